@@ -1,0 +1,87 @@
+"""The two decorators of all compiled code, and its cache.
+
+numba keeps a cached function even when a callee in another file has changed. So each module's kernels
+are cached in a folder named after the hash of that module and of all that it imports from the package.
+"""
+
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+from platformdirs import user_cache_path
+
+Record: TypeAlias = Any  # One element of a numpy structured array.
+Array: TypeAlias = Any
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Kernels never allocate, so they run without reference counting, which would cost more than their work.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_IMPORT = re.compile(rb"^from (spite\.[\w.]+) import", re.MULTILINE)
+_ROOT = Path(__file__).parent.parent
+
+
+@cache
+def _source_hash(module: str) -> str:
+    path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
+    source = path.read_bytes() if path.is_file() else b""
+    imported = (_source_hash(name.decode()) for name in _IMPORT.findall(source))
+    return hashlib.sha256(source + "".join(imported).encode()).hexdigest()[:16]
+
+
+@cache
+def _cache_root() -> Path | None:
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("spite-and-malice"))
+    root /= "bounds-checked" if numba.config.BOUNDSCHECK else "kernels"
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=root).close()
+    except OSError:
+        return None
+    return root
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile, on first use, a function that Python calls. The machine code is cached on disk."""
+    root = _cache_root()
+    users_folder = numba.config.CACHE_DIR
+    if root is not None:
+        numba.config.CACHE_DIR = str(root / _source_hash(function.__module__))
+    try:
+        return numba.njit(cache=root is not None, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = users_folder
+
+
+def helper(function: _Function) -> _Function:
+    """Let compiled code call a function. Called from Python, it stays plain Python."""
+    return register_jitable(**_OPTIONS)(function)
+
+
+class _FirstCompile(event.Listener):
+    def __init__(self, notify: Callable[[], None]) -> None:
+        self._notify = notify
+        self._told = False
+
+    def on_start(self, _: object) -> None:
+        if not self._told:
+            self._told = True
+            self._notify()
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+@contextmanager
+def on_compiling(notify: Callable[[], None]) -> Iterator[None]:
+    """Call ``notify`` once, if something has to be compiled because it is not in the cache."""
+    with event.install_listener("numba:compile", _FirstCompile(notify)):
+        yield

@@ -1,0 +1,56 @@
+"""The settings that an agent declares, so that they can be listed, set, swept and tuned."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from spite._errors import InputError
+from spite._files import known_fields
+from spite._values import choice, real_number, truth, whole_number
+
+Value = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One setting of an agent. Its type is that of its default.
+
+    A number takes the range ``low`` to ``high``, and a string may be limited to ``choices``.
+    ``tune=False`` keeps a number, such as a budget, out of what ``spite optimize`` varies by default.
+    """
+
+    name: str
+    default: Value
+    low: float | None = None
+    high: float | None = None
+    meaning: str = ""
+    _: KW_ONLY
+    choices: Sequence[str] = ()
+    tune: bool = True
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.default, Value):
+            raise InputError(f"the default of {self.name} must be a bool, int, float or str")
+        self.check(self.default)
+
+    @property
+    def type(self) -> type:
+        return type(self.default)
+
+    def check(self, value: object) -> Value:
+        """``value``, which may be text, as this parameter's type. Out of range, it is an error."""
+        if isinstance(self.default, bool):
+            return truth(self.name, value)
+        if isinstance(self.default, int):
+            return whole_number(self.name, value, self.low, self.high)
+        if isinstance(self.default, float):
+            return real_number(self.name, value, self.low, self.high)
+        return choice(self.name, value, self.choices) if self.choices else str(value)
+
+
+def checked(declared: Sequence[Parameter], given: Mapping[str, Any]) -> dict[str, Value]:
+    """The given settings, spelt and typed as they are declared."""
+    by_name = {parameter.name: parameter for parameter in declared}
+    return {
+        name: by_name[name].check(value) for name, value in known_fields(given, by_name, "parameter").items()
+    }

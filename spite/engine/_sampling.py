@@ -1,0 +1,65 @@
+"""Determinization: whole games that a view could have come from."""
+
+from spite._jit import Array, Record, helper, kernel
+from spite._native import copy_record
+from spite._rules import ACE, KING
+from spite.engine._chance import shuffle_in, stream
+from spite.engine._deal import clear_counters, take_from_stock
+from spite.engine._state import NO_CARD, copies_in_deck, held, one
+
+
+@kernel
+def count_unseen(view: Record, unseen: Array) -> None:
+    """Set ``unseen[rank]`` to the number of cards of that rank that the view does not show."""
+    rules = view["rules"]
+    for rank in range(ACE, KING + 1):
+        unseen[rank] = copies_in_deck(rules, rank) - held(view["hand"], rank)
+    for stack in range(rules["centre_stacks"]):
+        for index in range(view["heights"][stack]):
+            unseen[view["centre"][stack, index]] -= 1
+    for index in range(view["set_aside_size"]):
+        unseen[view["set_aside"][index]] -= 1
+    for seat in range(rules["players"]):
+        unseen[view["payoff_tops"][seat]] -= 1
+        for pile in range(rules["discard_piles"]):
+            for depth in range(1, view["depths"][seat, pile] + 1):
+                unseen[view["discards"][seat, pile, depth]] -= 1
+    unseen[NO_CARD] = 0
+
+
+@helper
+def stock_unseen_cards(view: Record, unseen: Array, world: Record) -> None:
+    """Copy the view into ``world``, with every unseen card in its stock, in order of rank."""
+    copy_record(world["view"], view)
+    clear_counters(world)
+    size = 0
+    for rank in range(ACE, KING + 1):
+        for _ in range(unseen[rank]):
+            world["stock"][size] = rank
+            size += 1
+    world["view"]["stock_size"] = size
+
+
+@helper
+def deal_hidden_cards(world: Record) -> None:
+    """Deal the other hands, and then the covered pay-off cards, from a stock of all the unseen cards."""
+    view = world["view"]
+    for seat in range(view["rules"]["players"]):
+        world["hands"][seat] = 0
+        if seat != view["seat"]:
+            for _ in range(view["hand_sizes"][seat]):
+                world["hands"][seat] += one(take_from_stock(world))
+    for seat in range(view["rules"]["players"]):
+        size = view["payoff_sizes"][seat]
+        for index in range(1, size):
+            world["payoffs"][seat, index] = take_from_stock(world)
+        world["payoffs"][seat, size] = view["payoff_tops"][seat]
+
+
+@kernel
+def sample_world(view: Record, unseen: Array, world: Record, seed: int) -> None:
+    """Make ``world`` a game that matches the view, each placing of the ``unseen`` cards equally likely."""
+    stock_unseen_cards(view, unseen, world)
+    world["chance"] = stream(seed, 0)
+    shuffle_in(world, world["stock"], 0, world["view"]["stock_size"])
+    deal_hidden_cards(world)
