@@ -17,6 +17,7 @@ class Parameter:
 
     A number takes the range ``low`` to ``high``, and a string may be limited to ``choices``.
     ``tune=False`` keeps a number, such as a budget, out of what ``spite optimize`` varies by default.
+    ``path=True`` marks a string as the path of a file, which in an agent file is relative to that file.
     """
 
     name: str
@@ -27,10 +28,13 @@ class Parameter:
     _: KW_ONLY
     choices: Sequence[str] = ()
     tune: bool = True
+    path: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.default, Value):
             raise InputError(f"the default of {self.name} must be a bool, int, float or str")
+        if self.path and not isinstance(self.default, str):
+            raise InputError(f"the default of {self.name} must be a str, since it is a path")
         self.check(self.default)
 
     @property
@@ -45,6 +49,8 @@ class Parameter:
             return whole_number(self.name, value, self.low, self.high)
         if isinstance(self.default, float):
             return real_number(self.name, value, self.low, self.high)
+        if isinstance(value, list | dict | None):
+            raise InputError(f"{self.name} must be text, not {value!r:.60}")
         return choice(self.name, value, self.choices) if self.choices else str(value)
 
 

@@ -1,6 +1,7 @@
 """Playing given games between given agents, in one thread."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -10,17 +11,14 @@ from spite._errors import SpiteError
 from spite._jit import Record
 from spite._native import address_of, new_record
 from spite._rules import Rules
-from spite.agents._base import Agent, History, Player
+from spite.agents._base import DEFAULT_MOVE_TIMEOUT, Agent, Player
 from spite.agents._compiled import CompiledAgent, Mind
-from spite.engine._chance import agent_seed
-from spite.engine._deal import deal
 from spite.engine._game import Game
-from spite.engine._moves import NOTATION, parse_move
-from spite.engine._play import FORESEEN
 from spite.engine._state import new_game
-from spite.tournament._loop import LOOP, play_rows, write_result
+from spite.tournament._loop import ENTRANT, LOOP, play_rows, set_up, write_result
+from spite.tournament._referee import Referee
 
-DEFAULT_MOVE_TIMEOUT = 10.0
+MAX_FORFEITS_IN_A_ROW = 20
 
 
 class Stopped(SpiteError):
@@ -42,10 +40,15 @@ class Played:
 
     moves: dict[int, bytes] = field(default_factory=dict)  # By game number, a byte a move.
     forfeits: list[Forfeit] = field(default_factory=list)
+    done: int = 0  # How many of the rows are finished: all, unless the arena gave up.
+    gave_up: bool = False  # MAX_FORFEITS_IN_A_ROW of one agent's games in a row ended in a forfeit.
+    # By agent, the wall time of a sample of its moves and the size of that sample.
+    seconds: list[float] = field(default_factory=list)
+    timed_moves: list[int] = field(default_factory=list)
 
 
 class Arena:
-    """Agents ready to play under one set of rules. An agent that cannot start raises here."""
+    """Agents ready to play under one set of rules. An agent that cannot start raises InputError here."""
 
     def __init__(
         self, rules: Rules, agents: Sequence[Agent], *, move_timeout: float = DEFAULT_MOVE_TIMEOUT
@@ -53,79 +56,117 @@ class Arena:
         self._rules, self._agents, self._move_timeout = rules, agents, move_timeout
         self._record = new_game(rules)
         self._loop = new_record(LOOP)
-        self._minds: dict[int, Mind] = {}
+        self._entrants = np.zeros(len(agents), ENTRANT)
+        self._addresses = np.array([address_of(entrant) for entrant in self._entrants], np.int64)
+        self._minds: list[Mind] = []
         self._players: dict[tuple[int, int], Player] = {}
-        self._addresses = np.zeros(len(agents), np.int64)
-        for index, agent in enumerate(agents):
-            if isinstance(agent, CompiledAgent):
-                self._minds[index] = mind = agent._mind()
-                mind.record["peeks_at"] = address_of(self._record) if agent._cheats else 0
-                self._addresses[index] = address_of(mind.record)
+        try:
+            for index, agent in enumerate(agents):
+                self._enter(index, agent)
+        except BaseException:
+            self.close()
+            raise
 
     def play(self, rows: np.ndarray, seed: int, record: Collection[int] = ()) -> Played:
-        """Play an array of ROW and fill in its results. Keep the moves of the games in ``record``."""
-        played = Played()
-        compiled = self._addresses[rows["agents"][:, : self._rules.players]].all(axis=1)
-        by_hand = ~compiled | np.isin(rows["game"], list(record))
-        self._loop["seed"], self._loop["done"] = seed, 0
-        for end in [*np.flatnonzero(by_hand).tolist(), len(rows)]:
-            if self._loop["done"] < end:
-                play_rows(self._record, self._addresses, rows[:end], self._loop)
-            if self._loop["stop"]:
-                raise Stopped("the games were stopped")
-            if end < len(rows):
-                moves = self._play_by_hand(rows[end], seed)
-                if int(rows[end]["game"]) in record:
-                    played.moves[int(rows[end]["game"])] = moves
-                self._loop["done"] += 1
+        """Play an array of ROW and fill in its results.
+
+        The moves are kept of the games in ``record`` and of those that end in a forfeit.
+        """
+        played, loop = Played(), self._loop
+        seated = rows["agents"][:, : self._rules.players]
+        recorded = np.isin(rows["game"], list(record))
+        refereed = np.flatnonzero(recorded | (self._entrants["mind"][seated] == 0).any(axis=1))
+        streaks = np.zeros(len(self._agents), int)
+        loop["seed"] = seed
+        self._entrants["nanoseconds"] = self._entrants["timed_moves"] = 0
+        while played.done < len(rows) and not played.gave_up:
+            following = np.searchsorted(refereed, played.done)
+            end = refereed[following] if following < len(refereed) else len(rows)
+            reached = self._play_fast(rows[:end], played.done)
+            if streaks.any():
+                streaks[seated[played.done : reached]] = 0
+            played.done = reached
+            if reached < len(rows):
+                forfeited = self._referee(rows[reached], played, keep=recorded[reached])
+                streaks[seated[reached]] = streaks[seated[reached]] + 1 if forfeited else 0
+                played.done += 1
+                played.gave_up = bool(streaks.max() >= MAX_FORFEITS_IN_A_ROW)
+        played.seconds = (self._entrants["nanoseconds"].clip(0) / 1e9).tolist()
+        played.timed_moves = self._entrants["timed_moves"].tolist()
         return played
 
     def stop(self) -> None:
         """Make ``play`` raise Stopped soon. Any thread may call this."""
         self._loop["stop"] = 1
+        for player in list(self._players.values()):
+            player.interrupt()
 
     def close(self) -> None:
-        for player in self._players.values():
-            player.close()
+        while self._players:
+            self._players.popitem()[1].close()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if error is not None:
+            self.stop()
         self.close()
 
-    def _play_by_hand(self, row: Record, seed: int) -> bytes:
-        deal(self._record, seed, int(row["deal"]))
-        game = Game._of(self._rules, self._record)
+    def _enter(self, index: int, agent: Agent) -> None:
+        if isinstance(agent, CompiledAgent):
+            mind = agent._mind()
+            mind.record["peeks_at"] = address_of(self._record) if agent._cheats else 0
+            self._minds.append(mind)
+            self._entrants["mind"][index] = address_of(mind.record)
+        else:
+            self._player(index, 0)
+
+    def _player(self, agent: int, copy: int) -> Player:
+        """An agent that holds several seats at a table has a player for each."""
+        if (agent, copy) not in self._players:
+            self._players[agent, copy] = player = self._agents[agent]._player()
+            player.move_timeout = self._move_timeout
+        return self._players[agent, copy]
+
+    def _check_not_stopped(self) -> None:
+        if self._loop["stop"]:
+            raise Stopped("the games were stopped")
+
+    def _play_fast(self, rows: np.ndarray, start: int) -> int:
+        """Play rows in the fast loop, and return where it got to: the end, or a game that went wrong."""
+        self._loop["done"] = start
+        if start < len(rows):
+            # Compiled agents repeat themselves, so the referee will meet the same exception and report it.
+            with suppress(Exception):
+                play_rows(self._record, self._addresses, rows, self._loop)
+        self._check_not_stopped()
+        return int(self._loop["done"])
+
+    def _referee(self, row: Record, played: Played, *, keep: bool) -> bool:
+        """Play one row move by move, and return whether it ended in a forfeit."""
         agents = row["agents"][: self._rules.players].tolist()
-        seeds = [agent_seed(seed, int(row["game"]), seat) for seat in range(len(agents))]
-        players = {}
-        for seat, agent in enumerate(agents):
-            if agent not in self._minds:
-                key = (agent, agents[:seat].count(agent))
-                if key not in self._players:
-                    self._players[key] = self._agents[agent]._player()
-                players[seat] = self._players[key]
-                players[seat].start(self._rules, seat, seeds[seat])
-        moves = bytearray()
-        history: History = []
-        told = dict.fromkeys(players, 0)
-        while (seat := game.to_move) is not None:
-            if seat in players:
-                plan = [
-                    parse_move(players[seat].move(game.view(), game.legal_moves(), history[told[seat] :]))
-                ]
-                told[seat] = len(history)
-            else:
-                plan = self._minds[agents[seat]].plan(self._record["view"], seeds[seat])
-            for move in plan:
-                status = game._play(move)
-                moves.append(move)
-                history.append({"seat": seat, "move": NOTATION[move]})
-                if status != FORESEEN:
-                    break
-        for player in players.values():
-            player.end(game.result)
+        players = {
+            seat: self._player(agent, agents[:seat].count(agent))
+            for seat, agent in enumerate(agents)
+            if not self._entrants["mind"][agent]
+        }
+        set_up(self._record, self._addresses, row, self._loop)
+        referee = Referee(Game._of(self._rules, self._record), self._loop, players)
+        referee.play()
+        self._check_not_stopped()
         write_result(self._record, row)
-        row["moves"] = len(moves)
-        return bytes(moves)
+        row["moves"] = len(referee.moves)
+        for seat, player in players.items():
+            entrant = self._entrants[agents[seat]]
+            entrant["nanoseconds"] += round(player.seconds * 1e9)
+            entrant["timed_moves"] += referee.movers.count(seat)
+            player.seconds = 0.0
+        number, fault = int(row["game"]), referee.fault
+        if keep or fault:
+            played.moves[number] = bytes(referee.moves)
+        if fault:
+            played.forfeits.append(
+                Forfeit(number, referee.seat, agents[referee.seat], str(fault), fault.output)
+            )
+        return fault is not None
