@@ -15,6 +15,7 @@ from spite._values import MAX_SEED, seed_number, whole_number
 from spite.engine._board import board_text
 from spite.engine._deal import deal as deal_cards
 from spite.engine._ending import forfeit, score, turns_taken
+from spite.engine._html import board_html
 from spite.engine._legal import list_legal
 from spite.engine._loading import load_position, load_view, unseen_cards
 from spite.engine._moves import MOVES, NOTATION, parse_move
@@ -168,9 +169,14 @@ class Game:
         outcome = "A draw" if result.winner == NOBODY else f"Seat {result.winner} won"
         return f"{outcome} ({result.ending}), scores {', '.join(map(str, result.scores))}"
 
+    def _hands(self) -> dict[int, list[int]]:
+        return {seat: hand_of(self._record, seat) for seat in range(self._rules.players)}
+
     def __str__(self) -> str:
-        hands = {seat: hand_of(self._record, seat) for seat in range(self._rules.players)}
-        return f"{self._status()}\n\n{board_text(self.view(0), hands)}"
+        return f"{self._status()}\n\n{board_text(self.view(0), self._hands())}"
+
+    def _repr_html_(self) -> str:
+        return board_html(self._status(), self.view(0), self._hands())
 
     def __repr__(self) -> str:
         return f"<Game: {self._status()}>"

@@ -167,6 +167,8 @@ def load_position(data: object, rules: Rules) -> Record:
     game["ending"], game["winner"] = IN_PLAY, NOBODY
     if over:
         _settle(game, fields.get("forfeit"), rules)
+    elif fields.get("forfeit") is not None:
+        raise InputError("a forfeit ends the game, so to_move must be null")
     else:
         _check_can_move(view, rules)
     return game

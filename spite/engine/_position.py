@@ -4,6 +4,7 @@ from typing import Any
 
 from spite._jit import Record
 from spite._rules import ACE, KING, Rules
+from spite.engine._html import board_html
 from spite.engine._state import COUNT_MASK, IN_PLAY, RANK_BITS
 
 
@@ -11,6 +12,9 @@ class View(dict[str, Any]):
     """What one seat may know: the view JSON as a dict of fresh lists, with the ``rules`` as an attribute."""
 
     rules: Rules
+
+    def _repr_html_(self) -> str:
+        return board_html(f"What seat {self['seat']} sees", self)
 
 
 def cards_in(hand: int) -> list[int]:
