@@ -1,4 +1,4 @@
-"""The two decorators of all compiled code, and its cache.
+"""The decorators of all compiled code, and its cache.
 
 numba keeps a cached function even when a callee in another file has changed. So each module's kernels
 are cached in a folder named after the hash of that module and of all that it imports from the package.
@@ -16,6 +16,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import numba
 from numba.core import event
+from numba.core.compiler import Compiler
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
@@ -24,7 +25,7 @@ Array: TypeAlias = Any
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Kernels never allocate, so they run without reference counting, which would cost more than their work.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "forceinline": True}
 _IMPORT = re.compile(rb"^from (spite\.[\w.]+) import", re.MULTILINE)
 _ROOT = Path(__file__).parent.parent
 
@@ -49,21 +50,42 @@ def _cache_root() -> Path | None:
     return root
 
 
-def kernel(function: _Function) -> _Function:
-    """Compile, on first use, a function that Python calls. The machine code is cached on disk."""
+class _ScalarCompiler(Compiler):
+    """Leaves loops as they are. Those over piles and seats are so short that vector code slows them."""
+
+    def compile_extra(self, function: Any) -> Any:
+        # numba has no option for this per function. It compiles under a lock, so nobody else sees the change.
+        users_choice, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0
+        try:
+            return super().compile_extra(function)
+        finally:
+            numba.config.LOOP_VECTORIZE = users_choice
+
+
+def _cached(function: _Function, **options: Any) -> _Function:
     root = _cache_root()
     users_folder = numba.config.CACHE_DIR
     if root is not None:
         numba.config.CACHE_DIR = str(root / _source_hash(function.__module__))
     try:
-        return numba.njit(cache=root is not None, no_cfunc_wrapper=True, **_OPTIONS)(function)
+        return numba.njit(cache=root is not None, no_cfunc_wrapper=True, **_OPTIONS, **options)(function)
     finally:
         numba.config.CACHE_DIR = users_folder
 
 
+def kernel(function: _Function) -> _Function:
+    """Compile, on first use, a function that Python calls. The machine code is cached on disk."""
+    return _cached(function, pipeline_class=_ScalarCompiler)
+
+
+def vector_kernel(function: _Function) -> _Function:
+    """A kernel whose loops are long enough to vectorise, with sums of floats in any order."""
+    return _cached(function, fastmath=True)
+
+
 def helper(function: _Function) -> _Function:
     """Let compiled code call a function. Called from Python, it stays plain Python."""
-    return register_jitable(**_OPTIONS)(function)
+    return register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(function)
 
 
 class _FirstCompile(event.Listener):

@@ -17,7 +17,7 @@ def _cost(card: int, covered: int, weights: Mapping[str, int]) -> int:
         return weights["open_pile"]
     if covered == KING:
         return weights["bury_king"]
-    if card == KING or card == covered:
+    if card in (KING, covered):
         return 0
     if card == covered - 1:
         return weights["step_down"]

@@ -3,9 +3,9 @@
 import numpy as np
 
 from spite._jit import Record, helper, kernel
-from spite._rules import ACE, KING
+from spite._rules import ACE, KING, QUEEN
 from spite.engine._chance import shuffle_in, stream
-from spite.engine._state import HIGH_CARD, IN_PLAY, NOBODY, copies_in_deck, one
+from spite.engine._state import HIGH_CARD, IN_PLAY, NOBODY, one
 
 
 @kernel
@@ -57,12 +57,11 @@ def turn_up_payoff(game: Record, seat: int) -> None:
 
 @helper
 def _shuffle_deck(game: Record) -> None:
-    size = 0
-    for rank in range(ACE, KING + 1):
-        for _ in range(copies_in_deck(game["view"]["rules"], rank)):
-            game["stock"][size] = rank
-            size += 1
-    game["view"]["stock_size"] = size
+    rules = game["view"]["rules"]
+    plain = QUEEN * rules["copies"]
+    size = game["view"]["stock_size"] = plain + rules["wilds"]
+    for index in range(size):
+        game["stock"][index] = ACE + index % QUEEN if index < plain else KING
     shuffle_in(game, game["stock"], 1, size)
 
 

@@ -34,9 +34,9 @@ def stock_unseen_cards(view: Record, unseen: Array, world: Record) -> None:
     clear_counters(world)
     size = 0
     for rank in range(ACE, KING + 1):
-        for _ in range(unseen[rank]):
-            world["stock"][size] = rank
-            size += 1
+        for index in range(size, size + unseen[rank]):
+            world["stock"][index] = rank
+        size += unseen[rank]
     world["view"]["stock_size"] = size
 
 
