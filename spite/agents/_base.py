@@ -78,6 +78,8 @@ class Agent(ABC):
     """
 
     _in_python = True  # Its games hold the interpreter's lock, so they need processes rather than threads.
+    # How an agent file names it: a file, or "" for a built-in, and the name in that file.
+    _origin: tuple[str, str] | None = None
 
     def __init__(self, name: str, parameters: Sequence[Parameter] = ()) -> None:
         self.name = name

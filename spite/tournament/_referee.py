@@ -31,9 +31,10 @@ class Referee:
                 stack.enter_context(player.seated())
             started = []
             try:
-                for self.seat, player in self._players.items():
-                    player.start(self._game.rules, self.seat, int(self._loop["seeds"][self.seat]))
-                    started.append(self.seat)
+                for seat, player in self._players.items():
+                    self.seat = seat
+                    player.start(self._game.rules, seat, int(self._loop["seeds"][seat]))
+                    started.append(seat)
                 self._take_turns()
             except (Fault, IllegalMove) as error:
                 self._forfeit(error)
