@@ -1,0 +1,10 @@
+"""Reinforcement learning: a batched environment, its encodings, and a way into tournaments for a policy.
+
+``spite.envs.pettingzoo`` and ``spite.envs.openspiel`` offer the same game to those libraries.
+"""
+
+from spite.engine._moves import NOTATION as ACTIONS
+from spite.envs._batch import BatchEnv, Step
+from spite.envs._observing import encode, unpack
+
+__all__ = ["ACTIONS", "BatchEnv", "Step", "encode", "unpack"]

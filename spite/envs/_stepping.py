@@ -1,0 +1,90 @@
+"""The kernels of the batched environment."""
+
+import numpy as np
+
+from spite._jit import Array, Record, helper, kernel
+from spite._native import call_at, record_reader
+from spite.agents._mind import MIND, follow_plan
+from spite.engine._chance import agent_seed
+from spite.engine._deal import deal
+from spite.engine._legal import is_legal
+from spite.engine._play import play
+from spite.engine._state import IN_PLAY
+from spite.envs._encoding import SCRATCH, mark_legal, reward, write_observation
+
+NONE_FAILED = -1
+
+BATCH = np.dtype(
+    [
+        ("seed", "i8"),
+        ("size", "i8"),
+        ("opponent", "i8"),  # The address of its mind, or 0 if the caller plays every seat.
+        ("scratch", SCRATCH),
+    ],
+    align=True,
+)
+_mind_at = record_reader(MIND)
+
+
+@kernel
+def first_illegal(games: Array, actions: Array) -> int:
+    for index in range(len(games)):
+        if not is_legal(games[index]["view"], actions[index]):
+            return index
+    return NONE_FAILED
+
+
+@kernel
+def advance(games: Array, deals: Array, batch: Record, actions: Array, step: tuple[Array, ...]) -> int:
+    """Play a legal action in each game and fill in ``step``, whose masks and rewards are zero.
+
+    With no actions, start every game afresh. Return the game in which the opponent broke the rules, if any.
+    """
+    observations, masks, seats, rewards, done, seat_rewards, left = step
+    starting = len(actions) == 0
+    for index in range(len(games)):
+        game = games[index]
+        view = game["view"]
+        if not starting:
+            actor, players = view["seat"], view["rules"]["players"]
+            play(game, actions[index])
+            if not _opponent_replies(game, batch, deals[index], actor):
+                return index
+            for seat in range(players):
+                left[index, seat] = view["payoff_sizes"][seat]
+            if game["ending"] != IN_PLAY:
+                done[index] = True
+                rewards[index] = reward(game["winner"], actor, players)
+                for seat in range(players):
+                    seat_rewards[index, seat] = reward(game["winner"], seat, players)
+        if (starting or done[index]) and not _next_deal(game, batch, deals, index):
+            return index
+        seats[index] = view["seat"]
+        write_observation(view, batch["scratch"], observations[index])
+        mark_legal(view, batch["scratch"], masks[index])
+    return NONE_FAILED
+
+
+@helper
+def _next_deal(game: Record, batch: Record, deals: Array, index: int) -> bool:
+    """Deal until the learner gets a move. Its seat goes round, so sooner or later it starts."""
+    while True:
+        deals[index] += batch["size"]
+        deal(game, batch["seed"], deals[index])
+        learner = (index + deals[index] // batch["size"]) % game["view"]["rules"]["players"]
+        if not _opponent_replies(game, batch, deals[index], learner):
+            return False
+        if game["ending"] == IN_PLAY:
+            return True
+
+
+@helper
+def _opponent_replies(game: Record, batch: Record, number: int, learner: int) -> bool:
+    """Let any opponent play until the learner is to move or the game is over. False at an illegal plan."""
+    view = game["view"]
+    while batch["opponent"] and view["seat"] != learner and game["ending"] == IN_PLAY:
+        mind = _mind_at(batch["opponent"])
+        mind["seed"] = agent_seed(batch["seed"], number, view["seat"])
+        if follow_plan(game, mind, call_at(mind["policy"], view, mind)) == 0:
+            return False
+    return True
