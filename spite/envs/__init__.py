@@ -6,5 +6,6 @@
 from spite.engine._moves import NOTATION as ACTIONS
 from spite.envs._batch import BatchEnv, Step
 from spite.envs._observing import encode, unpack
+from spite.envs._policy import Policy
 
-__all__ = ["ACTIONS", "BatchEnv", "Step", "encode", "unpack"]
+__all__ = ["ACTIONS", "BatchEnv", "Policy", "Step", "encode", "unpack"]

@@ -16,7 +16,7 @@ from spite.engine._game import Game
 from spite.engine._moves import MOVES
 from spite.engine._state import GAME, new_game
 from spite.envs._encoding import observation_size
-from spite.envs._stepping import BATCH, NONE_FAILED, advance, first_illegal
+from spite.envs._stepping import BATCH, NONE_FAILED, SLOT, advance, first_illegal
 
 MAX_SIZE = 2**18  # About 2 GB of games.
 
@@ -97,7 +97,7 @@ class BatchEnv:
         return {name: value for name, value in vars(self).items() if name not in ("_mind", "_batch")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _games=state["_games"].copy(), _deals=state["_deals"].copy())
+        vars(self).update(state, _games=state["_games"].copy(), _slots=state["_slots"].copy())
         self._connect()
 
     def _connect(self) -> None:
@@ -108,7 +108,8 @@ class BatchEnv:
 
     def _reseed(self, seed: int) -> None:
         self._seed = seed_number(seed)
-        self._deals = np.arange(-self.size, 0, dtype=np.int64)  # Each goes up by `size` before it is dealt.
+        self._slots = np.zeros(self.size, SLOT)
+        self._slots["deal"] = np.arange(-self.size, 0)  # Each goes up by `size` before it is dealt.
         self._connect()
 
     def _check_ready(self) -> None:
@@ -120,7 +121,7 @@ class BatchEnv:
         # New arrays cost little, and a caller can keep them in a replay buffer.
         step = Step(
             observations=np.empty((size, observation_size(players)), np.uint8),
-            masks=np.zeros((size, MOVES), np.bool_),
+            masks=np.empty((size, MOVES), np.bool_),
             seats=np.empty(size, np.int8),
             rewards=np.zeros(size, np.float32),
             done=np.zeros(size, np.bool_),
@@ -128,7 +129,8 @@ class BatchEnv:
             left=np.empty((size, players), np.int16),
         )
         self._ready = False  # An opponent's failure leaves the batch half stepped.
-        if (index := advance(self._games, self._deals, self._batch, actions, tuple(step))) != NONE_FAILED:
+        arrays = (step.observations, step.masks.view(np.uint8), *step[2:])
+        if (index := advance(self._games, self._slots, self._batch, actions, arrays)) != NONE_FAILED:
             raise SpiteError(f"the opponent made an illegal or empty plan in game {index}")
         self._ready = True
         return step

@@ -13,7 +13,14 @@ from spite.engine._game import Game, rules_for
 from spite.engine._loading import load_view
 from spite.engine._moves import MOVES
 from spite.envs import _encoding as layout
-from spite.envs._encoding import SCRATCH, mark_legal, observation_size, reward, write_observation
+from spite.envs._encoding import (
+    TARGET_WORDS,
+    count_face_down,
+    observation_size,
+    reward,
+    write_mask,
+    write_observation,
+)
 
 _PLAYERS_BY_SIZE = {observation_size(players): players for players in range(2, MAX_PLAYERS + 1)}
 
@@ -71,14 +78,16 @@ def seen_by(game: Game, seat: int) -> Record:
 
 def observation_of(view: Record) -> np.ndarray:
     observation = np.empty(observation_size(view["rules"]["players"]), np.uint8)
-    write_observation(view, np.empty(1, SCRATCH)[0], observation)
+    face_down = np.zeros(KING + 1, np.int16)
+    count_face_down(view, face_down)
+    write_observation(view, face_down, observation)
     return observation
 
 
 def mask_of(view: Record) -> np.ndarray:
-    mask = np.zeros(MOVES, np.bool_)
-    mark_legal(view, np.empty(1, SCRATCH)[0], mask)
-    return mask
+    mask = np.empty(MOVES, np.uint8)
+    write_mask(view, np.empty(TARGET_WORDS, np.int64), mask)
+    return mask.view(np.bool_)
 
 
 def rewards_of(game: Game) -> list[float]:

@@ -80,6 +80,10 @@ class _SpielGame(pyspiel.Game):
         )
         super().__init__(_GAME_TYPE, info, params)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # OpenSpiel's own pickling would leave out `rules`.
+        return _SpielGame, (self.get_parameters(),)
+
     def new_initial_state(self) -> "_SpielState":
         return _SpielState(self)
 
@@ -210,6 +214,7 @@ def state_from_view(view: Mapping[str, Any], rules: RulesLike | None = None, *, 
     game = Game.sample(view, rules, seed=seed)
     state = _spiel_game(game.rules).new_initial_state()
     state._enter(game)
+    state._public = str(game.view() | {"hand": None})  # With no history, the table is all that was seen.
     return state
 
 

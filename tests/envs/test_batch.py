@@ -1,0 +1,135 @@
+import copy
+import itertools
+import pickle
+
+import numpy as np
+import pytest
+from positions import cards_of, deck
+from random_games import mixed_rules
+
+from spite import Game, IllegalMove, InputError, Rules, SpiteError
+from spite.envs import ACTIONS, BatchEnv, encode
+from spite.envs._speed import steps_per_cpu_second
+
+TO_CENTRE = np.array(["-C" in move for move in ACTIONS])
+
+
+def eager_actions(step, rng):
+    return np.where(step.masks, rng.random(step.masks.shape) + TO_CENTRE, -1).argmax(axis=1)
+
+
+def run(env, steps, **reset):
+    rng, history = np.random.default_rng(0), [env.reset(**reset)]
+    for _ in range(steps):
+        history.append(env.step(eager_actions(history[-1], rng)))
+    return history
+
+
+def same(first, second):
+    return all(map(np.array_equal, itertools.chain(*first), itertools.chain(*second)))
+
+
+def assert_shows(step, index, game):
+    observation, mask = encode(game.view())
+    assert step.seats[index] == game.to_move
+    assert np.array_equal(step.observations[index], observation)
+    assert np.array_equal(step.masks[index], mask)
+
+
+SHORT_PRESETS = [Rules.load(name, payoff=8) for name in ("classic", "traditional")]
+RESTOCKING = Rules.load("skipbo", copies=4, payoff=10)
+
+
+@pytest.mark.parametrize("rules", [*SHORT_PRESETS, RESTOCKING, *map(mixed_rules, range(10))])
+def test_a_batch_is_single_games_side_by_side(rules):
+    env, rng = BatchEnv(rules, size=3, seed=5), np.random.default_rng(1)
+    step, deals = env.reset(), [0, 1, 2]
+    games = [Game(rules, seed=5, deal=deal) for deal in deals]
+    while max(deals) < 6:
+        actions = eager_actions(step, rng)
+        before, step = step, env.step(actions)
+        for index, game in enumerate(games):
+            assert_shows(before, index, game)
+            game.play(ACTIONS[actions[index]])
+            winner = game.result.winner if game.over else -1
+            losing = 0 if winner == -1 else -1 / (rules.players - 1)
+            expected = [1 if seat == winner else losing for seat in range(rules.players)]
+            assert step.done[index] == game.over
+            assert step.seat_rewards[index] == pytest.approx(expected)
+            assert step.rewards[index] == pytest.approx(expected[before.seats[index]])
+            assert step.left[index].tolist() == [player["payoff_size"] for player in game.view(0)["players"]]
+            if game.over:
+                deals[index] += 3
+                games[index] = Game(rules, seed=5, deal=deals[index])
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_against_an_opponent_the_learner_keeps_its_seat_for_a_game_and_then_moves_on(players):
+    env = BatchEnv(Rules(players=players, payoff=10), size=6, opponent="greedy", seed=1)
+    history = run(env, 200)
+    assert history[0].seats.tolist() == [index % players for index in range(6)]
+    for before, step in itertools.pairwise(history):
+        assert np.array_equal(step.seats, (before.seats + step.done) % players)
+        assert np.array_equal(step.rewards, step.seat_rewards[range(6), before.seats])
+    assert sum(step.rewards.sum() for step in history) < 0
+    for index in range(6):
+        assert_shows(history[-1], index, env.game(index))
+        assert cards_of(env.game(index).position()) == deck(env.rules)
+
+
+def test_a_game_that_ends_before_the_learner_moves_is_skipped():
+    env = BatchEnv({"players": 3, "max_turns": 1}, size=8, opponent="random", seed=0)
+    history = run(env, 20)
+    assert all(step.masks.any(axis=1).all() for step in history)
+    assert any(step.done.any() for step in history)
+
+
+def test_a_seed_repeats_and_a_bare_reset_deals_on():
+    env = BatchEnv(size=4, opponent="random", seed=3)
+    first = run(env, 150)
+    assert not same(first[:1], run(env, 0))
+    assert same(first, run(env, 150, seed=3))
+    assert not same(run(BatchEnv(size=4), 0), run(BatchEnv(size=4), 0))
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_alike_and_apart(duplicate):
+    env = BatchEnv(size=4, opponent="greedy", seed=3)
+    actions = eager_actions(run(env, 30)[-1], np.random.default_rng(0))
+    twin = duplicate(env)
+    expected = [env.step(actions), *run(env, 30)]
+    del env
+    assert same([twin.step(actions), *run(twin, 30)], expected)
+
+
+@pytest.mark.parametrize(
+    ("action", "reason"), [(4, "never goes to a discard pile"), (145, "no move"), (-1, "no move")]
+)
+def test_an_illegal_action_says_why_and_changes_no_game(action, reason):
+    env = BatchEnv(size=3, seed=0)
+    actions = env.reset().masks.argmax(axis=1)
+    before = [env.game(index).position() for index in range(3)]
+    with pytest.raises(IllegalMove, match=f"action {action} in game 2: .*{reason}"):
+        env.step([*actions[:2], action])
+    assert [env.game(index).position() for index in range(3)] == before
+    assert env.step(actions.astype(np.uint8)).masks.any()
+
+
+def test_misuse_is_named():
+    env = BatchEnv(size=2)
+    with pytest.raises(SpiteError, match="reset"):
+        env.step([0, 0])
+    env.reset()
+    for actions in ([0], [[0, 0]], [0.0, 1.0], ["P-C1", "P-C1"]):
+        with pytest.raises(InputError, match="must be 2 whole numbers"):
+            env.step(actions)
+    with pytest.raises(InputError, match="size = 0 is too small"):
+        BatchEnv(size=0)
+    with pytest.raises(InputError, match="did you mean 'greedy'"):
+        BatchEnv(opponent="gredy")
+    with pytest.raises(InputError, match="built-in or compiled"):
+        BatchEnv(opponent=lambda view, legal: legal[0])
+
+
+def test_the_benchmark_gives_a_rate():
+    assert 0 < steps_per_cpu_second(Rules(), seconds=0) < np.inf
