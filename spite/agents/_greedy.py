@@ -11,7 +11,7 @@ import numpy as np
 from spite._jit import Record, helper, kernel
 from spite._native import count_bits, new_record, record_reader
 from spite._rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
-from spite.agents._parameters import Value
+from spite.agents._parameters import Parameter, Value
 from spite.agents._tidiness import discard_costs
 from spite.engine._legal import fits
 from spite.engine._moves import FROM_PAYOFF, FROM_PILE, MOVES, PASS, TO_PILE, make_move
@@ -19,6 +19,21 @@ from spite.engine._state import ALL_RANKS, discard_top, held, lowest_rank, one, 
 
 _NO_MOVE = -1
 _MOVE_BITS = MOVES.bit_length()
+
+GREEDY = (
+    Parameter("king_reach", 2, 0, 5, "most kings that it spends to reach its pay-off card"),
+    Parameter("near_payoff", 60, 0, 400, "cost of discarding the card just below the pay-off card"),
+    Parameter("low_card", 20, -200, 200, "cost of discarding an ace rather than a queen"),
+    Parameter("spare", 30, 0, 400, "gain from discarding a rank that the hand holds twice"),
+    Parameter("open_pile", 30, 0, 400, "cost of using an empty pile"),
+    Parameter("step_down", 10, -100, 400, "cost of a discard one rank below the card that it covers"),
+    Parameter("gap_down", 50, 0, 400, "cost of a discard two ranks below"),
+    Parameter("per_rank_down", 8, -20, 60, "further cost for each rank lower still"),
+    Parameter("bury", 120, 0, 400, "cost of a discard one rank above the card that it covers"),
+    Parameter("per_rank_up", 3, -20, 60, "further cost for each rank higher still"),
+    Parameter("bury_king", 400, 0, 1000, "cost of covering a king"),
+    Parameter("discard_king", 400, 0, 1000, "cost of discarding a king"),
+)
 
 HABITS = np.dtype(
     [

@@ -1,0 +1,142 @@
+"""The hand-written evaluation: the lead, plus the usual advice with a weight for each piece of it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from spite._jit import Record, helper, kernel
+from spite._native import count_bits, new_record, record_reader
+from spite._rules import ACE, KING, MAX_PILES, QUEEN
+from spite.agents._parameters import Parameter, Value
+from spite.agents._tidiness import discard_costs
+from spite.agents.search._minds import Evaluation
+from spite.agents.search._outlook import CARD, NEW_HAND, PAYOFF_PLAYED, TURN_OVER, card_at
+from spite.agents.search._sight import WAYS, kings_on_top, missing_on, pack_piles, run_of, still_needed
+from spite.agents.search._tree import PLAIN_RANKS
+from spite.engine._state import PILE_ROOM, discard_at, held, lowest_rank, one, ranks_in, seat_after
+
+# In thousandths of a pay-off card.
+ADVICE_WEIGHTS = (
+    Parameter("king", 450, 0, 1200, "value of a king in the hand or on top of a pile"),
+    Parameter("hand_card", 90, -100, 400, "cost of keeping a hand card, which is one less to draw"),
+    Parameter("twin", 40, -100, 300, "further cost of keeping a second card of a rank"),
+    Parameter("ace", 40, -100, 400, "value of an ace in the hand"),
+    Parameter("variety", 50, -50, 200, "value of each rank that the hand or a pile top offers"),
+    Parameter("in_runs", 20, -50, 200, "value of each further rank that lies in order under a pile top"),
+    Parameter("near_payoff", 120, 0, 500, "value of having the rank just below the pay-off card"),
+    Parameter("reach", 450, 0, 1200, "value of lacking no card on the way to the pay-off card"),
+    Parameter("reach_decay", 55, 0, 100, "percent of that which is left for each card lacking"),
+    Parameter("block", 900, 0, 2000, "cost of leaving the next player no card short of their pay-off card"),
+    Parameter("block_decay", 50, 0, 100, "percent of that which is left for each card that they lack"),
+    Parameter("block_early", 60, 0, 120, "percent of that which counts while the turn goes on"),
+    Parameter("after_payoff", 500, -500, 1500, "value of going on with a new pay-off card"),
+    Parameter("new_hand", 500, -500, 1500, "value of going on with a new hand"),
+    Parameter("pile_card", 0, -150, 150, "cost of each card in a discard pile"),
+    Parameter("open_pile", 30, -100, 300, "cost of using an empty pile"),
+    Parameter("step_down", 10, -100, 200, "cost of a card one rank below the card that it covers"),
+    Parameter("gap_down", 40, -100, 300, "cost of a card two ranks below"),
+    Parameter("per_rank_down", 4, -20, 40, "further cost for each rank lower still"),
+    Parameter("bury", 90, -100, 400, "cost of a card one rank above the card that it covers"),
+    Parameter("per_rank_up", 2, -20, 40, "further cost for each rank higher still"),
+    Parameter("bury_king", 100, -200, 600, "cost of covering a king"),
+    Parameter("discard_king", 50, -200, 600, "cost of showing a king on a pile"),
+)
+_PLAIN_WEIGHTS = ("king", "hand_card", "twin", "ace", "variety", "in_runs", "block_early")
+_NEAR_RANKS = 3
+_PERCENT = 100
+
+ADVICE = np.dtype(
+    [
+        *((name, "i8") for name in _PLAIN_WEIGHTS),
+        ("by_end", "i8", (NEW_HAND + 1,)),
+        ("reach", "i8", (QUEEN + 1,)),  # By the cards lacking.
+        ("block", "i8", (QUEEN + 1,)),
+        ("near_payoff", "i8", (_NEAR_RANKS,)),
+        ("discard_costs", "i8", (KING + 1, KING + 1)),
+        # The rest is worked out for each view.
+        ("rivals_piles", "i8", (MAX_PILES,)),
+        ("rival_lacks", "i8", (QUEEN + 1,)),  # By the rank that a stack wants.
+        ("mess_under", "i8", (MAX_PILES, PILE_ROOM + 1)),  # By depth: the cost of all but the top card.
+    ],
+    align=True,
+)
+_advice_at = record_reader(ADVICE)
+
+
+def handwritten(params: Mapping[str, Value]) -> Evaluation:
+    weights = {each.name: int(params.get(each.name, each.default)) for each in ADVICE_WEIGHTS}
+    advice = new_record(ADVICE)
+    for name in _PLAIN_WEIGHTS:
+        advice[name] = weights[name]
+    advice["by_end"][[PAYOFF_PLAYED, NEW_HAND]] = weights["after_payoff"], weights["new_hand"]
+    for name in ("reach", "block"):
+        decay = weights[f"{name}_decay"]
+        advice[name] = [weights[name] * decay**lacking // _PERCENT**lacking for lacking in range(QUEEN + 1)]
+    advice["near_payoff"] = [weights["near_payoff"] // (1 + below) for below in range(_NEAR_RANKS)]
+    advice["discard_costs"] = discard_costs(weights)
+    advice["discard_costs"][ACE:] += weights["pile_card"]
+    return Evaluation(_evaluate, _prepare, advice)
+
+
+@kernel
+def _prepare(view: Record, outlook: Record) -> int:
+    advice, seat = _advice_at(outlook["memory"]), view["seat"]
+    rival, piles = seat_after(view, seat), advice["rivals_piles"]
+    pack_piles(view, rival, piles)
+    kings = kings_on_top(piles)
+    for wanted in range(ACE, QUEEN + 1):
+        missing = missing_on(WAYS[view["payoff_tops"][rival], wanted], 0, piles)
+        advice["rival_lacks"][wanted] = still_needed(view, missing, kings)
+    for pile in range(MAX_PILES):
+        mess = 0
+        for depth in range(1, view["depths"][seat, pile] + 1):
+            card, under = discard_at(view, seat, pile, depth), discard_at(view, seat, pile, depth - 1)
+            mess += advice["discard_costs"][card, under]
+            advice["mess_under"][pile, depth + 1] = mess
+    return 0
+
+
+@kernel
+def _evaluate(view: Record, outlook: Record) -> int:
+    advice = _advice_at(outlook["memory"])
+    kings = held(outlook["hand"], KING) + kings_on_top(outlook["piles"])
+    value = CARD * outlook["lead"] + advice["by_end"][outlook["end"]] + advice["king"] * kings
+    return value + _holdings(advice, outlook) + _race(view, advice, outlook, kings)
+
+
+@helper
+def _holdings(advice: Record, outlook: Record) -> int:
+    """The worth of the hand and the discard piles."""
+    hand, size, payoff = outlook["hand"], outlook["hand_size"], outlook["payoff_top"]
+    offered = in_runs = ranks_in(hand)
+    twins = size - held(hand, KING) - count_bits(offered & PLAIN_RANKS)
+    value = advice["ace"] * held(offered, ACE) - advice["hand_card"] * size - advice["twin"] * twins
+    for pile in range(MAX_PILES):
+        cards = outlook["piles"][pile]
+        offered |= one(card_at(cards, 0))
+        in_runs |= run_of(cards)
+        value -= advice["mess_under"][pile, outlook["depths"][pile]]
+        value -= advice["discard_costs"][card_at(cards, 0), card_at(cards, 1)]
+    value += advice["variety"] * count_bits(offered & PLAIN_RANKS)
+    value += advice["in_runs"] * count_bits(in_runs & ~offered)
+    if ACE <= payoff <= QUEEN:
+        for below in range(_NEAR_RANKS):
+            rank = payoff - 1 - below
+            value += advice["near_payoff"][below] * held(offered, rank if rank >= ACE else rank + QUEEN)
+    return value
+
+
+@helper
+def _race(view: Record, advice: Record, outlook: Record, kings: int) -> int:
+    """How near the centre is to the own pay-off card, against how near it is to the next player's."""
+    in_hand, wanted = ranks_in(outlook["hand"]), ranks_in(outlook["wanted"])
+    lacks = rival_lacks = QUEEN
+    while wanted:
+        rank = lowest_rank(wanted)
+        wanted &= wanted - 1
+        missing = missing_on(WAYS[outlook["payoff_top"], rank], in_hand, outlook["piles"])
+        lacks = min(lacks, still_needed(view, missing, kings))
+        rival_lacks = min(rival_lacks, advice["rival_lacks"][rank])
+    reach = 0 if outlook["end"] == PAYOFF_PLAYED else advice["reach"][lacks]
+    share = _PERCENT if outlook["end"] == TURN_OVER else advice["block_early"]
+    return reach - advice["block"][rival_lacks] * share // _PERCENT

@@ -1,0 +1,1 @@
+"""The learned evaluation: its inputs, its integer arithmetic and its weights file."""

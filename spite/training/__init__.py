@@ -1,0 +1,1 @@
+"""Learning the weights of ``learned`` from self-play. Private: use ``spite.train``."""

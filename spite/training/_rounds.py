@@ -1,0 +1,124 @@
+"""The schedule of training: rounds of self-play on a mix of rules, each learnt from while the next is played.
+
+A round's games depend only on the seed and on the weights of two rounds before, so the result is the same
+on any number of cores.
+"""
+
+import math
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+import numpy as np
+
+from spite._jit import Record
+from spite._native import new_record
+from spite._rules import Rules
+from spite.agents.network._evaluation import network_evaluation
+from spite.agents.search._minds import search_mind
+from spite.engine._state import new_game
+from spite.training._learner import BATCH, learn, quantised
+from spite.training._selfplay import LESSON, SAMPLE, play_for_samples
+
+_LESSONS, _GAMES_PER_LESSON = 16, 32
+GAMES_PER_ROUND = _LESSONS * _GAMES_PER_LESSON
+_SAMPLES_PER_LESSON = 1 << 14
+_SEARCH = {"nodes": 150, "beam": 2, "noise": 60}
+_MAX_TURNS = 600
+
+_FIRST_RATE, _LAST_RATE = 1.5e-3, 3e-5
+_FIRST_TRACE, _LAST_TRACE = 0.7, 0.45
+
+
+def _rules(preset: str, **changes: object) -> Rules:
+    return Rules.load(preset, max_turns=_MAX_TURNS, **changes)
+
+
+# Most lessons of each round are on these rules. The last two take turns among the others.
+MAIN_RULES = (
+    *[_rules("classic", payoff=13)] * 3,
+    *[_rules("classic", payoff=20)] * 6,
+    *[_rules("classic", payoff=26)] * 3,
+    *[_rules("traditional")] * 2,
+)
+OTHER_RULES = (
+    _rules("skipbo"),
+    _rules("traditional", players=3, payoff=13),
+    _rules("classic", wild_starts=True),
+    _rules("skipbo", payoff=15),
+    _rules("classic", recycle="bottom"),
+    _rules("skipbo", players=4, payoff=10),
+    _rules("classic", stock_out="draw"),
+    _rules("traditional", players=5, payoff=10),
+)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    seed: int
+    rounds: int
+
+    def rate(self, number: int) -> float:
+        return _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - number / self.rounds) ** 2
+
+    def trace(self, number: int) -> float:
+        """Lambda falls as the network's own estimates come to be worth more than the luck that follows."""
+        return _LAST_TRACE + (_FIRST_TRACE - _LAST_TRACE) * (1 - number / self.rounds) ** 2
+
+
+class _Desk:
+    """What one lesson of every round needs."""
+
+    def __init__(self, place: int, weights: Record) -> None:
+        self._place = place
+        self._mind = search_mind(network_evaluation(weights), _SEARCH)
+        self._samples = np.zeros(_SAMPLES_PER_LESSON, SAMPLE)
+        self._lesson = new_record(LESSON)
+
+    def play(self, schedule: Schedule, number: int) -> np.ndarray:
+        extra = self._place - len(MAIN_RULES)
+        turn = number * (_LESSONS - len(MAIN_RULES)) + extra
+        rules = MAIN_RULES[self._place] if extra < 0 else OTHER_RULES[turn % len(OTHER_RULES)]
+        deals = number * GAMES_PER_ROUND + self._place * _GAMES_PER_LESSON + np.arange(_GAMES_PER_LESSON)
+        lesson = self._lesson
+        lesson["seed"], lesson["trace"], lesson["count"] = schedule.seed, schedule.trace(number), 0
+        play_for_samples(new_game(rules), self._mind.record, deals, self._samples, lesson)
+        return self._samples[: lesson["count"]]
+
+
+class School:
+    def __init__(self, learner: Record, schedule: Schedule, threads: Executor) -> None:
+        self._learner, self._schedule, self._threads = learner, schedule, threads
+        self._weights = quantised(learner)
+        # The long lessons go first, so that the cores finish together.
+        self._desks = [_Desk(place, self._weights) for place in reversed(range(_LESSONS))]
+        self._unlearnt: tuple[np.ndarray, int] | None = None
+        self._squared_errors, self._learnt = 0.0, 0
+
+    def play_round(self, number: int) -> None:
+        learning = self._threads.submit(self._learn)
+        lessons = [self._threads.submit(desk.play, self._schedule, number) for desk in self._desks]
+        # As bytes, since numpy joins records field by field.
+        samples = np.concatenate([lesson.result().view(np.uint8) for lesson in lessons]).view(SAMPLE)
+        self._adopt(learning.result())
+        self._unlearnt = samples, number
+
+    def catch_up(self) -> float:
+        """Learn from the last round too. Return the typical error, in cards, since the last call."""
+        self._adopt(self._learn())
+        error = math.sqrt(self._squared_errors / max(self._learnt, 1))
+        self._unlearnt, self._squared_errors, self._learnt = None, 0.0, 0
+        return error
+
+    def _learn(self) -> Record:
+        if self._unlearnt is not None:
+            samples, number = self._unlearnt
+            order = np.random.default_rng([self._schedule.seed, number]).permutation(
+                np.flatnonzero(samples["count"])
+            )
+            self._squared_errors += learn(self._learner, samples, order, self._schedule.rate(number))
+            self._learnt += len(order) // BATCH * BATCH
+        return quantised(self._learner)
+
+    def _adopt(self, weights: Record) -> None:
+        for name in weights.dtype.names:
+            self._weights[name] = weights[name]
