@@ -20,10 +20,15 @@ _HOMES = {
     "Agent": "agents._base",
     "Parameter": "agents._parameters",
     "load_agent": "agents._naming",
+    "Advice": "agents._advice",
+    "advise": "agents._advice",
+    "Check": "tournament._check",
+    "check_agent": "tournament._check",
     "replay": "tournament._replay",
-    "Tournament": "stats._tournament",
+    "Replay": "tournament._replay",
+    "Tournament": "stats._result",
     "run_tournament": "stats._tournament",
-    "load_run": "stats._loading",
+    "load_run": "_loading",
     "Comparison": "stats._compare",
     "compare": "stats._compare",
     "Experiment": "stats._experiment",
@@ -36,16 +41,27 @@ if TYPE_CHECKING:
     from spite._errors import IllegalMove as IllegalMove
     from spite._errors import InputError as InputError
     from spite._errors import SpiteError as SpiteError
+    from spite._loading import load_run as load_run
     from spite._rules import Rules as Rules
+    from spite.agents._advice import Advice as Advice
+    from spite.agents._advice import advise as advise
     from spite.agents._base import Agent as Agent
     from spite.agents._naming import load_agent as load_agent
     from spite.agents._parameters import Parameter as Parameter
     from spite.engine._game import Game as Game
     from spite.engine._game import Result as Result
     from spite.engine._position import View as View
+    from spite.stats._result import Tournament as Tournament
+    from spite.stats._tournament import run_tournament as run_tournament
+    from spite.tournament._check import Check as Check
+    from spite.tournament._check import check_agent as check_agent
+    from spite.tournament._replay import Replay as Replay
+    from spite.tournament._replay import replay as replay
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("compiled", "toolkit"):
+        return import_module(f"spite.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'spite' has no attribute {name!r}")
     return getattr(import_module(f"spite.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""What the games of a run show. Private: use the names that ``spite`` exports."""

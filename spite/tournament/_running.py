@@ -1,0 +1,124 @@
+"""Playing a run into its folder, so that whatever happens the same call can finish it."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from spite._errors import InputError
+from spite._values import whole_number
+from spite.tournament._batch import Batch
+from spite.tournament._chunks import Setup
+from spite.tournament._folder import reading_fields, refuse_changes, remove_leftovers, write_manifest
+from spite.tournament._parts import DETAILS, GAMES, MAX_GAMES, DamagedPart, Part, list_parts
+from spite.tournament._progress import notice
+from spite.tournament._schedule import Schedule
+from spite.tournament._stored import StoredRun, describe
+
+# A part is written after a twentieth of the time played so far, within these bounds. A crash then loses
+# little, and a long run does not make very many files.
+_PART_SECONDS = (0.5, 30.0)
+_SHARE_OF_TIME = 0.05
+_MOST_PART_GAMES = 100_000
+_MOST_PART_RECORDS = 2000
+
+
+def games_per_table(games: object, schedule: Schedule, name: str = "games") -> int:
+    """The games asked for, rounded up to whole rotations with a notice."""
+    asked = whole_number(name, games, 1, MAX_GAMES // len(schedule.tables) - schedule.players)
+    if (whole := schedule.whole(asked)) != asked:
+        notice(
+            f"Rounding {asked:,} games up to {whole:,}, so that every agent gets every seat equally often."
+        )
+    return whole
+
+
+def check_same_run(folder: Path, manifest: Mapping[str, Any], setup: Setup) -> None:
+    """Refuse a folder whose games are not those of ``setup``."""
+    with reading_fields(folder):
+        stored_names = list(manifest["agents"].keys())
+    if stored_names != setup.names:
+        refuse_changes(folder, {"agents": ", ".join(stored_names)}, {"agents": ", ".join(setup.names)})
+    refuse_changes(folder, manifest, describe(setup))
+
+
+def begin_run(
+    folder: Path, kind: str, setup: Setup, fields: Mapping[str, Any], earlier: Mapping[str, Any] | None
+) -> StoredRun:
+    """Start or reopen a run in a folder that has been claimed. ``fields`` holds at least ``games``."""
+    games = fields["games"]
+    if earlier is not None:
+        check_same_run(folder, earlier, setup)
+        games = max(games, _games_begun(StoredRun.open(folder)))
+        if games > fields["games"]:
+            notice(f"{folder} already has more games than were asked for; keeping {games:,} a table.")
+    write_manifest(
+        folder, kind, {**fields, "games": games, "record": setup.record, **describe(setup)}, earlier
+    )
+    for name in (GAMES, DETAILS):
+        (folder / name).mkdir(exist_ok=True)
+        remove_leftovers(folder / name)
+    return StoredRun.open(folder)
+
+
+def _games_begun(run: StoredRun) -> int:
+    """The games a table that it takes to include all the stored ones."""
+    ends = [part.games.stop for part in list_parts(run.folder) if part.games.stop <= run.planned]
+    return run.schedule.whole(run.schedule.nth_at_table(max(ends) - 1) + 1) if ends else 0
+
+
+def take_stock(run: StoredRun, on_batch: Callable[[Batch], None]) -> list[range]:
+    """Read the stored games, delete any damaged part, and return the games that are still to be played."""
+    missing, reached = [], 0
+    for batch in run.batches(_discard):
+        if batch.games.stop > run.planned:
+            raise InputError(f"{run.folder}: holds more games than its manifest says")
+        missing.append(range(reached, batch.games.start))
+        reached = batch.games.stop
+        on_batch(batch)
+    return [games for games in (*missing, range(reached, run.planned)) if games]
+
+
+def _discard(part: Part, damage: DamagedPart) -> None:
+    notice(f"{damage}. Its games will be played again.")
+    part.delete()
+
+
+@contextmanager
+def storing(run: StoredRun, on_part: Callable[[Batch], None]) -> Iterator[Callable[[Batch], None]]:
+    """A function that stores batches. Those still in memory are written on the way out, also at Ctrl-C."""
+    writer = _Writer(run, on_part)
+    try:
+        yield writer.add
+    finally:
+        writer.flush()
+
+
+class _Writer:
+    def __init__(self, run: StoredRun, on_part: Callable[[Batch], None]) -> None:
+        self._run, self._on_part = run, on_part
+        self._waiting: list[Batch] = []
+        self._began = self._written = time.monotonic()
+
+    def add(self, batch: Batch) -> None:
+        if self._waiting and self._waiting[-1].games.stop != batch.games.start:
+            self.flush()
+        self._waiting.append(batch)
+        if self._is_due():
+            self.flush()
+
+    def _is_due(self) -> bool:
+        now, (shortest, longest) = time.monotonic(), _PART_SECONDS
+        return (
+            now - self._written >= min(max((now - self._began) * _SHARE_OF_TIME, shortest), longest)
+            or sum(len(batch.rows) for batch in self._waiting) >= _MOST_PART_GAMES
+            or sum(len(batch.moves) for batch in self._waiting) >= _MOST_PART_RECORDS
+        )
+
+    def flush(self) -> None:
+        if self._waiting:
+            run, batch = self._run, Batch.join(self._waiting)
+            Part(run.folder, batch.games).write(batch, run.names, run.rules.players)
+            self._waiting, self._written = [], time.monotonic()
+            self._on_part(batch)
