@@ -8,10 +8,11 @@ from typing import Any, Self
 from spite.agents._compiled import CompiledAgent, Mind
 from spite.agents._greedy import GREEDY, greedy_habits, greedy_policy
 from spite.agents._handwritten import ADVICE_WEIGHTS, handwritten
+from spite.agents._levels import SHIPPED_LEVELS
 from spite.agents._montecarlo import MAX_WORLDS, TRIAL, SamplingMind
 from spite.agents._parameters import Parameter, Value
 from spite.agents._random import random_policy
-from spite.agents._skill import skill_settings
+from spite.agents._skill import SKILL, skill_settings
 from spite.agents.network._evaluation import network_evaluation
 from spite.agents.network._weights import SHIPPED_WEIGHTS, Weights
 from spite.agents.search._minds import BUDGET, HANDICAPS, Evaluation, search_mind
@@ -21,11 +22,6 @@ PLAY_VERSION = 1
 
 _WEIGHTS = Parameter(
     "weights", "", meaning="a file from `spite train`, instead of the shipped one", path=True
-)
-_SKILL = (
-    Parameter("skill", 0.5, 0.0, 1.0, "from a beginner at 0 to the strength of `learned` at 1"),
-    Parameter("sharp", False, meaning="never miss a win in plain sight, or a safe turn, whatever the skill"),
-    Parameter("pace", 0, 0, 2000, "thousandths of a card that it gives up to play a card, not hoard it"),
 )
 _SAMPLING = (
     Parameter("worlds", 128, 1, MAX_WORLDS, "the budget: most worlds sampled for a decision", tune=False),
@@ -52,6 +48,7 @@ class BuiltIn(CompiledAgent):
     def __init__(self, kind: str) -> None:
         super().__init__(kind, BUILT_INS[kind].parameters)
         self._kind, self._cheats = kind, BUILT_INS[kind].cheats
+        self._level = SHIPPED_LEVELS.get(kind)
         self._loaded: tuple[Value, Weights] | None = None
 
     def _mind(self) -> Mind:
@@ -130,9 +127,18 @@ BUILT_INS = {
     ),
     "skilled": Entry(
         "`learned` with human faults, on one dial. The levels are settings of it.",
-        (*_SKILL, _WEIGHTS),
+        (*SKILL, _WEIGHTS),
         _skilled,
     ),
+    **{
+        name: Entry(
+            f"A level: on piles of {level.rules.payoff}, `casual` (a model, not fitted to people) "
+            f"wins {level.target:.0%} against it.",
+            (*_with_defaults(SKILL, dict(level.params)), _WEIGHTS),
+            _skilled,
+        )
+        for name, level in SHIPPED_LEVELS.items()
+    },
     "cheater": Entry(
         "CHEATS: `montecarlo` that sees every hidden card. It is for measuring what they are worth.",
         (*_with_defaults(_SAMPLING, _CHEATING), _WEIGHTS),

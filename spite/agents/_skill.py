@@ -4,8 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from spite.agents._parameters import Value
+from spite.agents._parameters import Parameter, Value
 from spite.agents.search._minds import search_settings
+
+SKILL = (
+    Parameter("skill", 0.5, 0.0, 1.0, "from a beginner at 0 to the strength of `learned` at 1"),
+    Parameter("sharp", False, meaning="never miss a win in plain sight, or a safe turn, whatever the skill"),
+    Parameter("pace", 0, 0, 2000, "thousandths of a card that it gives up to play a card, not hoard it"),
+)
 
 # Between these points each handicap runs in a straight line.
 _SKILLS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
