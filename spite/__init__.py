@@ -20,6 +20,8 @@ _HOMES = {
     "Agent": "agents._base",
     "Parameter": "agents._parameters",
     "load_agent": "agents._naming",
+    "Training": "training._train",
+    "train": "training._train",
     "Advice": "agents._advice",
     "advise": "agents._advice",
     "Check": "tournament._check",
@@ -51,12 +53,18 @@ if TYPE_CHECKING:
     from spite.engine._game import Game as Game
     from spite.engine._game import Result as Result
     from spite.engine._position import View as View
+    from spite.stats._compare import Comparison as Comparison
+    from spite.stats._compare import compare as compare
+    from spite.stats._experiment import Experiment as Experiment
+    from spite.stats._experiment import run_experiment as run_experiment
     from spite.stats._result import Tournament as Tournament
     from spite.stats._tournament import run_tournament as run_tournament
     from spite.tournament._check import Check as Check
     from spite.tournament._check import check_agent as check_agent
     from spite.tournament._replay import Replay as Replay
     from spite.tournament._replay import replay as replay
+    from spite.training._train import Training as Training
+    from spite.training._train import train as train
 
 
 def __getattr__(name: str) -> Any:

@@ -12,6 +12,7 @@ _KINDS = {
     "tournament": ("stats._result", "Tournament"),
     "comparison": ("stats._compare", "Comparison"),
     "experiment": ("stats._experiment", "Experiment"),
+    "training": ("training._train", "Training"),
 }
 
 

@@ -1,0 +1,194 @@
+"""A training run in a folder: its checkpoints, its learning curve and its weights."""
+
+import io
+import json
+import time
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from spite._errors import InputError
+from spite._files import PathLike, write_atomically
+from spite._jit import Record
+from spite._rules import Rules
+from spite._values import seed_number, whole_number
+from spite._version import __version__
+from spite.agents._catalogue import PLAY_VERSION, BuiltIn
+from spite.agents.network._weights import Weights
+from spite.stats._formats import (
+    Block,
+    Grid,
+    as_html,
+    as_text,
+    for_json,
+    frame,
+    interval_text,
+    percent,
+    write_csv,
+)
+from spite.stats._matches import Match, play_matches
+from spite.tournament._folder import chosen_folder, claimed, read_manifest, refuse_changes, write_manifest
+from spite.tournament._progress import progress_bar
+from spite.tournament._workers import Workers, _job_count
+from spite.training._learner import new_learner, quantised
+from spite.training._rounds import GAMES_PER_ROUND, Schedule, School
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_GAMES = 2_048_000
+
+_KIND = "training"
+_STATE, _CURVE, _WEIGHTS, _CHECKPOINTS = "learner.npz", "curve.csv", "learned.weights", "checkpoints"
+_MOST_GAMES = 10**10
+_ROUNDS_BETWEEN_CHECKPOINTS = 200
+_FEWEST_CHECKPOINTS = 4
+_TEST_DEALS = 1000
+_COLUMNS = ("games", "seconds", "error", "win_rate", "low", "high", "test_games")
+
+
+class Training:
+    """A finished or partial training run. Play its weights as ``learned:weights=PATH``."""
+
+    def __init__(self, folder: Path, games: int, points: list[dict[str, Any]]) -> None:
+        self.folder, self._games, self._points = folder, games, points
+
+    @classmethod
+    def _load(cls, folder: PathLike) -> "Training":
+        return cls(Path(folder), read_manifest(folder).get("games", 0), _read_state(Path(folder), None))
+
+    @property
+    def weights(self) -> Path:
+        """The file of the latest weights."""
+        return self.folder / _WEIGHTS
+
+    @property
+    def curve(self) -> "pd.DataFrame":
+        """A row a checkpoint: games and seconds so far, error in cards, and win rate against ``lookahead``."""
+        return frame(self._points, _COLUMNS)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "weights": str(self.weights),
+            "games": self._games,
+            "curve": list(map(for_json, self._points)),
+        }
+
+    def _blocks(self) -> list[Block]:
+        if not self._points:
+            return ["The training has not reached its first checkpoint."]
+        rows = [
+            (
+                f"{point['games']:,}",
+                f"{point['seconds'] / 60:.1f}",
+                f"{point['error']:.3f}",
+                percent(point["win_rate"]),
+                interval_text(point),
+            )
+            for point in self._points
+        ]
+        return [
+            f"Trained on {self._points[-1]['games']:,} of {self._games:,} games.",
+            Grid(("games", "minutes", "error", "against lookahead", "95% interval"), rows, labels=0),
+            f"Play it as learned:weights={self.weights}",
+        ]
+
+    def __str__(self) -> str:
+        return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())
+
+
+def train(
+    *,
+    games: int = DEFAULT_GAMES,
+    seed: int = 0,
+    out: PathLike | None = None,
+    jobs: int | None = None,
+    progress: bool = True,
+) -> Training:
+    """Learn weights for ``learned`` from self-play. The same call with the same ``out`` resumes.
+
+    ``games`` is rounded up to whole rounds of 512. The result does not depend on ``jobs``.
+    """
+    rounds = -(-whole_number("games", games, 1, _MOST_GAMES) // GAMES_PER_ROUND)
+    schedule, jobs = Schedule(seed_number(seed), rounds), _job_count(jobs)
+    fields = {"games": rounds * GAMES_PER_ROUND, "seed": schedule.seed, "play_version": PLAY_VERSION}
+    folder = chosen_folder(out, _KIND, announce=progress)
+    with claimed(folder, _KIND, (_STATE, _CURVE, _WEIGHTS, _CHECKPOINTS)) as manifest:
+        if manifest is not None:
+            refuse_changes(folder, manifest, fields)
+        write_manifest(folder, _KIND, fields, manifest)
+        _run(folder, schedule, jobs, progress)
+    return Training._load(folder)
+
+
+def _run(folder: Path, schedule: Schedule, jobs: int, progress: bool) -> None:
+    learner = new_learner(schedule.seed)
+    points = _read_state(folder, learner)
+    done = points[-1]["games"] // GAMES_PER_ROUND if points else 0
+    began = time.monotonic() - (points[-1]["seconds"] if points else 0)
+    stride = max(min(_ROUNDS_BETWEEN_CHECKPOINTS, schedule.rounds // _FEWEST_CHECKPOINTS), 1)
+    with (
+        Workers(jobs=jobs) as workers,
+        ThreadPoolExecutor(jobs) as threads,
+        progress_bar(schedule.rounds * GAMES_PER_ROUND, label="training", show=progress) as bar,
+    ):
+        school = School(learner, schedule, threads)
+        bar.skip(done * GAMES_PER_ROUND)
+        for number in range(done + 1, schedule.rounds + 1):
+            school.play_round(number - 1)
+            bar.update(GAMES_PER_ROUND)
+            if number % stride == 0 or number == schedule.rounds:
+                point = {"games": number * GAMES_PER_ROUND, "error": school.catch_up()}
+                note = {"games": point["games"], "seed": schedule.seed, "version": __version__}
+                weights = Weights.of(quantised(learner), note)
+                point |= _test(weights, workers, schedule, stride) | {"seconds": time.monotonic() - began}
+                points.append({name: point[name] for name in _COLUMNS})
+                _save(folder, learner, weights, points)
+                bar.set_postfix_str(f"{percent(point['win_rate'])} against lookahead")
+
+
+def _test(weights: Weights, workers: Workers, schedule: Schedule, stride: int) -> dict[str, float]:
+    """A match on deals that training never uses. It is only reported, and steers nothing."""
+    first = schedule.rounds * GAMES_PER_ROUND
+    deals = range(first, first + min(_TEST_DEALS, stride * GAMES_PER_ROUND // 8))
+    match = Match(
+        BuiltIn("learned")._with_weights(weights), BuiltIn("lookahead"), Rules(), deals, schedule.seed
+    )
+    rate = play_matches(workers, [match])[0].rate
+    return {
+        "win_rate": rate.mean,
+        "low": rate.interval[0],
+        "high": rate.interval[1],
+        "test_games": rate.games,
+    }
+
+
+def _save(folder: Path, learner: Record, weights: Weights, points: list[dict[str, Any]]) -> None:
+    """The state goes last: until it is written, a resumed run makes the others again."""
+    (folder / _CHECKPOINTS).mkdir(exist_ok=True)
+    write_atomically(folder / _CHECKPOINTS / f"{points[-1]['games']:011}.weights", weights.data)
+    write_atomically(folder / _WEIGHTS, weights.data)
+    write_csv(folder / _CURVE, points)
+    state = io.BytesIO()
+    np.savez(state, curve=json.dumps(points), **{name: learner[name] for name in learner.dtype.names})
+    write_atomically(folder / _STATE, state.getvalue())
+
+
+def _read_state(folder: Path, learner: Record) -> list[dict[str, Any]]:
+    """Return the curve so far, and restore the learner if one is given."""
+    path = folder / _STATE
+    if not path.exists():
+        return []
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as state:
+            for name in () if learner is None else learner.dtype.names:
+                learner[name] = state[name]
+            return json.loads(str(state["curve"]))
+    except (ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        raise InputError(f"{path}: damaged; delete it to train again from the start") from None
