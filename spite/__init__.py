@@ -35,11 +35,15 @@ _HOMES = {
     "compare": "stats._compare",
     "Experiment": "stats._experiment",
     "run_experiment": "stats._experiment",
+    "Benchmark": "_benchmark",
+    "run_benchmark": "_benchmark",
 }
 
 __all__ = ["__version__", *_HOMES]
 
 if TYPE_CHECKING:
+    from spite._benchmark import Benchmark as Benchmark
+    from spite._benchmark import run_benchmark as run_benchmark
     from spite._errors import IllegalMove as IllegalMove
     from spite._errors import InputError as InputError
     from spite._errors import SpiteError as SpiteError

@@ -1,7 +1,12 @@
 """Assembling the commands, and turning errors into one line and an exit status."""
 
+import atexit
+import io
+import os
 import pkgutil
 import sys
+import threading
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +17,12 @@ from spite._errors import InputError, SpiteError
 from spite._version import __version__
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+_HELP_ORDER = (
+    *("tournament", "compare", "run", "show", "replay", "report", "plot"),
+    *("agents", "check", "advise", "bot", "optimize", "train"),
+    *("tune", "export", "play", "bench"),
+)
 
 
 def _show_version(asked: bool) -> None:
@@ -37,14 +48,37 @@ def build_app() -> typer.Typer:
         module = import_module(f"spite.cli.{found.name}")
         if hasattr(module, "register"):
             module.register(app)
+    app.registered_commands.sort(key=_place_in_help)
     return app
 
 
+def _place_in_help(command: typer.models.CommandInfo) -> int:
+    name = command.name or getattr(command.callback, "__name__", "")
+    return _HELP_ORDER.index(name) if name in _HELP_ORDER else len(_HELP_ORDER)
+
+
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A name that the terminal lacks is no error.
+    interrupted = threading.Event()
+    atexit.register(_leave_at_once, interrupted)  # Being the first, it runs after all the others.
     try:
         build_app()(prog_name="spite")
     except (SpiteError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemExit) as stop:
+        if getattr(stop, "code", INTERRUPTED) != INTERRUPTED:
+            raise
+        interrupted.set()
         sys.exit(INTERRUPTED)
+
+
+def _leave_at_once(interrupted: threading.Event) -> None:
+    """After Ctrl-C a thread may still be compiling, and would crash if the compiler were torn down."""
+    if interrupted.is_set():
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(INTERRUPTED)

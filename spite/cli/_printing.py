@@ -25,6 +25,9 @@ def run_and_print(run: Callable[[], Any], as_json: bool) -> None:
         if partial := getattr(error, "result", None):
             print_result(partial, as_json)
         raise
+    except KeyboardInterrupt as interrupt:
+        print("Interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
+        raise
     print_result(result, as_json)
 
 

@@ -32,7 +32,7 @@ def tournament(
     games: Annotated[int, Option(metavar="N", help="Games for each pairing or table.")] = 1000,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
-    record: Annotated[int, Option(metavar="N", help="Games of each pairing whose moves are stored.")] = 0,
+    record: options.Record = 0,
     move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
     cluster: options.Cluster = None,
     out: options.Out = None,

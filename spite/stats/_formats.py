@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -36,6 +37,19 @@ class Quoted:
 
 
 Block = str | Grid | Quoted
+
+
+class Shown(ABC):
+    """A result that prints itself as text, and draws itself in a notebook."""
+
+    @abstractmethod
+    def _blocks(self) -> list[Block]: ...
+
+    def __str__(self) -> str:
+        return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())
 
 
 def as_text(blocks: Sequence[Block]) -> str:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, Self
 from spite._files import PathLike
 from spite._rules import Rules
 from spite.stats._display import rules_text, summary_blocks
-from spite.stats._formats import Block, as_html, as_text, for_json, frame, write_csv
+from spite.stats._formats import Block, Shown, for_json, frame, write_csv
 from spite.stats._summary import MEASURES, Summary
 from spite.stats._tally import Tally
+from spite.tournament._batch import Batch
 from spite.tournament._parts import games_table
 from spite.tournament._progress import notice
 from spite.tournament._stored import StoredRun
@@ -20,23 +21,22 @@ if TYPE_CHECKING:
 SUMMARY_FILES = ("win_rates.csv", "ratings.csv", "agents.csv", "scores.csv", "quantiles.csv")
 
 
-class Tournament:
+class Tournament(Shown):
     """The games of a finished or partial run, summed up. Get one from ``run_tournament`` or ``load_run``.
 
     All its tables are small, however many games there are; only ``games()`` loads them.
     ``by`` is ``"agent"`` or ``"pairing"``, and ``of`` is ``"score"``, ``"margin"`` or ``"turns"``.
     """
 
-    def __init__(self, run: StoredRun, tally: Tally) -> None:
-        self._run, self._summary = run, Summary(tally, run.names)
+    def __init__(self, run: StoredRun) -> None:
+        self._run, self._summary = run, Summary(Tally(run.schedule), run.names)
 
     @classmethod
     def _load(cls, folder: PathLike) -> Self:
-        run = StoredRun.open(folder)
-        tally = Tally(run.schedule)
-        for batch in run.batches(lambda _, damage: notice(f"{damage}. Its games are left out.")):
-            tally.add(batch)
-        return cls(run, tally)
+        result = cls(StoredRun.open(folder))
+        for batch in result._run.batches(lambda _, damage: notice(f"{damage}. Its games are left out.")):
+            result._add(batch)
+        return result
 
     @property
     def folder(self) -> Path:
@@ -117,6 +117,13 @@ class Tournament:
             "first_forfeit": next(iter(summary.forfeits), None),
         }
 
+    def _add(self, batch: Batch) -> None:
+        self._summary.tally.add(batch)
+
+    def _covers(self, games: int) -> bool:
+        """Whether it is finished, with at least this many games a table."""
+        return self.finished and self.played >= games * len(self._run.schedule.tables)
+
     def _write_summaries(self) -> None:
         summary = self._summary
         quantiles = [{"of": of} | each for of in MEASURES for each in summary.quantiles(of, "pairing")]
@@ -134,11 +141,5 @@ class Tournament:
     def _blocks(self) -> list[Block]:
         return [self._heading(), *summary_blocks(self._summary)]
 
-    def __str__(self) -> str:
-        return as_text(self._blocks())
-
     def __repr__(self) -> str:
         return f"<{type(self).__name__} in {self.folder}: {self.played:,} games>"
-
-    def _repr_html_(self) -> str:
-        return as_html(self._blocks())

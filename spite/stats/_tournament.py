@@ -1,6 +1,6 @@
 """Running a tournament."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,14 +8,12 @@ from spite._files import PathLike
 from spite._rules import Rules, RulesLike
 from spite.agents._base import DEFAULT_MOVE_TIMEOUT
 from spite.stats._result import SUMMARY_FILES, Tournament
-from spite.stats._tally import Tally
 from spite.tournament._chunks import Setup
 from spite.tournament._entrants import Entrants, make_setup
 from spite.tournament._folder import chosen_folder, claimed
 from spite.tournament._parts import DETAILS, GAMES
 from spite.tournament._progress import Bar, progress_bar
 from spite.tournament._running import begin_run, games_per_table, storing, take_stock
-from spite.tournament._stored import StoredRun
 from spite.tournament._streak import TooManyForfeits
 from spite.tournament._workers import Order, Workers
 
@@ -55,26 +53,26 @@ def play_tournament(workers: Workers, setup: Setup, games: int, folder: Path, ba
     """Play what the folder lacks of ``games`` a table."""
     with claimed(folder, "tournament", OUTPUTS) as earlier:
         run = begin_run(folder, "tournament", setup, {"games": games}, earlier)
-        tally = Tally(setup.schedule)
-        missing = take_stock(run, tally.add)
-        bar.skip(tally.games, more=run.planned - games * len(setup.schedule.tables))
-        with summing_up(run, lambda: Tournament(run, tally)), storing(run, tally.add) as store:
+        result = Tournament(run)
+        missing = take_stock(run, result._add)
+        bar.skip(result.played, more=run.planned - games * len(setup.schedule.tables))
+        with summing_up(result), storing(run, result._add) as store:
             for _, batch in workers.play([Order(setup, missing)]):
                 store(batch)
                 bar.update(len(batch.rows))
-        return Tournament(run, tally)
+        return result
 
 
 @contextmanager
-def summing_up(run: StoredRun, result: Callable[[], Tournament]) -> Iterator[None]:
+def summing_up(result: Tournament) -> Iterator[None]:
     """Write the summaries after the games. Until then there are none, rather than stale ones."""
     for name in SUMMARY_FILES:
-        (run.folder / name).unlink(missing_ok=True)
+        (result.folder / name).unlink(missing_ok=True)
     try:
         yield
     except TooManyForfeits as error:
-        error.result = result()
-        error.result._write_summaries()
-        error.args = (f"{error}. The games so far are kept in {run.folder}",)
+        result._write_summaries()
+        error.result = result
+        error.args = (f"{error}. The games so far are kept in {result.folder}",)
         raise
-    result()._write_summaries()
+    result._write_summaries()

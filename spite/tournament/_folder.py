@@ -22,9 +22,9 @@ from spite.tournament._progress import notice
 
 RUN_FORMAT = 1
 MANIFEST = "manifest.json"
+RUNS = Path("runs")
 
 _LOCK = ".lock"
-_RUNS = Path("runs")
 _MAX_MANIFEST_BYTES = 50_000_000
 _DEPENDENCIES = ("numba", "llvmlite", "numpy", "pandas", "pyarrow", "scipy", "joblib")
 _MOST_DIFFERENCES_NAMED = 3
@@ -41,9 +41,9 @@ def chosen_folder(out: PathLike | None, label: str, *, announce: bool = True) ->
     if out is not None:
         return Path(out)
     stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{safe_name(label)}"
-    _make(_RUNS)
+    _make(RUNS)
     for number in count(1):
-        folder = _RUNS / (stem if number == 1 else f"{stem}-{number}")
+        folder = RUNS / (stem if number == 1 else f"{stem}-{number}")
         with suppress(FileExistsError):
             folder.mkdir()
             break
@@ -77,6 +77,10 @@ def claimed(folder: Path, kind: str, outputs: Collection[str] = ()) -> Iterator[
         raise InputError(f"{folder}: cannot be written to: {error.strerror}") from None
     try:
         yield _existing(folder, kind, outputs)
+    except KeyboardInterrupt as interrupt:
+        # Not `add_note`: the folder of an experiment replaces that of its cell.
+        interrupt.__notes__ = [f"What was played is kept. To finish, run it again with --out {folder}"]
+        raise
     except OSError as error:
         raise SpiteError(
             f"{folder}: cannot be written to: {error.strerror or error}. "
@@ -142,23 +146,23 @@ def write_manifest(
 ) -> dict[str, Any]:
     """Store ``fields``, with the versions and the hardware that the run began on."""
     manifest = {"format": RUN_FORMAT, "kind": kind, **fields}
-    manifest |= {key: value for key, value in (earlier or _provenance()).items() if key not in manifest}
+    manifest |= {key: value for key, value in (earlier or provenance()).items() if key not in manifest}
     text = json.dumps(manifest, indent=2) + "\n"
     if (manifest := json.loads(text)) != earlier:
         write_atomically(folder / MANIFEST, text)
     return manifest
 
 
-def _provenance() -> dict[str, Any]:
+def provenance() -> dict[str, Any]:
     versions = {"spite": __version__, "python": platform.python_version()}
     return {
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": versions | {name: metadata.version(name) for name in _DEPENDENCIES},
-        "hardware": hardware(),
+        "hardware": _hardware(),
     }
 
 
-def hardware() -> dict[str, Any]:
+def _hardware() -> dict[str, Any]:
     from llvmlite.binding import get_host_cpu_name
 
     return {

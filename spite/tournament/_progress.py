@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from functools import cache
 
 from tqdm import tqdm
 
@@ -12,6 +13,7 @@ def notice(text: str) -> None:
     Bar.write(text, file=sys.stderr)
 
 
+@cache  # Once is enough.
 def say_compiling() -> None:
     notice("Compiling the engine and the agents. This can take a minute, the first time only.")
 
