@@ -37,6 +37,10 @@ _HOMES = {
     "run_experiment": "stats._experiment",
     "Benchmark": "_benchmark",
     "run_benchmark": "_benchmark",
+    "Optimization": "tuning._optimization",
+    "optimize": "tuning._optimize",
+    "serve_table": "table._serve",
+    "load_human_games": "table._human_games",
 }
 
 __all__ = ["__version__", *_HOMES]
@@ -65,10 +69,14 @@ if TYPE_CHECKING:
     from spite.stats._tournament import run_tournament as run_tournament
     from spite.tournament._check import Check as Check
     from spite.tournament._check import check_agent as check_agent
+    from spite.table._human_games import load_human_games as load_human_games
+    from spite.table._serve import serve_table as serve_table
     from spite.tournament._replay import Replay as Replay
     from spite.tournament._replay import replay as replay
     from spite.training._train import Training as Training
     from spite.training._train import train as train
+    from spite.tuning._optimization import Optimization as Optimization
+    from spite.tuning._optimize import optimize as optimize
 
 
 def __getattr__(name: str) -> Any:
