@@ -13,6 +13,7 @@ _KINDS = {
     "comparison": ("stats._compare", "Comparison"),
     "experiment": ("stats._experiment", "Experiment"),
     "training": ("training._train", "Training"),
+    "optimization": ("tuning._optimization", "Optimization"),
 }
 
 

@@ -1,0 +1,1 @@
+"""Searching for settings by play: optimizing an agent, and calibrating levels."""
