@@ -53,6 +53,7 @@ class BatchEnv:
         self._games = np.frombuffer(bytearray(new_game(self._rules).tobytes()) * size, GAME)
         self._opponent = None if opponent is None else _compiled_agent(opponent)
         self._reseed(secrets.randbelow(MAX_SEED) if seed is None else seed)
+        self._connect()
         self._ready = False
 
     @property
@@ -103,14 +104,13 @@ class BatchEnv:
     def _connect(self) -> None:
         self._mind = None if self._opponent is None else self._opponent._mind()
         self._batch = new_record(BATCH)
-        self._batch["size"], self._batch["seed"] = self.size, self._seed
+        self._batch["size"] = self.size
         self._batch["opponent"] = 0 if self._mind is None else address_of(self._mind.record)
 
     def _reseed(self, seed: int) -> None:
         self._seed = seed_number(seed)
         self._slots = np.zeros(self.size, SLOT)
         self._slots["deal"] = np.arange(-self.size, 0)  # Each goes up by `size` before it is dealt.
-        self._connect()
 
     def _check_ready(self) -> None:
         if not self._ready:
@@ -128,6 +128,7 @@ class BatchEnv:
             seat_rewards=np.zeros((size, players), np.float32),
             left=np.empty((size, players), np.int16),
         )
+        self._batch["seed"] = self._seed
         self._ready = False  # An opponent's failure leaves the batch half stepped.
         arrays = (step.observations, step.masks.view(np.uint8), *step[2:])
         if (index := advance(self._games, self._slots, self._batch, actions, arrays)) != NONE_FAILED:

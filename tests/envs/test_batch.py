@@ -7,7 +7,7 @@ import pytest
 from positions import cards_of, deck
 from random_games import mixed_rules
 
-from spite import Game, IllegalMove, InputError, Rules, SpiteError
+from spite import Game, IllegalMove, InputError, Rules, SpiteError, compiled
 from spite.envs import ACTIONS, BatchEnv, encode
 from spite.envs._speed import steps_per_cpu_second
 
@@ -129,6 +129,29 @@ def test_misuse_is_named():
         BatchEnv(opponent="gredy")
     with pytest.raises(InputError, match="built-in or compiled"):
         BatchEnv(opponent=lambda view, legal: legal[0])
+
+
+def test_the_cheater_is_no_opponent():
+    with pytest.raises(InputError, match="hidden cards"):
+        BatchEnv(opponent="cheater")
+
+
+def test_a_searching_agent_is_an_opponent_too():
+    history = run(BatchEnv({"payoff": 5}, size=8, opponent="lookahead", seed=0), 100)
+    assert sum(step.rewards.sum() for step in history) < 0
+
+
+def test_an_opponent_that_breaks_the_rules_stops_the_batch():
+    @compiled.policy
+    def stubborn(view, legal, move=4):  # The pay-off card to a discard pile.
+        return move
+
+    env = BatchEnv({"first": "seat_0"}, size=1, opponent=stubborn, seed=0)
+    discard = np.where(env.reset().masks & ~TO_CENTRE)[1][:1]
+    with pytest.raises(SpiteError, match="opponent made an illegal"):
+        env.step(discard)
+    with pytest.raises(SpiteError, match="reset"):
+        env.step(discard)
 
 
 def test_the_benchmark_gives_a_rate():

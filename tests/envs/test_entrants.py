@@ -51,7 +51,8 @@ def test_a_bad_answer_is_named(answer, error, cause):
         move_for(answer)
 
 
-def test_the_training_example_beats_random(tmp_path):
+def test_the_training_example_beats_random(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # Its threads crawl while other tests hold the cores.
     weights = tmp_path / "policy.npy"
     subprocess.run([sys.executable, AGENTS / "reinforce.py", weights], check=True, capture_output=True)
     entrant = f"{AGENTS / 'reinforce.py'}:Trained:weights={weights}"
