@@ -31,7 +31,10 @@ def read_agent_file(path: Path) -> AgentFile:
         # The version comes first, since a newer file may well have fields that are unknown here.
         version = next((value for key, value in table.items() if key.lower() == "format"), AGENT_FORMAT)
         check_format(version, AGENT_FORMAT)
-        fields = known_fields(table, ("format", *_TEXT_FIELDS, "params"))
+        try:
+            fields = known_fields(table, ("format", *_TEXT_FIELDS, "params"))
+        except InputError as error:
+            raise InputError(f"{error} (an agent's parameters go under a line [params])") from None
         fields.pop("format", None)
         if "agent" not in fields:
             raise InputError('agent is missing; name the agent to configure, as in agent = "greedy"')

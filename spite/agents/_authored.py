@@ -2,15 +2,17 @@
 
 import hashlib
 import inspect
+import pickle
+import sys
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from spite._errors import InputError, suggestion
 from spite.agents._base import Agent
-from spite.agents._fingerprint import fingerprint
+from spite.agents._fingerprint import fingerprint, is_users
 from spite.agents._parameters import Parameter, Value
 from spite.agents._source import Source
 
@@ -38,10 +40,14 @@ class InMemory:
     """A function, class or object that was handed over, as from a notebook cell."""
 
     thing: Any
-    digest: str = field(init=False)
+    digest: str
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "digest", fingerprint(self.thing))
+    @classmethod
+    def of(cls, thing: Any) -> "InMemory":
+        return cls(thing, fingerprint(thing))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpacked, (_packed(self.thing), self.digest)
 
     @property
     def name(self) -> str:
@@ -55,6 +61,26 @@ class InMemory:
 
 
 Code = InFile | InMemory
+
+
+def _packed(thing: Any) -> bytes:
+    """``thing`` with the code from the user's own module, which a worker may be unable to import."""
+    import cloudpickle
+
+    owner = thing if hasattr(thing, "__name__") else type(thing)
+    module = sys.modules.get(getattr(owner, "__module__", ""))
+    if module and is_users(owner) and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+        cloudpickle.register_pickle_by_value(module)
+        try:
+            with suppress(Exception):  # The module holds a lock, say. Importing it may still work.
+                return bytes(cloudpickle.dumps(thing))
+        finally:
+            cloudpickle.unregister_pickle_by_value(module)
+    return bytes(cloudpickle.dumps(thing))
+
+
+def _unpacked(data: bytes, digest: str) -> InMemory:
+    return InMemory(pickle.loads(data), digest)
 
 
 def defined_in(source: Source) -> dict[str, Any]:

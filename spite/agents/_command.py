@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shlex
 import signal
 import time
@@ -24,7 +25,7 @@ PROTOCOL = 1
 
 _START_UP_WAIT = 0.5  # A program that exits this soon, with nothing asked of it, could not be started.
 _EXIT_WAIT = 1.0
-_CODE_SUFFIXES = frozenset([".cjs", ".dll", ".exe", ".jar", ".jl", ".js", ".lua", ".mjs", ".php", ".pl", ".py", ".r", ".rb", ".sh", ".ts", ".wasm"])
+_CODE_FILE = re.compile(r"\.([cm]?js|ts|py|rb|pl|php|lua|jl|r|sh|jar|dll|exe|wasm)$", re.IGNORECASE)
 
 # The commands that this process has seen start, so that only the first start of each is waited for.
 _seen_to_start: set[tuple[str, ...]] = set()
@@ -65,7 +66,7 @@ def _code_hashes(words: tuple[str, ...], folder: Path) -> dict[str, str]:
     hashes = {}
     for index, word in enumerate(words):
         path = folder / word
-        if index == 0 or path.suffix.lower() in _CODE_SUFFIXES:
+        if index == 0 or _CODE_FILE.search(word):
             with suppress(OSError, ValueError), path.open("rb") as file:
                 hashes[word] = hashlib.file_digest(file, "sha256").hexdigest()
     return hashes
@@ -137,7 +138,7 @@ class Bot(Player):
         return self._process or self._launch()
 
     def _launch(self, wait: float = 0.0) -> Process:
-        """Start the program, and refuse it if it exits within ``wait`` seconds, before it is told anything."""
+        """Start the program, and refuse it if it exits within ``wait`` seconds, with nothing asked of it."""
         program = Path(self._words[0])
         try:
             self._process = process = Process(self._words, self._folder)

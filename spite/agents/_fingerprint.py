@@ -23,7 +23,7 @@ def fingerprint(thing: object) -> str:
     return hashlib.sha256("\n".join(_parts(thing, {}, 0)).encode(errors="replace")).hexdigest()
 
 
-def _is_users(thing: Any) -> bool:
+def is_users(thing: Any) -> bool:
     """Whether a function or class is the user's own, rather than that of an installed library."""
     module = getattr(thing, "__module__", None) or ""
     if module.partition(".")[0] in {*sys.stdlib_module_names, "spite"}:
@@ -59,7 +59,7 @@ def _contents(thing: Any) -> list[Any]:
         return [thing.func, thing.args, thing.keywords]
     if isinstance(thing, property):
         return [thing.fget]
-    if isinstance(thing, FunctionType | type) and not _is_users(thing):
+    if isinstance(thing, FunctionType | type) and not is_users(thing):
         return [thing.__module__, thing.__qualname__]
     if isinstance(thing, FunctionType):
         return _function_contents(thing)
@@ -67,7 +67,7 @@ def _contents(thing: Any) -> list[Any]:
         return [*thing.__bases__, *(item for item in vars(thing).items() if item[0] not in _BOOKKEEPING)]
     if inner := inspect.getattr_static(thing, "__wrapped__", None):  # Compiled, cached or static functions.
         return [inner if inspect.isfunction(inner) else thing.__wrapped__]
-    if _is_users(type(thing)) and hasattr(thing, "__dict__"):
+    if is_users(type(thing)) and hasattr(thing, "__dict__"):
         return [type(thing), vars(thing)]
     try:
         return [joblib.hash(thing)]

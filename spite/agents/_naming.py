@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
+from numba.extending import is_jitted
+
 from spite._errors import InputError, suggestion, unknown
 from spite._files import PathLike, known_fields, located, no_such_file, plain_name
 from spite.agents._agent_file import read_agent_file
@@ -13,6 +15,7 @@ from spite.agents._authored import Code, InFile, InMemory, defined_in
 from spite.agents._base import Agent, parse_settings
 from spite.agents._catalogue import BUILT_INS, BuiltIn
 from spite.agents._command import CommandAgent
+from spite.agents._native_code import AuthoredCompiledAgent, CompiledFunction
 from spite.agents._python import PythonAgent, is_agent
 from spite.agents._source import Source
 
@@ -25,7 +28,7 @@ class HasMove(Protocol):
     def move(self) -> Callable[..., str]: ...
 
 
-AgentLike = Agent | PathLike | Callable[..., Any] | HasMove
+AgentLike = Agent | PathLike | Callable[..., Any] | HasMove | CompiledFunction
 
 
 def load_agent(agent: AgentLike, /, **params: Any) -> Agent:
@@ -37,9 +40,9 @@ def load_agent(agent: AgentLike, /, **params: Any) -> Agent:
     if isinstance(agent, str | os.PathLike):
         agent = agent_named(os.fspath(agent), Path())
     elif not isinstance(agent, Agent):
-        if not callable(agent) and not hasattr(agent, "move"):
+        if not (callable(agent) or hasattr(agent, "move") or isinstance(agent, CompiledFunction)):
             raise InputError(f"an agent is a name, a function or an object with a move(), not {agent!r:.60}")
-        code = InMemory(agent)
+        code = InMemory.of(agent)
         agent = _authored(code.name, code)
     return agent.with_params(**params)
 
@@ -71,7 +74,7 @@ def _path_in(folder: Path, file: str) -> Path:
 
 
 def _configured(agent: Agent, settings: str | Mapping[str, Any], folder: Path) -> Agent:
-    """``agent`` with these settings. Paths are named as they were typed, and held as found from ``folder``."""
+    """``agent`` with these settings. A path shows in the name as typed, and is looked for in ``folder``."""
     with located(agent.name):
         given = parse_settings(settings) if isinstance(settings, str) else settings
         given = known_fields(given, agent.params, "parameter")
@@ -106,7 +109,8 @@ def _from_python_file(file: str, path: Path, rest: str, folder: Path) -> Agent:
 
 
 def _only_agent_in(source: Source, file: str) -> str:
-    names = [name for name, thing in defined_in(source).items() if is_agent(thing)]
+    defined = defined_in(source).items()
+    names = [name for name, thing in defined if isinstance(thing, CompiledFunction) or is_agent(thing)]
     if not names:
         raise InputError(f"{file} defines no function (view, legal) and no class with a method move")
     if len(names) > 1:
@@ -117,6 +121,13 @@ def _only_agent_in(source: Source, file: str) -> str:
 
 
 def _authored(name: str, code: Code) -> Agent:
+    thing = code.get()
+    if isinstance(thing, CompiledFunction):
+        return AuthoredCompiledAgent(name, code)
+    if is_jitted(thing):
+        raise InputError(
+            f"{name}: a numba function needs @spite.compiled.policy or @spite.compiled.evaluation"
+        )
     return PythonAgent(name, code)
 
 

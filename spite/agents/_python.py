@@ -1,6 +1,7 @@
 """Agents in plain Python: a function ``(view, legal) -> move``, or a class or object with such a ``move``."""
 
 import copy
+import ctypes
 import inspect
 import io
 import random
@@ -123,6 +124,10 @@ class _Output(io.TextIOBase):
         return self.stream.fileno()
 
 
+class _Interrupted(BaseException):
+    """Raised inside an agent that is still thinking when its run is stopped."""
+
+
 class PythonPlayer(Player):
     """Plays a user's function or object.
 
@@ -134,6 +139,7 @@ class PythonPlayer(Player):
         self._thing, self._params = thing, params
         self._output = _Output()
         self._used = self._told_of_end = False
+        self._busy_thread: int | None = None
         self._call(self._make)
 
     def _make(self) -> None:
@@ -195,17 +201,24 @@ class PythonPlayer(Player):
         self._used = True
         return self._output.kept.strip()
 
+    def interrupt(self) -> None:
+        # An agent in an endless loop would otherwise keep the streams and the lock, in a notebook for good.
+        if thread := self._busy_thread:
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Interrupted))
+
     def _call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         streams = sys.stdout, sys.stderr
         self._output.stream = sys.stderr
         sys.stdout = sys.stderr = self._output
         try:
+            self._busy_thread = threading.get_ident()
             return function(*args, **kwargs)
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, _Interrupted) as error:
             users_frames = error.__traceback__ and error.__traceback__.tb_next
             report = "".join(traceback.format_exception(type(error), error, users_frames))
             raise Fault(raised(error), (self._output.kept + report)[-OUTPUT_KEPT:].strip()) from error
         finally:
+            self._busy_thread = None
             sys.stdout, sys.stderr = streams
 
 

@@ -1,0 +1,184 @@
+"""Users' compiled policies and evaluations, fitted to the contracts of the fast loop and of the search."""
+
+import inspect
+import re
+from collections.abc import Callable, Sequence
+from functools import cache, update_wrapper
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from spite._errors import InputError
+from spite._files import located
+from spite._jit import Record
+from spite._native import new_record, record_reader
+from spite.agents._authored import Code, arguments_of, declared_parameters, identity_of
+from spite.agents._compiled import CompiledAgent, Mind
+from spite.agents._mind import MIND, seed_from_view
+from spite.agents._parameters import Parameter
+from spite.agents.search._minds import BUDGET, Evaluation, search_mind
+from spite.agents.search._outlook import CARD, OUTLOOK
+from spite.engine._legal import list_legal
+from spite.engine._moves import MOVES
+from spite.engine._state import VIEW
+
+POLICY, EVALUATION = "policy", "evaluation"
+MAX_VALUE = 1_000_000  # In pay-off cards. The search holds thousandths in 32 bits.
+
+_FIELD_TYPES = {bool: "?", int: "i8", float: "f8"}
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+class CompiledFunction:
+    """A function under ``@spite.compiled.policy`` or ``evaluation``. It is compiled on first use."""
+
+    def __init__(self, function: Callable[..., Any], kind: str, listed: Sequence[Parameter]) -> None:
+        function = getattr(function, "py_func", function)
+        if not inspect.isfunction(function):
+            raise InputError(f"@{kind} goes on a function, not on {function!r:.60}")
+        update_wrapper(self, function)
+        self.function, self.kind = function, kind
+        arguments = arguments_of(function)
+        self.takes_rng = kind == POLICY and [each.name for each in arguments[2:3]] == ["rng"]
+        with located(function.__name__):
+            if len(arguments) < 2:
+                raise InputError(f"a {kind} takes (view, {'legal' if kind == POLICY else 'outlook'})")
+            self.parameters = _parameters_of(arguments[2 + self.takes_rng :], listed)
+
+
+def _parameters_of(
+    arguments: Sequence[inspect.Parameter], listed: Sequence[Parameter]
+) -> tuple[Parameter, ...]:
+    """The parameters in the order of the arguments that take them."""
+    declared = {each.name: each for each in declared_parameters(listed, arguments)}
+    for name in declared.keys() - {argument.name for argument in arguments}:
+        raise InputError(f"the parameter {name!r} needs an argument of that name")
+    for argument in arguments:
+        if argument.name not in declared or declared[argument.name].type not in _FIELD_TYPES:
+            raise InputError(f"the argument {argument.name!r} needs a default that is a number or a bool")
+    return tuple(declared[argument.name] for argument in arguments)
+
+
+class AuthoredCompiledAgent(CompiledAgent):
+    def __init__(self, name: str, code: Code) -> None:
+        written = code.get()
+        taken = {each.name for each in written.parameters}
+        searches = written.kind == EVALUATION
+        self._settings = tuple(each for each in BUDGET if searches and each.name not in taken)
+        super().__init__(name, (*written.parameters, *self._settings))
+        self._code = code
+
+    def _mind(self) -> Mind:
+        written = self._code.get()
+        with located(self.name):
+            fitted = _fitted(written)
+        memory = new_record(_memory_type(written))
+        for parameter in written.parameters:
+            memory["params"][parameter.name] = self.params[parameter.name]
+        if written.kind == POLICY:
+            return Mind(fitted, memory)
+        settings = {each.name: self.params[each.name] for each in self._settings}
+        return search_mind(Evaluation(fitted, memory=memory), settings)
+
+    def _identity(self) -> dict[str, Any]:
+        return identity_of(self, self._code)
+
+
+def _memory_type(written: CompiledFunction) -> np.dtype[Any]:
+    params = np.dtype([(each.name, _FIELD_TYPES[each.type]) for each in written.parameters], align=True)
+    return np.dtype([("legal", "i8", (MOVES,)), ("params", params)], align=True)
+
+
+@intrinsic
+def _values_of(_: Any, record: Any) -> Any:
+    """A record's fields as a tuple."""
+    values = types.BaseTuple.from_types([record.typeof(name) for name in record.fields])
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        read = [
+            context.get_getattr(record, name)(context, builder, record, args[0], name)
+            for name in record.fields
+        ]
+        return context.make_tuple(builder, values, read)
+
+    return values(record), generate
+
+
+@cache
+def _fitted(written: CompiledFunction) -> Any:
+    memory_at = record_reader(_memory_type(written))
+    if written.kind == EVALUATION:
+        return _as_evaluation(_compile(written, numba.from_dtype(OUTLOOK)), memory_at)
+    if written.takes_rng:
+        return _as_random_policy(_compile(written, types.int64[::1], numba.from_dtype(MIND)), memory_at)
+    return _as_policy(_compile(written, types.int64[::1]), memory_at)
+
+
+def _compile(written: CompiledFunction, *after_view: Any) -> Any:
+    """Unlike the package's own kernels, a user's function may allocate and has its indexes checked."""
+    params = (numba.typeof(each.default) for each in written.parameters)
+    arguments = (numba.from_dtype(VIEW), *after_view, *params)
+    function = numba.njit(nogil=True, boundscheck=True)(written.function)
+    try:
+        function.compile(arguments)
+    except Exception as error:
+        raise InputError(f"numba cannot compile it: {_numba_said(error)}") from error
+    returned = function.overloads[arguments].signature.return_type
+    if not isinstance(returned, types.Integer if written.kind == POLICY else types.Integer | types.Float):
+        expected = "one of the legal moves" if written.kind == POLICY else "a number"
+        raise InputError(f"it must return {expected} on every path, but it returns {returned}")
+    return function
+
+
+def _numba_said(error: Exception) -> str:
+    """The cause and the place from one of numba's messages, which run to pages."""
+    text = _COLOUR.sub("", str(error))
+    lines = [line.strip(" >") for line in text.splitlines()]
+    lines = [line for line in lines if line and not line.startswith("Failed in")] or [type(error).__name__]
+    cause = " ".join(lines[:2]) if lines[0].endswith(":") else lines[0]
+    cause = re.sub(r"Record\(.*?\);\d+;(True|False)\)+|Record\(.*;(True|False)\)", "record", cause)
+    place = re.search(r'File "(.+)", line (\d+):', text)
+    return f"{cause:.300}" + (f" ({place[1]}, line {place[2]})" if place else "")
+
+
+@numba.njit
+def _plan_of(mind: Record, move: int) -> int:
+    if not 0 <= move < MOVES:
+        raise ValueError("the policy returned a number that is not a move")
+    mind["plan"][0] = move
+    return 1
+
+
+def _as_policy(choose: Any, memory_at: Any) -> Any:
+    @numba.njit
+    def policy(view: Record, mind: Record) -> int:
+        memory = memory_at(mind["memory"])
+        legal = memory["legal"][: list_legal(view, memory["legal"])]
+        return _plan_of(mind, choose(view, legal, *_values_of(memory["params"])))
+
+    return policy
+
+
+def _as_random_policy(choose: Any, memory_at: Any) -> Any:
+    @numba.njit
+    def policy(view: Record, mind: Record) -> int:
+        memory = memory_at(mind["memory"])
+        legal = memory["legal"][: list_legal(view, memory["legal"])]
+        seed_from_view(view, mind)
+        return _plan_of(mind, choose(view, legal, mind, *_values_of(memory["params"])))
+
+    return policy
+
+
+def _as_evaluation(judge: Any, memory_at: Any) -> Any:
+    @numba.njit
+    def evaluate(view: Record, outlook: Record) -> int:
+        value = float(judge(view, outlook, *_values_of(memory_at(outlook["memory"])["params"])))
+        if np.isnan(value):
+            raise ValueError("the evaluation returned NaN")
+        return round(min(max(value, -MAX_VALUE), MAX_VALUE) * CARD)
+
+    return evaluate

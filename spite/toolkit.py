@@ -1,0 +1,154 @@
+"""Compiled building blocks for agents that are written in plain Python. See docs/toolkit.md.
+
+A ``view`` is the one that an agent is handed. A plain dict will do: it is read under its own ``rules``
+field, or else under the classic rules.
+"""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from spite._errors import InputError
+from spite._jit import Record
+from spite._native import new_record
+from spite._rules import ACE, KING
+from spite._values import seed_number, whole_number
+from spite.agents import _building_blocks as kernels
+from spite.agents._base import Agent
+from spite.agents._compiled import CompiledAgent, Mind
+from spite.agents._naming import load_agent
+from spite.agents._plans import Judge, Plan
+from spite.agents.search._outlook import CARD
+from spite.agents.search._state import SEARCH
+from spite.engine._game import Game, rules_for
+from spite.engine._loading import load_view, unseen_cards
+from spite.engine._moves import parse_move
+from spite.engine._play import FORESEEN
+from spite.engine._state import IN_PLAY, NOBODY, VIEW
+
+__all__ = ["Plan", "Rollouts", "evaluate", "plans", "play_out", "rollouts", "sample", "unseen"]
+
+MAX_WORLDS = 10_000_000
+_WORLDS_AT_A_TIME = 64  # Ctrl-C is seen only between calls of a kernel.
+_DRAW = 0.5
+
+
+@dataclass(frozen=True)
+class Rollouts:
+    """An entry for each world, from the side of the view's seat.
+
+    ``wins`` is 1, 0.5 for a draw, or 0; a game that was cut short goes to whoever leads. ``leads`` counts
+    the pay-off cards ahead of the best of the others.
+    """
+
+    wins: np.ndarray
+    leads: np.ndarray
+
+
+def unseen(view: Mapping[str, Any]) -> dict[int, int]:
+    """By rank, the cards that the mover cannot see: in the stock, other hands and under pay-off tops."""
+    counts = unseen_cards(load_view(view, rules_for(view, None))).tolist()
+    return {rank: counts[rank] for rank in range(ACE, KING + 1)}
+
+
+def sample(view: Mapping[str, Any], *, seed: int) -> Game:
+    """A game that the mover's view could have come from, with the hidden cards dealt at random."""
+    return Game.sample(view, seed=seed)
+
+
+def plans(
+    view: Mapping[str, Any], *, agent: Agent | str = "lookahead", limit: int | None = None, seed: int = 0
+) -> list[Plan]:
+    """The plans that a searching agent weighs, best first. Each ends the turn or reveals a card."""
+    limit = None if limit is None else whole_number("limit", limit, 1)
+    return _judge(agent, threading.get_ident()).ranked(view, seed=seed_number(seed), limit=limit)
+
+
+def evaluate(game: Game, seat: int, *, agent: Agent | str = "lookahead") -> float:
+    """A searching agent's value of a game for ``seat``, in pay-off cards, as if its turn had just ended.
+
+    It uses only what that seat can see.
+    """
+    if not isinstance(game, Game):
+        raise InputError("evaluate takes a Game; sample(view, seed=0) makes one from a view")
+    mind, scratch = _workspace(agent, threading.get_ident())
+    if mind.memory is None or mind.memory.dtype != SEARCH:
+        raise InputError(f"{_loaded(agent).name} has no evaluation of its own; lookahead has")
+    return kernels.static_value(game._record, game._seat(seat), scratch, mind.record) / CARD
+
+
+def play_out(game: Game, *, agent: Agent | str = "greedy", turns: int | None = None, seed: int = 0) -> None:
+    """Move ``game`` on, with a compiled agent in every seat, to its end or for so many ``turns``."""
+    mind, _ = _workspace(agent, threading.get_ident())
+    mind.record["seed"] = seed_number(seed)
+    if not kernels.play_out(game._record, mind.record, _turn_limit(turns)):
+        raise InputError(f"{_loaded(agent).name} made an illegal move")
+
+
+def rollouts(
+    view: Mapping[str, Any],
+    moves: Plan | Sequence[str] | str = (),
+    *,
+    agent: Agent | str = "greedy",
+    worlds: int = 100,
+    turns: int | None = None,
+    seed: int = 0,
+) -> Rollouts:
+    """Make ``moves`` in each of many sampled worlds, and play on as ``play_out`` does.
+
+    A seed gives the same worlds whatever the moves are, so that plans can be compared world by world.
+    """
+    world = Game.sample(view, seed=0)
+    seen = world.clone()._record["view"]
+    job = new_record(kernels.JOB)
+    job["seed"], job["turns"], job["unseen"] = seed_number(seed), _turn_limit(turns), unseen_cards(seen)
+    plan = _checked_plan(world, moves)
+    job["length"], job["plan"][: len(plan)] = len(plan), plan
+    mind, _ = _workspace(agent, threading.get_ident())
+    results = np.zeros(whole_number("worlds", worlds, 1, MAX_WORLDS), kernels.ROLLOUT)
+    for first in range(0, len(results), _WORLDS_AT_A_TIME):
+        job["first_world"] = first
+        if not kernels.roll_out(
+            seen, world._record, mind.record, job, results[first : first + _WORLDS_AT_A_TIME]
+        ):
+            raise InputError(f"{_loaded(agent).name} made an illegal move")
+    by_result = np.where(results["winner"] == NOBODY, _DRAW, results["winner"] == seen["seat"])
+    by_lead = _DRAW + _DRAW * np.sign(results["lead"])
+    return Rollouts(np.where(results["ending"] == IN_PLAY, by_lead, by_result), results["lead"].copy())
+
+
+def _checked_plan(world: Game, moves: Plan | Sequence[str] | str) -> list[int]:
+    """The moves as numbers, once they have proved legal in every world by being so in this one."""
+    names = moves.moves if isinstance(moves, Plan) else moves.split() if isinstance(moves, str) else moves
+    plan = [parse_move(name) for name in names]
+    for index, move in enumerate(plan, 1):
+        if world._play(move) != FORESEEN and index < len(plan):
+            raise InputError(f"{names[index - 1]} ends the turn or reveals a card, so no move can follow it")
+    return plan
+
+
+def _turn_limit(turns: int | None) -> int:
+    return kernels.NO_LIMIT if turns is None else whole_number("turns", turns, 0, kernels.NO_LIMIT)
+
+
+@lru_cache(maxsize=64)
+def _loaded(agent: Agent | str) -> Agent:
+    return load_agent(agent)
+
+
+@lru_cache(maxsize=64)
+def _judge(agent: Agent | str, thread: int) -> Judge:
+    return Judge(_loaded(agent))
+
+
+@lru_cache(maxsize=64)
+def _workspace(agent: Agent | str, thread: int) -> tuple[Mind, Record]:
+    """A mind and a spare view. Setting them up costs more than most calls, so each thread keeps its own."""
+    loaded = _loaded(agent)
+    if not isinstance(loaded, CompiledAgent) or loaded._cheats:
+        raise InputError(f"{loaded.name} cannot be used here: it takes a compiled agent that plays fair")
+    return loaded._mind(), new_record(VIEW)
