@@ -35,7 +35,7 @@ TRIAL = (
     Parameter("doubt", 900, 0, 5000, "a plan is dropped when it trails by this over the root of the worlds"),
 )
 _ROOT_SEARCH = {"nodes": 400, "beam": 6}
-_ROLLOUT_SEARCH = {"nodes": 40, "beam": 1, "eager": 1}
+_ROLLOUT_SEARCH = {"nodes": 40, "beam": 1}
 
 ENTRY = np.dtype(
     [

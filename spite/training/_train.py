@@ -67,7 +67,7 @@ class Training:
 
     @property
     def curve(self) -> "pd.DataFrame":
-        """A row a checkpoint: games and seconds so far, error in cards, and win rate against ``lookahead``."""
+        """A row a checkpoint: games and seconds so far, error in cards, win rate against ``lookahead``."""
         return frame(self._points, _COLUMNS)
 
     def to_dict(self) -> dict[str, Any]:

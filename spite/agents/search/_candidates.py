@@ -16,7 +16,7 @@ from spite.agents.search._outlook import (
     final_value,
     lead_of,
 )
-from spite.agents.search._proofs import find_safety, rival_can_finish
+from spite.agents.search._proofs import find_payoff, find_safety, rival_can_finish
 from spite.agents.search._state import LOST, NO_MOVE, OPEN, UNSAFE, WON, search_at
 from spite.agents.search._tree import (
     NO_NODE,
@@ -87,6 +87,14 @@ def _result(view: Record, node: Record, outlook: Record) -> int:
     if not (draw_is_due and stock_is_out(view, node)):
         return _UNDECIDED
     return 0 if view["rules"]["stock_out"] == DRAW else min(max(outlook["lead"], -1), 1)
+
+
+@helper
+def _wins_with_any_new_hand(view: Record, search: Record, node: Record) -> bool:
+    outlook = search["outlook"]
+    if not (search["alert"] and outlook["end"] == NEW_HAND and outlook["payoff_size"] == 1):
+        return False
+    return find_payoff(view, view["seat"], node, search["proof"]) != NO_NODE
 
 
 @helper
@@ -168,7 +176,10 @@ def add_candidate(view: Record, mind: Record, index: int) -> None:
         last_move = _tidiest_discard(view, search) if outlook["end"] == TURN_OVER else NO_MOVE
     candidate["node"], candidate["last_move"] = index, last_move
     result = _result(view, node, outlook)
-    if result == _UNDECIDED:
+    if result == _UNDECIDED and _wins_with_any_new_hand(view, search, node):
+        # A little less than the same win without the detour.
+        candidate["verdict"], candidate["value"] = WON, final_value(outlook["lead"] + 1, 1) - 1
+    elif result == _UNDECIDED:
         candidate["verdict"] = OPEN if _is_safe(view, search, node) else UNSAFE
         candidate["value"] = value_after(view, search, last_move)
     else:

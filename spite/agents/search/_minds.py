@@ -17,7 +17,7 @@ from spite.engine._state import VIEW
 BUDGET = (
     Parameter("nodes", 300, 1, MAX_BUDGET, "most positions that it looks at for a decision", tune=False),
     Parameter("beam", 3, 0, MAX_BEAM, "how many of the best positions get every discard tried", tune=False),
-    Parameter("eager", False, meaning="always play a pay-off card that fits, unless that loses at once"),
+    Parameter("eager", True, meaning="always play a pay-off card that fits, unless that loses at once"),
 )
 HANDICAPS = (
     Parameter(

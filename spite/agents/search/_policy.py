@@ -1,7 +1,5 @@
 """Choosing a plan: look at whole turns breadth first, weigh them, and write the best one out as moves."""
 
-import numpy as np
-
 from spite._jit import Record, helper, kernel
 from spite._native import copy_record
 from spite._rules import MAX_PILES, MAX_STACKS
@@ -122,18 +120,13 @@ def _check_last_cards(view: Record, mind: Record, search: Record) -> bool:
     found = NO_NODE
     if verdict < WON and view["payoff_sizes"][view["seat"]] == 1:
         found = find_payoff(view, view["seat"], search["start"], proof)
-    wins = found != NO_NODE
-    if not wins and verdict < OPEN and rival_is_on_last_card(view):
+    if found == NO_NODE and verdict < OPEN and rival_is_on_last_card(view):
         found = find_safety(view, search["start"], proof, search["rivals_proof"])
     if found == NO_NODE:
         return False
     number = search["count"]
     add_candidate(view, mind, _graft(view, search, found))
-    candidate = search["candidates"][number]
-    if wins:
-        candidate["verdict"], search["best"] = WON, number
-        candidate["appeal"] = np.iinfo(np.int64).max
-    elif is_discard(candidate["last_move"]):
+    if is_discard(search["candidates"][number]["last_move"]):
         add_other_discards(view, mind, number)
     return True
 
