@@ -67,10 +67,10 @@ if TYPE_CHECKING:
     from spite.stats._experiment import run_experiment as run_experiment
     from spite.stats._result import Tournament as Tournament
     from spite.stats._tournament import run_tournament as run_tournament
-    from spite.tournament._check import Check as Check
-    from spite.tournament._check import check_agent as check_agent
     from spite.table._human_games import load_human_games as load_human_games
     from spite.table._serve import serve_table as serve_table
+    from spite.tournament._check import Check as Check
+    from spite.tournament._check import check_agent as check_agent
     from spite.tournament._replay import Replay as Replay
     from spite.tournament._replay import replay as replay
     from spite.training._train import Training as Training
