@@ -1,0 +1,97 @@
+"""A real table on a free port, and a person who plays at it over HTTP."""
+
+import re
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+
+import httpx
+
+from spite import Game, Rules, load_agent
+from spite.table._app import build_app
+from spite.table._opponents import opponent
+from spite.table._review import Reviews
+from spite.table._saved import Setup
+from spite.table._serve import listen, serving
+from spite.table._store import Store, store_path
+from spite.table._table import Table
+
+SHORT = Rules(payoff=2)
+
+
+def eager(legal):
+    """The first play to the centre, or else the last discard."""
+    return next((move for move in legal if "-C" in move), legal[-1])
+
+
+def save_game(data, position=None, *, against="greedy", player="Ada", seed=1):
+    """Put a game in a data folder: a short seeded deal, or one that starts at ``position``."""
+    rules = Rules.load(position["rules"]) if position else SHORT
+    game = Game.from_position(position) if position else Game(rules, seed=seed)
+    agent = load_agent(against)
+    fields = {"identity": agent._identity(), "target": None, "daily": None}
+    setup = Setup(player=player, opponent=agent.name, rules=rules, seed=seed, **fields)
+    return Store(store_path(data)).add(setup, game.position())
+
+
+class Person:
+    def __init__(self, url):
+        self.url = url
+        self.http = httpx.Client(base_url=url, trust_env=False, timeout=300)
+
+    def send(self, path, body=None):
+        """The response, once no agent is still at work on it."""
+        while True:
+            response = self.http.request("GET" if body is None else "POST", f"api/{path}", json=body)
+            if response.status_code != 202:
+                return response
+
+    def ask(self, path, body=None):
+        response = self.send(path, body)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def deal(self, player="Ada"):
+        key = self.ask("lobby")["opponents"][0]["key"]
+        return self.ask("games", {"player": player, "opponent": key})["id"]
+
+    def step(self, game):
+        """The game after one more move, whoever's it is."""
+        at = {"at": game["scene"]["at"]}
+        if game["legal"]:
+            return self.ask(f"games/{game['id']}/moves", at | {"move": eager(game["legal"])})
+        return self.ask(f"games/{game['id']}/reply", at)
+
+    def play(self, number, until=lambda game: False):
+        """Each state of a game, from now to its end."""
+        states = [self.ask(f"games/{number}")]
+        while not states[-1]["result"] and not until(states[-1]):
+            states.append(self.step(states[-1]))
+        return states
+
+
+@contextmanager
+def sitting(data, *opponents, review=None):
+    """A table in this process. To be quick, `greedy` advises, and is the daily opponent on short piles."""
+    short = opponent("greedy", SHORT)
+    table = Table(Store(store_path(data)), opponents or [short], short, load_agent("greedy"))
+    with listen(0) as listener, closing(table), serving(build_app(table, Reviews(table, review)), listener):
+        person = Person(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+        with closing(person.http):
+            yield person
+
+
+@contextmanager
+def spite_play(data, *arguments, port=0):
+    """The real command. It yields the process and its address, and kills it afterwards."""
+    command = [sys.executable, "-m", "spite", "play", "--no-browser", "--data", data, "--port", port]
+    with subprocess.Popen([*map(str, command), *arguments], stderr=subprocess.PIPE, text=True) as process:
+        try:
+            said = ""
+            while not (url := re.search(r"http://\S+", said)):
+                line = process.stderr.readline()
+                assert line, said
+                said += line
+            yield process, url[0]
+        finally:
+            process.kill()

@@ -1,0 +1,119 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from positions import K, Q, position_with
+from table.sitting import save_game, sitting
+
+from spite import Game, Rules, load_agent
+from spite.table._scenes import result_json
+from spite.table._store import Store, store_path
+
+
+def test_the_score_lines_add_up_to_the_engines_scores(ada, tmp_path):
+    result = ada.play(save_game(tmp_path))[-1]["result"]
+    assert result["ending"] == "payoff"
+    for seat in (0, 1):
+        assert sum(line["each"] * line["counts"][seat] for line in result["sums"]) == result["scores"][seat]
+
+
+def test_skipbo_scores_add_up_too():
+    game = Game("skipbo", seed=1)
+    game.forfeit(0)
+    lines = result_json(vars(game.result), game.rules)["sums"]
+    assert (
+        tuple(sum(line["each"] * line["counts"][s] for line in lines) for s in (0, 1)) == game.result.scores
+    )
+
+
+def test_nothing_that_is_sent_depends_on_the_hidden_cards(tmp_path):
+    answers = []
+    for filler in (1, 2):
+        position = position_with(hand=[1, 5, 5, 9, K], payoff=7, others=[{"payoff": 4}], filler=filler)
+        save_game(tmp_path / str(filler), position, seed=filler)
+        with sitting(tmp_path / str(filler)) as ada:
+            answers.append(
+                [
+                    ada.ask("games/1"),
+                    ada.ask("games/1/hint", {"at": 0}),
+                    ada.ask("games/1/moves", {"at": 0, "move": "H1-C1"}),
+                    ada.ask("games/1/moves", {"at": 1, "move": "H9-D1"}),
+                    [game | {"updated": None} for game in ada.ask("lobby")["games"]],
+                ]
+            )
+    assert answers[0] == answers[1]
+
+
+def test_a_game_in_progress_cannot_be_reviewed(ada):
+    number = ada.deal()
+    for path in (f"review/saved/{number}", f"review/saved/{number}/advice/0"):
+        assert ada.send(path).json() == {"error": f"game {number} is not over, so its cards stay hidden"}
+
+
+@pytest.mark.parametrize(
+    ("move", "reason"),
+    [
+        ("H1-C1", "stack 1 needs a 4, not an ace"),
+        ("H13-C2", "a king cannot start a stack"),
+        ("P-D1", "a pay-off card never goes to a discard pile"),
+        ("sideways", "is not a move"),
+    ],
+)
+def test_a_refused_move_says_why_and_changes_nothing(ada, tmp_path, move, reason):
+    save_game(tmp_path, position_with(hand=[1, K], centre=[3]))
+    before = ada.ask("games/1")
+    response = ada.send("games/1/moves", {"at": 0, "move": move})
+    assert response.status_code == 422
+    assert reason in response.json()["error"]
+    assert ada.ask("games/1") == before
+
+
+def test_a_move_sent_many_times_at_once_is_made_once(ada, tmp_path):
+    save_game(tmp_path, position_with(hand=[K, K, K, K, 9], centre=[3]))
+    with ThreadPoolExecutor(6) as pool:
+        responses = pool.map(lambda _: ada.send("games/1/moves", {"at": 0, "move": "H13-C1"}), range(6))
+    assert sorted(response.status_code for response in responses) == [200, *[409] * 5]
+    assert ada.ask("games/1")["scene"]["centre"][0] == [1, 2, 3, K]
+
+
+def test_neither_side_can_move_for_the_other(ada, tmp_path):
+    save_game(tmp_path, position_with(hand=[9]))
+    assert ada.send("games/1/reply", {"at": 0}).status_code == 409
+    save_game(tmp_path, position_with(hand=[9], to_move=1))
+    assert ada.send("games/2/moves", {"at": 0, "move": "H9-D1"}).status_code == 409
+    assert ada.send("games/2/hint", {"at": 0}).status_code == 409
+
+
+def test_resigning_loses_by_forfeit_and_ends_the_game(ada, tmp_path):
+    save_game(tmp_path, position_with(hand=[9]))
+    game = ada.ask("games/1/resign", {})
+    assert (game["result"]["winner"], game["result"]["ending"], game["legal"]) == (1, "forfeit", [])
+    assert ada.send("games/1/moves", {"at": 0, "move": "H9-D1"}).status_code == 409
+    assert ada.ask("lobby")["current"] is None
+
+
+def test_a_hint_is_the_advisers_own_move_and_is_counted(ada, tmp_path):
+    position = position_with(hand=[4, 5, 9], payoff=6, centre=[3])
+    save_game(tmp_path, position)
+    game = Game.from_position(position)
+    own_move = load_agent("greedy")._player().move(game.view(), game.legal_moves(), [])
+    assert ada.ask("games/1/hint", {"at": 0})["plan"][0]["move"] == own_move
+    assert ada.ask("games/1")["hints"] == 1
+
+
+def test_an_empty_hand_can_pass_under_play_on(ada, tmp_path):
+    save_game(tmp_path, position_with(Rules(stock_out="play_on"), hand=[], payoff=Q, stock_size=0))
+    played = ada.ask("games/1/moves", {"at": 0, "move": "pass"})["scene"]["played"]
+    assert played == {"seat": 0, "move": "pass", "card": None}
+
+
+def test_a_restart_in_the_middle_of_the_computers_turn_does_not_change_its_play(tmp_path):
+    position = position_with(hand=[2, 3, 4, 5, 9], payoff=6, centre=[1, 1], discards=[[2], [3]], to_move=1)
+    for folder in ("whole", "broken"):
+        save_game(tmp_path / folder, position, against="lookahead")
+    with sitting(tmp_path / "whole") as ada:
+        moves = len(ada.play(1, until=lambda game: game["scene"]["at"] == 4)) - 1
+    for _ in range(moves):
+        with sitting(tmp_path / "broken") as ada:
+            ada.step(ada.ask("games/1"))
+    whole, broken = (Store(store_path(tmp_path / folder)).steps(1) for folder in ("whole", "broken"))
+    assert whole == broken

@@ -1,0 +1,108 @@
+import json
+import shlex
+import sys
+
+import pytest
+from positions import position_with
+from table.sitting import SHORT, eager, save_game, sitting
+
+from spite import InputError, Rules, load_agent
+from spite.table import _worker
+from spite.table._opponents import offered, opponent
+
+BOT = """
+import json, sys
+for line in sys.stdin:
+    with open(sys.argv[1], "a") as log:
+        log.write(line)
+    if (message := json.loads(line))["type"] == "move":
+        print(json.dumps({"move": message["legal"][0]}), flush=True)
+"""
+
+
+def described(opponents):
+    return [(each.agent.name, each.rules.payoff, each.target) for each in opponents]
+
+
+def test_the_levels_have_their_own_piles_and_targets():
+    assert described(offered([], None, None)) == [("easy", 13, 0.75), ("medium", 20, 0.5), ("hard", 26, 0.2)]
+
+
+def test_rules_apply_to_named_agents_and_void_a_levels_target():
+    opponents = described(offered(["greedy", "hard"], None, 5))
+    assert opponents[:3] == [("greedy", 5, None), ("hard", 5, None), ("easy", 13, 0.75)]
+    assert described(offered([], None, 13))[:2] == [("easy", 13, 0.75), ("medium", 13, None)]
+
+
+@pytest.mark.parametrize(
+    ("name", "rules", "cause"),
+    [
+        ("cheater", None, "hidden cards"),
+        ("greedy", Rules(players=3), "2 seats"),
+        ("cmd:no-such-program-anywhere", None, "cannot be started"),
+    ],
+)
+def test_who_cannot_sit_is_refused_at_the_start(name, rules, cause):
+    with pytest.raises(InputError, match=cause):
+        opponent(name, rules)
+
+
+def test_a_bot_is_told_the_whole_game_once(tmp_path):
+    (tmp_path / "bot.py").write_text(BOT)
+    name = "cmd:" + shlex.join([sys.executable, str(tmp_path / "bot.py"), str(tmp_path / "log")])
+    save_game(tmp_path, against=name)
+    with sitting(tmp_path, opponent(name, SHORT)) as ada:
+        states = ada.play(1)
+    start, *asked, end = map(json.loads, (tmp_path / "log").read_text().splitlines())
+    played = [{key: state["scene"]["played"][key] for key in ("seat", "move")} for state in states[1:]]
+    last_asked = max(index for index, each in enumerate(played) if each["seat"] == 1)
+    assert (start["type"], start["seat"], start["rules"]) == ("start", 1, SHORT.to_dict())
+    assert [each for message in asked for each in message["history"]] == played[:last_asked]
+    assert (end["type"], end["scores"]) == ("end", states[-1]["result"]["scores"])
+
+
+def crash():
+    raise RuntimeError("out of ideas")
+
+
+def loop_for_ever():
+    while True:
+        pass
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        (crash, "out of ideas"),
+        (sys.exit, "SystemExit"),
+        (lambda: "P-D1", "P-D1 is illegal"),
+        (lambda: None, "None is not a move"),
+        (loop_for_ever, "no move after"),
+    ],
+)
+def test_a_failing_agent_leaves_the_game_to_be_taken_up_again(tmp_path, monkeypatch, fault, cause):
+    if fault is loop_for_ever:
+        monkeypatch.setattr(_worker, "MOVE_SECONDS", 0.3)
+    mended = tmp_path / "mended"
+
+    def flaky(view, legal):
+        return eager(legal) if mended.exists() else fault()
+
+    agent = load_agent(flaky)
+    save_game(tmp_path, position_with(to_move=1), against=agent)
+    with sitting(tmp_path, opponent(agent)) as ada:
+        before = ada.ask("games/1")
+        response = ada.send("games/1/reply", {"at": 0})
+        assert response.status_code == 502
+        assert cause in response.json()["error"]
+        assert ada.ask("games/1") == before
+        mended.touch()
+        monkeypatch.undo()
+        assert ada.ask("games/1/reply", {"at": 0})["scene"]["at"] == 1
+
+
+def test_a_saved_game_does_not_start_a_program_that_was_not_named(ada, tmp_path):
+    name = "cmd:" + shlex.join([sys.executable, "-c", f"open({str(tmp_path / 'ran')!r}, 'w')"])
+    save_game(tmp_path, position_with(to_move=1), against=name)
+    assert "start spite play with that agent" in ada.send("games/1/reply", {"at": 0}).json()["error"]
+    assert not (tmp_path / "ran").exists()
