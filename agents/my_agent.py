@@ -31,7 +31,7 @@ class MyAgent:
         self.plan = []
 
     def move(self, view, legal, rng):
-        if not self.plan:
+        if not self.plan or self.plan[0] not in legal:
             seed = rng.getrandbits(32)  # One seed gives every plan the same worlds.
             best = max(toolkit.plans(view, limit=3), key=lambda plan: self.worth(view, plan, seed))
             self.plan = list(best.moves)

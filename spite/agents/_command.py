@@ -19,6 +19,7 @@ from spite.agents._base import Agent, Fault, History, Player
 from spite.agents._process import MAX_LINE, Process
 from spite.agents._wire import WIRE, view_and_legal
 from spite.engine._game import Game, Result
+from spite.engine._moves import NOTATION
 from spite.engine._position import View
 
 PROTOCOL = 1
@@ -26,6 +27,8 @@ PROTOCOL = 1
 _START_UP_WAIT = 0.5  # A program that exits this soon, with nothing asked of it, could not be started.
 _EXIT_WAIT = 1.0
 _CODE_FILE = re.compile(r"\.([cm]?js|ts|py|rb|pl|php|lua|jl|r|sh|jar|dll|exe|wasm)$", re.IGNORECASE)
+# Looking an answer up is quicker than parsing it.
+_USUAL_ANSWERS = {f'{{"move":{space}"{move}"}}\n'.encode(): move for move in NOTATION for space in ("", " ")}
 
 # The commands that this process has seen start, so that only the first start of each is waited for.
 _seen_to_start: set[tuple[str, ...]] = set()
@@ -190,6 +193,8 @@ class Bot(Player):
 
 
 def _move_of(line: bytes) -> str:
+    if line in _USUAL_ANSWERS:
+        return _USUAL_ANSWERS[line]
     if len(line) >= MAX_LINE:
         raise Fault(f"wrote a line of over {MAX_LINE:,} bytes")
     try:

@@ -7,6 +7,7 @@ import hashlib
 import inspect
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
@@ -35,6 +36,9 @@ def is_users(thing: Any) -> bool:
 def _parts(thing: Any, seen: dict[int, object], depth: int) -> Iterator[str]:
     if isinstance(thing, _PLAIN):
         yield repr(thing)
+    elif isinstance(thing, set | frozenset) and depth < _DEEPEST:
+        # Their order differs from one session to the next.
+        yield from sorted("".join(_parts(part, dict(seen), depth + 1)) for part in thing)
     elif id(thing) not in seen and depth < _DEEPEST:
         seen[id(thing)] = thing  # Held, so that its id is not used again.
         yield type(thing).__name__
@@ -45,8 +49,6 @@ def _parts(thing: Any, seen: dict[int, object], depth: int) -> Iterator[str]:
 def _contents(thing: Any) -> list[Any]:
     if isinstance(thing, list | tuple):
         return list(thing)
-    if isinstance(thing, set | frozenset):
-        return sorted(map(fingerprint, thing))
     if isinstance(thing, dict):
         return list(thing.items())
     if isinstance(thing, ModuleType):
@@ -83,5 +85,8 @@ def _names_in(code: CodeType) -> set[str]:
 def _function_contents(function: FunctionType) -> list[Any]:
     scope = function.__globals__
     used = {name: scope[name] for name in sorted(_names_in(function.__code__)) if name in scope}
-    enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
+    enclosed = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # A variable that has no value yet.
+            enclosed.append(cell.cell_contents)
     return [function.__code__, function.__defaults__, function.__kwdefaults__, used, enclosed]

@@ -15,11 +15,12 @@ from spite.agents._authored import Code, InFile, InMemory, defined_in
 from spite.agents._base import Agent, parse_settings
 from spite.agents._catalogue import BUILT_INS, BuiltIn
 from spite.agents._command import CommandAgent
+from spite.agents._levels_file import exported_level
 from spite.agents._native_code import AuthoredCompiledAgent, CompiledFunction
 from spite.agents._python import PythonAgent, is_agent
 from spite.agents._source import Source
 
-_FILE_AND_REST = re.compile(r"(.+?\.(toml|py))(?::(.*))?", re.IGNORECASE | re.DOTALL)
+_FILE_AND_REST = re.compile(r"(.+?\.(toml|py|json))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _MOST_FILES_IN_A_CHAIN = 16
 
 
@@ -64,6 +65,10 @@ def agent_named(name: str, folder: Path, chain: tuple[Path, ...] = ()) -> Agent:
     path = _path_in(folder, file)
     if suffix == "toml":
         return _configured(_from_agent_file(file, path, chain), rest, folder)
+    if suffix == "json":
+        level, _, settings = rest.partition(":")
+        agent = exported_level(path, level)
+        return _configured(agent.named(f"{file}:{agent.name}"), settings, folder)
     return _from_python_file(file, path, rest, folder)
 
 

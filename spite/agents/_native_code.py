@@ -76,8 +76,8 @@ class AuthoredCompiledAgent(CompiledAgent):
         with located(self.name):
             fitted = _fitted(written)
         memory = new_record(_memory_type(written))
-        for parameter in written.parameters:
-            memory["params"][parameter.name] = self.params[parameter.name]
+        for field, parameter in zip(memory.dtype.names[1:], written.parameters, strict=True):
+            memory[field] = self.params[parameter.name]
         if written.kind == POLICY:
             return Mind(fitted, memory)
         settings = {each.name: self.params[each.name] for each in self._settings}
@@ -88,20 +88,19 @@ class AuthoredCompiledAgent(CompiledAgent):
 
 
 def _memory_type(written: CompiledFunction) -> np.dtype[Any]:
-    params = np.dtype([(each.name, _FIELD_TYPES[each.type]) for each in written.parameters], align=True)
-    return np.dtype([("legal", "i8", (MOVES,)), ("params", params)], align=True)
+    """Room for the legal moves, and then the parameters."""
+    params = [(f"param_{each.name}", _FIELD_TYPES[each.type]) for each in written.parameters]
+    return np.dtype([("legal", "i8", (MOVES,)), *params], align=True)
 
 
 @intrinsic
-def _values_of(_: Any, record: Any) -> Any:
-    """A record's fields as a tuple."""
-    values = types.BaseTuple.from_types([record.typeof(name) for name in record.fields])
+def _params_in(_: Any, record: Any) -> Any:
+    """The parameters in a record of ``_memory_type``, as a tuple."""
+    names = list(record.fields)[1:]
+    values = types.BaseTuple.from_types([record.typeof(name) for name in names])
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        read = [
-            context.get_getattr(record, name)(context, builder, record, args[0], name)
-            for name in record.fields
-        ]
+        read = [context.get_getattr(record, name)(context, builder, record, args[0], name) for name in names]
         return context.make_tuple(builder, values, read)
 
     return values(record), generate
@@ -157,7 +156,7 @@ def _as_policy(choose: Any, memory_at: Any) -> Any:
     def policy(view: Record, mind: Record) -> int:
         memory = memory_at(mind["memory"])
         legal = memory["legal"][: list_legal(view, memory["legal"])]
-        return _plan_of(mind, choose(view, legal, *_values_of(memory["params"])))
+        return _plan_of(mind, choose(view, legal, *_params_in(memory)))
 
     return policy
 
@@ -168,7 +167,7 @@ def _as_random_policy(choose: Any, memory_at: Any) -> Any:
         memory = memory_at(mind["memory"])
         legal = memory["legal"][: list_legal(view, memory["legal"])]
         seed_from_view(view, mind)
-        return _plan_of(mind, choose(view, legal, mind, *_values_of(memory["params"])))
+        return _plan_of(mind, choose(view, legal, mind, *_params_in(memory)))
 
     return policy
 
@@ -176,7 +175,7 @@ def _as_random_policy(choose: Any, memory_at: Any) -> Any:
 def _as_evaluation(judge: Any, memory_at: Any) -> Any:
     @numba.njit
     def evaluate(view: Record, outlook: Record) -> int:
-        value = float(judge(view, outlook, *_values_of(memory_at(outlook["memory"])["params"])))
+        value = float(judge(view, outlook, *_params_in(memory_at(outlook["memory"]))))
         if np.isnan(value):
             raise ValueError("the evaluation returned NaN")
         return round(min(max(value, -MAX_VALUE), MAX_VALUE) * CARD)

@@ -1,11 +1,12 @@
 """A child process that is talked to in lines, and can neither block its parent nor outlive it.
 
-The caller's thread does plain blocking reads and writes, which is the quickest way on every system. A
-watchdog thread ends a wait that is overdue by killing the child, and another drains its error output.
+The caller's thread does the reads and writes, which is the quickest way. A watchdog thread ends a wait
+that is overdue by killing the child, and another thread drains its error output.
 """
 
 import math
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -33,7 +34,7 @@ class Process:
         self.overdue = False
         self.began = time.monotonic()
         self._deadline = math.inf
-        self._output = b""
+        self._output = self._unread = b""
         self._killed = threading.Event()
         self._killing = threading.Lock()
         self._guard = None
@@ -45,12 +46,16 @@ class Process:
         try:
             pipe, group = subprocess.PIPE, self._guard.pid if self._guard else None
             self._child = subprocess.Popen(
-                words, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, process_group=group
+                words, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, process_group=group
             )
         except BaseException:
             self._release_guard()
             raise
         self._input, self._answers = cast(IO[bytes], self._child.stdin), cast(IO[bytes], self._child.stdout)
+        if sys.platform != "win32":
+            # A helper that left the process group could otherwise hold a pipe open, and us with it.
+            os.set_blocking(self._input.fileno(), False)
+            os.set_blocking(self._answers.fileno(), False)
         self._drain = threading.Thread(target=self._keep_end_of_output, daemon=True)
         self._drain.start()
         threading.Thread(target=self._watch, daemon=True).start()
@@ -62,10 +67,10 @@ class Process:
         self._deadline = math.inf
 
     def ask(self, line: bytes, timeout: float) -> bytes:
-        """Write a line and read one, of at most MAX_LINE bytes. It is empty if the child has gone."""
+        """Write a line and read one, giving up at MAX_LINE bytes. It is empty if the child has gone."""
         self._deadline = time.monotonic() + timeout
         self._write(line)
-        answer = self._answers.readline(MAX_LINE)
+        answer = self._read_line()
         self._deadline = math.inf
         return answer
 
@@ -94,26 +99,46 @@ class Process:
         """End its input, give it ``grace`` seconds to exit, and kill it. Return its last error output."""
         try:
             if grace:
-                self._deadline = time.monotonic() + grace
-                with suppress(OSError):
-                    self._input.close()
+                self._input.close()
                 self.exit_status(grace)
         finally:
             self.kill()
         self._child.wait()
         self._release_guard()
-        for pipe in (self._input, self._answers):
-            with suppress(OSError):
-                pipe.close()
+        self._input.close()
+        self._answers.close()
         self._drain.join(_LAST_WORDS_WAIT)
         return self._output.decode(errors="replace").strip()
 
     def _write(self, line: bytes) -> None:
-        try:
-            self._input.write(line)
-            self._input.flush()
-        except OSError:
-            pass
+        while line:
+            try:
+                line = line[os.write(self._input.fileno(), line) :]
+            except BlockingIOError:
+                if not self._wait_for(self._input, select.POLLOUT):
+                    return
+            except OSError:
+                return
+
+    def _read_line(self) -> bytes:
+        data = self._unread
+        while b"\n" not in data and len(data) < MAX_LINE:
+            is_ready = sys.platform == "win32" or self._wait_for(self._answers, select.POLLIN)
+            more = os.read(self._answers.fileno(), _PIPE_BYTES) if is_ready else b""
+            if not more:
+                break
+            data += more
+        line, newline, self._unread = data.partition(b"\n")
+        return line + newline
+
+    def _wait_for(self, pipe: IO[bytes], event: int) -> bool:
+        """Whether the pipe became ready before the child was killed."""
+        poller = select.poll()
+        poller.register(pipe, event)
+        while not poller.poll(_WATCH_EVERY * 1000):
+            if self._killed.is_set():
+                return bool(poller.poll(0))
+        return True
 
     def _release_guard(self) -> None:
         if self._guard and self._guard.stdin:
@@ -123,8 +148,8 @@ class Process:
 
     def _watch(self) -> None:
         while not self._killed.wait(_WATCH_EVERY):
-            if time.monotonic() > self._deadline:
-                self.overdue = True
+            self.overdue = time.monotonic() > self._deadline
+            if self.overdue or self._child.poll() is not None:
                 self.kill()
 
     def _keep_end_of_output(self) -> None:

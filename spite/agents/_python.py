@@ -148,7 +148,7 @@ class PythonPlayer(Player):
             self._object = partial(thing, **params)
         else:
             accepted = _accepted(thing, params) if inspect.isclass(thing) else {}
-            self._object = thing(**accepted) if inspect.isclass(thing) else copy.deepcopy(thing)
+            self._object = thing(**accepted) if inspect.isclass(thing) else _copy_of(thing)
             for name in params.keys() - accepted.keys():
                 setattr(self._object, name, params[name])
         self._move = _mover(self._object)
@@ -220,6 +220,13 @@ class PythonPlayer(Player):
         finally:
             self._busy_thread = None
             sys.stdout, sys.stderr = streams
+
+
+def _copy_of(thing: Any) -> Any:
+    try:
+        return copy.deepcopy(thing)
+    except TypeError:  # It holds a connection or the like, which its copies will have to share.
+        return copy.copy(thing)
 
 
 def _seed_global_generators(seed: int) -> None:

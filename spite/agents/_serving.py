@@ -74,13 +74,12 @@ class _Session:
         return rules
 
     def _move(self, message: dict[str, Any]) -> str:
-        if self._rules is None:
-            raise InputError("a move message came before any start message")
+        rules = self._rules or self._start({})
         view = _only(message.get("view"), _VIEW_FIELDS)
         if isinstance(view, dict) and isinstance(view.get("players"), list):
             view["players"] = [_only(player, _PLAYER_FIELDS) for player in view["players"]]
         with located("view"):
-            world = Game.sample(view, self._rules, seed=0)
+            world = Game.sample(view, rules, seed=0)
         history = message.get("history")
         move = self._player.move_in(world, history if isinstance(history, list) else [])
         if not isinstance(move, str):

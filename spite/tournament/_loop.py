@@ -39,7 +39,7 @@ ENTRANT = np.dtype(
     align=True,
 )
 
-_TAPE_ROOM = 8 * MAX_PLAN
+_TAPE_ROOM = 2 * MAX_PLAN
 LOOP = np.dtype(
     [
         ("seed", "i8"),

@@ -216,5 +216,17 @@ def test_no_process_outlives_the_command(bot, signal, status):
     eventually(lambda: not any(map(is_running, Path("pids").read_text().split())))
 
 
+@posix_only
+@pytest.mark.parametrize(
+    ("then", "cause"), [("sys.exit(4)", "status 4"), ("time.sleep(600)", "did not answer")]
+)
+def test_a_helper_that_leaves_the_group_and_holds_the_pipes_blocks_nothing(bot, then, cause):
+    # It reads nothing, and ends itself once the harness has closed the bot's input.
+    helper = "import select; p = select.poll(); p.register(0, select.POLLHUP); p.poll(60000)"
+    start = f"import subprocess; subprocess.Popen([sys.executable, '-c', {helper!r}], start_new_session=True)"
+    _, played = play(bot(f"{start}\n{then}"), games=1, move_timeout=1 if "sleep" in then else 50)
+    assert cause in played.forfeits[0].cause
+
+
 def test_the_overhead_can_be_measured():
     assert seconds_added_per_bot_move(games=5) > 0

@@ -5,10 +5,12 @@ from arenas import EXAMPLES, SHORT, play, rows_for
 from random_games import walk
 
 from spite import Game, InputError, Rules, compiled, load_agent
+from spite._native import new_record
 from spite.agents._compiled import CompiledAgent, Mind
 from spite.engine._moves import NOTATION, PASS, parse_move
 from spite.engine._state import BY_FORFEIT
 from spite.tournament._arena import Arena
+from spite.tournament._loop import LOOP
 
 P_TO_D1 = parse_move("P-D1")
 
@@ -56,6 +58,14 @@ def test_a_compiled_agents_fault_is_a_forfeit(index, cause):
     assert (rows["ending"] == BY_FORFEIT).tolist() == [True, False, True]
 
 
+def test_a_policy_without_parameters_draws_random_numbers_from_the_games_seed():
+    @compiled.policy
+    def any_move(view, legal, rng):
+        return legal[compiled.random_below(rng, len(legal))]
+
+    assert play(any_move)[1].moves == play("random")[1].moves
+
+
 def test_the_moves_before_an_illegal_one_in_a_plan_are_kept():
     @numba.njit
     def ace_twice(view, mind):
@@ -77,10 +87,10 @@ def test_the_moves_before_an_illegal_one_in_a_plan_are_kept():
 
 
 def test_a_game_longer_than_the_tape_is_recorded_whole():
-    rules = Rules.load("skipbo", copies=20, wilds=15, payoff=115, centre_stacks=1, max_turns=5000)
-    rows, played = play("greedy", rules=rules, games=20)
+    rules = Rules.load("skipbo", payoff=60)
+    rows, played = play("greedy", rules=rules, games=10)
     longest = rows[rows["moves"].argmax()]
-    assert len(played.moves[longest["game"]]) == longest["moves"] > 2048
+    assert len(played.moves[longest["game"]]) == longest["moves"] > len(new_record(LOOP)["tape"])
     game = Game(rules, seed=1, deal=longest["deal"])
     for move in played.moves[longest["game"]]:
         game.play(NOTATION[move])

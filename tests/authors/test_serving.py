@@ -28,6 +28,10 @@ def test_a_view_that_does_not_follow_from_the_last_gets_a_new_plan():
     assert moves_of("lookahead", START, asking(long_plan), asking(other)) == ["H1-C1", "H7-C1"]
 
 
+def test_without_a_start_the_rules_are_classic():
+    assert moves_of("greedy", asking(game_at(payoff=1))) == ["P-C1"]
+
+
 def test_unknown_fields_and_message_types_are_ignored():
     game = Game(seed=2)
     plain, later = asking(game), asking(game) | {"clock": 5}
@@ -42,7 +46,6 @@ def test_unknown_fields_and_message_types_are_ignored():
     [
         (["rubbish"], "line 1: not valid JSON"),
         (["[]"], "line 1: expected a JSON object"),
-        ([{"type": "move"}], "before any start"),
         ([START | {"protocol": 2}], "protocol 2 is newer"),
         ([START | {"rules": "secrets.toml"}], "rules must be an object"),
         ([START, {"type": "move", "view": {"seat": 0}}], "line 2: view: hand is missing"),
