@@ -118,8 +118,8 @@ def _played(agent: Agent, game: Game, seed: int) -> Plan:
     return Plan(moves, math.nan, "wins" if won else "open")
 
 
-def play_plan(player: Player, game: Game, seed: int) -> list[str]:
-    """Have a player move in ``game`` until it ends its turn or reveals a card, and return its moves."""
+def play_plan(player: Player, game: Game, seed: int, *, whole_turn: bool = False) -> list[str]:
+    """Have a player move in ``game`` until it reveals a card, or for its whole turn. Return its moves."""
     seat, plan = game.view()["seat"], list[str]()
     with player.seated():
         try:
@@ -128,7 +128,8 @@ def play_plan(player: Player, game: Game, seed: int) -> list[str]:
                 history: History = [{"seat": seat, "move": move} for move in plan[-1:]]
                 move = parse_move(player.move_in(game, history))
                 plan.append(NOTATION[move])
-                if game._play(move) != FORESEEN:
+                revealed = game._play(move) != FORESEEN
+                if game.to_move != seat or (revealed and not whole_turn):
                     return plan
         except (Fault, IllegalMove) as error:
             output = player.dismiss()

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Sequence
 from functools import cache, update_wrapper
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -39,7 +40,7 @@ class CompiledFunction:
         function = getattr(function, "py_func", function)
         if not inspect.isfunction(function):
             raise InputError(f"@{kind} goes on a function, not on {function!r:.60}")
-        update_wrapper(self, function)
+        update_wrapper(self, function)  # type: ignore[arg-type]
         self.function, self.kind = function, kind
         arguments = arguments_of(function)
         self.takes_rng = kind == POLICY and [each.name for each in arguments[2:3]] == ["rng"]
@@ -124,7 +125,9 @@ def _compile(written: CompiledFunction, *after_view: Any) -> Any:
     try:
         function.compile(arguments)
     except Exception as error:
-        raise InputError(f"numba cannot compile it: {_numba_said(error)}") from error
+        raise InputError(
+            f"numba cannot compile it: {_numba_said(error, written.function.__code__.co_filename)}"
+        ) from error
     returned = function.overloads[arguments].signature.return_type
     if not isinstance(returned, types.Integer if written.kind == POLICY else types.Integer | types.Float):
         expected = "one of the legal moves" if written.kind == POLICY else "a number"
@@ -132,15 +135,17 @@ def _compile(written: CompiledFunction, *after_view: Any) -> Any:
     return function
 
 
-def _numba_said(error: Exception) -> str:
+def _numba_said(error: Exception, file: str) -> str:
     """The cause and the place from one of numba's messages, which run to pages."""
     text = _COLOUR.sub("", str(error))
-    lines = [line.strip(" >") for line in text.splitlines()]
+    lines = [line.strip().lstrip("> ") for line in text.splitlines()]
     lines = [line for line in lines if line and not line.startswith("Failed in")] or [type(error).__name__]
     cause = " ".join(lines[:2]) if lines[0].endswith(":") else lines[0]
     cause = re.sub(r"Record\(.*?\);\d+;(True|False)\)+|Record\(.*;(True|False)\)", "record", cause)
-    place = re.search(r'File "(.+)", line (\d+):', text)
-    return f"{cause:.300}" + (f" ({place[1]}, line {place[2]})" if place else "")
+    cause = re.sub(r"Function\(<[\w -]*function (\w+).*?>\)", r"\1", cause)
+    line = re.search(re.escape(file) + r" \((\d+)\)", text)
+    line = line or re.search(re.escape(Path(file).name) + r'", line (\d+)', text)
+    return f"{cause:.300}" + (f" ({Path(file).name}, line {line[1]})" if line else "")
 
 
 @numba.njit

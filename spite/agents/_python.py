@@ -145,7 +145,7 @@ class PythonPlayer(Player):
     def _make(self) -> None:
         thing, params = self._thing, self._params
         if _is_function(thing):
-            self._object = partial(thing, **params)
+            self._object: Any = partial(thing, **params)
         else:
             accepted = _accepted(thing, params) if inspect.isclass(thing) else {}
             self._object = thing(**accepted) if inspect.isclass(thing) else _copy_of(thing)

@@ -91,11 +91,11 @@ def _neighbours_importable(source: Source) -> Iterator[None]:
     folder = str(Path(source.path).parent)
     if folder not in sys.path:
         sys.path.append(folder)  # For packages beside it, and for imports inside functions.
-    sys.meta_path.insert(0, importer)  # type: ignore[arg-type]
+    sys.meta_path.insert(0, importer)
     try:
         yield
     finally:
-        sys.meta_path.remove(importer)  # type: ignore[arg-type]
+        sys.meta_path.remove(importer)
         for name in importer.served:
             sys.modules.pop(name, None)  # Another agent may have a neighbour of the same name.
 

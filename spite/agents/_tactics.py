@@ -9,7 +9,7 @@ from spite.engine._game import Game
 JACK = 11
 
 Piles = Sequence[Sequence[int]]
-Goal = Callable[[Sequence[str], Game], bool]  # From the plan, and the game after it.
+Goal = Callable[[Sequence[str], Game], bool]  # From the moves of a turn, and the game after it.
 
 
 @dataclass(frozen=True)
@@ -23,16 +23,16 @@ _FAR_BEHIND = Side(QUEEN, left=12)
 _STUCK = Side(JACK, left=6)
 
 
-def _plays_payoff(plan: Sequence[str], after: Game) -> bool:
-    return any(move.startswith("P-") for move in plan)
+def _plays_payoff(turn: Sequence[str], after: Game) -> bool:
+    return any(move.startswith("P-") for move in turn)
 
 
-def _draws_new_hand(plan: Sequence[str], after: Game) -> bool:
-    return plan[-1].startswith("H") and "-C" in plan[-1]
+def _draws_new_hand(turn: Sequence[str], after: Game) -> bool:
+    return sum(move.startswith("H") and "-C" in move for move in turn) >= after.rules.hand
 
 
 def _leaves_no_stack_at(*heights: int) -> Goal:
-    return lambda plan, after: not any(len(stack) in heights for stack in after.view(0)["centre"])
+    return lambda turn, after: not any(len(stack) in heights for stack in after.view(0)["centre"])
 
 
 @dataclass(frozen=True, kw_only=True)

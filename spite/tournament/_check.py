@@ -166,7 +166,7 @@ def _try_tactics(agent: Agent, seed: int, timeout: float) -> tuple[list[Finding 
             game = tactic.game()
             board = board_text(game.view())
             try:
-                plan = play_plan(player, game, seed)
+                plan = play_plan(player, game, seed, whole_turn=True)
             except Fault as fault:
                 return outcomes, Finding(
                     f"Forfeit in the tactic {tactic.name!r}", str(fault), board, fault.output

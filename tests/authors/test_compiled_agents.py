@@ -125,6 +125,7 @@ def test_the_example_evaluation_beats_greedy():
     [
         ("(view, legal): return legal[view['hnad']]", r"Field 'hnad' was not found.*a\.py, line 3"),
         ("(view, legal): return legal[helper()]", r"helper.*a\.py, line 3"),
+        ("(view, legal): return compiled.held(view, 3)", r"held\(record, .*a\.py, line 3"),
         ("(view, legal): return 'H1-C1'", "must return one of the legal moves"),
         ("(view, legal):\n if view['seat']: return legal[0]", "on every path"),
         ("(view): return 0", r"takes \(view, legal\)"),
