@@ -39,7 +39,7 @@ class Player(ABC):
     """
 
     move_timeout = DEFAULT_MOVE_TIMEOUT  # Only a player in another process can be held to it.
-    seconds = 0.0  # All the time that the agent has taken over its moves, if the player measures it.
+    seconds = 0.0  # The time that the agent has taken over its moves since this was last reset.
 
     def seated(self) -> AbstractContextManager[object]:
         """A context to hold for the length of a game, by a caller that has other work in this process."""

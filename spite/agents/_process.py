@@ -20,6 +20,7 @@ from spite.agents._base import OUTPUT_KEPT
 
 MAX_LINE = 1_000_000
 _WATCH_EVERY = 0.02
+_SUSPENDED = 1.0
 _LAST_WORDS_WAIT = 0.5
 _PIPE_BYTES = 65536
 
@@ -147,8 +148,11 @@ class Process:
             self._guard.wait()
 
     def _watch(self) -> None:
+        now = time.monotonic()
         while not self._killed.wait(_WATCH_EVERY):
-            self.overdue = time.monotonic() > self._deadline
+            before, now = now, time.monotonic()
+            # After Ctrl-Z or the like, the answer may be waiting: let the caller read it first.
+            self.overdue = now > self._deadline and now - before < _SUSPENDED
             if self.overdue or self._child.poll() is not None:
                 self.kill()
 

@@ -88,15 +88,14 @@ def _check_shape(thing: Any) -> None:
     mover = _mover(thing)
     if not callable(mover):
         raise InputError("an agent is a function (view, legal), or has a method move(view, legal)")
-    if not inspect.isclass(thing) or inspect.isfunction(inspect.getattr_static(thing, "move", mover)):
-        places = 2 + inspect.isclass(thing)
-    else:
-        places = 2  # A static or class method.
+    # Read from a class, an ordinary method still has `self` among its arguments.
+    has_self = inspect.isclass(thing) and inspect.isfunction(inspect.getattr_static(thing, "move", mover))
+    places = 3 if has_self else 2
     arguments = arguments_of(mover)
     by_place = [each for each in arguments if each.kind <= each.POSITIONAL_OR_KEYWORD]
     if len(by_place) < places and not any(each.kind == each.VAR_POSITIONAL for each in arguments):
         written = ", ".join(each.name for each in arguments)
-        raise InputError(f"an agent's move takes (view, legal), not ({written})")
+        raise InputError(f"an agent's move takes ({'self, ' * has_self}view, legal), not ({written})")
     listed = getattr(thing, "parameters", ()) if _is_function(thing) else ()
     supplied = (*_MOVE_EXTRAS, *(getattr(each, "name", "") for each in listed))
     for each in arguments[places:]:

@@ -205,6 +205,7 @@ def test_stop_ends_the_wait_for_a_bot_and_all_its_processes(bot):
     eventually(lambda: not any(map(is_running, Path("pids").read_text().split())))
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize(("signal", "status"), [(2, 130), (9, -9)])
 def test_no_process_outlives_the_command(bot, signal, status):

@@ -198,7 +198,7 @@ def test_stop_ends_an_endless_move():
         ("\nx = 1\nimport nothing_like_it", "a.py:f", r"a\.py, line 2: raised ModuleNotFoundError"),
         ("raise SystemExit(0)", "a.py:f", "raised SystemExit"),
         ("class Mine:\n def move(self, view, legal): ...", "a.py:Mien", "did you mean 'Mine'"),
-        ("class Mine:\n def move(view, legal): ...", "a.py:Mine", r"takes \(view, legal\)"),
+        ("class Mine:\n def move(view, legal): ...", "a.py:Mine", r"takes \(self, view, legal\)"),
         ("class Mine: ...", "a.py:Mine", "has a method move"),
         ("def f(view): ...", "a.py:f", r"takes \(view, legal\), not \(view\)"),
         ("def f(view, legal, depth): ...", "a.py:f", "'depth' needs a default"),
@@ -264,6 +264,7 @@ def test_a_notebook_agents_identity_follows_its_code_and_nothing_else():
     assert load_agent(Counting(1))._identity() != load_agent(Counting(2))._identity()
 
 
+@pytest.mark.slow
 def test_a_notebook_agent_plays_the_same_games_on_all_cores(tmp_path):
     agents = [from_a_cell(CELL), "greedy"]
     one, two = (
