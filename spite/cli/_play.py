@@ -17,7 +17,7 @@ def register(app: Typer) -> None:
 def play(
     agents: Annotated[
         list[str] | None,
-        Argument(metavar="[AGENT]...", help="Opponents to offer beside easy, medium and hard."),
+        Argument(metavar="AGENT", help="Opponents to offer beside easy, medium and hard."),
     ] = None,
     rules: Annotated[
         str | None,

@@ -20,6 +20,7 @@ def lobby_json(table: Table, player: str | None) -> Json:
     listed = games if tries and tries[0].result else [g for g in games if g.daily != date or g in tries]
     return {
         "player": player,
+        "warming_up": table.is_warming_up,
         "current": latest.id if latest and not latest.result else None,
         "opponents": [_opponent_json(each) for each in table.opponents.values()],
         "record": record(own, list(table.opponents.values())),

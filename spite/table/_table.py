@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from concurrent.futures import wait
 from dataclasses import asdict
 from datetime import UTC, datetime
+from typing import Any
 
 from spite._errors import IllegalMove, InputError
 from spite._rules import Rules
@@ -40,6 +41,15 @@ def today() -> str:
     return datetime.now(UTC).date().isoformat()
 
 
+def _compile_engine() -> None:
+    """Use every kernel that a request needs. numba compiles one thing at a time, so these go first."""
+    game = Game.from_position(Game(seed=0).position())
+    game.play(game.legal_moves()[-1])
+    Game.from_position(game.position() | {"to_move": None, "turn": game.rules.max_turns})
+    game.forfeit(HUMAN)
+    _ = game.result
+
+
 class Table:
     def __init__(self, store: Store, opponents: Sequence[Opponent], daily: Opponent, adviser: Agent) -> None:
         self.store, self.daily = store, daily
@@ -47,18 +57,20 @@ class Table:
         self.adviser = Worker(adviser.name, lambda: Adviser(adviser))
         self._computers: dict[str, Worker[Computer]] = {}
         self._lock = threading.Lock()
+        self.is_warming_up = False
         for each in [*opponents, daily]:
             self._seat(each.agent)
 
     def warm_up(self) -> None:
         """Compile the engine and start every agent. One that fails here fails again, visibly, when used."""
-        game = Game(seed=0)
-        game.play(game.legal_moves()[0])
-        for worker in [*self._computers.values(), self.adviser]:
+        self.is_warming_up = True
+        _compile_engine()
+        for worker in self._workers():
             wait([worker.begin(lambda _: None)])
+        self.is_warming_up = False
 
     def close(self) -> None:
-        for worker in [*self._computers.values(), self.adviser]:
+        for worker in self._workers():
             worker.close()
 
     def deal(self, player: str, opponent: str) -> int:
@@ -107,6 +119,9 @@ class Table:
     def advice(self, game: tuple[str, int], step: Step, rules: Rules) -> Json:
         plan = self.adviser.ask((game, step.number), lambda adviser: adviser.plan(step.position, rules))
         return {"adviser": self.adviser.name, "plan": plan}
+
+    def _workers(self) -> list[Worker[Any]]:
+        return [*self._computers.values(), self.adviser]
 
     def _seat(self, agent: Agent) -> Worker[Computer]:
         if agent.name not in self._computers:

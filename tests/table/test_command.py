@@ -30,6 +30,11 @@ def test_a_port_in_use_is_named(refusal):
         assert f"port {port} is already in use" in refusal("--port", str(port))
 
 
+def test_the_table_listens_on_the_loopback_address_only():
+    with _serve.listen(0) as listener:
+        assert listener.getsockname()[0] == "127.0.0.1"
+
+
 def test_bad_input_gets_one_line(refusal, tmp_path):
     (tmp_path / "file").touch()
     assert "did you mean 'greedy'" in refusal("gredy")

@@ -107,13 +107,19 @@ def test_an_empty_hand_can_pass_under_play_on(ada, tmp_path):
 
 
 def test_a_restart_in_the_middle_of_the_computers_turn_does_not_change_its_play(tmp_path):
-    position = position_with(hand=[2, 3, 4, 5, 9], payoff=6, centre=[1, 1], discards=[[2], [3]], to_move=1)
-    for folder in ("whole", "broken"):
-        save_game(tmp_path / folder, position, against="lookahead")
-    with sitting(tmp_path / "whole") as ada:
-        moves = len(ada.play(1, until=lambda game: game["scene"]["at"] == 4)) - 1
+    # A noisy agent that planned afresh after a restart would change its mind in some of these games.
+    position = position_with(hand=[2, 3, 4, 5, 9], payoff=Q, centre=[1, 1], discards=[[2], [3]], to_move=1)
+    whole, broken = tmp_path / "whole", tmp_path / "broken"
+    games, moves = range(1, 9), 4
+    for number in games:
+        for data in (whole, broken):
+            save_game(data, position, against="casual", seed=number)
+    with sitting(whole) as ada:
+        for number in games:
+            ada.play(number, until=lambda game: game["scene"]["at"] == moves)
     for _ in range(moves):
-        with sitting(tmp_path / "broken") as ada:
-            ada.step(ada.ask("games/1"))
-    whole, broken = (Store(store_path(tmp_path / folder)).steps(1) for folder in ("whole", "broken"))
-    assert whole == broken
+        with sitting(broken) as ada:
+            for number in games:
+                ada.step(ada.ask(f"games/{number}"))
+    for number in games:
+        assert Store(store_path(whole)).steps(number) == Store(store_path(broken)).steps(number)

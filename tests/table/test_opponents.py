@@ -3,6 +3,7 @@ import shlex
 import sys
 
 import pytest
+from level_files import untuned_document
 from positions import position_with
 from table.sitting import SHORT, eager, save_game, sitting
 
@@ -32,6 +33,18 @@ def test_rules_apply_to_named_agents_and_void_a_levels_target():
     opponents = described(offered(["greedy", "hard"], None, 5))
     assert opponents[:3] == [("greedy", 5, None), ("hard", 5, None), ("easy", 13, 0.75)]
     assert described(offered([], None, 13))[:2] == [("easy", 13, 0.75), ("medium", 13, None)]
+
+
+def test_an_exported_level_plays_under_its_own_rules_beside_the_built_in_one(in_tmp_path):
+    document = untuned_document({"easy": ({"preset": "skipbo", "payoff": 2}, {"skill": 0.3})})
+    (in_tmp_path / "levels.json").write_text(json.dumps(document))
+    opponents = offered(["levels.json:easy"], None, None)
+    assert described(opponents)[:2] == [("levels.json:easy", 2, 0.5), ("easy", 13, 0.75)]
+    with sitting(in_tmp_path, *opponents) as ada:
+        game = ada.play(
+            ada.deal(), until=lambda game: game["scene"]["at"] and game["scene"]["played"]["seat"]
+        )[-1]
+    assert (game["names"][1], len(game["scene"]["centre"])) == ("levels.json:easy", 4)
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,14 @@
 
 import { request } from "./api.js";
 import { face } from "./cards.js";
-import { html } from "./dom.js";
+import { html, pause } from "./dom.js";
 import { gamesSection, leaderboardSection, recordSection, runSection } from "./standings.js";
-import { agentTitle, sentence } from "./words.js";
+import { agentTitle, sentence, waiting } from "./words.js";
 
 const MAX_NAME = 24;
 const DEFAULT_NAME = "Player";
 const TYPING_MS = 250;
+const WARM_UP_CHECK_MS = 1500;
 const EMBLEMS = { easy: [1, 2, 3], medium: [6, 7, 8], hard: [11, 12, 13] };
 const OTHER_EMBLEM = [4, 13, 9];
 
@@ -74,11 +75,24 @@ export async function lobbyScreen(main, signal) {
         html("label", {}, "Your name", name),
       ),
       problem,
+      lobby.warming_up && warmUpNotice(signal),
       html("div.opponents", {}, tiles),
       standings,
     ),
   );
   return { rules: lobby.opponents[0].rules, subtitle: "" };
+}
+
+/** A notice that goes away once the server has its agents ready. */
+function warmUpNotice(signal) {
+  const notice = html("p.note.slow", { role: "status" }, waiting("The table", "preparing"));
+  const watch = async () => {
+    do await pause(WARM_UP_CHECK_MS);
+    while ((await request("lobby", { signal })).warming_up);
+  };
+  const remove = () => notice.remove();
+  watch().then(remove, remove);
+  return notice;
 }
 
 function tile({ name, rules }, onclick) {

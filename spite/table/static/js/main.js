@@ -14,7 +14,7 @@ import { lobbyScreen } from "./lobby.js";
 import { playScreen } from "./play.js";
 import { reviewScreen } from "./review.js";
 import { showRules } from "./rules.js";
-import { sentence } from "./words.js";
+import { sentence, waiting } from "./words.js";
 
 const ROUTES = [
   [/^#game\/(\d+)$/, playScreen],
@@ -31,7 +31,7 @@ async function route() {
   visit = new AbortController();
   const { signal } = visit;
   document.querySelector("dialog")?.remove();
-  main.replaceChildren(html("p.notice.slow", {}, "One moment…"));
+  main.replaceChildren(html("p.notice.slow", {}, waiting("The table", "preparing")));
   try {
     if (!location.hash) {
       const { current } = await request("lobby", { signal });

@@ -87,7 +87,7 @@ class Play {
     else if (played && played.seat !== HUMAN) this.#say(`${this.#rival}: ${moveText(played)}.`);
     else if (!this.#isOwnTurn) this.#say("");
     else if (this.#game.legal.includes("pass")) this.#say("There is nothing to draw. Play on, or pass.");
-    else this.#say("Play cards to the centre, then discard one to end your turn.");
+    else this.#say("Play to the centre, then discard to end your turn.");
   }
 
   #showControls() {
