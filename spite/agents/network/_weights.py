@@ -24,7 +24,11 @@ SHIPPED_WEIGHTS = Path(__file__).parent / "learned.weights"
 
 _KIND = "spite weights"
 _MAX_BYTES = 4 * MEGABYTE
-_SHAPE = {"rows": ROWS, "units": UNITS, "inputs": hashlib.sha256(repr(LAYOUT).encode()).hexdigest()[:16]}
+NETWORK_SHAPE = {
+    "rows": ROWS,
+    "units": UNITS,
+    "inputs": hashlib.sha256(repr(LAYOUT).encode()).hexdigest()[:16],
+}
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Weights:
         header = {
             "kind": _KIND,
             "format": WEIGHTS_FORMAT,
-            **_SHAPE,
+            **NETWORK_SHAPE,
             "sha256": hashlib.sha256(body).hexdigest(),
         }
         return cls(json.dumps(header | {"training": dict(training)}).encode() + b"\n" + body)
@@ -82,7 +86,7 @@ def _header(line: bytes) -> dict[str, Any]:
     if not isinstance(header, dict) or header.get("kind") != _KIND:
         raise InputError("not a weights file of `spite train`, or its first line is damaged")
     check_format(header.get("format"), WEIGHTS_FORMAT)
-    for name, expected in _SHAPE.items():
+    for name, expected in NETWORK_SHAPE.items():
         if header.get(name) != expected:
             raise InputError(
                 f"the weights are for another network: {name} is {header.get(name)!r}, not {expected!r}"

@@ -1,0 +1,69 @@
+"""Writing the levels of a tuning run to a file that a game can ship."""
+
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from spite._errors import InputError
+from spite._files import PathLike, no_such_file, write_atomically
+from spite._jit import on_compiling
+from spite.agents._levels_file import SCHEMA_FILE
+from spite.tournament._progress import say_compiling
+from spite.tuning._document import Json, document_of
+
+if TYPE_CHECKING:
+    from spite.tuning._tuning import Tuning
+
+_LINE_LENGTH = 100
+
+
+def export_levels(run: "Tuning | PathLike", out: PathLike) -> list[Path]:
+    """Write the levels of a finished tuning run, or of its folder, to ``out``, and return the files written.
+
+    The name's ending chooses the format. A ``.json`` file gets its JSON Schema beside it.
+    """
+    path = Path(out)
+    if path.suffix.lower() not in _WRITERS:
+        raise InputError(f"{path}: the name must end in {' or '.join(_WRITERS)}")
+    if not path.parent.is_dir():
+        raise no_such_file(path.parent)
+    if path.name.lower() == "manifest.json" and path.exists():
+        raise InputError(f"{path}: is the manifest of a run, which would be lost; choose another name")
+    with on_compiling(say_compiling):
+        document = levels_document(run)
+    try:
+        return _WRITERS[path.suffix.lower()](document, path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def levels_document(run: "Tuning | PathLike") -> Json:
+    from spite.tuning._tuning import Tuning
+
+    tuning = Tuning._load(run) if isinstance(run, str | os.PathLike) else run
+    return document_of(tuning._confirmed(), tuning._numbers(), tuning.reference, tuning._provenance())
+
+
+def _write_json(document: Json, path: Path) -> list[Path]:
+    schema = path.with_suffix(".schema.json")
+    write_atomically(path, readable_json({"$schema": quote(schema.name), **document}) + "\n")
+    write_atomically(schema, SCHEMA_FILE.read_bytes())
+    return [path, schema]
+
+
+def readable_json(value: Any, indent: str = "") -> str:
+    """Indented, but with a short value, or an item of a list, on one line."""
+    flat, inner = json.dumps(value, allow_nan=False), indent + "  "
+    if len(flat) <= _LINE_LENGTH or not isinstance(value, dict | list):
+        return flat
+    if isinstance(value, list):
+        return "[\n" + ",\n".join(inner + json.dumps(item) for item in value) + f"\n{indent}]"
+    lines = (f"{inner}{json.dumps(key)}: {readable_json(item, inner)}" for key, item in value.items())
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+
+# By the ending of the file's name. Each returns the files that it wrote.
+_WRITERS: dict[str, Callable[[Json, Path], list[Path]]] = {".json": _write_json}
