@@ -39,6 +39,9 @@ _HOMES = {
     "run_benchmark": "_benchmark",
     "Optimization": "tuning._optimization",
     "optimize": "tuning._optimize",
+    "Tuning": "tuning._tuning",
+    "tune": "tuning._tune",
+    "export_levels": "tuning._export",
     "serve_table": "table._serve",
     "load_human_games": "table._human_games",
 }
@@ -75,8 +78,11 @@ if TYPE_CHECKING:
     from spite.tournament._replay import replay as replay
     from spite.training._train import Training as Training
     from spite.training._train import train as train
+    from spite.tuning._export import export_levels as export_levels
     from spite.tuning._optimization import Optimization as Optimization
     from spite.tuning._optimize import optimize as optimize
+    from spite.tuning._tune import tune as tune
+    from spite.tuning._tuning import Tuning as Tuning
 
 
 def __getattr__(name: str) -> Any:

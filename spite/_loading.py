@@ -14,6 +14,7 @@ _KINDS = {
     "experiment": ("stats._experiment", "Experiment"),
     "training": ("training._train", "Training"),
     "optimization": ("tuning._optimization", "Optimization"),
+    "tuning": ("tuning._tuning", "Tuning"),
 }
 
 

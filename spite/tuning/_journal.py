@@ -37,15 +37,18 @@ class Journal:
                 self.entries[entry["key"]] = entry["value"]
 
     def add(self, key: str, value: Any) -> None:
+        line = _line(key, value)
+        stored = json.loads(line)["value"]  # Just as a resumed run will find it.
+        if self.entries.get(key) == stored:
+            return
         if not self._is_clean:
             write_atomically(self._path, b"".join(_line(*entry) for entry in self.entries.items()))
             self._is_clean = True
-        line = _line(key, value)
         with self._path.open("ab") as file:
             file.write(line)
             file.flush()
             os.fsync(file.fileno())
-        self.entries[key] = json.loads(line)["value"]  # Just as a resumed run will find it.
+        self.entries[key] = stored
 
 
 def _checksum(key: str, value: Any) -> int:
