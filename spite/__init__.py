@@ -42,6 +42,7 @@ _HOMES = {
     "Tuning": "tuning._tuning",
     "tune": "tuning._tune",
     "export_levels": "tuning._export",
+    "write_report": "report._page",
     "serve_table": "table._serve",
     "load_human_games": "table._human_games",
 }
@@ -64,6 +65,7 @@ if TYPE_CHECKING:
     from spite.engine._game import Game as Game
     from spite.engine._game import Result as Result
     from spite.engine._position import View as View
+    from spite.report._page import write_report as write_report
     from spite.stats._compare import Comparison as Comparison
     from spite.stats._compare import compare as compare
     from spite.stats._experiment import Experiment as Experiment
@@ -86,7 +88,7 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("compiled", "toolkit"):
+    if name in ("compiled", "plots", "toolkit"):
         return import_module(f"spite.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'spite' has no attribute {name!r}")

@@ -1,0 +1,51 @@
+"""The course of one game."""
+
+from itertools import cycle
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from spite._errors import InputError
+from spite.plots._style import MARKERS, canvas_with_legend, captioned, colours, legend
+from spite.plots._text import labels
+from spite.stats._display import rules_text
+from spite.tournament._replay import Replay
+
+_DASHES = ("-", "--", ":", "-.", (0, (6, 1)), (0, (3, 1, 1, 1, 1, 1)))  # For seats of the same agent.
+_ENDINGS = {
+    "payoff": "with the last pay-off card",
+    "stock": "when the stock runs out",
+    "limit": "at the turn limit",
+    "forfeit": "by forfeit",
+}
+
+
+def course(game: Replay, *, ax: Axes | None = None) -> Axes:
+    """Each seat's pay-off cards, turn by turn, in a game from ``spite.replay``."""
+    if not isinstance(game, Replay):
+        raise InputError(f"this plot takes a game from spite.replay(run, number), not {type(game).__name__}")
+    texts = labels(f"seat {seat}: {name}" for seat, name in enumerate(game.agents))
+    ax, colour, handles = canvas_with_legend(ax, texts), colours(game.agents), []
+    piles = list(zip(*_piles_by_turn(game), strict=True))
+    for seat, (name, left, marker) in enumerate(zip(game.agents, piles, cycle(MARKERS))):
+        dashes = _DASHES[game.agents[:seat].count(name)]
+        look = {"color": colour[name], "linestyle": dashes, "marker": marker, "markevery": [-1]}
+        handles += ax.step(range(len(left)), left, where="post", linewidth=2, clip_on=False, **look)
+    ax.set_xlim(left=0)
+    ax.set_ylim(bottom=0)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    legend(ax, handles, texts)
+    outcome = "A draw" if game.result.winner < 0 else f"Seat {game.result.winner} wins"
+    caption = f"{outcome} {_ENDINGS[game.result.ending]}; {rules_text(game.rules)}."
+    return captioned(ax, f"The course of game {game.game}", caption, "turn", "pay-off cards left")
+
+
+def _piles_by_turn(game: Replay) -> list[list[int]]:
+    """The size of each pay-off pile before each turn, and at the end."""
+    sizes, mover = [], -1
+    for state in game.states():
+        if state.to_move != mover:
+            mover = -1 if state.to_move is None else state.to_move
+            sizes.append([player["payoff_size"] for player in state.view(0)["players"]])
+    return sizes

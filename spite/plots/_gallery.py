@@ -1,0 +1,157 @@
+"""All the pictures of a run, as files."""
+
+import io
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from matplotlib import style as styles
+
+from spite._errors import InputError
+from spite._files import PathLike, write_atomically
+from spite._jit import on_compiling
+from spite._values import choice
+from spite.plots._calibration import calibration
+from spite.plots._course import course
+from spite.plots._distributions import endings, lengths, scores
+from spite.plots._matrix import win_rates
+from spite.plots._progress import evidence, learning_curve
+from spite.plots._strength import ratings, strength_vs_time
+from spite.plots._style import Sheet
+from spite.plots._subjects import loaded, nothing_yet
+from spite.plots._sweep import main_column, main_measure, sweep
+from spite.stats._compare import Comparison
+from spite.stats._experiment import Experiment
+from spite.stats._experiment_file import cell_name
+from spite.stats._result import Tournament
+from spite.tournament._progress import say_compiling
+from spite.tournament._replay import replay
+from spite.training._train import Training
+from spite.tuning._optimization import Optimization
+from spite.tuning._tuning import Tuning
+
+FORMATS = ("png", "svg", "pdf")
+
+_DOTS_AN_INCH = 160
+_MOST_LINES = 12
+# Without dates and random names, the same run gives the same files. Journals refuse Type 3 fonts.
+_SETTINGS = {"svg.hashsalt": "spite", "pdf.fonttype": 42}
+_METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    draw: Callable[..., Any]  # It takes ``ax``.
+
+    def rendered(self, format: str) -> bytes:
+        data = io.BytesIO()
+        with styles.context(["default", _SETTINGS]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            sheet = Sheet(layout="constrained")
+            self.draw(ax=sheet.add_subplot())
+            sheet.savefig(
+                data, format=format, dpi=_DOTS_AN_INCH, metadata=_METADATA[format], bbox_inches="tight"
+            )
+        return data.getvalue()
+
+
+def save(
+    run: Any, *, out: PathLike | None = None, format: str = "png", game: int | None = None
+) -> list[Path]:
+    """Write every picture of a run into the folder ``out``, by default ``plots`` in the run's own.
+
+    ``format`` is png, svg or pdf. ``game`` is the one whose course is drawn: by default the first, if it
+    can be replayed.
+    """
+    format, run = choice("format", format, FORMATS), loaded(run)
+    if not (found := pictures(run, game)):
+        raise nothing_yet(run)
+    folder = run.folder / "plots" if out is None else Path(out)
+    paths = [folder / f"{picture.name}.{format}" for picture in found]
+    with writing_into(folder):
+        for picture, path in zip(found, paths, strict=True):
+            write_atomically(path, picture.rendered(format))
+    return paths
+
+
+@contextmanager
+def writing_into(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except FileExistsError:
+        raise InputError(f"{folder}: is a file, not a folder") from None
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written to: {error.strerror}") from None
+
+
+def pictures(run: Any, game: int | None = None) -> list[Picture]:
+    """Those that the run has something to show in."""
+    if isinstance(run, Experiment) and len(run.cells) == 1:
+        run = run.cells[0][1]
+    if isinstance(run, Tournament):
+        return [*_each(run, *_of_tournament(run)), *_of_game(run, game)] if run.played else []
+    if not isinstance(run, Experiment | Tuning | Training | Optimization):
+        raise InputError(f"expected a result or its folder, not {type(run).__name__}")
+    if game is not None:
+        raise InputError(
+            f"{run.folder}: games are drawn from a tournament, or from one cell of an experiment"
+        )
+    if isinstance(run, Experiment):
+        return list(_of_experiment(run)) if run.played else []
+    if isinstance(run, Tuning):
+        return _each(run, *_of_tuning(run))
+    return (
+        [] if (run.curve if isinstance(run, Training) else run.history).empty else _each(run, learning_curve)
+    )
+
+
+def _each(run: Any, *plots: Callable[..., Any]) -> list[Picture]:
+    return [Picture(plot.__name__, partial(plot, run)) for plot in plots]
+
+
+def _of_tournament(run: Tournament) -> Iterator[Callable[..., Any]]:
+    several = len(run.agents) > 1
+    if isinstance(run, Comparison):
+        yield evidence
+    if several:
+        yield from (ratings, win_rates)
+    yield from (scores, lengths, endings)
+    if several and (run.agents["seconds_per_move"] > 0).any():
+        yield strength_vs_time
+
+
+def _of_tuning(run: Tuning) -> Iterator[Callable[..., Any]]:
+    if not run.points.empty:
+        yield calibration
+    if not run.cross_play.empty:
+        yield win_rates
+    if not run.endings.empty:
+        yield from (scores, lengths, endings)
+
+
+def _of_game(run: Tournament, game: int | None) -> list[Picture]:
+    with on_compiling(say_compiling):
+        if game is not None:
+            return _each(replay(run, game), course)
+        with suppress(InputError):
+            return _each(replay(run, 0), course)
+    return []
+
+
+def _of_experiment(run: Experiment) -> Iterator[Picture]:
+    """Each measure along the longest sweep, in a picture for each other setting if one would be crowded."""
+    x = main_column(run)
+    begun = [settings for settings, cell in run.cells if cell.played]
+    others = [{name: value for name, value in settings.items() if name != x} for settings in begun]
+    slices = {f"-{cell_name(where)}": where for where in others}
+    if len(slices) == 1 or len(slices) * run.agents["agent"].nunique() <= _MOST_LINES:
+        slices = {"": {}}
+    for y in (main_measure(run), "turns", "stock_share"):
+        for suffix, where in slices.items():
+            yield Picture(f"sweep_{y}{suffix}", partial(sweep, run, x=x, y=y, where=where))
