@@ -1,6 +1,7 @@
 """Assembling the commands, and turning errors into one line and an exit status."""
 
 import atexit
+import gc
 import io
 import os
 import pkgutil
@@ -18,6 +19,7 @@ from spite._version import __version__
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
+_OBJECTS_PER_COLLECTION = 100_000
 _HELP_ORDER = (
     *("tournament", "compare", "run", "show", "replay", "report", "plot"),
     *("agents", "check", "advise", "bot", "optimize", "train"),
@@ -58,11 +60,14 @@ def _place_in_help(command: typer.models.CommandInfo) -> int:
 
 
 def main() -> None:
+    # numba's imports make so many objects that collecting them would be a quarter of a short command.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A name that the terminal lacks is no error.
     interrupted = threading.Event()
-    atexit.register(_leave_at_once, interrupted)  # Being the first, it runs after all the others.
+    atexit.register(_leave_at_once, interrupted)  # It runs after those of the library.
     try:
         build_app()(prog_name="spite")
     except (SpiteError, OSError) as error:

@@ -138,7 +138,7 @@ def compare(
         with claimed(folder, "comparison", OUTPUTS) as earlier, progress_bar(games, show=progress) as bar:
             if earlier:
                 refuse_changes(folder, earlier, test)
-            run = begin_run(folder, "comparison", setup, {"games": games, **test}, earlier)
+            run = begin_run(workers, folder, setup, {"kind": "comparison", "games": games, **test}, earlier)
             _fill_gaps(workers, setup, run)
             return _play_on(workers, setup, Comparison._load(folder), bar)
 

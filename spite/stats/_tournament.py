@@ -52,7 +52,7 @@ def run_tournament(
 def play_tournament(workers: Workers, setup: Setup, games: int, folder: Path, bar: Bar) -> Tournament:
     """Play what the folder lacks of ``games`` a table."""
     with claimed(folder, "tournament", OUTPUTS) as earlier:
-        run = begin_run(folder, "tournament", setup, {"games": games}, earlier)
+        run = begin_run(workers, folder, setup, {"kind": "tournament", "games": games}, earlier)
         result = Tournament(run)
         missing = take_stock(run, result._add)
         bar.skip(result.played, more=run.planned - games * len(setup.schedule.tables))

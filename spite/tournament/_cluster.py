@@ -1,12 +1,13 @@
 """Playing chunks on an existing Dask cluster. Only chunks and rows travel, so no disk is shared."""
 
+import asyncio
 import pickle
 import sys
 import threading
 import time
 import warnings
 from collections.abc import Callable
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -105,12 +106,35 @@ def _connect(address: str) -> Any:
     except ImportError:
         raise InputError(missing_extra("--cluster", "cluster")) from None
     try:
+        _probe(address)
         with warnings.catch_warnings(action="ignore"):  # Of versions that do not decide the games.
             return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, TimeoutError):
+    except OSError:
         raise InputError(f"no Dask scheduler answered at {address} within {_SECONDS_TO_CONNECT} s") from None
-    except (ValueError, TypeError, RuntimeError) as error:
-        raise InputError(f"{address!r} is not an address such as tcp://host:8786: {error}") from None
+    except Exception as error:  # A malformed address, or whatever another kind of server makes Dask raise.
+        raise InputError(
+            f"{address} is not a Dask scheduler's address, such as tcp://host:8786: {error}"
+        ) from None
+
+
+def _probe(address: str) -> None:
+    """Greet the scheduler within a time limit. A Client waits for ever on a port that is open but silent."""
+    from distributed import Security
+    from distributed.comm import connect
+
+    async def greet() -> None:
+        async with asyncio.timeout(_SECONDS_TO_CONNECT):
+            (await connect(address, **Security().get_connection_args("client"))).abort()
+
+    def run() -> None:
+        try:
+            outcome.set_result(asyncio.run(greet()))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    outcome: Future[None] = Future()
+    threading.Thread(target=run, daemon=True).start()  # A notebook's own thread has an event loop already.
+    outcome.result(_SECONDS_TO_CONNECT + 1)
 
 
 def _dismiss_aside(owner: str) -> None:

@@ -14,7 +14,9 @@ from spite.tournament._folder import reading_fields, refuse_changes, remove_left
 from spite.tournament._parts import DETAILS, GAMES, MAX_GAMES, DamagedPart, Part, list_parts
 from spite.tournament._progress import notice
 from spite.tournament._schedule import Schedule
+from spite.tournament._spot_check import spot_check
 from spite.tournament._stored import StoredRun, describe
+from spite.tournament._workers import Workers
 
 # A part is written after a twentieth of the time played so far, within these bounds. A crash then loses
 # little, and a long run does not make very many files.
@@ -44,17 +46,20 @@ def check_same_run(folder: Path, manifest: Mapping[str, Any], setup: Setup) -> N
 
 
 def begin_run(
-    folder: Path, kind: str, setup: Setup, fields: Mapping[str, Any], earlier: Mapping[str, Any] | None
+    workers: Workers, folder: Path, setup: Setup, fields: Mapping[str, Any], earlier: Mapping[str, Any] | None
 ) -> StoredRun:
-    """Start or reopen a run in a folder that has been claimed. ``fields`` holds at least ``games``."""
+    """Start or reopen a run in a folder that has been claimed. ``fields`` holds ``kind`` and ``games``."""
     games = fields["games"]
     if earlier is not None:
         check_same_run(folder, earlier, setup)
-        games = max(games, _games_begun(StoredRun.open(folder)))
+        run = StoredRun.open(folder)
+        games = max(games, _games_begun(run))
+        if sum(len(part.games) for part in list_parts(folder)) < games * len(run.schedule.tables):
+            spot_check(workers, setup, run)
         if games > fields["games"]:
             notice(f"{folder} already has more games than were asked for; keeping {games:,} a table.")
     write_manifest(
-        folder, kind, {**fields, "games": games, "record": setup.record, **describe(setup)}, earlier
+        folder, fields["kind"], {**fields, "games": games, "record": setup.record, **describe(setup)}, earlier
     )
     for name in (GAMES, DETAILS):
         (folder / name).mkdir(exist_ok=True)

@@ -1,0 +1,44 @@
+"""Running the ``spite`` command as a user does, in a process of its own."""
+
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import psutil
+
+SPITE = (sys.executable, "-m", "spite")
+PATIENCE = 300  # Seconds. The first command to run may have to compile.
+
+
+def run_spite(*words, **options):
+    return subprocess.run(
+        [*SPITE, *map(str, words)], capture_output=True, text=True, timeout=PATIENCE, **options
+    )
+
+
+@contextmanager
+def started(*command, **options):
+    """A process in a group of its own, as in a terminal. Whatever is left of it is killed afterwards."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    with psutil.Popen(list(map(str, command)), text=True, start_new_session=True, **options) as process:
+        try:
+            yield process
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                for each in [*process.children(recursive=True), process]:
+                    each.kill()
+
+
+def wait_until(condition, patience=PATIENCE):
+    deadline = time.monotonic() + patience
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+
+
+def is_running(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,18 @@
+from functools import partial
+
+import pytest
+
+import spite
+
+
+@pytest.fixture
+def play(in_tmp_path):
+    """``run_tournament`` with small defaults, in an empty folder."""
+    return partial(spite.run_tournament, games=20, jobs=1, progress=False)
+
+
+@pytest.fixture
+def small_parts(monkeypatch):
+    """Make even a short run write many parts."""
+    monkeypatch.setattr("spite.tournament._running._MOST_PART_GAMES", 10)
+    monkeypatch.setattr("spite.tournament._workers._MOST_CHUNK_GAMES", 10)

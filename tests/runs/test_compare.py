@@ -1,0 +1,55 @@
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import spite
+from spite import InputError
+
+STRONG, WEAK = "greedy", "greedy:king_reach=0"
+
+
+@pytest.fixture
+def compare(in_tmp_path):
+    return partial(spite.compare, jobs=1, progress=False)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "verdict"),
+    [(STRONG, WEAK, "stronger"), (WEAK, STRONG, "not stronger"), (WEAK, WEAK, "not stronger")],
+)
+def test_it_plays_until_it_can_say(compare, a, b, verdict):
+    result = compare(a, b, alpha=0.001, elo1=30)
+    assert result.verdict == result.to_dict()["verdict"] == verdict
+    assert f"{a} is {verdict} than {b}" in str(result)
+    assert result.trace["llr"][:-1].between(*result.bounds).all()
+    assert result.trace["games"].iloc[-1] == result.played == len(result.games())
+
+
+def test_jobs_and_breaks_do_not_sway_it(compare, small_parts):
+    whole = compare(STRONG, WEAK)
+    limited = compare(STRONG, WEAK, games=50, jobs=3, out="run")
+    assert (limited.verdict, limited.played) == ("undecided", 50)
+    assert "Undecided at the limit of 50 games" in str(limited)
+    sorted(Path("run/games").iterdir())[1].write_bytes(b"damaged")
+    for result in (
+        compare(STRONG, WEAK, jobs=3, out="run"),
+        compare(STRONG, WEAK, out="run"),
+        spite.load_run("run"),
+    ):
+        pd.testing.assert_frame_equal(result.trace, whole.trace)
+        pd.testing.assert_frame_equal(result.games(), whole.games())
+        assert result.played == whole.played
+
+
+def test_more_players(compare):
+    assert compare(STRONG, "random", rules={"players": 3}, elo1=50).verdict == "stronger"
+
+
+def test_bad_or_changed_bounds_are_refused(compare):
+    with pytest.raises(InputError, match="must be above"):
+        compare(STRONG, WEAK, elo0=10, elo1=10)
+    compare(STRONG, WEAK, games=10, out="run")
+    with pytest.raises(InputError, match=r"elo1 was 10\.0 and is now 5\.0"):
+        compare(STRONG, WEAK, elo1=5, out="run")

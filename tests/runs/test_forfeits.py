@@ -1,0 +1,72 @@
+import shlex
+import sys
+
+import pandas as pd
+import pytest
+
+import spite
+from spite import SpiteError
+
+
+class Moody:
+    """Fails in about a third of its games."""
+
+    def start(self, rules, seat, seed):
+        self.sulks = seed % 3 == 0
+
+    def move(self, view, legal):
+        if self.sulks:
+            raise RuntimeError("not today")
+        return legal[0]
+
+
+def broken(view, legal):
+    return "P-D9"
+
+
+def test_the_summary_counts_forfeits_and_gives_rates_with_and_without_them(play):
+    result = play([Moody, "random"], games=30)
+    games, pairing = result.games(), result.pairings.iloc[0]
+    forfeited = games["ending"] == "forfeit"
+    seat = (games["agent_1"] == "Moody").astype(int)
+    points = (games["winner"] == seat) + (games["winner"] == -1) / 2
+    assert 0 < pairing["by_forfeit"] == forfeited.sum() == len(result.forfeits)
+    assert result.agents["forfeits"].tolist() == [forfeited.sum(), 0]
+    assert pairing["win_rate"] == pytest.approx(points.mean())
+    assert pairing["clean_win_rate"] == pytest.approx(points[~forfeited].mean())
+    text, first = str(spite.load_run(result.folder)), forfeited.idxmax()
+    assert f"first forfeit was in game {first}, by Moody" in text
+    assert "| RuntimeError: not today" in text
+    game = spite.replay(result, first)
+    assert game.result.ending == "forfeit"
+    assert game.positions[-1]["to_move"] is None
+
+
+def test_with_more_players_a_forfeit_loses_to_everybody(play):
+    pairings = play([broken, "random", "greedy"], rules={"players": 3}, games=9).pairings
+    assert pairings[pairings["a"] == "broken"]["losses"].tolist() == [9, 9]
+
+
+@pytest.mark.parametrize(("others", "kept"), [(["greedy"], 20), (["greedy", "random"], 28)])
+def test_twenty_in_a_row_stop_the_run_and_keep_its_games(play, others, kept):
+    with pytest.raises(SpiteError, match=r"20 forfeits in a row.*by broken.*kept in run"):
+        play([broken, *others], games=1000, out="run")
+    assert pd.read_parquet("run/games")["game"].tolist() == list(range(kept))
+    assert spite.load_run("run").to_dict()["forfeits"] == 20
+
+
+def test_a_silent_bot_forfeits_at_the_move_timeout(play):
+    bot = shlex.join([sys.executable, "-c", "import sys; print('hmm', file=sys.stderr); sys.stdin.read()"])
+    result = play([f"cmd:{bot}", "greedy"], games=2, move_timeout=0.3)
+    assert result.pairings["losses"][0] == 2
+    assert "0.3" in result.forfeits["cause"][0]
+
+
+def test_an_agent_that_kills_its_process_is_an_error_not_a_hang(play):
+    def fatal(view, legal):
+        import os
+
+        os._exit(1)
+
+    with pytest.raises(SpiteError, match="a worker process died"):
+        play([fatal, "greedy"], jobs=2)
