@@ -20,19 +20,20 @@ from spite.engine._state import ALL_RANKS, discard_top, held, lowest_rank, one, 
 _NO_MOVE = -1
 _MOVE_BITS = MOVES.bit_length()
 
+# The defaults are from `spite optimize`: see docs/agents.md.
 GREEDY = (
-    Parameter("king_reach", 2, 0, 5, "most kings that it spends to reach its pay-off card"),
-    Parameter("near_payoff", 60, 0, 400, "cost of discarding the card just below the pay-off card"),
-    Parameter("low_card", 20, -200, 200, "cost of discarding an ace rather than a queen"),
-    Parameter("spare", 30, 0, 400, "gain from discarding a rank that the hand holds twice"),
-    Parameter("open_pile", 30, 0, 400, "cost of using an empty pile"),
-    Parameter("step_down", 10, -100, 400, "cost of a discard one rank below the card that it covers"),
-    Parameter("gap_down", 50, 0, 400, "cost of a discard two ranks below"),
-    Parameter("per_rank_down", 8, -20, 60, "further cost for each rank lower still"),
-    Parameter("bury", 120, 0, 400, "cost of a discard one rank above the card that it covers"),
-    Parameter("per_rank_up", 3, -20, 60, "further cost for each rank higher still"),
-    Parameter("bury_king", 400, 0, 1000, "cost of covering a king"),
-    Parameter("discard_king", 400, 0, 1000, "cost of discarding a king"),
+    Parameter("king_reach", 4, 0, 5, "most kings that it spends to reach its pay-off card"),
+    Parameter("near_payoff", 157, 0, 400, "cost of discarding the card just below the pay-off card"),
+    Parameter("low_card", 35, -200, 200, "cost of discarding an ace rather than a queen"),
+    Parameter("spare", 189, 0, 400, "gain from discarding a rank that the hand holds twice"),
+    Parameter("open_pile", 114, 0, 400, "cost of using an empty pile"),
+    Parameter("step_down", 170, -100, 400, "cost of a discard one rank below the card that it covers"),
+    Parameter("gap_down", 185, 0, 400, "cost of a discard two ranks below"),
+    Parameter("per_rank_down", 31, -20, 60, "further cost for each rank lower still"),
+    Parameter("bury", 338, 0, 400, "cost of a discard one rank above the card that it covers"),
+    Parameter("per_rank_up", -4, -20, 60, "further cost for each rank higher still"),
+    Parameter("bury_king", 553, 0, 1000, "cost of covering a king"),
+    Parameter("discard_king", 671, 0, 1000, "cost of discarding a king"),
 )
 
 HABITS = np.dtype(
