@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from spite.agents._casual import CASUAL
 from spite.agents._compiled import CompiledAgent, Mind
 from spite.agents._greedy import GREEDY, greedy_habits, greedy_policy
 from spite.agents._handwritten import ADVICE_WEIGHTS, handwritten
@@ -29,7 +30,6 @@ _SAMPLING = (
     *TRIAL,
 )
 _CHEATING = {"worlds": 8, "turns": 2, "plans": 12, "window": 1000, "prior": 2, "doubt": 3000}
-_CASUAL = {"sight": 2500, "overlook": 150, "lapse": 1000, "eager": True, "king": 120, "block": 150}
 
 
 def _with_defaults(parameters: tuple[Parameter, ...], defaults: dict[str, Any]) -> tuple[Parameter, ...]:
@@ -109,7 +109,7 @@ BUILT_INS = {
     ),
     "casual": Entry(
         "A model of a casual player, not fitted to people: short plans, early kings, few blocks.",
-        _with_defaults((*BUDGET, *HANDICAPS, *ADVICE_WEIGHTS), _CASUAL),
+        _with_defaults((*BUDGET, *HANDICAPS, *ADVICE_WEIGHTS), CASUAL),
         _searcher,
     ),
     "lookahead": Entry(

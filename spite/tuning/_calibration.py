@@ -37,7 +37,8 @@ def confirmation_games(target: float, tolerance: float) -> int:
 class Point:
     stage: str
     skill: float
-    parts: Sequence[Measured]  # By pairing.
+    requests: Sequence[Request]  # By pairing.
+    parts: Sequence[Measured]
 
     @property
     def measured(self) -> Measured:
@@ -123,7 +124,7 @@ class Calibration:
         requests = [self._requests(len(self.points) + n, skill, games) for n, skill in enumerate(skills)]
         results = iter(self.ledger.measure([request for each in requests for request in each]))
         for skill, each in zip(skills, requests, strict=True):
-            self.points.append(Point(stage, skill, [next(results) for _ in each]))
+            self.points.append(Point(stage, skill, each, [next(results) for _ in each]))
 
     def _requests(self, number: int, skill: float, games: float) -> list[Request]:
         pairings = self.pairings(skill)

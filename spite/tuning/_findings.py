@@ -84,7 +84,7 @@ class Findings:
                 "payoff": self.rules[name].payoff,
                 **each["params"],
                 "target": self.targets[name],
-                **{key: each[key] for key in (*_OF_A_MATCH, "attempts")},
+                **{key: each[key] for key in (*_OF_A_MATCH, "seed", "attempts")},
                 "forfeits": each["counts"].get("forfeits", 0),
                 "turns": self.distribution(name, "turns").mean,
                 "score": self.distribution(name, "score").mean,

@@ -75,8 +75,9 @@ class Ledger:
         missing = {key: match for key, match in wanted.items() if key not in self.journal.entries}
         to_play = sum(match.games for match in missing.values())
         self._expect(sum(match.games for match in wanted.values()) - to_play, to_play)
-        for key, result in zip(missing, self._play(list(missing.values())), strict=True):
-            self.journal.add(key, {"rate": vars(result.rate), "counts": _counts(result)})
+        for (key, match), result in zip(missing.items(), self._play(list(missing.values())), strict=True):
+            played = {"seed": match.seed, "first_deal": match.deals.start}
+            self.journal.add(key, played | {"rate": vars(result.rate), "counts": _counts(result)})
         return [Measured.total(map(self._stored, each)) for each in pieces]
 
     def record(self, request: Request) -> MatchResult:

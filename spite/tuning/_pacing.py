@@ -16,6 +16,7 @@ from spite.tuning._ledger import Ledger
 
 _COMFORT = 0.88  # The share of the limit to aim below, since the choice rests on few games.
 _PACE_SHARES = (0.25, 0.5, 1.0)  # Of the most that the target allows.
+_LEAST_PACE = 20  # Less would hardly change a decision.
 _HEADROOM = 1.5  # Tolerances by which full skill must beat the target at that pace.
 
 
@@ -61,7 +62,7 @@ class LevelSearch:
 
     def _paces(self) -> Iterator[int]:
         most = self._most_pace()
-        yield from sorted({round(share * most) for share in _PACE_SHARES} - {0})
+        yield from (round(share * most) for share in _PACE_SHARES if share * most >= _LEAST_PACE)
 
     def _most_pace(self) -> int:
         """The pace at which full skill is only just strong enough."""

@@ -233,11 +233,12 @@ def _tune_level(search: LevelSearch, stock_limit: float) -> Agent:
     _check_confirmed(calibration)
     last = calibration.points[-1]
     params = {"skill": last.skill, "sharp": search.goal.sharp, "pace": search.pace}
-    attempts = sum(point.stage == last.stage for point in calibration.points)
-    journal.add(
-        f"level: {name}",
-        {"params": params, "attempts": attempts, **last.measured.fields(), "counts": last.measured.counts},
-    )
+    confirmation = {
+        "attempts": sum(point.stage == last.stage for point in calibration.points),
+        "seed": last.requests[0].match(search.ledger.seed).seed,
+        "counts": last.measured.counts,
+    }
+    journal.add(f"level: {name}", {"params": params, **last.measured.fields(), **confirmation})
     if not search.ledger.bar.disable:
         notice(
             f"{name}: skill {last.skill}, against which the reference wins {percent(last.measured.rate.mean)}"
