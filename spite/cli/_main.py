@@ -16,6 +16,7 @@ import typer
 
 from spite._errors import InputError, SpiteError
 from spite._version import __version__
+from spite.tournament._lifeline import end_trackers
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -68,6 +69,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")  # A name that the terminal lacks is no error.
     interrupted = threading.Event()
     atexit.register(_leave_at_once, interrupted)  # It runs after those of the library.
+    atexit.register(end_trackers)
     try:
         build_app()(prog_name="spite")
     except (SpiteError, OSError) as error:

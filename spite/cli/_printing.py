@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -18,6 +19,7 @@ def print_result(result: Any, as_json: bool) -> None:
 
 def run_and_print(run: Callable[[], Any], as_json: bool) -> None:
     """Print what ``run`` returns, or what there is of it if the run was stopped."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As batch systems send: stop as at Ctrl-C.
     try:
         with output_to_stderr():
             result = run()

@@ -123,7 +123,7 @@ def for_json(record: Mapping[str, Any]) -> dict[str, Any]:
     }
     bounds = {name.removesuffix("low") for name in values if re.fullmatch(r"(first_|clean_|elo_)?low", name)}
     highs = {f"{prefix}high" for prefix in bounds}
-    result = {}
+    result: dict[str, Any] = {}
     for name, value in values.items():
         if name.endswith("low") and (prefix := name.removesuffix("low")) in bounds:
             result[f"{prefix}interval"] = [value, values[f"{prefix}high"]]
@@ -132,7 +132,7 @@ def for_json(record: Mapping[str, Any]) -> dict[str, Any]:
     return result
 
 
-def frame(records: Sequence[Mapping[str, Any]], columns: Sequence[str] | None = None) -> "pd.DataFrame":
+def frame(records: Sequence[Mapping[str, Any]], columns: list[str] | None = None) -> "pd.DataFrame":
     import pandas as pd
 
     return pd.DataFrame(list(records), columns=columns)

@@ -4,13 +4,14 @@ import multiprocessing
 import threading
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
+from multiprocessing.connection import wait
 from queue import SimpleQueue
 from typing import Any, Protocol
 
 from spite._errors import SpiteError
 from spite.tournament._batch import Batch
 from spite.tournament._chunks import Chunk, dismiss, play_chunk
-from spite.tournament._lifeline import hold_lifeline
+from spite.tournament._lifeline import hold_lifeline, sheltered_start
 
 _SECONDS_TO_EXIT = 1.0
 _WORKER_DIED = "a worker process died: an agent may have crashed it, or it ran out of memory"
@@ -81,7 +82,8 @@ class Processes:
 
     def submit(self, chunk: Chunk) -> Future[Any]:
         try:
-            return self._executor.submit(play_chunk, chunk)
+            with sheltered_start():
+                return self._executor.submit(play_chunk, chunk)
         except BrokenExecutor:
             raise SpiteError(_WORKER_DIED) from None
 
@@ -95,8 +97,6 @@ class Processes:
         pass
 
     def close(self) -> None:
-        from multiprocessing.connection import wait
-
         workers = list(self._executor._processes.values())
         with suppress(OSError):
             self._lifeline.close()

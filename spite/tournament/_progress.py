@@ -24,7 +24,7 @@ class Bar(tqdm):
     def skip(self, games: int, *, more: int = 0) -> None:
         """Count games that were played earlier, without taking them for speed, and add ``more`` to play."""
         if not self.disable and (games or more):
-            self.total += more
+            self.total = (self.total or 0) + more
             self.n += games
             self.initial += games
             self.last_print_n += games

@@ -3,7 +3,7 @@
 import uuid
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 from typing import Any, Self
@@ -102,8 +102,15 @@ class Workers:
         """Compile and start the agents, so that one that cannot start is an error before any game."""
         blank = self._blank(setup)
         self._started = setup, blank
+        if self._cluster or not self._needs_processes(setup):
+            self._await(self._pool(setup), blank)
+            return
         # Here rather than in each process, which then finds the compiled code in the cache.
-        pool, chunk = (self._pool(setup), blank) if self._cluster else self._in_a_thread(setup, blank)
+        trial = replace(blank, owner=uuid.uuid4().hex, setup=setup)
+        with closing(Threads(trial.owner, 1)) as thread:
+            self._await(thread, trial)
+
+    def _await(self, pool: Pool, chunk: Chunk) -> None:
         finished: SimpleQueue[Any] = SimpleQueue()
         future = pool.submit(chunk)
         future.add_done_callback(finished.put)
@@ -175,9 +182,6 @@ class Workers:
 
     def _needs_processes(self, setup: Setup) -> bool:
         return setup.in_python and self._jobs > 1
-
-    def _in_a_thread(self, setup: Setup, chunk: Chunk) -> tuple[Pool, Chunk]:
-        return self._opened(Threads, self._jobs), replace(chunk, setup=setup)
 
     def _pool(self, setup: Setup) -> Pool:
         if self._cluster:

@@ -53,7 +53,7 @@ def test_intervals_cover_the_truth(deals):
             distinct, repeats = np.unique(samples, axis=0, return_counts=True)
             low, high = np.array([rate_of(counts).interval for counts in distinct]).T
             coverages.append(repeats[(low <= win_rate) & (win_rate <= high)].sum() / 2000)
-    assert min(coverages) >= 0.915
+    assert min(coverages) >= 0.935
     assert 0.95 <= np.mean(coverages) <= 0.99
 
 
