@@ -43,7 +43,7 @@ def win_rates(result: Any, *, ax: Axes | None = None) -> Axes:
     ax.pcolormesh(*edges, rates, cmap=shades, vmin=low, vmax=high, edgecolors="white", linewidth=1.5)
     ax.set_ylim(len(matrix.rows) - 0.5, -0.5)
     intervals = " Below each rate is its 95% interval." * (len(matrix.columns) <= _MOST_WITH_INTERVALS)
-    return captioned(ax, "How often the row beats the column, in %", matrix.caption + intervals, "opponent")
+    return captioned(ax, "How often the row beats the column, in %", matrix.caption + intervals)
 
 
 def _of_tournament(result: Tournament) -> _Matrix:

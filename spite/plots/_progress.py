@@ -58,12 +58,18 @@ def _optimization(result: Optimization, ax: Axes | None) -> Axes:
         raise nothing_yet(result)
     name, games = result.manifest["agent"]["name"], result.manifest["games"]
     ax, colour = canvas(ax), colours([name])[name]
-    ax.plot(history["generation"], history["win_rate"], "o-", color=colour, markersize=4)
-    ax.plot([], [], "o-", color=colour, markersize=4, label="mean of the candidates")
+    ax.plot(
+        history["generation"],
+        history["win_rate"],
+        "o-",
+        color=colour,
+        markersize=4,
+        label="the candidates' mean",
+    )
     caption = f"{games:,} games a candidate, {rules_text(result.rules)}."
     if found := result.confirmation:
         last, (low, high) = history["generation"].iloc[-1], found["interval"]
-        ax.vlines(last, low, high, color=INK)
+        ax.plot([last, last], [low, high], color=INK)
         ax.plot(last, found["win_rate"], "D", color=INK, label="the result, on fresh deals")
         caption += f" The result played {found['games']:,}; its bar is the 95% interval."
     ax.legend(frameon=False, fontsize=SMALL, labelcolor=MUTED)

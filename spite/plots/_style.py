@@ -28,12 +28,12 @@ _BUILT_IN_COLOURS = {
     "skilled": "#cc79a7",
     "easy": "#999933",
     "medium": "#cc6677",
-    "hard": "#882255",
+    "hard": "#332288",
     "random": "#999999",
     "cheater": "#000000",
 }
-_OTHER_COLOURS = ("#332288", "#aa4499", "#44aa99", "#997700", "#6699cc", "#117733", "#ee8866", "#661100")
-SERIES_COLOURS = tuple(_BUILT_IN_COLOURS.values())  # For lines that stand for no one agent.
+_OTHER_COLOURS = ("#882255", "#6699cc", "#997700", "#44aa99", "#ee8866", "#aa4499", "#117733", "#661100")
+SERIES_COLOURS = (*_OTHER_COLOURS, *_BUILT_IN_COLOURS.values())  # For lines that stand for no one agent.
 
 
 class Sheet(Figure):

@@ -31,7 +31,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_PAIRINGS = 6  # With more, ratings are easier to read than win rates.
-_MOST_TICKS = 12
+_MOST_TICKS, _CHARACTERS_ACROSS = 18, 54
+_LEGEND_WIDTH, _NAME_LENGTH = 44, 26  # Characters.
 _LOG_RANGE = 16  # Values that span this factor, in growing steps, get a logarithmic axis.
 _DODGE = 0.5  # The share of a category's width over which its points are spread.
 
@@ -39,7 +40,7 @@ _DODGE = 0.5  # The share of a category's width over which its points are spread
 @dataclass(frozen=True)
 class _Measure:
     label: str
-    table: str
+    table: str  # Empty for what belongs to a game, and so to both its agents.
     bounds: tuple[str, str] | None = None
     is_share: bool = False
 
@@ -49,8 +50,8 @@ _MEASURES = {
     "elo": _Measure("Elo", "ratings", ("low", "high")),
     "first_win_rate": _Measure("wins of the first player", "pairings", ("first_low", "first_high"), True),
     "score": _Measure("mean score", "agents"),
-    "turns": _Measure("mean turns in a game", "agents"),
-    "stock_share": _Measure("games that end on the stock", "agents", is_share=True),
+    "turns": _Measure("mean turns in a game", ""),
+    "stock_share": _Measure("games that end on the stock", "", is_share=True),
 }
 
 
@@ -81,11 +82,12 @@ def sweep(
     x = main_column(experiment) if x is None else _swept(experiment, x)
     y = main_measure(experiment) if y is None else choice("y", y, tuple(_MEASURES))
     measure, where = _MEASURES[y], dict(where or {})
-    table = _selected(experiment, measure.table, where)
-    table = table.assign(stock_share=table["by_stock"] / table["games"]) if y == "stock_share" else table
+    table = _selected(experiment, _table_for(experiment, measure), where)
+    if y == "stock_share":
+        table = table.assign(stock_share=table["by_stock"] / table["games"])
     others = [name for name in experiment.sweep if name != x and table[name].nunique() > 1]
     lines = _lines(table, others)
-    texts = labels(line.name for line in lines)
+    texts = labels((line.name for line in lines), _LEGEND_WIDTH)
     ax = canvas_with_legend(ax, texts)
     legend(ax, _draw(ax, lines, experiment.sweep[x], (x, y), _colours(experiment, lines)), texts)
     if measure.is_share:
@@ -105,6 +107,10 @@ def main_column(experiment: Experiment) -> str:
 
 def main_measure(experiment: Experiment) -> str:
     return "win_rate" if len(experiment.pairings.groupby(["a", "b"])) <= _MOST_PAIRINGS else "elo"
+
+
+def _table_for(experiment: Experiment, measure: _Measure) -> str:
+    return measure.table or ("pairings" if main_measure(experiment) == "win_rate" else "agents")
 
 
 def _swept(experiment: Experiment, name: str) -> str:
@@ -131,7 +137,7 @@ def _lines(table: "pd.DataFrame", others: list[str]) -> list[_Line]:
     lines = []
     for _, points in table.groupby([*who, *others], sort=False):
         first = points.to_dict("records")[0]
-        name = " v ".join(shortened(first[side], 26) for side in who)
+        name = " v ".join(shortened(first[side], _NAME_LENGTH if who[1:] else _LEGEND_WIDTH) for side in who)
         settings = _settings({column: first[column] for column in others})
         lines.append(_Line(", ".join([name, *settings]), first[who[0]], points))
     return lines
@@ -167,13 +173,14 @@ def _draw(
 
 def _mark_numbers(ax: Axes, values: list[Any]) -> None:
     values = sorted(values)
-    steps = np.diff(values)
-    if values[0] > 0 and values[-1] >= _LOG_RANGE * values[0] and steps[-1] > 4 * steps[0]:
+    steps = np.diff(np.array(values, float))
+    if values[0] > 0 and values[-1] >= _LOG_RANGE * values[0] and steps[-1] >= _LOG_RANGE / 2 * steps[0]:
         ax.set_xscale("log")
         ax.xaxis.set_minor_locator(NullLocator())
         ax.xaxis.set_major_formatter("{x:g}")
         steps = np.diff(np.log(values))
-    if steps.min(initial=np.inf) * _MOST_TICKS >= steps.sum():
+    room = min(_MOST_TICKS, _CHARACTERS_ACROSS / max(len(f"{value:g} ") for value in values))
+    if steps.min(initial=np.inf) * room >= steps.sum():
         ax.set_xticks(values, [f"{value:g}" for value in values])
     elif ax.get_xscale() == "linear":
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=all(isinstance(each, int) for each in values)))
