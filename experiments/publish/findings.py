@@ -274,9 +274,9 @@ def dial(runs):
     yield "## The skill dial"
     yield "![skilled's win rate against greedy, by skill](skill.png)"
     yield (
-        f"Against `greedy`, `skilled` wins {percent(rates[0])} at skill 0 and {percent(rates[-1])} at skill 1. "
-        f"Of the {len(steps)} steps between, {steps.count(1)} clearly rise and {steps.count(-1)} clearly fall. "
-        + source(runs, "skill")
+        f"Against `greedy`, `skilled` wins {percent(rates[0])} at skill 0 and {percent(rates[-1])} at "
+        f"skill 1. Of the {len(steps)} steps between, {steps.count(1)} clearly rise and "
+        f"{steps.count(-1)} clearly fall. " + source(runs, "skill")
     )
 
 
