@@ -63,11 +63,15 @@ def levels_in(document: Any) -> dict[str, ExportedLevel]:
         raise InputError(f"reference must be text, not {fields['reference']!r:.60}")
     if not isinstance(fields["levels"], dict) or not fields["levels"]:
         raise InputError(f"levels must be an object with at least one level, not {fields['levels']!r:.60}")
-    numbers = Numbers(_dial(fields["dial"]), _costs(fields["discard_costs"]), _weights(fields["network"]))
+    numbers = numbers_in(fields, _weights(fields["network"]))
     return {
         name: ExportedLevel(name, _level(f"levels.{name}", level, numbers.dial), numbers)
         for name, level in fields["levels"].items()
     }
+
+
+def numbers_in(fields: Mapping[str, Any], weights: bytes) -> Numbers:
+    return Numbers(_dial(fields["dial"]), _costs(fields["discard_costs"]), weights)
 
 
 def _table(place: str, value: Any, needed: Collection[str], optional: Collection[str] = ()) -> dict[str, Any]:

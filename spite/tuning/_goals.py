@@ -63,8 +63,6 @@ def _targets(given: Mapping[str, Share]) -> dict[str, float]:
     if len(names) > MAX_LEVELS:
         raise InputError(f"{len(names):,} levels are over the limit of {MAX_LEVELS}")
     spelt = known_fields(given, names.values(), "level")
-    if len({plain_name(name) for name in given}) < len(given):
-        raise InputError("two levels have names that differ only in case, spaces or hyphens")
     return DEFAULT_TARGETS | {name: share_of(f"the target of {name}", rate) for name, rate in spelt.items()}
 
 

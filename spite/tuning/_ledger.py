@@ -104,7 +104,7 @@ class Ledger:
     def _expect(self, stored: int, to_play: int) -> None:
         """The bar's total is an estimate, which grows when a search needs more."""
         if not self.bar.disable:
-            self.bar.total = max(self.bar.total, self.bar.n + stored + to_play)
+            self.bar.total = max(self.bar.total or 0, self.bar.n + stored + to_play)
             self.bar.skip(stored)
 
     def _play(self, matches: Sequence[Match]) -> Iterator[MatchResult]:

@@ -123,6 +123,7 @@ class Optimization(Shown):
 
     def _evidence(self) -> str:
         found = self._confirmed
+        assert found is not None
         low, high = (100 * end for end in found["gain_interval"])
         forfeits = f" It forfeited {found['forfeits']:,} of them." if found["forfeits"] else ""
         return (
@@ -134,9 +135,10 @@ class Optimization(Shown):
     def _blocks(self) -> list[Block]:
         done = f"{len(self._generations):,}"
         count = done if self.finished else f"Unfinished: {done} of {self._planned:,}"
+        generations = "generation" if self._planned == 1 else "generations"
         rows = [[name, as_typed(self._start[name]), as_typed(value)] for name, value in self.params.items()]
         blocks: list[Block] = [
-            f"{count} generations of {self._name}, {rules_text(self.rules)}, seed {self._seed}",
+            f"{count} {generations} of {self._name}, {rules_text(self.rules)}, seed {self._seed}",
             Grid(["parameter", "start", "found" if self.finished else "so far"], rows),
         ]
         if self.verdict:

@@ -33,6 +33,7 @@ class LevelSearch:
     def __post_init__(self) -> None:
         self.pace = 0
         self.tried = {0: self._at_pace(0)}
+        self.trials: list[dict[str, Any]] = []  # By pace, the games near the target that the choice rests on.
 
     @property
     def calibration(self) -> Calibration:
@@ -52,10 +53,7 @@ class LevelSearch:
                 calibration.approach()
                 self.tried[pace] = calibration
                 self.pace = min(self.tried, key=self._stock_share)
-
-    def pace_records(self) -> list[dict[str, Any]]:
-        """For each pace that was tried, the last games near the target."""
-        return [{"pace": pace, **each.points[-1].fields()} for pace, each in self.tried.items()]
+        self.trials = [{"pace": pace, **each.points[-1].fields()} for pace, each in self.tried.items()]
 
     def _stock_share(self, pace: int) -> float:
         return self.tried[pace].points[-1].measured.stock_share

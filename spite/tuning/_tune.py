@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -119,7 +119,7 @@ def tune(
     task = _Task(
         goals=goals_of(targets or {}, payoffs, only, rules),
         reference=_reference(reference, bool(observed)),
-        observed=[_observation(agent, rate, rules) for agent, rate in (observed or {}).items()],
+        observed=[_observation(agent, rate, rules, payoffs) for agent, rate in (observed or {}).items()],
         weights=Weights.read(Path(weights) if weights else SHIPPED_WEIGHTS),
         tolerance=real_number("tolerance", share_of("tolerance", tolerance), *TOLERANCES),
         stock_limit=real_number("stock_limit", stock_limit, 0, 1),
@@ -152,11 +152,12 @@ def _reference(given: AgentLike | None, is_fitted: bool) -> Agent:
     return agent
 
 
-def _observation(name: AgentLike, rate: Share, rules: RulesLike) -> _Observation:
+def _observation(name: AgentLike, rate: Share, rules: RulesLike, payoffs: object) -> _Observation:
     agent = load_agent(name)
     level = level_of(agent)  # People meet a level under its own rules.
     share = share_of(f"the win rate observed against {agent.name}", rate)
-    return _Observation(agent, level.rules if level else Rules.load(rules), share)
+    payoff = None if isinstance(payoffs, Mapping) else payoffs
+    return _Observation(agent, level.rules if level else Rules.load(rules, payoff=payoff), share)
 
 
 def _run(task: _Task, ledger: Ledger) -> None:
@@ -191,7 +192,8 @@ def _fit_reference(task: _Task, ledger: Ledger) -> Agent:
     if not calibration.can_reach():
         against = ", ".join(each.agent.name for each in task.observed)
         what = f"the win rate observed against {against}"
-        raise InputError(out_of_reach_text(what, calibration.target, task.reference.name, _ends(calibration)))
+        problem = out_of_reach_text(what, calibration.target, task.reference.name, _ends(calibration))
+        _stop(ledger.journal, InputError, [problem])
     calibration.approach()
     calibration.confirm()
     _check_confirmed(calibration)
@@ -215,10 +217,15 @@ def _check_reach(searches: Sequence[LevelSearch], journal: Journal, reference: A
                 out_of_reach_text(what, search.goal.target, reference.name, _ends(search.calibration))
             )
         if (key := f"course: {search.goal.name}") not in journal.entries:
-            journal.add(key, _course(search) | {"paces": []})
+            journal.add(key, _course(search))
     if problems:
-        journal.add("problems", problems)
-        raise InputError("; ".join(problems))
+        _stop(journal, InputError, problems)
+
+
+def _stop(journal: Journal, error: type[SpiteError], problems: list[str]) -> NoReturn:
+    """Note why the run cannot finish, for whoever shows or exports it later."""
+    journal.add("problems", problems)
+    raise error("; ".join(problems))
 
 
 def _ends(calibration: Calibration) -> dict[int, dict[str, float]]:
@@ -253,16 +260,17 @@ def _course(search: LevelSearch) -> dict[str, Any]:
         "pace": search.pace,
         "points": [point.fields() for point in search.calibration.points],
         "curve": np.column_stack([_CURVE_SKILLS, rates]).round(5).tolist(),
-        "paces": search.pace_records(),
+        "paces": search.trials,
     }
 
 
 def _check_confirmed(calibration: Calibration) -> None:
     if not calibration.is_confirmed:
         last = calibration.points[-1]
-        raise SpiteError(
+        problem = (
             f"{calibration.name}: {MAX_ATTEMPTS} confirmations missed the target of "
             f"{percent(calibration.target)}; the last gave {percent(last.measured.rate.mean)} "
             f"at skill {last.skill}. "
             "Allow a wider tolerance, or move the target away from the end of the dial"
         )
+        _stop(calibration.ledger.journal, SpiteError, [problem])

@@ -9,6 +9,7 @@ from spite._values import choice
 from spite.agents._base import Agent
 from spite.agents._exported import ALGORITHM, ExportedLevel, Numbers, weights_bytes
 from spite.agents._levels import Level
+from spite.agents._levels_file import numbers_in
 from spite.agents.network._weights import Weights
 from spite.stats._formats import Block, Shown, for_json, frame, write_csv
 from spite.stats._summary import MEASURES
@@ -156,7 +157,7 @@ class Tuning(Shown):
                 raise InputError("the levels were tuned with another version of the search; tune them again")
             if manifest["player"]["weights"] != weights.sha256:
                 raise InputError(f"the levels were tuned with other weights than those in {WEIGHTS_FILE}")
-            return Numbers(manifest["dial"], manifest["discard_costs"], weights_bytes(weights.record))
+            return numbers_in(manifest, weights_bytes(weights.record))
 
     def _provenance(self) -> dict[str, Any]:
         with reading_fields(self.folder):

@@ -78,6 +78,8 @@ def _levels(found: Findings) -> list[Block]:
         if missed := each["attempts"] - 1:
             times = "once" if missed == 1 else f"{missed} times"
             notes.append(f"{each['level']} missed {times}, was refined, and was confirmed on further deals.")
+        if each["skill"] in (0, 1):
+            notes.append(f"{each['level']} is at the end of the dial, and may fall just short of its target.")
         if each["forfeits"]:
             notes.append(f"The reference forfeited {each['forfeits']:,} games to {each['level']}, as losses.")
     return [Grid(header, rows), "\n".join(notes)]
