@@ -13,8 +13,6 @@ from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-import joblib
-
 _PLAIN = (type(None), bool, int, float, complex, str, bytes)
 _BOOKKEEPING = {"__module__", "__doc__", "__dict__", "__weakref__", "__firstlineno__", "__slotnames__"}
 _DEEPEST = 40
@@ -72,6 +70,8 @@ def _contents(thing: Any) -> list[Any]:
     if is_users(type(thing)) and hasattr(thing, "__dict__"):
         return [type(thing), vars(thing)]
     try:
+        import joblib  # Here, since a run of built-in agents on one core has no other use for it.
+
         return [joblib.hash(thing)]
     except Exception:
         return []

@@ -75,7 +75,8 @@ class Arena:
         played, loop = Played(), self._loop
         seated = rows["agents"][:, : self._rules.players]
         recorded = np.isin(rows["game"], list(record))
-        refereed = np.flatnonzero(recorded | (self._entrants["mind"][seated] == 0).any(axis=1))
+        in_python = self._entrants["mind"] == 0
+        refereed = np.flatnonzero(recorded | in_python[seated].any(axis=1) if in_python.any() else recorded)
         streaks = np.zeros(len(self._agents), int)
         loop["seed"] = seed
         self._entrants["nanoseconds"] = self._entrants["timed_moves"] = 0

@@ -1,6 +1,7 @@
 """Playing chunks on an existing Dask cluster. Only chunks and rows travel, so no disk is shared."""
 
 import asyncio
+import logging
 import pickle
 import sys
 import threading
@@ -30,7 +31,7 @@ class Cluster:
 
     def __init__(self, owner: str, address: str) -> None:
         self._owner, self._address = owner, address
-        self._client = _connect(address)
+        self._client, self._log = _connect(address), logging.getLogger("distributed.client")
         self._mismatch, self._play = _remote_functions()
         self._counted = self._staffed = time.monotonic()
         try:
@@ -76,8 +77,10 @@ class Cluster:
             self._client.sync(dismissal, callback_timeout=_SECONDS_TO_DISMISS)
         with suppress(Exception):
             self._client.close(timeout=_SECONDS_TO_DISMISS)
+        self._log.removeFilter(_nothing)
 
     def _lost(self) -> SpiteError:
+        self._log.addFilter(_nothing)  # Closing makes Dask log a traceback of its attempt to reconnect.
         return SpiteError(f"the connection to the cluster at {self._address} was lost")
 
     def _threads(self) -> int:
@@ -98,6 +101,10 @@ class Cluster:
         for worker, mismatch in self._client.run(self._mismatch, on_error="return").items():
             if mismatch and isinstance(mismatch, str):
                 raise InputError(f"the worker {worker} {mismatch}")
+
+
+def _nothing(_: logging.LogRecord) -> bool:
+    return False
 
 
 def _connect(address: str) -> Any:

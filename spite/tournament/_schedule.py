@@ -16,6 +16,7 @@ from spite._jit import Array
 from spite.tournament._loop import ROW
 
 MAX_TABLES = 5000
+_COPIED_GAMES = 500
 
 Table = tuple[int, ...]
 
@@ -78,6 +79,19 @@ class Schedule:
 
     def rows(self, games: range) -> Array:
         """An array of ROW, ready to be played."""
+        # The seatings repeat, and copying a stretch of them is quicker than working them all out.
+        repeats = -(-_COPIED_GAMES // (len(self.tables) * len(_seatings(self.players))))
+        stretch = repeats * len(self.tables) * len(_seatings(self.players))
+        first = self._rows(games[: stretch + 1])
+        if len(games) <= stretch:
+            return first
+        copies = -(-len(games) // stretch)
+        rows = np.tile(first[:stretch].view(np.uint8), (copies, 1)).view(ROW)
+        for field in ("game", "deal"):
+            rows[field] += np.arange(copies)[:, None] * (first[field][stretch] - first[field][0])
+        return rows.ravel()[: len(games)]
+
+    def _rows(self, games: range) -> Array:
         rows = np.zeros(len(games), ROW)
         rows["game"] = numbers = np.arange(games.start, games.stop)
         table = self.table_of(numbers)

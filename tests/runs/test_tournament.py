@@ -9,6 +9,7 @@ import pytest
 
 import spite
 from spite import InputError, Rules
+from spite.tournament._schedule import Schedule
 
 THREE = ["greedy", "random", "greedy:king_reach=0"]
 
@@ -28,6 +29,13 @@ def test_self_play_gets_a_fresh_deal_for_every_game(play):
     alone = mixed["agent_0"] == mixed["agent_1"]
     assert mixed[alone]["deal"].nunique() == alone.sum() == 6
     assert not set(mixed[alone]["deal"]) & set(mixed[~alone]["deal"])
+
+
+@pytest.mark.parametrize(("entrants", "players"), [([0, 0], 2), ([0, 1, 2, 0], 2), ([0, 1, 2, 3, 4], 4)])
+def test_a_game_is_seated_and_dealt_alike_in_any_chunk(entrants, players):
+    schedule, games = Schedule.round_robin(entrants, players), range(44, 2444)
+    pieces = [schedule.rows(games[start : start + 100]) for start in range(0, len(games), 100)]
+    assert np.array_equal(schedule.rows(games), np.concatenate(pieces))
 
 
 def test_a_gauntlet_leaves_out_the_other_pairings(play):
