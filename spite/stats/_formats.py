@@ -132,10 +132,10 @@ def for_json(record: Mapping[str, Any]) -> dict[str, Any]:
     return result
 
 
-def frame(records: Sequence[Mapping[str, Any]], columns: list[str] | None = None) -> "pd.DataFrame":
+def frame(records: Sequence[Mapping[str, Any]], columns: Sequence[str] | None = None) -> "pd.DataFrame":
     import pandas as pd
 
-    return pd.DataFrame(list(records), columns=columns)
+    return pd.DataFrame(list(records), columns=None if columns is None else list(columns))
 
 
 def percent(share: float, digits: int = 1) -> str:
