@@ -22,8 +22,7 @@ def train(
 
     The same command with the same --out goes on from the last checkpoint.
     """
-    length = {} if games is None else {"games": games}
-    run_and_print(lambda: spite.train(seed=seed, jobs=jobs, out=out, **length), as_json)
+    run_and_print(lambda: spite.train(games=games, seed=seed, jobs=jobs, out=out), as_json)
 
 
 def register(app: Typer) -> None:

@@ -13,12 +13,12 @@ BATCH = 2048
 OUTPUT = ROWS  # The output's weights are one more row under the hidden layer's.
 
 _MOMENTUM, _SQUARES_MOMENTUM, _EPSILON = np.float32(0.9), np.float32(0.999), np.float32(1e-5)
-_DECAY = np.float32(0.003)  # Towards zero, which keeps rare inputs quiet and the file small.
+_DECAY = np.float32(0.02)  # Towards zero, which keeps rare inputs quiet and the file small.
 _AVERAGING = np.float32(0.02)  # Games are played with a running average, which is less noisy.
 _ZERO, _ONE = np.float32(0), np.float32(1)
 _TINY = np.float32(1e-15)  # Keeps the moments of unused rows from fading into denormals, which are slow.
 _OUTPUT_SCALE = CARD * 2 ** (OUTPUT_SHIFT + SQUARE_SHIFT) / ACTIVE_MAX**2
-_START_SPREAD, _START_LEVEL, _START_OUTPUT = 0.02, 0.004, 0.15
+_START_SPREAD, _START_LEVEL, _START_OUTPUT = 0.015, 0.003, 0.1
 
 _TABLE = ("f4", (ROWS + 1, UNITS))
 LEARNER = np.dtype(

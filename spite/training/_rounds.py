@@ -22,11 +22,11 @@ from spite.training._selfplay import LESSON, SAMPLE, play_for_samples
 _LESSONS, _GAMES_PER_LESSON = 16, 32
 GAMES_PER_ROUND = _LESSONS * _GAMES_PER_LESSON
 _SAMPLES_PER_LESSON = 1 << 14
-_SEARCH = {"nodes": 150, "beam": 2, "noise": 60}
+_SEARCH = {"nodes": 150, "beam": 3, "noise": 50}
 _MAX_TURNS = 600
 
-_FIRST_RATE, _LAST_RATE = 1.5e-3, 3e-5
-_FIRST_TRACE, _LAST_TRACE = 0.7, 0.45
+_FIRST_RATE, _LAST_RATE = 8e-4, 1e-5
+_FIRST_TRACE, _LAST_TRACE = 0.45, 0.15
 
 
 def _rules(preset: str, **changes: object) -> Rules:

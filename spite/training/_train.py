@@ -39,7 +39,7 @@ from spite.training._rounds import GAMES_PER_ROUND, Schedule, School
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_GAMES = 2_048_000
+DEFAULT_GAMES = 1_228_800
 
 _KIND = "training"
 _STATE, _CURVE, _WEIGHTS, _CHECKPOINTS = "learner.npz", "curve.csv", "learned.weights", "checkpoints"
@@ -105,7 +105,7 @@ class Training:
 
 def train(
     *,
-    games: int = DEFAULT_GAMES,
+    games: int | None = None,
     seed: int = 0,
     out: PathLike | None = None,
     jobs: int | None = None,
@@ -113,8 +113,10 @@ def train(
 ) -> Training:
     """Learn weights for ``learned`` from self-play. The same call with the same ``out`` resumes.
 
-    ``games`` is rounded up to whole rounds of 512. The result does not depend on ``jobs``.
+    ``games`` is by default as many as for the shipped weights, and is rounded up to whole rounds of 512.
+    The result does not depend on ``jobs``.
     """
+    games = DEFAULT_GAMES if games is None else games
     rounds = -(-whole_number("games", games, 1, _MOST_GAMES) // GAMES_PER_ROUND)
     schedule, jobs = Schedule(seed_number(seed), rounds), _job_count(jobs)
     fields = {"games": rounds * GAMES_PER_ROUND, "seed": schedule.seed, "play_version": PLAY_VERSION}

@@ -56,7 +56,7 @@ def test_every_input_stays_within_its_own_rows():
         assert len(rows) < MAX_ACTIVE
         assert uses[:15].tolist() == [1, 1, 1, 1, 4, 4, 1, 4, 1, 1, 1, 1, 1, 1, 1]
         assert len(set(uses[15:20])) == 1, "each stack has one of each"
-        assert uses[20:].tolist() == [1, uses[22], uses[21], 4, 4, 4, 4]
+        assert uses[20:].tolist() == [1, *[uses[21]] * 3, 4, 4, 4, 4, 4, 4]
 
 
 def test_the_shipped_weights_are_small_enough_for_a_browser():

@@ -10,7 +10,7 @@ from spite.agents.search._minds import Evaluation
 from spite.agents.search._outlook import CARD
 
 OUTPUT_SHIFT = 11
-OUTPUT_MAX = 2047  # Keeps the output's sum within 32 bits.
+OUTPUT_MAX = 1023  # Keeps the output's sum within 32 bits.
 
 WEIGHTS = np.dtype([("hidden", "<i2", (ROWS, UNITS)), ("output", "<i2", (UNITS,))], align=True)
 _weights_at = record_reader(WEIGHTS)

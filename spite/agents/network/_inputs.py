@@ -1,10 +1,11 @@
 """What the network is told about the end of a plan.
 
 Each input is a few small numbers, such as the top two cards of a pile, and selects one row of weights.
-The rows are added up. Piles and stacks share their rows, so their order does not matter. The inputs that
+The rows are added up. All piles share their rows, and so do all stacks. The inputs that
 no plan can change are listed once for each view.
 """
 
+from itertools import combinations
 from math import prod
 
 import numpy as np
@@ -71,15 +72,18 @@ _STACK_NEXT = _input(_WINDOW, _WINDOW)
 _HAND = _input(6, 4, PLAN_ENDS)
 _HELD = _input(_CARDS, 3, 2)
 _HELD_GAPS = _input(_GAPS, _GAPS)
+_HELD_WAIT = _input(_GAPS, _WINDOW)
 # Of each discard pile.
 _PILE_TOP = _input(_CARDS, _CARDS)
 _PILE_UNDER = _input(_CARDS, _CARDS)
 _PILE_GAP = _input(_GAPS, 4, 2)
 _PILE_DEPTH = _input(10, 5)
+_PILE_WAITS = _input(_GAPS, _GAPS)
+_PILE_SECOND = _input(_GAPS, 4, 2)
 
 LAYOUT = tuple(_shapes)
 ROWS = sum(map(prod, LAYOUT))
-MAX_ACTIVE = 96
+MAX_ACTIVE = 112
 
 
 def _gap(payoff: int, card: int) -> int:
@@ -91,6 +95,18 @@ def _gap(payoff: int, card: int) -> int:
 # [pay-off card, card]: how far the card is below the pay-off card, round the corner from queen to ace.
 GAP = np.array([[_gap(payoff, card) for card in range(_CARDS)] for payoff in range(_CARDS)], np.int64)
 
+
+def _waits(wanted: tuple[int, ...]) -> int:
+    plain = sum(one(card) * min((card - rank) % QUEEN for rank in wanted) for card in range(ACE, KING))
+    return plain + one(KING) * QUEEN + one(NO_CARD) * (QUEEN + 1)
+
+
+# By the wanted ranks, a bit each: for every card, in the layout of a hand, the plays before it fits.
+_WAITS = np.zeros(1 << QUEEN, np.int64)
+for _stacks in range(1, MAX_STACKS + 1):
+    for _wanted in combinations(range(ACE, KING), _stacks):
+        _WAITS[sum(1 << rank - ACE for rank in _wanted)] = _waits(_wanted)
+
 INPUTS = np.dtype(
     [
         ("of_view", "i8"),  # How many of the rows belong to the view.
@@ -98,6 +114,7 @@ INPUTS = np.dtype(
         ("rows", "u2", (MAX_ACTIVE,)),
         ("rivals_piles", "i8", (MAX_PILES,)),
         ("rivals_ranks", "i8"),
+        ("waits", "i8"),
         ("rival_lacks", "i8", (QUEEN + 1,)),  # By the rank that a stack wants.
         ("unseen", "i8", (_CARDS,)),
         (
@@ -193,6 +210,7 @@ def _before(rank: int) -> int:
 def list_plan_inputs(view: Record, outlook: Record, inputs: Record) -> None:
     """Replace the last plan's rows, after those of the view."""
     inputs["count"] = inputs["of_view"]
+    inputs["waits"] = _WAITS[_twice_round(ranks_in(outlook["wanted"])) >> QUEEN]
     tops = _list_piles(outlook, inputs)
     _list_hand(view, outlook, inputs, tops)
     _list_stacks(view, outlook, inputs, tops)
@@ -211,6 +229,9 @@ def _list_piles(outlook: Record, inputs: Record) -> int:
         _add(inputs, _PILE_UNDER, second, card_at(cards, 2), 0)
         _add(inputs, _PILE_GAP, GAP[outlook["payoff_top"], top], count_bits(run_of(cards)), held(tops, top))
         _add(inputs, _PILE_DEPTH, min(depth, 9), min(breaks, 4), 0)
+        wait, second_is_held = held(inputs["waits"], top), held(ranks_in(outlook["hand"]), second)
+        _add(inputs, _PILE_WAITS, wait, held(inputs["waits"], second), 0)
+        _add(inputs, _PILE_SECOND, GAP[outlook["payoff_top"], second], min(wait, 3), second_is_held)
         tops |= one(top)
     return tops
 
@@ -219,12 +240,13 @@ def _list_piles(outlook: Record, inputs: Record) -> int:
 def _list_hand(view: Record, outlook: Record, inputs: Record, tops: int) -> None:
     hand, rivals_payoff = outlook["hand"], view["payoff_tops"][seat_after(view, view["seat"])]
     _add(inputs, _HAND, min(outlook["hand_size"], 5), min(held(hand, KING), 3), outlook["end"])
-    ranks = ranks_in(hand) & PLAIN_RANKS
+    ranks, on_top = ranks_in(hand) & PLAIN_RANKS, _twice_round(tops)
     while ranks:
         rank = lowest_rank(ranks)
         ranks &= ranks - 1
         _add(inputs, _HELD, rank, min(held(hand, rank), 3) - 1, held(tops, rank))
         _add(inputs, _HELD_GAPS, GAP[outlook["payoff_top"], rank], GAP[rivals_payoff, rank], 0)
+        _add(inputs, _HELD_WAIT, held(inputs["waits"], rank), _window(on_top, _before(rank)), 0)
 
 
 @helper

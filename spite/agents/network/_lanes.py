@@ -10,7 +10,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-UNITS = 128
+UNITS = 256  # A power of two: LLVM takes other lengths apart, and is then five times slower.
 ACTIVE_MAX = 511  # A unit's sum at which it is fully on.
 SQUARE_SHIFT = 5
 
