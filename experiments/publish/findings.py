@@ -89,7 +89,7 @@ def luck(runs):
         wins, rest = win_rate(run.pairings, a, b, payoff=USUAL_PILE), 1 - skill.value - deal.value
         rows.append([f"`{a}` v `{b}`", percent(wins), percent(skill), percent(deal), f"{rest:.0%}"])
     yield "What explains the variance of one game's result:"
-    yield table(["match", "wins", "who the players are", "the deal", "the rest"], rows)
+    yield table(["match", "wins", "who the players are", "the deal, at least", "the rest"], rows)
     yield (
         "The deal's share is what stays with a seat when the same shuffle is played again with the seats "
         "swapped. The rest is chance too: who happens to draw which card, once the two games have parted."

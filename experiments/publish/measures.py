@@ -101,6 +101,7 @@ def shares_of_variance(result, a, b):
 
     With a's result counted as 1, 0 or -1, the first is its squared mean. The two games of a deal have the
     seats swapped, so a deal that favours a seat pulls them apart: the second is minus their covariance.
+    That is a lower bound, since deals on which skill counts more than on others pull them together.
     """
     games = result.games(["deal", "winner", "agent_0", "agent_1"])
     games = games[games["agent_0"].isin([a, b]) & games["agent_1"].isin([a, b])]
@@ -109,7 +110,7 @@ def shares_of_variance(result, a, b):
     deals = pd.DataFrame({"deal": games["deal"], "seat": seat, "points": points})
     deals = deals.pivot(index="deal", columns="seat", values="points")
     total = (points**2).mean()
-    products = -(deals - deals.mean()).prod(axis=1) / total
+    products = -(deals - points.mean()).prod(axis=1) / total
     edge = Estimate(*(2 * share - 1 for share in win_rate(result.pairings, a, b)))
     least, most = sorted([edge.low**2, edge.high**2])
     skill = Estimate(edge.value**2 / total, least * abs(edge.side_of(0)) / total, most / total)

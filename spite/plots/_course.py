@@ -1,15 +1,18 @@
 """The course of one game."""
 
+from collections.abc import Sequence
 from itertools import cycle
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from spite._errors import InputError
 from spite.plots._style import MARKERS, canvas_with_legend, captioned, colours, legend
+from spite.plots._subjects import best_first, of_kind
 from spite.plots._text import labels
 from spite.stats._display import rules_text
-from spite.tournament._replay import Replay
+from spite.stats._result import Tournament
+from spite.tournament._replay import Replay, replay
 
 _DASHES = ("-", "--", ":", "-.", (0, (6, 1)), (0, (3, 1, 1, 1, 1, 1)))  # For seats of the same agent.
 _ENDINGS = {
@@ -20,12 +23,18 @@ _ENDINGS = {
 }
 
 
-def course(game: Replay, *, ax: Axes | None = None) -> Axes:
-    """Each seat's pay-off cards, turn by turn, in a game from ``spite.replay``."""
-    if not isinstance(game, Replay):
-        raise InputError(f"this plot takes a game from spite.replay(run, number), not {type(game).__name__}")
+def course(result: Any, *, game: int = 0, ax: Axes | None = None) -> Axes:
+    """Each seat's pay-off cards, turn by turn, in one ``game`` of a run or in a ``Replay``."""
+    if isinstance(result, Replay):
+        return draw_course(result, result.agents, ax)
+    result = of_kind(result, Tournament)
+    return draw_course(replay(result, game), best_first(result), ax)
+
+
+def draw_course(game: Replay, roster: Sequence[str], ax: Axes | None) -> Axes:
+    """With the colours that the agents have among all those of the ``roster``."""
     texts = labels(f"seat {seat}: {name}" for seat, name in enumerate(game.agents))
-    ax, colour, handles = canvas_with_legend(ax, texts), colours(game.agents), []
+    ax, colour, handles = canvas_with_legend(ax, texts), colours(roster), []
     piles = list(zip(*_piles_by_turn(game), strict=True))
     for seat, (name, left, marker) in enumerate(zip(game.agents, piles, cycle(MARKERS))):
         dashes = _DASHES[game.agents[:seat].count(name)]

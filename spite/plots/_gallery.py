@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,13 +16,13 @@ from spite._files import PathLike, write_atomically
 from spite._jit import on_compiling
 from spite._values import choice
 from spite.plots._calibration import calibration
-from spite.plots._course import course
+from spite.plots._course import draw_course
 from spite.plots._distributions import endings, lengths, scores
 from spite.plots._matrix import win_rates
 from spite.plots._progress import evidence, learning_curve
 from spite.plots._strength import ratings, strength_vs_time
 from spite.plots._style import Sheet
-from spite.plots._subjects import loaded, nothing_yet
+from spite.plots._subjects import best_first, loaded, nothing_yet
 from spite.plots._sweep import main_column, main_measure, sweep
 from spite.stats._compare import Comparison
 from spite.stats._experiment import Experiment
@@ -136,12 +136,14 @@ def _of_tuning(run: Tuning) -> Iterator[Callable[..., Any]]:
 
 
 def _of_game(run: Tournament, game: int | None) -> list[Picture]:
-    with on_compiling(say_compiling):
-        if game is not None:
-            return _each(replay(run, game), course)
-        with suppress(InputError):
-            return _each(replay(run, 0), course)
-    return []
+    try:
+        with on_compiling(say_compiling):
+            found = replay(run, game or 0)
+    except InputError:
+        if game is None:
+            return []
+        raise
+    return [Picture("course", partial(draw_course, found, best_first(run)))]
 
 
 def _of_experiment(run: Experiment) -> Iterator[Picture]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from spite._errors import InputError
 from spite._files import PathLike, write_atomically
+from spite.agents._base import as_typed
 from spite.plots._gallery import Picture, pictures, writing_into
 from spite.plots._subjects import loaded
 from spite.stats._formats import Block, Grid, as_html
@@ -98,8 +99,10 @@ def _section(heading: str, body: str) -> str:
 def _block(block: Block) -> str:
     if not isinstance(block, Grid):
         return as_html([block])
-    long = " long" if len(block.rows) > _LONG_TABLE else ""
-    return f'<div class="grid{long}" tabindex="0">{as_html([block])}</div>'
+    if (rows := len(block.rows)) <= _LONG_TABLE:
+        return f'<div class="grid">{as_html([block])}</div>'
+    hint = f"<small>Scroll the table for all its {rows:,} rows.</small>"
+    return f'<div class="grid long" tabindex="0">{as_html([block])}</div>{hint}'
 
 
 def _figure(picture: Picture) -> str:
@@ -120,5 +123,6 @@ def _in_words(value: Any) -> str:
         return str(value)
     filled = {name: each for name, each in value.items() if each not in ({}, "")}
     return ", ".join(
-        _in_words(each) if isinstance(each, dict) else f"{name} = {each}" for name, each in filled.items()
+        _in_words(each) if isinstance(each, dict) else f"{name} = {as_typed(each)}"
+        for name, each in filled.items()
     )
