@@ -107,7 +107,13 @@ def _payoffs(given: list[str]) -> Any:
 
 def export(
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder of a run of spite tune.")],
-    out: Annotated[Path, Option(metavar="FILE", help="The file to write.")] = Path("levels.json"),
+    out: Annotated[
+        Path,
+        Option(
+            metavar="FILE",
+            help="The file to write: .json for data, or .mjs for a JavaScript module that plays.",
+        ),
+    ] = Path("levels.json"),
 ) -> None:
     """Write tuned levels to one file that a game can ship."""
     print("Wrote", " and ".join(map(str, spite.export_levels(folder, out))))

@@ -11,6 +11,7 @@ from spite._errors import InputError
 from spite._files import PathLike, no_such_file, write_atomically
 from spite._jit import on_compiling
 from spite.agents._levels_file import SCHEMA_FILE
+from spite.javascript._module import write_module
 from spite.tournament._progress import say_compiling
 from spite.tuning._document import Json, document_of
 
@@ -23,7 +24,8 @@ _LINE_LENGTH = 100
 def export_levels(run: "Tuning | PathLike", out: PathLike) -> list[Path]:
     """Write the levels of a finished tuning run, or of its folder, to ``out``, and return the files written.
 
-    The name's ending chooses the format. A ``.json`` file gets its JSON Schema beside it.
+    The name's ending chooses the format. A ``.json`` file gets its JSON Schema beside it, and a ``.mjs``
+    JavaScript module its TypeScript declarations.
     """
     path = Path(out)
     if path.suffix.lower() not in _WRITERS:
@@ -66,4 +68,4 @@ def readable_json(value: Any, indent: str = "") -> str:
 
 
 # By the ending of the file's name. Each returns the files that it wrote.
-_WRITERS: dict[str, Callable[[Json, Path], list[Path]]] = {".json": _write_json}
+_WRITERS: dict[str, Callable[[Json, Path], list[Path]]] = {".json": _write_json, ".mjs": write_module}

@@ -1,0 +1,13 @@
+// Paths are from the top of the repository, where `npm run lint` runs ESLint.
+
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: ["error", "smart"], "no-eval": "error", "no-new-func": "error", "no-var": "error", "prefer-const": "error" } },
+  // The player must run anywhere, so it gets no globals of a page or of Node.
+  { files: ["spite/javascript/player/*.js"], languageOptions: { ecmaVersion: 2022, globals: { URL: "readonly" } } },
+  { files: ["spite/table/static/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
+];

@@ -1,0 +1,82 @@
+export type LevelName = string;
+
+/** 1 to 12, and 13 for a king. Every pile is a list of cards, bottom card first. */
+export type Card = number;
+
+/** `SOURCE-TARGET`, as in `P-C2`, `H13-C1`, `D3-C1` and `H9-D2`, or `pass`. */
+export type Move = string;
+
+export interface Rules {
+  players: number;
+  /** Of each rank from 1 to 12. */
+  copies: number;
+  wilds: number;
+  payoff: number;
+  hand: number;
+  discard_piles: number;
+  centre_stacks: number;
+  /** Whether a king may start a stack. */
+  wild_starts: boolean;
+  recycle: "shuffle" | "bottom" | "when_empty";
+  stock_out: "fewest" | "draw" | "play_on";
+  first: "high_card" | "seat_0";
+  scoring: "classic" | "skipbo";
+  max_turns: number;
+}
+
+/** What everybody sees of one player. */
+export interface SeatView {
+  hand_size: number;
+  /** With the top card. */
+  payoff_size: number;
+  payoff_top: Card;
+  discards: Card[][];
+}
+
+/** What the seat to move may know, once it has drawn. It accounts for every card of the deck. */
+export interface View {
+  seat: number;
+  hand: Card[];
+  centre: Card[][];
+  stock_size: number;
+  /** The finished stacks under `recycle: "when_empty"`, and otherwise empty. */
+  set_aside: Card[];
+  players: SeatView[];
+}
+
+/** What the search plays from. */
+export interface Settings {
+  nodes: number;
+  beam: number;
+  eager: number;
+  sight: number;
+  overlook: number;
+  lapse: number;
+  haste: number;
+  noise: number;
+}
+
+export interface Level {
+  /** Those that it was tuned under. */
+  readonly rules: Readonly<Rules>;
+  readonly agent: string;
+  readonly params: { readonly skill: number; readonly sharp: boolean; readonly pace: number };
+  /** The reference player's intended win rate against this level. */
+  readonly target: number;
+  /** The reference player's win rate, with its 95% interval. */
+  readonly measured: { readonly win_rate: number; readonly interval: readonly [number, number]; readonly games: number };
+  readonly settings: Readonly<Settings>;
+}
+
+export type Levels = { readonly [name in LevelName]: Level };
+
+/**
+ * The mover's next moves, up to a discard or a newly revealed card. Make them all, and ask again if the turn goes on.
+ * @param seed A whole number from 0 to 2^53 - 1, chosen once a game. It decides the level's mistakes.
+ * @param rules Any rules that differ from the level's own.
+ * @throws An error named `InputError` that says what is wrong with an argument.
+ */
+export type Plan = (level: LevelName, view: View, seed?: number, rules?: Partial<Rules>) => Move[];
+
+export const levels: Levels;
+export const plan: Plan;

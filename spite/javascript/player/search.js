@@ -1,0 +1,79 @@
+/** @file Choosing a plan: look at whole turns breadth first, weigh them, and write the best one out as moves. */
+
+/** @import { Move, Rules, Settings, View } from "./public.js" */
+/** @import { Candidate, Node, Table } from "./types.js" */
+import { Judge, OPEN, WON } from "./candidates.js";
+import { rankAfter } from "./cards.js";
+import { drawHandicaps } from "./handicaps.js";
+import { drawFails, endAt, lineTo, rootOf, tableOf, TURN_OVER } from "./table.js";
+import { Tree } from "./tree.js";
+
+/** @type {(view: View, rules: Rules, settings: Settings, seed: number) => Move[]} The view is a checked one. */
+export function search(view, rules, settings, seed) {
+  const table = tableOf(view, rules);
+  const handicaps = drawHandicaps(table, settings, seed);
+  const judge = new Judge(table, settings, handicaps);
+  let start = rootOf(table);
+  for (;;) {
+    const seen = look(judge, start);
+    const proven = handicaps.alert ? checkLastCards(judge, start, bestOf(seen).verdict) : [];
+    const best = bestOf([...seen, ...proven]);
+    const atHorizon = best.node.plays - start.plays === handicaps.horizon;
+    if (proven.length > 0 || !atHorizon || !canGoOn(table, best.node) || best.verdict === WON) {
+      return movesOf(table, best);
+    }
+    // A player who sees only so far plays that far, and then looks again.
+    start = best.node;
+  }
+}
+
+/** @type {(table: Table, node: Node) => boolean} Whether no card has been revealed, nor the game ended. */
+const canGoOn = (table, node) => endAt(table, node) === TURN_OVER && !drawFails(table, node);
+
+/** @type {(candidates: Candidate[]) => Candidate} Among equals the first, so shorter plans win ties. */
+const bestOf = (candidates) => candidates.reduce((best, next) => (next.appeal > best.appeal ? next : best));
+
+/** @type {(judge: Judge, start: Node) => Candidate[]} */
+function look(judge, start) {
+  const { table, settings, handicaps } = judge;
+  const tree = new Tree(table.rules, table.me.payoff_top, start);
+  const candidates = [];
+  // The loop also reaches the nodes that it adds.
+  for (const node of tree.nodes) {
+    if (canGoOn(table, node)) {
+      // The pay-off card is never too far away to see, nor beyond the budget.
+      tree.growByPayoff(node, Infinity);
+      if (settings.eager && tree.payoffRanks(node).length > 0) continue;
+      if (node.plays - start.plays < handicaps.horizon) tree.growByOthers(node, settings.nodes, handicaps.overlooked);
+    }
+    candidates.push(judge.weigh(node));
+  }
+  const beam = candidates
+    .filter((candidate) => candidate.discard)
+    .sort((a, b) => b.appeal - a.appeal)
+    .slice(0, settings.beam);
+  return candidates.concat(...beam.map((candidate) => judge.weighOtherDiscards(candidate)));
+}
+
+/** @type {(judge: Judge, start: Node, verdict: number) => Candidate[]} A win or safe turn that a look missed. */
+function checkLastCards(judge, start, verdict) {
+  const { table, prover } = judge;
+  let found = verdict < WON && table.me.payoff_size === 1 ? prover.findPayoff(start) : null;
+  if (!found && verdict < OPEN && table.rival.payoff_size === 1) found = prover.findSafety(start);
+  if (!found) return [];
+  const firstToReveal = lineTo(found).find((node) => endAt(table, node) !== TURN_OVER);
+  const candidate = judge.weigh(firstToReveal ?? found);
+  return [candidate, ...judge.weighOtherDiscards(candidate)];
+}
+
+/** @type {(table: Table, candidate: Candidate) => Move[]} Each card goes on the first stack that wants it. */
+function movesOf(table, { node, discard }) {
+  const wanted = table.view.centre.map((stack) => stack.length + 1);
+  const moves = lineTo(node).map(({ source, rank }) => {
+    const stack = wanted.indexOf(rank);
+    wanted[stack] = rankAfter(rank);
+    return `${source}-C${stack + 1}`;
+  });
+  if (discard) return [...moves, `H${discard.card}-D${discard.pile + 1}`];
+  return canGoOn(table, node) ? [...moves, "pass"] : moves;
+}

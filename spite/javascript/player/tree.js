@@ -1,0 +1,81 @@
+/** @file The positions that one player can reach in a turn. Equal stacks and transpositions meet in one node. */
+
+/** @import { Rules } from "./public.js" */
+/** @import { Node } from "./types.js" */
+import { ACE, distinct, KING, QUEEN, rankAfter, replaced, sorted, topOf, without } from "./cards.js";
+
+export class Tree {
+  /**
+   * @param {Rules} rules
+   * @param {number} payoffTop
+   * @param {Node} root
+   */
+  constructor(rules, payoffTop, root) {
+    this.rules = rules;
+    this.payoffTop = payoffTop;
+    /** In the order in which they were found. */
+    this.nodes = [root];
+    /** @type {Set<string>} */
+    this.known = new Set();
+  }
+
+  /** @type {(node: Node, card: number) => number[]} The ranks as which a card can be played, rising. */
+  ranksFor(node, card) {
+    if (card !== KING) return node.wanted.includes(card) ? [card] : [];
+    return distinct(node.wanted).filter((rank) => rank !== ACE || this.rules.wild_starts);
+  }
+
+  /** @type {(node: Node) => number[]} */
+  payoffRanks(node) {
+    return node.paid ? [] : this.ranksFor(node, this.payoffTop);
+  }
+
+  /** @type {(node: Node, limit: number) => void} No node is added once there are `limit`. */
+  growByPayoff(node, limit) {
+    for (const rank of this.payoffRanks(node)) this.add({ ...childOf(node, "P", rank), paid: true }, limit);
+  }
+
+  /** @type {(node: Node, limit: number, overlooked?: boolean[]) => void} By source, and then by rank. */
+  growByOthers(node, limit, overlooked = []) {
+    const { hand, piles } = node;
+    for (const card of distinct(hand)) {
+      for (const rank of this.ranksFor(node, card)) {
+        // A king never stands in for a rank in the same hand: the other way round is at least as good.
+        if (card === KING && hand.includes(rank)) continue;
+        this.add({ ...childOf(node, `H${card}`, rank), hand: without(hand, card) }, limit);
+      }
+    }
+    piles.forEach((cards, pile) => {
+      if (overlooked[pile]) return;
+      for (const rank of this.ranksFor(node, topOf(cards))) {
+        this.add({ ...childOf(node, `D${pile + 1}`, rank), piles: replaced(piles, pile, cards.slice(0, -1)) }, limit);
+      }
+    });
+  }
+
+  /** @type {(node: Node, limit: number) => void} */
+  add(node, limit) {
+    // Only the hand varies in length, so the key is unambiguous.
+    const depths = node.piles.map((cards) => cards.length);
+    const key = String.fromCharCode(Number(node.paid), ...depths, ...node.wanted, ...node.hand);
+    if (this.nodes.length >= limit || this.known.has(key)) return;
+    this.known.add(key);
+    this.nodes.push(node);
+  }
+}
+
+/** @type {(parent: Node, source: string, rank: number) => Node} The caller takes the card from its source. */
+function childOf(parent, source, rank) {
+  const { hand, wanted, piles, paid, plays, finished } = parent;
+  return {
+    hand,
+    wanted: sorted(replaced(wanted, wanted.indexOf(rank), rankAfter(rank))),
+    piles,
+    paid,
+    plays: plays + 1,
+    finished: finished + Number(rank === QUEEN),
+    parent,
+    source,
+    rank,
+  };
+}
