@@ -41,11 +41,11 @@ def in_short(runs):
     longer = _gain_from_longer_piles(runs["luck"], "learned", "greedy")
     firsts = runs["first-greedy"].pairings
     alone, by_card = (rate(only(firsts, payoff=USUAL_PILE, first=way), "first_") for way in WAYS_TO_START)
-    pieces = {piece.lower(): _following(runs, piece) for piece in _pieces_of_advice(runs)}
+    pieces = {f"*{piece.lower()}*": _following(runs, piece) for piece in _pieces_of_advice(runs)}
     yield "\n".join(
         [
-            f"- **Luck.** `learned` beats `greedy` in {percent(wins)} of games. Longer piles make "
-            f"{verdict(longer, 0, 'its edge larger', 'its edge smaller')}.",
+            f"- **Luck.** `learned` beats `greedy` in {percent(wins)} of games. Piles of 26 instead of "
+            f"13 make {verdict(longer, 0, 'its edge larger', 'its edge smaller')}.",
             f"- **Going first.** When `greedy` plays itself, the first player wins {percent(alone)}, "
             f"or {percent(by_card)} if the higher pay-off card decides who starts.",
             "- **The usual advice.** "
@@ -101,7 +101,9 @@ def luck(runs):
         gain = _gain_from_longer_piles(run, a, b)
         answer = verdict(gain, 0, "yes", "no, less")
         rows.append([f"`{a}` v `{b}`", *map(percent, by_pile), f"**{answer}**: {points(gain)}"])
-    yield table(["match", *(f"piles of {size}" for size in PILES), "do longer piles favour skill?"], rows)
+    yield table(
+        ["match", *(f"piles of {size}" for size in PILES), "does 26 favour skill more than 13?"], rows
+    )
     yield source(runs, "luck")
 
 

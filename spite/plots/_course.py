@@ -38,7 +38,12 @@ def draw_course(game: Replay, roster: Sequence[str], ax: Axes | None) -> Axes:
     piles = list(zip(*_piles_by_turn(game), strict=True))
     for seat, (name, left, marker) in enumerate(zip(game.agents, piles, cycle(MARKERS))):
         dashes = _DASHES[game.agents[:seat].count(name)]
-        look = {"color": colour[name], "linestyle": dashes, "marker": marker, "markevery": [-1]}
+        look: dict[str, Any] = {
+            "color": colour[name],
+            "linestyle": dashes,
+            "marker": marker,
+            "markevery": [-1],
+        }
         handles += ax.step(range(len(left)), left, where="post", linewidth=2, clip_on=False, **look)
     ax.set_xlim(left=0)
     ax.set_ylim(bottom=0)
