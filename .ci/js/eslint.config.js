@@ -5,9 +5,20 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { rules: { eqeqeq: ["error", "smart"], "no-eval": "error", "no-new-func": "error", "no-var": "error", "prefer-const": "error" } },
+  {
+    rules: {
+      eqeqeq: ["error", "smart"],
+      "no-eval": "error",
+      "no-new-func": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+    },
+  },
   // The player must run anywhere, so it gets no globals of a page or of Node.
-  { files: ["spite/javascript/player/*.js"], languageOptions: { ecmaVersion: 2022, globals: { URL: "readonly" } } },
+  {
+    files: ["spite/javascript/player/*.js"],
+    languageOptions: { ecmaVersion: 2022, globals: { URL: "readonly" } },
+  },
   { files: ["spite/table/static/**/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

@@ -17,7 +17,7 @@ function filled(element, attributes, children) {
 /**
  * An HTML element.
  * @param {string} selector A tag with any classes, such as "p.note".
- * @returns {HTMLElement}
+ * @returns {any} Of the class that the tag has, which the type checker cannot tell from a selector.
  */
 export function html(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");

@@ -21,7 +21,7 @@ export function fanAll(places) {
  * @param {HTMLElement} place
  */
 function fan(place) {
-  const cards = [...place.querySelectorAll(".card")];
+  const cards = /** @type {HTMLElement[]} */ ([...place.querySelectorAll(".card")]);
   const space = place.parentElement;
   if (!cards.length) return;
   const { offsetWidth: width, offsetHeight: height } = cards[0];

@@ -4,7 +4,8 @@
  * @callback Screen Fills `main`, and stops all that it does once `signal` is aborted.
  * @param {HTMLElement} main
  * @param {AbortSignal} signal
- * @param {...string} parts The rest of the address.
+ * @param {string} [first] The rest of the address.
+ * @param {string} [second]
  * @returns {Promise<{rules: import("./types.js").Rules, subtitle: string}>}
  */
 
@@ -16,6 +17,7 @@ import { reviewScreen } from "./review.js";
 import { showRules } from "./rules.js";
 import { sentence, waiting } from "./words.js";
 
+/** @type {[RegExp, Screen][]} */
 const ROUTES = [
   [/^#game\/(\d+)$/, playScreen],
   [/^#review\/(saved|run)\/(\d+)$/, reviewScreen],
@@ -38,7 +40,7 @@ async function route() {
       history.replaceState(null, "", current ? `#game/${current}` : "#menu");
     }
     const [pattern, screen] = ROUTES.find(([each]) => each.test(location.hash));
-    document.querySelector("#to-menu").hidden = screen === lobbyScreen;
+    document.getElementById("to-menu").hidden = screen === lobbyScreen;
     const shown = await screen(main, signal, ...location.hash.match(pattern).slice(1));
     rules = shown.rules;
     document.querySelector("#subtitle").textContent = shown.subtitle;

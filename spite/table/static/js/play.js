@@ -186,7 +186,7 @@ class Play {
           if (error.status === REFUSED && target) shake(target);
           throw error;
         } finally {
-          settled();
+          settled(undefined);
         }
       });
     });
