@@ -59,7 +59,9 @@ export class Bot {
     if (wholeNumber("protocol", protocol, 1, Number.MAX_SAFE_INTEGER) > PROTOCOL) {
       throw new InputError(`protocol ${protocol} is newer than this module speaks (${PROTOCOL})`);
     }
-    const known = Object.entries(fieldsOf("rules", rules)).filter(([name]) => Object.hasOwn(this.level.rules, name));
+    const known = Object.entries(fieldsOf("rules", rules)).filter(([name]) =>
+      Object.hasOwn(this.level.rules, name),
+    );
     this.rules = checkedRules(this.level.rules, Object.fromEntries(known));
     this.seed = checkedSeed(seed);
     this.predicted = "";

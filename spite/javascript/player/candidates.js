@@ -50,7 +50,11 @@ function tidiestDiscard(table, node) {
 
 /** @type {(node: Node, discard: Discard) => Node} */
 function afterDiscard(node, { card, pile }) {
-  return { ...node, hand: without(node.hand, card), piles: replaced(node.piles, pile, [...node.piles[pile], card]) };
+  return {
+    ...node,
+    hand: without(node.hand, card),
+    piles: replaced(node.piles, pile, [...node.piles[pile], card]),
+  };
 }
 
 /** Weighs the candidates of one decision. Each draws on the random stream, so their order matters. */
@@ -74,7 +78,12 @@ export class Judge {
     const [end, lead, result] = [endAt(table, node), leadAt(table, node), resultAt(table, node)];
     const discard = end === TURN_OVER && node.hand.length > 0 ? tidiestDiscard(table, node) : null;
     if (result !== null) {
-      return this.candidate(node, discard, result > 0 ? WON : result < 0 ? LOST : OPEN, finalValue(lead, result));
+      return this.candidate(
+        node,
+        discard,
+        result > 0 ? WON : result < 0 ? LOST : OPEN,
+        finalValue(lead, result),
+      );
     }
     if (end === NEW_HAND && this.winsWithAnyHand(node)) {
       // A little less than the same win without the detour.
@@ -89,7 +98,9 @@ export class Judge {
     if (!first || resultAt(this.table, node) !== null) return [];
     return discardsAt(this.table, node)
       .filter(({ card, pile }) => card !== first.card || pile !== first.pile)
-      .map((discard) => this.candidate(node, discard, verdict, this.evaluate(afterDiscard(node, discard), TURN_OVER)));
+      .map((discard) =>
+        this.candidate(node, discard, verdict, this.evaluate(afterDiscard(node, discard), TURN_OVER)),
+      );
   }
 
   /** @type {(node: Node, discard: Discard | null, verdict: number, value: number) => Candidate} */
@@ -106,6 +117,8 @@ export class Judge {
   /** @type {(node: Node, end: number) => boolean} */
   isSafe(node, end) {
     if (!this.handicaps.alert || this.table.rival.payoff_size > 1) return true;
-    return end === TURN_OVER ? !this.prover.rivalCanFinish(node.wanted) : this.prover.findSafety(node) !== null;
+    return end === TURN_OVER
+      ? !this.prover.rivalCanFinish(node.wanted)
+      : this.prover.findSafety(node) !== null;
   }
 }

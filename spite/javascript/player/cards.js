@@ -26,7 +26,8 @@ export const stepsUp = (from, to) => (to - from + QUEEN) % QUEEN;
 export const sorted = (cards) => [...cards].sort((a, b) => a - b);
 
 /** @type {(sortedCards: readonly number[]) => number[]} */
-export const distinct = (sortedCards) => sortedCards.filter((card, at) => at === 0 || card !== sortedCards[at - 1]);
+export const distinct = (sortedCards) =>
+  sortedCards.filter((card, at) => at === 0 || card !== sortedCards[at - 1]);
 
 /** @type {(cards: readonly number[], card: number) => number} */
 export const copiesOf = (cards, card) => cards.reduce((count, each) => count + Number(each === card), 0);

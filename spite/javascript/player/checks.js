@@ -24,7 +24,9 @@ export function shown(value) {
 
 /** @type {(name: string, expected: string, value: unknown) => InputError} */
 function mustBe(name, expected, value) {
-  return new InputError(value === undefined ? `${name} is missing` : `${name} must be ${expected}, not ${shown(value)}`);
+  return new InputError(
+    value === undefined ? `${name} is missing` : `${name} must be ${expected}, not ${shown(value)}`,
+  );
 }
 
 /** @type {(name: string, value: unknown, low: number, high: number) => number} */
@@ -35,7 +37,8 @@ export function wholeNumber(name, value, low, high) {
 
 /** @type {(name: string, value: unknown) => Record<string, unknown>} */
 export function fieldsOf(name, value) {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) throw mustBe(name, "an object", value);
+  if (typeof value !== "object" || value === null || Array.isArray(value))
+    throw mustBe(name, "an object", value);
   return /** @type {Record<string, unknown>} */ (value);
 }
 
@@ -96,7 +99,11 @@ export function checkedView(value, rules) {
       checkedStack(`view.centre[${at}]`, stack, rules),
     ),
     stock_size: wholeNumber("view.stock_size", fields.stock_size, 0, deckSize(rules)),
-    set_aside: cardsOf("view.set_aside", fields.set_aside ?? [], rules.recycle === "when_empty" ? MAX_DECK : 0),
+    set_aside: cardsOf(
+      "view.set_aside",
+      fields.set_aside ?? [],
+      rules.recycle === "when_empty" ? MAX_DECK : 0,
+    ),
     players: listOf("view.players", fields.players, rules.players).map((player, at) =>
       checkedPlayer(`view.players[${at}]`, player, rules),
     ),
@@ -110,7 +117,8 @@ export function checkedView(value, rules) {
 function checkedStack(name, value, rules) {
   const cards = cardsOf(name, value, QUEEN - 1);
   const wrong = cards.findIndex((card, below) => card !== below + 1 && card !== KING);
-  if (wrong >= 0) throw new InputError(`${name} has a ${cards[wrong]} where a ${wrong + 1} or a king belongs`);
+  if (wrong >= 0)
+    throw new InputError(`${name} has a ${cards[wrong]} where a ${wrong + 1} or a king belongs`);
   if (cards[0] === KING && !rules.wild_starts) {
     throw new InputError(`${name} starts with a king, but wild_starts is false`);
   }
@@ -135,7 +143,9 @@ function checkedPlayer(name, value, rules) {
 /** @type {(view: View, rules: Rules) => void} */
 function checkHand({ seat, hand, players, stock_size, set_aside }, rules) {
   if (hand.length !== players[seat].hand_size) {
-    throw new InputError(`view.hand holds ${hand.length} cards, but that seat's hand_size is ${players[seat].hand_size}`);
+    throw new InputError(
+      `view.hand holds ${hand.length} cards, but that seat's hand_size is ${players[seat].hand_size}`,
+    );
   }
   if (hand.length === 0 && (stock_size + set_aside.length > 0 || rules.stock_out !== "play_on")) {
     throw new InputError("view.hand is empty, but the player to move must already have drawn");
@@ -159,9 +169,12 @@ export function unseenCounts(view, rules) {
 /** @type {(view: View, rules: Rules) => void} */
 function checkDeck(view, rules) {
   let total = view.stock_size + view.set_aside.length + view.centre.flat().length;
-  for (const player of view.players) total += player.hand_size + player.payoff_size + player.discards.flat().length;
+  for (const player of view.players)
+    total += player.hand_size + player.payoff_size + player.discards.flat().length;
   if (total !== deckSize(rules)) {
-    throw new InputError(`the view accounts for ${total} cards, but the deck of these rules has ${deckSize(rules)}`);
+    throw new InputError(
+      `the view accounts for ${total} cards, but the deck of these rules has ${deckSize(rules)}`,
+    );
   }
   unseenCounts(view, rules).forEach((unseen, card) => {
     if (unseen < 0) throw new InputError(`the view shows ${-unseen} more of rank ${card} than the deck has`);

@@ -91,12 +91,18 @@ export class Inputs {
     const unseen = unseenCounts(view, rules);
     const keyCards = [KING, ACE, rankBefore(me.payoff_top), rankBefore(rival.payoff_top)];
     return [
-      ROW.rules(Number(rules.wild_starts), RECYCLES.indexOf(rules.recycle), STOCK_OUTS.indexOf(rules.stock_out)),
+      ROW.rules(
+        Number(rules.wild_starts),
+        RECYCLES.indexOf(rules.recycle),
+        STOCK_OUTS.indexOf(rules.stock_out),
+      ),
       ROW.tableSize(rules.players - 2, rules.centre_stacks - 1),
       ROW.rivalsSizes(coarse(rival.payoff_size), rival.hand_size),
       ROW.rivalsPayoff(rival.payoff_top, this.rivalsKings),
       ...allPiles(rival).map((pile) => ROW.rivalsPile(topOf(pile), cardAt(pile, 1))),
-      ...allPiles(rival).map((pile) => ROW.rivalsPileGap(gapTo(rival.payoff_top, topOf(pile)), sizeOf(runOf(pile)))),
+      ...allPiles(rival).map((pile) =>
+        ROW.rivalsPileGap(gapTo(rival.payoff_top, topOf(pile)), sizeOf(runOf(pile))),
+      ),
       ROW.rivalsDiscards(coarse(rival.discards.flat().length)),
       ...keyCards.map((card, place) => ROW.unseen(place, Math.max(unseen[card] - 1, 0))),
     ];

@@ -16,7 +16,11 @@ const LEVELS_BY_NAME = new Map(DATA.levels);
 /** @type {() => Levels} By name. The top fields of levels.json can be read from it too, but are not listed. */
 function levelsObject() {
   const byName = Object.fromEntries(LEVELS_BY_NAME);
-  for (const [field, value] of Object.entries({ format: DATA.format, reference: DATA.reference, levels: byName })) {
+  for (const [field, value] of Object.entries({
+    format: DATA.format,
+    reference: DATA.reference,
+    levels: byName,
+  })) {
     if (!LEVELS_BY_NAME.has(field)) Object.defineProperty(byName, field, { value });
   }
   return frozen(byName);
@@ -28,7 +32,9 @@ export const levels = levelsObject();
 export function levelNamed(name) {
   const level = LEVELS_BY_NAME.get(name);
   if (level) return level;
-  throw new InputError(`unknown level ${shown(name)}; the levels are ${[...LEVELS_BY_NAME.keys()].map(shown).join(", ")}`);
+  throw new InputError(
+    `unknown level ${shown(name)}; the levels are ${[...LEVELS_BY_NAME.keys()].map(shown).join(", ")}`,
+  );
 }
 
 /** @type {Plan} */

@@ -15,8 +15,8 @@ const { units: UNITS, digits: DIGITS, base: BASE } = DATA.network;
 const DIGIT_VALUES = Uint8Array.from({ length: 128 }, (_, code) => DIGITS.indexOf(String.fromCharCode(code)));
 
 /**
- * A row of weights. 0, -1, 1, -2... are numbered 0, 1, 2, 3... Each number ends in one of the first BASE digits,
- * which is its remainder by BASE. The other digits, counted from 1, spell the quotient before it.
+ * A row of weights. 0, -1, 1, -2... are numbered 0, 1, 2, 3... Each number ends in one of the first BASE
+ * digits, which is its remainder by BASE. The other digits, counted from 1, spell the quotient before it.
  * @type {(text: string) => Int16Array}
  */
 function decodeRow(text) {

@@ -44,7 +44,9 @@ export class Prover {
   /** @type {(start: Node, isGoal: (node: Node) => boolean) => Node | null} */
   find(start, isGoal) {
     const { table } = this;
-    return depthFirst(new Tree(table.rules, table.me.payoff_top, start), isGoal, (node) => drawFails(table, node));
+    return depthFirst(new Tree(table.rules, table.me.payoff_top, start), isGoal, (node) =>
+      drawFails(table, node),
+    );
   }
 
   /** @type {(wanted: number[]) => boolean} Whether the rival's discards alone reach their pay-off card. */
@@ -54,7 +56,12 @@ export class Prover {
     let canFinish = this.threats.get(key);
     if (canFinish === undefined) {
       const tree = new Tree(rules, rival.payoff_top, startOf(rival, [], wanted));
-      canFinish = depthFirst(tree, (node) => node.paid, () => false) !== null;
+      canFinish =
+        depthFirst(
+          tree,
+          (node) => node.paid,
+          () => false,
+        ) !== null;
       this.threats.set(key, canFinish);
     }
     return canFinish;

@@ -64,14 +64,19 @@ export interface Level {
   /** The reference player's intended win rate against this level. */
   readonly target: number;
   /** The reference player's win rate, with its 95% interval. */
-  readonly measured: { readonly win_rate: number; readonly interval: readonly [number, number]; readonly games: number };
+  readonly measured: {
+    readonly win_rate: number;
+    readonly interval: readonly [number, number];
+    readonly games: number;
+  };
   readonly settings: Readonly<Settings>;
 }
 
 export type Levels = { readonly [name in LevelName]: Level };
 
 /**
- * The mover's next moves, up to a discard or a newly revealed card. Make them all, and ask again if the turn goes on.
+ * The mover's next moves, up to a discard or a newly revealed card.
+ * Make them all, and ask again if the turn goes on.
  * @param seed A whole number from 0 to 2^53 - 1, chosen once a game. It decides the level's mistakes.
  * @param rules Any rules that differ from the level's own.
  * @throws An error named `InputError` that says what is wrong with an argument.

@@ -1,4 +1,4 @@
-/** @file Choosing a plan: look at whole turns breadth first, weigh them, and write the best one out as moves. */
+/** @file Choosing a plan: look at whole turns breadth first, weigh them, and write out the best. */
 
 /** @import { Move, Rules, Settings, View } from "./public.js" */
 /** @import { Candidate, Node, Table } from "./types.js" */
@@ -44,7 +44,8 @@ function look(judge, start) {
       // The pay-off card is never too far away to see, nor beyond the budget.
       tree.growByPayoff(node, Infinity);
       if (settings.eager && tree.payoffRanks(node).length > 0) continue;
-      if (node.plays - start.plays < handicaps.horizon) tree.growByOthers(node, settings.nodes, handicaps.overlooked);
+      if (node.plays - start.plays < handicaps.horizon)
+        tree.growByOthers(node, settings.nodes, handicaps.overlooked);
     }
     candidates.push(judge.weigh(node));
   }
@@ -55,7 +56,7 @@ function look(judge, start) {
   return candidates.concat(...beam.map((candidate) => judge.weighOtherDiscards(candidate)));
 }
 
-/** @type {(judge: Judge, start: Node, verdict: number) => Candidate[]} A win or safe turn that a look missed. */
+/** @type {(judge: Judge, start: Node, verdict: number) => Candidate[]} A missed win or safe turn. */
 function checkLastCards(judge, start, verdict) {
   const { table, prover } = judge;
   let found = verdict < WON && table.me.payoff_size === 1 ? prover.findPayoff(start) : null;

@@ -23,15 +23,27 @@ export function tableOf(view, rules) {
 }
 
 /** @type {(player: SeatView) => number[][]} Piles that the rules do not have count as empty. */
-export const allPiles = (player) => Array.from({ length: MAX_PILES }, (_, pile) => player.discards[pile] ?? []);
+export const allPiles = (player) =>
+  Array.from({ length: MAX_PILES }, (_, pile) => player.discards[pile] ?? []);
 
 /** @type {(player: SeatView, hand: number[], wanted: number[]) => Node} */
 export function startOf(player, hand, wanted) {
-  return { hand, wanted, piles: allPiles(player), paid: false, plays: 0, finished: 0, parent: null, source: "", rank: 0 };
+  return {
+    hand,
+    wanted,
+    piles: allPiles(player),
+    paid: false,
+    plays: 0,
+    finished: 0,
+    parent: null,
+    source: "",
+    rank: 0,
+  };
 }
 
 /** @type {(table: Table) => Node} */
-export const rootOf = ({ view, me }) => startOf(me, view.hand, sorted(view.centre.map((stack) => stack.length + 1)));
+export const rootOf = ({ view, me }) =>
+  startOf(me, view.hand, sorted(view.centre.map((stack) => stack.length + 1)));
 
 /** @type {(table: Table, node: Node) => number} The cards left to draw, with the stacks finished on the way. */
 export const stockAt = ({ view }, node) => view.stock_size + view.set_aside.length + QUEEN * node.finished;

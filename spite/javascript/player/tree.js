@@ -1,4 +1,4 @@
-/** @file The positions that one player can reach in a turn. Equal stacks and transpositions meet in one node. */
+/** @file The positions that a player can reach in a turn. Equal stacks and transpositions share a node. */
 
 /** @import { Rules } from "./public.js" */
 /** @import { Node } from "./types.js" */
@@ -48,7 +48,10 @@ export class Tree {
     piles.forEach((cards, pile) => {
       if (overlooked[pile]) return;
       for (const rank of this.ranksFor(node, topOf(cards))) {
-        this.add({ ...childOf(node, `D${pile + 1}`, rank), piles: replaced(piles, pile, cards.slice(0, -1)) }, limit);
+        this.add(
+          { ...childOf(node, `D${pile + 1}`, rank), piles: replaced(piles, pile, cards.slice(0, -1)) },
+          limit,
+        );
       }
     });
   }
