@@ -1,0 +1,44 @@
+# Each target sets up .venv with what it needs. README.md gives the plain pip lines.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+JS_TOOLS := $(VENV)/js
+
+.PHONY: demo test test-slow test-bounds lint lint-js notebooks results
+
+demo: $(VENV)/has-core
+	$(BIN)/spite tournament random greedy easy casual medium lookahead hard learned montecarlo:worlds=16 --games 60
+
+test: $(VENV)/has-test
+	$(BIN)/python -m pytest -n auto -m "not slow"
+
+test-slow: $(VENV)/has-dev
+	$(BIN)/python -m pytest -n auto -m slow
+
+# Kernels do not check their indexes, so those tests run once more on a build that does.
+test-bounds: $(VENV)/has-test
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -m "not slow" tests/engine/test_against_oracle.py tests/search \
+		tests/authors/test_contract.py tests/envs/test_batch.py
+
+lint: $(VENV)/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: $(VENV)/has-notebooks
+	$(BIN)/jupyter lab notebooks
+
+results: $(VENV)/has-core
+	$(BIN)/python experiments/make_results.py
+
+$(VENV)/pyvenv.cfg:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/has-core: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(PIP) --editable .
+	@echo > $@
+
+$(VENV)/has-%: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(PIP) --editable ".[$*]"
+	@echo > $@
