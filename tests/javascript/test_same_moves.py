@@ -22,6 +22,14 @@ KINDS = {
     "presets": lambda level, number: [level._level.rules, *map(Rules.load, PRESETS)][number % 4],
     "more players": lambda _, number: Rules.load(TABLES[number % 5][0], players=TABLES[number % 5][1]),
     "end-games": lambda _, number: Rules.load(PRESETS[number % 3], payoff=1 + number % 4),
+    "short stocks": lambda _, number: Rules(
+        copies=2,
+        wilds=4,
+        players=2 + number % 3,
+        payoff=1 + number // 3 % 2,
+        hand=2 + number % 4,
+        stock_out=("fewest", "fewest", "fewest", "draw", "play_on")[number % 5],
+    ),
     "mixed rules": lambda _, number: mixed_rules(number),
 }
 
@@ -74,6 +82,12 @@ def test_100_000_decisions_over_all_levels(export, name):
     turns = [turn for kind in KINDS for turn in sample(export.agents[name], kind, share, first_game)]
     assert min(situations(turns).values()) > 0
     assert_same_plans(export, turns)
+
+
+def test_exact_checks_when_playing_the_whole_hand_would_end_the_game(export):
+    rules = [Rules(copies=1, wilds=4, payoff=1, hand=hand, wild_starts=True) for hand in (1, 2, 3)]
+    games = [(rules[seed % 3], seed) for seed in range(200)]
+    assert_same_plans(export, list(turns_of(export.agents["sharp beginner"], games)))
 
 
 def test_the_conformance_cases(export):
