@@ -3,7 +3,6 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-JS_TOOLS := $(VENV)/js
 
 .PHONY: demo test test-slow test-bounds lint lint-js notebooks results
 
@@ -25,6 +24,10 @@ lint: $(VENV)/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+lint-js:
+	npm --prefix .ci/js install --silent
+	npm --prefix .ci/js run lint
 
 notebooks: $(VENV)/has-notebooks
 	$(BIN)/jupyter lab notebooks

@@ -114,7 +114,7 @@ BUILT_INS = {
     ),
     "lookahead": Entry(
         "Searches the whole turn, and weighs its progress against what it opens for the next player.",
-        (*BUDGET, *ADVICE_WEIGHTS),
+        _with_defaults((*BUDGET, *ADVICE_WEIGHTS), {"beam": 2}),
         _searcher,
     ),
     "learned": Entry(
