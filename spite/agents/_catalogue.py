@@ -29,7 +29,7 @@ _SAMPLING = (
     Parameter("evaluation", "learned", meaning="what judges a position", choices=("learned", "handwritten")),
     *TRIAL,
 )
-_CHEATING = {"worlds": 8, "turns": 2, "plans": 12, "window": 1000, "prior": 2, "doubt": 3000}
+_CHEATING = {"worlds": 8, "turns": 2, "plans": 12, "window": 1000, "prior": 2, "doubt": 25}
 
 
 def _with_defaults(parameters: tuple[Parameter, ...], defaults: dict[str, Any]) -> tuple[Parameter, ...]:

@@ -26,16 +26,19 @@ from spite.engine._state import GAME, IN_PLAY
 MAX_SHORTLIST = 16
 MAX_WORLDS = 4096
 _WORLDS_BETWEEN_CUTS = 4
+# The spread between two plans starts as if from a few worlds with this one, so that it cannot begin at zero.
+_USUAL_SPREAD, _USUAL_WORLDS = 600, 4
+_TENTHS = 10
 
 TRIAL = (
     Parameter("turns", 1, 1, 20, "turns of the other players that are played out in a world", tune=False),
-    Parameter("plans", 5, 1, MAX_SHORTLIST, "most plans on the shortlist", tune=False),
-    Parameter("window", 250, 0, 5000, "thousandths of a card by which a listed plan may trail the best"),
-    Parameter("prior", 30, 0, 400, "worlds that a plan's own value counts for"),
-    Parameter("doubt", 900, 0, 5000, "a plan is dropped when it trails by this over the root of the worlds"),
+    Parameter("plans", 8, 1, MAX_SHORTLIST, "most plans on the shortlist", tune=False),
+    Parameter("window", 450, 0, 5000, "thousandths of a card by which a listed plan may trail the best"),
+    Parameter("prior", 15, 0, 400, "worlds that a plan's own value counts for"),
+    Parameter("doubt", 16, 0, 100, "tenths of a standard error by which a plan must trail to be dropped"),
 )
-_ROOT_SEARCH = {"nodes": 400, "beam": 6}
-_ROLLOUT_SEARCH = {"nodes": 40, "beam": 1}
+_ROOT_SEARCH = {"nodes": 1500, "beam": 6}
+_ROLLOUT_SEARCH = {"nodes": 60, "beam": 1}
 
 ENTRY = np.dtype(
     [
@@ -45,6 +48,7 @@ ENTRY = np.dtype(
         ("dropped", "i8"),
         ("length", "i8"),
         ("plan", "u1", (MAX_PLAN,)),
+        ("outcomes", "i4", (MAX_WORLDS,)),
     ],
     align=True,
 )
@@ -91,7 +95,8 @@ def _policy(view: Record, mind: Record) -> int:
         _imagine_world(view, mind, trials, mind["random"] * MAX_WORLDS + number)
         for entry in trials["shortlist"][: trials["count"]]:
             if not entry["dropped"]:
-                entry["total"] += _play_out(entry, trials)
+                entry["outcomes"][number] = _play_out(entry, trials)
+                entry["total"] += entry["outcomes"][number]
                 entry["worlds"] += 1
         if (number + 1) % _WORLDS_BETWEEN_CUTS == 0:
             contenders -= _drop_stragglers(trials)
@@ -180,9 +185,20 @@ def _drop_stragglers(trials: Record) -> int:
     leader, dropped = _leader(trials), 0
     evidence = leader["worlds"] + trials["prior"]
     for entry in trials["shortlist"][: trials["count"]]:
-        gap = leader["total"] - entry["total"]
-        # Squared, this says that the mean gap is over `doubt / sqrt(evidence)`.
-        if not entry["dropped"] and gap * gap > trials["doubt"] ** 2 * evidence:
-            entry["dropped"] = True
-            dropped += 1
+        if not entry["dropped"]:
+            gap = _TENTHS * (leader["total"] - entry["total"])
+            # Squared, this sets the mean gap against its standard error.
+            entry["dropped"] = gap * gap // evidence > trials["doubt"] ** 2 * _variance_between(leader, entry)
+            dropped += entry["dropped"]
     return dropped
+
+
+@helper
+def _variance_between(first: Record, second: Record) -> int:
+    """Of the difference in their outcomes. Two discards differ far less than two ways to block."""
+    worlds, total, squares = first["worlds"], 0, 0
+    for number in range(worlds):
+        difference = int(np.int64(first["outcomes"][number])) - second["outcomes"][number]
+        total += difference
+        squares += difference * difference
+    return (squares - total * total // worlds + _USUAL_WORLDS * _USUAL_SPREAD**2) // (worlds + _USUAL_WORLDS)

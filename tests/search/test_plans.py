@@ -71,11 +71,7 @@ def test_five_kings_and_deep_piles_stay_within_the_budget():
 def test_an_eager_player_passes_over_its_card_only_to_stop_a_win():
     def first_move(rivals_pile):
         game = game_at(hand=[2, 10], payoff=6, centre=[5], others=[{"payoff": rivals_pile}])
-        return (
-            Judge(load_agent("lookahead:block=2000,after_payoff=-500"))
-            .ranked(game.view())[0]
-            .moves[0]
-        )
+        return Judge(load_agent("lookahead:block=2000,after_payoff=-500")).ranked(game.view())[0].moves[0]
 
     assert first_move([3, 7]) == "P-C1"
     assert first_move([7]) != "P-C1"

@@ -1,0 +1,59 @@
+"""Each agent is as strong as it claims, and plays as it did when PLAY_VERSION was last raised."""
+
+import zlib
+
+import pytest
+
+import spite
+from spite.agents._catalogue import BUILT_INS, PLAY_VERSION
+
+# When play changes on purpose, raise PLAY_VERSION, renew these, and put the match result in the commit.
+SIGNATURES = {
+    1: {
+        "random": 1398323988,
+        "greedy": 3766447648,
+        "casual": 3183477355,
+        "lookahead": 1540000623,
+        "learned": 2752519291,
+        "montecarlo": 2291501577,
+        "skilled": 3895773479,
+        "easy": 2313335123,
+        "medium": 2610607646,
+        "hard": 114249336,
+        "cheater": 852056508,
+    }
+}
+
+
+def tournament(folder, agents, games, rules="classic"):
+    return spite.run_tournament(agents, games=games, rules=rules, seed=7, out=folder, jobs=1, progress=False)
+
+
+@pytest.mark.parametrize(
+    ("stronger", "weaker", "games", "floor"),
+    [
+        ("greedy", "random", 400, 0.9),
+        ("lookahead", "greedy", 400, 0.75),
+        ("learned", "lookahead", 400, 0.58),
+        ("cheater", "learned", 30, 0.5),
+        pytest.param(
+            "montecarlo:worlds=32,evaluation=handwritten", "lookahead", 400, 0.5, marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_the_ladder_is_in_order(tmp_path, stronger, weaker, games, floor):
+    assert tournament(tmp_path, [stronger, weaker], games).pairings["low"][0] > floor
+
+
+def signature(folder, name):
+    agent = spite.load_agent(name)
+    agent = agent.with_params(worlds=4) if "worlds" in agent.params else agent
+    tables = [
+        tournament(folder / preset, [agent, agent], 4, preset).games(["winner", "moves", "left_0", "left_1"])
+        for preset in ("classic", "traditional", "skipbo")
+    ]
+    return zlib.crc32(repr([table.to_numpy().tolist() for table in tables]).encode())
+
+
+def test_a_change_in_play_raises_the_play_version(tmp_path):
+    assert {name: signature(tmp_path / name, name) for name in BUILT_INS} == SIGNATURES[PLAY_VERSION]
