@@ -157,4 +157,5 @@ def test_spite_agents_lists_every_parameter():
     for name, entry in BUILT_INS.items():
         assert f"{name}: {entry.summary}" in text
         assert all(each.meaning and each.meaning in text for each in entry.parameters)
-    assert ["king_reach", "int", "0", "to", "5", "2"] in [line.split()[:6] for line in text.splitlines()]
+    default = str(BUILT_INS["greedy"].parameters[0].default)
+    assert ["king_reach", "int", "0", "to", "5", default] in [line.split()[:6] for line in text.splitlines()]
