@@ -57,28 +57,28 @@ def agent_named(name: str, folder: Path, chain: tuple[Path, ...] = ()) -> Agent:
     if plain_name(kind) in BUILT_INS:
         agent: Agent = BuiltIn(plain_name(kind))
         agent._origin = ("", plain_name(kind))
-        return _configured(agent, rest, folder)
+        return configured(agent, rest, folder)
     found = _FILE_AND_REST.fullmatch(name)
     if not found or "=" in Path(found[1]).name.partition(":")[2]:
         raise _not_an_agent(name, folder)
     file, suffix, rest = found[1], found[2].lower(), found[3] or ""
-    path = _path_in(folder, file)
+    path = path_in(folder, file)
     if suffix == "toml":
-        return _configured(_from_agent_file(file, path, chain), rest, folder)
+        return configured(_from_agent_file(file, path, chain), rest, folder)
     if suffix == "json":
         level, _, settings = rest.partition(":")
         agent = exported_level(path, level)
-        return _configured(agent.named(f"{file}:{agent.name}"), settings, folder)
+        return configured(agent.named(f"{file}:{agent.name}"), settings, folder)
     return _from_python_file(file, path, rest, folder)
 
 
-def _path_in(folder: Path, file: str) -> Path:
+def path_in(folder: Path, file: str) -> Path:
     path = folder / os.path.expanduser(file)  # noqa: PTH111 - Path.expanduser raises for an unknown user.
     from_windows = folder / file.replace("\\", "/")
     return from_windows if not os.path.exists(path) and os.path.exists(from_windows) else path  # noqa: PTH110
 
 
-def _configured(agent: Agent, settings: str | Mapping[str, Any], folder: Path) -> Agent:
+def configured(agent: Agent, settings: str | Mapping[str, Any], folder: Path) -> Agent:
     """``agent`` with these settings. A path shows in the name as typed, and is looked for in ``folder``."""
     with located(agent.name):
         given = parse_settings(settings) if isinstance(settings, str) else settings
@@ -86,7 +86,7 @@ def _configured(agent: Agent, settings: str | Mapping[str, Any], folder: Path) -
     agent = agent.with_params(**given)
     for parameter in agent.parameters:
         if parameter.path and given.get(parameter.name):
-            agent.params[parameter.name] = str(_path_in(folder, str(given[parameter.name])))
+            agent.params[parameter.name] = str(path_in(folder, str(given[parameter.name])))
     return agent
 
 
@@ -98,7 +98,7 @@ def _from_agent_file(file: str, path: Path, chain: tuple[Path, ...]) -> Agent:
         raise InputError(f"more than {_MOST_FILES_IN_A_CHAIN} agent files name each other in a chain")
     with located(path):
         agent = agent_named(saved.agent, path.parent, (*chain, path.resolve()))
-        return _configured(agent, saved.params, path.parent).named(saved.name.strip() or file)
+        return configured(agent, saved.params, path.parent).named(saved.name.strip() or file)
 
 
 def _from_python_file(file: str, path: Path, rest: str, folder: Path) -> Agent:
@@ -110,7 +110,7 @@ def _from_python_file(file: str, path: Path, rest: str, folder: Path) -> Agent:
     member = member.strip() or _only_agent_in(source, file)
     agent = _authored(name, InFile(source, member))
     agent._origin = (source.path, member)
-    return _configured(agent, settings, folder)
+    return configured(agent, settings, folder)
 
 
 def _only_agent_in(source: Source, file: str) -> str:

@@ -13,7 +13,7 @@ from spite._files import PathLike, check_format, known_fields, located, read_tom
 from spite._rules import FIELDS, Rules
 from spite._values import seed_number, whole_number
 from spite.agents._base import Agent
-from spite.agents._naming import _configured, _path_in, agent_named, load_agent
+from spite.agents._naming import agent_named, configured, load_agent, path_in
 from spite.stats._sweep import Axis, read_sweep
 from spite.tournament._chunks import Setup
 from spite.tournament._entrants import MAX_AGENTS, make_setup
@@ -112,7 +112,7 @@ def _agent(entry: Any, folder: Path) -> Agent:
         raise InputError("the field 'agent' is missing")
     if not isinstance(params := fields.get("params", {}), Mapping):
         raise InputError("params must be a table, as in params = { worlds = 64 }")
-    agent = _configured(_agent(fields["agent"], folder), params, folder)
+    agent = configured(_agent(fields["agent"], folder), params, folder)
     return agent.named(str(fields.get("name", agent.name)))
 
 
@@ -144,7 +144,7 @@ class _Base:
                 changes[axis.field] = value
             for place in axis.agents:
                 agent = agents[place]
-                agents[place] = _configured(agent, {axis.field: value}, self.folder).named(agent.name)
+                agents[place] = configured(agent, {axis.field: value}, self.folder).named(agent.name)
         with located(f"rules with {settings_text(settings)}" if changes else "rules"):
             rules = self._rules(changes)
         entrants, opponents = agents[: self.entrants], agents[self.entrants :]
@@ -157,6 +157,6 @@ class _Base:
             table = known_fields(source, (*FIELDS, "preset"), "rule")
             changes = {name: value for name, value in table.items() if name != "preset"} | changes
         source = swept.pop("rules", source)
-        if isinstance(source, str) and ((path := _path_in(self.folder, source)).suffix or path.is_file()):
+        if isinstance(source, str) and ((path := path_in(self.folder, source)).suffix or path.is_file()):
             source = path
         return Rules.load(source, **(changes | swept))

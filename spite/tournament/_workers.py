@@ -83,7 +83,7 @@ class Workers:
         cluster: str | None = None,
         move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     ) -> None:
-        self._jobs = _job_count(jobs)
+        self._jobs = job_count(jobs)
         self._cluster = cluster
         self._move_timeout = real_number("move_timeout", move_timeout, 0.001, 1_000_000)
         self._owner = uuid.uuid4().hex
@@ -204,7 +204,7 @@ def all_cores() -> int:
     return int(cpu_count())
 
 
-def _job_count(jobs: int | None) -> int:
+def job_count(jobs: int | None) -> int:
     if jobs is None or jobs == -1:  # As in joblib.
         return all_cores()
     return whole_number("jobs", jobs, 1, MAX_JOBS)

@@ -32,7 +32,7 @@ from spite.stats._formats import (
 from spite.stats._matches import Match, play_matches
 from spite.tournament._folder import chosen_folder, claimed, read_manifest, refuse_changes, write_manifest
 from spite.tournament._progress import progress_bar
-from spite.tournament._workers import Workers, _job_count
+from spite.tournament._workers import Workers, job_count
 from spite.training._learner import new_learner, quantised
 from spite.training._rounds import GAMES_PER_ROUND, Schedule, School
 
@@ -118,7 +118,7 @@ def train(
     """
     games = DEFAULT_GAMES if games is None else games
     rounds = -(-whole_number("games", games, 1, _MOST_GAMES) // GAMES_PER_ROUND)
-    schedule, jobs = Schedule(seed_number(seed), rounds), _job_count(jobs)
+    schedule, jobs = Schedule(seed_number(seed), rounds), job_count(jobs)
     fields = {"games": rounds * GAMES_PER_ROUND, "seed": schedule.seed, "play_version": PLAY_VERSION}
     folder = chosen_folder(out, _KIND, announce=progress)
     with claimed(folder, _KIND, (_STATE, _CURVE, _WEIGHTS, _CHECKPOINTS)) as manifest:
