@@ -21,6 +21,7 @@ from spite.table._opponents import DAILY_LEVEL, STRONGEST, offered, opponent
 from spite.table._review import Reviews
 from spite.table._store import Store, store_path
 from spite.table._table import Table
+from spite.tournament._progress import say_compiling
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
@@ -53,7 +54,7 @@ def serve_table(
     from spite.table._app import build_app
 
     named = list(agents) if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
-    with listen(port) as listener, on_compiling(_say_compiling):
+    with listen(port) as listener, on_compiling(say_compiling):
         opponents = offered(named, rules, payoff)
         store = Store(store_path(data))
         with closing(Table(store, opponents, opponent(DAILY_LEVEL), load_agent(STRONGEST))) as table:
@@ -100,8 +101,3 @@ def serving(app: "FastAPI", listener: socket.socket) -> Iterator[threading.Threa
     finally:
         server.should_exit = True
         thread.join(2 * _GRACE_SECONDS)
-
-
-def _say_compiling() -> None:
-    notice = "Compiling the engine and the agents. This happens once, and can take a minute or two."
-    print(notice, file=sys.stderr)

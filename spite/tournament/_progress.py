@@ -15,7 +15,7 @@ def notice(text: str) -> None:
 
 @cache  # Once is enough.
 def say_compiling() -> None:
-    notice("Compiling the engine and the agents. This can take a minute, the first time only.")
+    notice("Compiling, which can take a minute. The engine and the built-in agents need it only once.")
 
 
 class Bar(tqdm):
