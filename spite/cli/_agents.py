@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from spite.cli._options import Json
+from spite.cli._printing import output_to_stderr
 
 _OTHER_NAMES = """\
 Other ways to name an agent:
@@ -27,7 +28,8 @@ def agents(
     from spite.agents._listing import description, description_text
     from spite.agents._naming import load_agent
 
-    described = [description(load_agent(name)) for name in names or BUILT_INS]
+    with output_to_stderr():
+        described = [description(load_agent(name)) for name in names or BUILT_INS]
     if as_json:
         print(json.dumps({"agents": described}, indent=2))
         return

@@ -16,6 +16,7 @@ import typer
 
 from spite._errors import InputError, SpiteError
 from spite._version import __version__
+from spite.cli._printing import end_output
 from spite.tournament._lifeline import end_trackers
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -80,6 +81,8 @@ def main() -> None:
             raise
         interrupted.set()
         sys.exit(INTERRUPTED)
+    finally:
+        end_output()
 
 
 def _leave_at_once(interrupted: threading.Event) -> None:

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from typing import Any
 
 from spite._errors import SpiteError
@@ -46,3 +46,10 @@ def output_to_stderr() -> Iterator[None]:
         sys.stdout.flush()
         os.dup2(saved, _STDOUT)
         os.close(saved)
+
+
+def end_output() -> None:
+    """Send to standard error what agents still print at exit, as the buffers of C libraries do."""
+    with suppress(OSError):
+        sys.stdout.flush()
+        os.dup2(_STDERR, _STDOUT)

@@ -28,6 +28,14 @@ class Staller:
             time.sleep(600)
         return legal[0]
 """
+LATE_AGENT = """
+import atexit, ctypes, os
+os.write(1, b"on import")
+ctypes.CDLL(None).puts(b"from C")
+atexit.register(print, "at exit")
+def late(view, legal):
+    return legal[0]
+"""
 FIRST_MOVE_BOT = """
 import json, sys, time
 for message in map(json.loads, sys.stdin):
@@ -53,6 +61,22 @@ def test_json_is_all_that_reaches_standard_output():
     assert json.loads(run_spite("show", result["folder"], "--json").stdout) == result
     lines = run_spite("replay", result["folder"], "0-1", "--json").stdout.splitlines()
     assert [(game["game"], game["rules"]["payoff"]) for game in map(json.loads, lines)] == [(0, 5), (1, 5)]
+
+
+@posix
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["tournament", "late.py", "greedy", "--games", 2, "--payoff", 1, "--jobs", 1],
+        ["check", "late.py", "--games", 1, "--payoff", 1],
+        ["agents", "late.py"],
+    ],
+)
+def test_what_an_agent_prints_on_import_or_at_exit_stays_out_of_the_json(words):
+    Path("late.py").write_text(LATE_AGENT)
+    done = run_spite(*words, "--json", env=os.environ | {"PYTHONUNBUFFERED": ""})
+    assert json.loads(done.stdout)
+    assert all(said in done.stderr for said in ("on import", "from C", "at exit"))
 
 
 def test_a_misspelling_gets_one_line():
