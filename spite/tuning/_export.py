@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from spite._errors import InputError
-from spite._files import PathLike, no_such_file, write_atomically
+from spite._files import PathLike, write_atomically
 from spite._jit import on_compiling
 from spite.agents._levels_file import SCHEMA_FILE
 from spite.javascript._module import write_module
@@ -30,13 +30,12 @@ def export_levels(run: "Tuning | PathLike", out: PathLike) -> list[Path]:
     path = Path(out)
     if path.suffix.lower() not in _WRITERS:
         raise InputError(f"{path}: the name must end in {' or '.join(_WRITERS)}")
-    if not path.parent.is_dir():
-        raise no_such_file(path.parent)
     if path.name.lower() == "manifest.json" and path.exists():
         raise InputError(f"{path}: is the manifest of a run, which would be lost; choose another name")
     with on_compiling(say_compiling):
         document = levels_document(run)
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         return _WRITERS[path.suffix.lower()](document, path)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None

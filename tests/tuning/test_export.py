@@ -165,3 +165,11 @@ def test_a_wrong_name_or_file_is_explained(exported, tuned, in_tmp_path):
 def test_the_schema_allows_every_preset():
     document = untuned_document({name: (name, {}) for name in ("traditional", "skipbo")})
     jsonschema.validate(document, json.loads(SCHEMA_FILE.read_text()))
+
+
+@pytest.mark.parametrize("name", ["levels.json", "levels.mjs"])
+def test_the_folder_of_an_export_is_made_if_it_can_be(tuned, tmp_path, name):
+    written = spite.export_levels(tuned, tmp_path / "web" / "js" / name)
+    assert all(path.is_file() for path in written)
+    with pytest.raises(InputError, match="cannot be written"):
+        spite.export_levels(tuned, written[0] / name)
