@@ -49,7 +49,7 @@ def begin_run(
     workers: Workers, folder: Path, setup: Setup, fields: Mapping[str, Any], earlier: Mapping[str, Any] | None
 ) -> StoredRun:
     """Start or reopen a run in a folder that has been claimed. ``fields`` holds ``kind`` and ``games``."""
-    games = fields["games"]
+    games, record = fields["games"], setup.record
     if earlier is not None:
         check_same_run(folder, earlier, setup)
         run = StoredRun.open(folder)
@@ -58,9 +58,9 @@ def begin_run(
             spot_check(workers, setup, run)
         if games > fields["games"]:
             notice(f"{folder} already has more games than were asked for; keeping {games:,} a table.")
-    write_manifest(
-        folder, fields["kind"], {**fields, "games": games, "record": setup.record, **describe(setup)}, earlier
-    )
+        record = _games_recorded(run, setup.record)
+    manifest = {**fields, "games": games, "record": record, **describe(setup)}
+    write_manifest(folder, fields["kind"], manifest, earlier)
     for name in (GAMES, DETAILS):
         (folder / name).mkdir(exist_ok=True)
         remove_leftovers(folder / name)
@@ -71,6 +71,17 @@ def _games_begun(run: StoredRun) -> int:
     """The games a table that it takes to include all the stored ones."""
     ends = [part.games.stop for part in list_parts(run.folder) if part.games.stop <= run.planned]
     return run.schedule.whole(run.schedule.nth_at_table(max(ends) - 1) + 1) if ends else 0
+
+
+def _games_recorded(run: StoredRun, asked: int) -> int:
+    """How many of each table's first games will have their moves, if the run goes on with ``asked``."""
+    with reading_fields(run.folder):
+        recorded = whole_number("record", run.manifest["record"], 0)
+    if recorded >= (begun := _games_begun(run)):
+        return max(asked, begun)
+    if asked > recorded:
+        notice(f"{run.folder} has games that were not recorded. To record those too, choose another folder.")
+    return recorded
 
 
 def take_stock(run: StoredRun, on_batch: Callable[[Batch], None]) -> list[range]:

@@ -185,3 +185,21 @@ def test_recorded_games_of_format_1_still_replay():
     for game in games[:6].itertuples():
         *_, last = spite.replay(STORED / "tournament", game.game).states()
         assert last.result.scores == (game.score_0, game.score_1)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "recorded", "warned"),
+    [(2, 8, 2, True), (2, 2, 2, False), (2, 0, 2, False), (4, 8, 8, False), (8, 0, 4, False)],
+)
+def test_going_on_with_another_record_says_what_is_recorded(play, capsys, before, after, recorded, warned):
+    def first(view, legal):
+        return legal[0]
+
+    options = {"rules": {"max_turns": 4}, "out": "run"}
+    play([first, "greedy"], games=4, record=before, **options)
+    result = play([first, "greedy"], games=10, record=after, **options)
+    assert result.manifest["record"] == recorded
+    assert ("not recorded" in capsys.readouterr().err) == warned
+    assert all(spite.replay(result, game).moves for game in range(recorded))
+    with pytest.raises(spite.InputError, match="not recorded"):
+        spite.replay(result, recorded)
