@@ -87,19 +87,26 @@ def _game_at(
         data = read_json(Path(position))
         with located(position):
             return _game_at(_an_object(data), rules, payoff)
-    if isinstance(position, Game):
-        game = position.clone()
-    else:
-        fields = {plain_name(str(key)): value for key, value in _an_object(position).items()}
-        rules = rules or getattr(position, "rules", None) or fields.get("rules") or "classic"
-        # A preset fits itself to the table.
-        seats = len(fields["players"]) if isinstance(fields.get("players"), list) else None
-        rules = Rules.load(rules, payoff=payoff, players=seats if isinstance(rules, str) else None)
-        is_view = "seat" in fields or "stock_size" in fields
-        game = Game.sample(position, rules, seed=0) if is_view else Game.from_position(position, rules)
+    game = position.clone() if isinstance(position, Game) else _game_from(position, rules, payoff)
     if game.over:
         raise InputError("the game is over, so there is nothing to advise")
     return game
+
+
+def _game_from(position: Mapping[str, Any], rules: RulesLike | None, payoff: int | None) -> Game:
+    fields = {plain_name(str(key)): value for key, value in _an_object(position).items()}
+    named = rules or getattr(position, "rules", None) or fields.get("rules")
+    # A preset fits itself to the table.
+    seats = len(fields["players"]) if isinstance(fields.get("players"), list) else None
+    rules = named or "classic"
+    rules = Rules.load(rules, payoff=payoff, players=seats if isinstance(rules, str) else None)
+    is_view = "seat" in fields or "stock_size" in fields
+    try:
+        return Game.sample(position, rules, seed=0) if is_view else Game.from_position(position, rules)
+    except InputError as error:
+        if named:
+            raise
+        raise InputError(f"{error} (read as classic rules; --rules and --payoff choose others)") from None
 
 
 def _an_object(data: object) -> Mapping[str, Any]:

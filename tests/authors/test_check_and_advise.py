@@ -126,3 +126,12 @@ def test_a_finished_game_gets_no_advice():
     game.play("P-C1")
     with pytest.raises(InputError, match="the game is over"):
         advise(game.position(), "greedy")
+
+
+@pytest.mark.parametrize("rules", [{"payoff": 26}, {"preset": "skipbo"}, {"hand": 7}])
+def test_a_position_of_other_rules_is_told_how_to_name_them(rules):
+    game = Game(rules, seed=1)
+    for data in (game.position(), dict(game.view())):
+        with pytest.raises(InputError, match="read as classic rules; --rules and --payoff"):
+            advise(data, "greedy")
+        assert advise(data, "greedy", rules=rules).plans
