@@ -16,7 +16,6 @@ from spite.table._saved import SavedGame, opponent_key
 
 LEVELS = ("easy", "medium", "hard")
 DAILY_LEVEL = "medium"
-STRONGEST = "montecarlo"
 SEATS = 2
 
 

@@ -16,8 +16,9 @@ from spite._files import PathLike
 from spite._jit import on_compiling
 from spite._rules import RulesLike
 from spite._values import whole_number
+from spite.agents._advice import STRONGEST
 from spite.agents._naming import AgentLike, load_agent
-from spite.table._opponents import DAILY_LEVEL, STRONGEST, offered, opponent
+from spite.table._opponents import DAILY_LEVEL, offered, opponent
 from spite.table._review import Reviews
 from spite.table._store import Store, store_path
 from spite.table._table import Table
