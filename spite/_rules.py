@@ -57,7 +57,7 @@ class Rules:
 
     def __post_init__(self) -> None:
         for name in FIELDS:
-            object.__setattr__(self, name, _checked(name, getattr(self, name)))
+            object.__setattr__(self, name, checked_rule(name, getattr(self, name)))
         _check_deck(self)
 
     @classmethod
@@ -74,7 +74,7 @@ class Rules:
             return _from_fields(source, changes)
         if not isinstance(source, str | Path):
             raise InputError(f"rules must be a preset, a file or a table of fields, not {source!r}")
-        if _preset_name(str(source)) in PRESETS:
+        if preset_name(str(source)) in PRESETS:
             return _from_fields({"preset": source}, changes)
         path = Path(source)
         if not path.suffix and len(path.parts) <= 1 and not path.is_file():
@@ -96,7 +96,7 @@ RulesLike = Rules | Mapping[str, Any] | PathLike
 FIELDS = tuple(field.name for field in fields(Rules))
 
 
-def _checked(name: str, value: object) -> object:
+def checked_rule(name: str, value: object) -> object:
     if name in RANGES:
         return whole_number(name, value, *RANGES[name])
     return choice(name, value, CHOICES[name]) if name in CHOICES else truth(name, value)
@@ -129,7 +129,7 @@ def _check_deck(rules: Rules) -> None:
         )
 
 
-def _preset_name(text: str) -> str:
+def preset_name(text: str) -> str:
     return plain_name(text).replace("_", "")  # "Skip-Bo" is how the box spells it.
 
 
@@ -156,7 +156,7 @@ def _from_fields(table: Mapping[str, Any], changes: dict[str, Any]) -> Rules:
     given = known_fields(table, (*FIELDS, "preset", "format"), "rule") | changes
     check_format(given.pop("format", RULES_FORMAT), RULES_FORMAT)
     preset = str(given.pop("preset", "classic"))
-    if _preset_name(preset) not in PRESETS:
+    if preset_name(preset) not in PRESETS:
         raise unknown("preset", preset, PRESETS)
     players = whole_number("players", given.get("players", Rules.players), *RANGES["players"])
-    return Rules(**(_preset_fields(_preset_name(preset), players) | given))
+    return Rules(**(_preset_fields(preset_name(preset), players) | given))

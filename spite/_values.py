@@ -1,8 +1,9 @@
 """Turning what was typed on a command line or saved in a file into a checked value."""
 
-import math
+import sys
 from collections.abc import Collection
 from numbers import Integral, Real
+from typing import Any
 
 from spite._errors import InputError, suggestion
 from spite._files import plain_name
@@ -29,6 +30,10 @@ def _check_range(name: str, value: float, low: float | None, high: float | None)
         raise InputError(f"{name} = {value} is too large; the largest that works is {high}")
 
 
+def _is_finite(number: Any) -> bool:
+    return abs(number) <= sys.float_info.max  # Unlike math.isfinite, this takes a huge whole number too.
+
+
 def whole_number(name: str, value: object, low: float | None = None, high: float | None = None) -> int:
     number = _parsed(value)
     if isinstance(number, float) and number.is_integer():
@@ -41,7 +46,7 @@ def whole_number(name: str, value: object, low: float | None = None, high: float
 
 def real_number(name: str, value: object, low: float | None = None, high: float | None = None) -> float:
     number = _parsed(value)
-    if isinstance(number, bool) or not isinstance(number, Real) or not abs(number) < math.inf:
+    if isinstance(number, bool) or not isinstance(number, Real) or not _is_finite(number):
         raise InputError(f"{name} must be a number, not {value!r}")
     _check_range(name, number, low, high)  # type: ignore[arg-type]
     return float(number)

@@ -14,11 +14,8 @@ from spite._rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
 from spite.agents._parameters import Parameter, Value
 from spite.agents._tidiness import discard_costs
 from spite.engine._legal import fits
-from spite.engine._moves import FROM_PAYOFF, FROM_PILE, MOVES, PASS, TO_PILE, make_move
+from spite.engine._moves import FROM_PAYOFF, FROM_PILE, MOVE_BITS, NO_MOVE, PASS, TO_PILE, make_move
 from spite.engine._state import ALL_RANKS, discard_top, held, lowest_rank, one, ranks_in
-
-_NO_MOVE = -1
-_MOVE_BITS = MOVES.bit_length()
 
 # The defaults are from `spite optimize`: see docs/agents.md.
 GREEDY = (
@@ -76,12 +73,12 @@ def _choose(view: Record, habits: Record) -> int:
         tops |= one(discard_top(view, seat, pile))
     if wanted & one(payoff) or payoff == KING:
         stack = _stack_for(view, payoff)
-        if stack != _NO_MOVE:
+        if stack != NO_MOVE:
             return make_move(FROM_PAYOFF, stack)
     in_reach = (ranks_in(hand) | tops) & ALL_RANKS
     if in_reach & one(KING):
         move = _king_play(view, habits, in_reach, wanted)
-        if move != _NO_MOVE:
+        if move != NO_MOVE:
             return move
     if in_reach & wanted:
         rank = _next_rank(in_reach & wanted, payoff)
@@ -91,7 +88,7 @@ def _choose(view: Record, habits: Record) -> int:
 
 @helper
 def _stack_for(view: Record, card: int) -> int:
-    found = _NO_MOVE
+    found = NO_MOVE
     for stack in range(MAX_STACKS - 1, -1, -1):
         found = stack if fits(view["rules"], card, view["heights"][stack]) else found
     return found
@@ -126,9 +123,9 @@ def _king_play(view: Record, habits: Record, in_reach: int, wanted: int) -> int:
                 return make_move(_source_for(view, KING), stack)
     if hand == one(KING) * held(hand, KING) and not in_reach & wanted:
         stack = _stack_for(view, KING)
-        if stack != _NO_MOVE:
+        if stack != NO_MOVE:
             return make_move(_source_for(view, KING), stack)
-    return _NO_MOVE
+    return NO_MOVE
 
 
 @helper
@@ -145,5 +142,5 @@ def _tidiest_discard(view: Record, habits: Record) -> int:
             cost = parting + habits["discard_costs"][rank, discard_top(view, seat, pile)]
             # With the move in the low bits, a minimum finds the cheapest one without a branch.
             if pile < piles:
-                best = min(best, cost << _MOVE_BITS | make_move(rank, TO_PILE + pile))
-    return best & ((1 << _MOVE_BITS) - 1)
+                best = min(best, cost << MOVE_BITS | make_move(rank, TO_PILE + pile))
+    return best & ((1 << MOVE_BITS) - 1)

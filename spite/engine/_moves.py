@@ -16,6 +16,8 @@ TARGET_BITS = 3
 TARGETS = 1 << TARGET_BITS
 PASS = SOURCES * TARGETS
 MOVES = PASS + 1
+MOVE_BITS = MOVES.bit_length()
+NO_MOVE = -1
 
 _SOURCE_NAMES = ["P", *(f"H{rank}" for rank in range(1, KING + 1)), *(f"D{n + 1}" for n in range(MAX_PILES))]
 _TARGET_NAMES = [*(f"C{n + 1}" for n in range(MAX_STACKS)), *(f"D{n + 1}" for n in range(MAX_PILES))]

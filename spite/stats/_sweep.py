@@ -9,8 +9,7 @@ from typing import Any
 
 from spite._errors import InputError, unknown
 from spite._files import known_fields, located, plain_name
-from spite._rules import FIELDS, PRESETS, _preset_name
-from spite._rules import _checked as checked_rule
+from spite._rules import FIELDS, PRESETS, checked_rule, preset_name
 from spite._values import real_number
 from spite.agents._base import Agent
 
@@ -140,4 +139,4 @@ def _checked(axis: Axis, value: Any, agents: Sequence[Agent]) -> Any:
         return checked_rule(axis.field, value)
     if not isinstance(value, str | PathLike):
         raise InputError(f"must list presets or rules files, not {value!r:.60}")
-    return preset if (preset := _preset_name(str(value))) in PRESETS else str(value)
+    return preset if (preset := preset_name(str(value))) in PRESETS else str(value)

@@ -17,7 +17,7 @@ from spite.agents.search._outlook import (
     lead_of,
 )
 from spite.agents.search._proofs import find_payoff, find_safety, rival_can_finish
-from spite.agents.search._state import LOST, NO_MOVE, OPEN, UNSAFE, WON, search_at
+from spite.agents.search._state import LOST, OPEN, UNSAFE, WON, search_at
 from spite.agents.search._tree import (
     NO_NODE,
     depth_of,
@@ -26,7 +26,7 @@ from spite.agents.search._tree import (
     stock_at,
     stock_is_out,
 )
-from spite.engine._moves import MOVES, PASS, TO_PILE, make_move, source_of, target_of
+from spite.engine._moves import MOVE_BITS, NO_MOVE, PASS, TO_PILE, make_move, source_of, target_of
 from spite.engine._state import (
     DRAW,
     NO_CARD,
@@ -38,7 +38,6 @@ from spite.engine._state import (
 )
 
 _VERDICT_SHIFT = 40  # Above any value.
-_MOVE_BITS = MOVES.bit_length()
 _UNDECIDED = 2  # Beside the results 1, 0 and -1.
 
 
@@ -116,8 +115,8 @@ def _tidiest_discard(view: Record, search: Record) -> int:
         ranks &= ranks - 1
         for pile in range(view["rules"]["discard_piles"]):
             cost = int(np.int64(search["discard_costs"][rank, card_at(outlook["piles"][pile], 0)]))
-            best = min(best, cost << _MOVE_BITS | make_move(rank, TO_PILE + pile))
-    return best & (1 << _MOVE_BITS) - 1
+            best = min(best, cost << MOVE_BITS | make_move(rank, TO_PILE + pile))
+    return best & (1 << MOVE_BITS) - 1
 
 
 @helper

@@ -12,7 +12,7 @@ from spite.agents.search._candidates import (
     rival_is_on_last_card,
 )
 from spite.agents.search._proofs import find_payoff, find_safety
-from spite.agents.search._state import NO_MOVE, OPEN, PER_MILLE, WON, search_at
+from spite.agents.search._state import OPEN, PER_MILLE, WON, search_at
 from spite.agents.search._tree import (
     NO_NODE,
     ROOT,
@@ -26,6 +26,7 @@ from spite.agents.search._tree import (
     stock_is_out,
 )
 from spite.agents.search._writing import copy_heights, trace, write_last_move, write_plays
+from spite.engine._moves import NO_MOVE
 
 
 @kernel

@@ -13,7 +13,6 @@ MAX_BUDGET = 4096
 MAX_BEAM = 64
 _MAX_WEIGHED = MAX_BUDGET * (1 + MAX_STACKS) + 1  # Plays of the pay-off card come on top of the budget.
 PER_MILLE = 1000
-NO_MOVE = -1
 
 # What is certain about a plan. A better verdict beats any value.
 LOST, UNSAFE, OPEN, WON = range(4)

@@ -5,9 +5,9 @@ import numpy as np
 from spite._jit import Record, helper, kernel
 from spite._rules import MAX_STACKS, QUEEN
 from spite.agents.search._candidates import add_candidate, is_discard, prepare, value_after
-from spite.agents.search._state import NO_MOVE, search_at
+from spite.agents.search._state import search_at
 from spite.agents.search._tree import ROOT, advance, set_table, stock_is_out
-from spite.engine._moves import PASS, TO_PILE, make_move, source_of, target_of
+from spite.engine._moves import NO_MOVE, PASS, TO_PILE, make_move, source_of, target_of
 
 
 @helper
