@@ -7,7 +7,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 .PHONY: demo test test-slow test-bounds lint lint-js notebooks results
 
 demo: $(VENV)/has-core
-	$(BIN)/spite tournament random greedy easy casual medium lookahead hard learned montecarlo:worlds=16 --games 60
+	$(BIN)/spite tournament random greedy easy casual medium lookahead hard learned montecarlo:worlds=8 --games 100
 
 test: $(VENV)/has-test
 	$(BIN)/python -m pytest -n auto -m "not slow"
