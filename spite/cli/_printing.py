@@ -2,13 +2,13 @@
 
 import json
 import os
-import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from typing import Any
 
 from spite._errors import SpiteError
+from spite.cli._interrupts import heeding_interrupts
 
 _STDOUT, _STDERR = 1, 2
 
@@ -19,9 +19,8 @@ def print_result(result: Any, as_json: bool) -> None:
 
 def run_and_print(run: Callable[[], Any], as_json: bool) -> None:
     """Print what ``run`` returns, or what there is of it if the run was stopped."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As batch systems send: stop as at Ctrl-C.
     try:
-        with output_to_stderr():
+        with heeding_interrupts(), output_to_stderr():
             result = run()
     except SpiteError as error:
         if partial := getattr(error, "result", None):

@@ -166,6 +166,21 @@ def test_ctrl_c_keeps_the_games_of_the_fast_loop(play):
 
 
 @posix
+@pytest.mark.parametrize(
+    "dropping",
+    [
+        "class Litter:\n    def __del__(self): raise_signal(SIGINT)\nLitter()",
+        "try: raise_signal(SIGTERM)\nexcept BaseException: pass",
+    ],
+    ids=["finalizer", "import"],
+)
+def test_an_interrupt_that_is_dropped_still_stops_the_run(dropping):
+    Path("deaf.py").write_text(f"from signal import *\n{dropping}\ndef deaf(view, legal): return legal[0]")
+    with started(*SPITE, "tournament", "deaf.py:deaf", "random", "--games", 10**9, "--jobs", 1) as process:
+        assert process.wait(60) == 130
+
+
+@posix
 def test_a_full_disk_is_reported_and_loses_nothing(play):
     play(["greedy", "random"], out="run")
     limited = (
