@@ -34,8 +34,8 @@ def test_full_skill_is_learned():
 
 @pytest.mark.slow
 def test_the_win_rate_rises_all_the_way_without_a_jump():
-    rates = [played(f"skilled:skill={fifth / 5}", "casual", 2000).rate.mean for fifth in range(6)]
-    assert all(0.02 < later - earlier < 0.3 for earlier, later in pairwise(rates))
+    rates = [played(f"skilled:skill={tenth / 10}", "casual", 2000).rate.mean for tenth in range(11)]
+    assert all(0.01 < later - earlier < 0.2 for earlier, later in pairwise(rates)), rates
     assert played("skilled:skill=0.99", "casual", 2000).rate.mean == pytest.approx(rates[-1], abs=0.03)
 
 
