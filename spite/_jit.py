@@ -16,9 +16,10 @@ from typing import Any, TypeAlias, TypeVar
 
 import numba
 from numba.core import event
-from numba.core.compiler import Compiler
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
+
+from spite._compiler import KernelCompiler, ScalarCompiler
 
 Record: TypeAlias = Any  # One element of a numpy structured array.
 Array: TypeAlias = Any
@@ -50,18 +51,6 @@ def _cache_root() -> Path | None:
     return root
 
 
-class _ScalarCompiler(Compiler):
-    """Leaves loops as they are. Those over piles and seats are so short that vector code slows them."""
-
-    def compile_extra(self, function: Any) -> Any:
-        # numba has no option for this per function. It compiles under a lock, so nobody else sees the change.
-        users_choice, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0
-        try:
-            return super().compile_extra(function)
-        finally:
-            numba.config.LOOP_VECTORIZE = users_choice
-
-
 def _cached(function: _Function, **options: Any) -> _Function:
     root = _cache_root()
     users_folder = numba.config.CACHE_DIR
@@ -75,17 +64,17 @@ def _cached(function: _Function, **options: Any) -> _Function:
 
 def kernel(function: _Function) -> _Function:
     """Compile, on first use, a function that Python calls. The machine code is cached on disk."""
-    return _cached(function, pipeline_class=_ScalarCompiler)
+    return _cached(function, pipeline_class=ScalarCompiler)
 
 
 def vector_kernel(function: _Function) -> _Function:
     """A kernel whose loops are long enough to vectorise, with sums of floats in any order."""
-    return _cached(function, fastmath=True)
+    return _cached(function, pipeline_class=KernelCompiler, fastmath=True)
 
 
 def helper(function: _Function) -> _Function:
     """Let compiled code call a function. Called from Python, it stays plain Python."""
-    return register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    return register_jitable(no_cfunc_wrapper=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
 
 
 class _FirstCompile(event.Listener):
