@@ -9,13 +9,24 @@ from collections.abc import Mapping
 import numpy as np
 
 from spite._jit import Record, helper, kernel
-from spite._native import count_bits, new_record, record_reader
+from spite._native import count_bits, lowest_bit, new_record, record_reader
 from spite._rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
 from spite.agents._parameters import Parameter, Value
 from spite.agents._tidiness import discard_costs
-from spite.engine._legal import fits
-from spite.engine._moves import FROM_PAYOFF, FROM_PILE, MOVE_BITS, NO_MOVE, PASS, TO_PILE, make_move
-from spite.engine._state import ALL_RANKS, discard_top, held, lowest_rank, one, ranks_in
+from spite.engine._legal import king_ranks
+from spite.engine._moves import FROM_PAYOFF, FROM_PILE, MOVE_BITS, PASS, TO_PILE, make_move
+from spite.engine._state import (
+    ALL_RANKS,
+    CLOSED,
+    COUNT_MASK,
+    RANK_BITS,
+    cards_held,
+    discard_top,
+    held,
+    lowest_rank,
+    one,
+    ranks_in,
+)
 
 # The defaults are from `spite optimize`: see docs/agents.md.
 GREEDY = (
@@ -33,12 +44,16 @@ GREEDY = (
     Parameter("discard_king", 671, 0, 1000, "cost of discarding a king"),
 )
 
+_ROW = 16  # Room for every card, and a power of two.
+_NEVER = 1 << 30
+
+# A discard's cost is kept with its move in the low bits, so that a minimum finds both without a branch.
 HABITS = np.dtype(
     [
         ("king_reach", "i8"),
-        ("discard_costs", "i4", (KING + 1, KING + 1)),  # [card, the card that it covers]
-        ("parting_costs", "i4", (KING + 1, KING + 1)),  # [pay-off card, card]
         ("spare", "i8"),
+        ("discards", "i4", (MAX_PILES, CLOSED + 1, _ROW)),  # [pile, the card on top of it, card]
+        ("parting_costs", "i4", (KING + 1, _ROW)),  # [pay-off card, card]
     ],
     align=True,
 )
@@ -46,13 +61,18 @@ _habits_at = record_reader(HABITS)
 
 
 def greedy_habits(params: Mapping[str, Value]) -> Record:
-    habits = new_record(HABITS)
-    habits["king_reach"], habits["spare"] = params["king_reach"], params["spare"]
-    habits["discard_costs"] = discard_costs(params)
+    habits, ranks = new_record(HABITS), np.arange(KING + 1)
+    habits["king_reach"], habits["spare"] = params["king_reach"], int(params["spare"]) << MOVE_BITS
+    habits["discards"] = _NEVER
+    costs = discard_costs(params).T << MOVE_BITS
+    for pile in range(MAX_PILES):
+        habits["discards"][pile, : KING + 1, : KING + 1] = costs | make_move(ranks, TO_PILE + pile)
+    parting = habits["parting_costs"][:, : KING + 1]
     for payoff in range(ACE, KING):
         for card in range(ACE, payoff):
-            habits["parting_costs"][payoff, card] = int(params["near_payoff"]) // (payoff - card)
-    habits["parting_costs"] += int(params["low_card"]) * (KING - np.arange(KING + 1)) // QUEEN
+            parting[payoff, card] = int(params["near_payoff"]) // (payoff - card)
+    parting += int(params["low_card"]) * (KING - ranks) // QUEEN
+    parting <<= MOVE_BITS
     return habits
 
 
@@ -64,83 +84,76 @@ def greedy_policy(view: Record, mind: Record) -> int:
 
 @helper
 def _choose(view: Record, habits: Record) -> int:
-    seat, hand = view["seat"], view["hand"]
-    payoff = view["payoff_tops"][seat]
-    wanted, tops = 0, 0
-    for stack in range(MAX_STACKS):
-        wanted |= one(view["heights"][stack] + 1)
-    for pile in range(MAX_PILES):
-        tops |= one(discard_top(view, seat, pile))
-    if wanted & one(payoff) or payoff == KING:
-        stack = _stack_for(view, payoff)
-        if stack != NO_MOVE:
-            return make_move(FROM_PAYOFF, stack)
-    in_reach = (ranks_in(hand) | tops) & ALL_RANKS
-    if in_reach & one(KING):
-        move = _king_play(view, habits, in_reach, wanted)
-        if move != NO_MOVE:
-            return move
-    if in_reach & wanted:
-        rank = _next_rank(in_reach & wanted, payoff)
-        return make_move(_source_for(view, rank), _stack_for(view, rank))
+    hand, payoff = view["hand"], view["payoff_tops"][view["seat"]]
+    stacks = _stacks_by_card(view)
+    if held(stacks, payoff):
+        return make_move(FROM_PAYOFF, lowest_bit(held(stacks, payoff)))
+    piles = _piles_by_card(view)
+    in_reach = ranks_in(hand | piles)
+    playable = in_reach & ranks_in(stacks)
+    if playable & one(KING):
+        openings = _worth_a_king(view, habits, in_reach) & held(stacks, KING)
+        if openings:
+            return make_move(_source_for(piles, KING), lowest_bit(openings))
+        # A hand of nothing but kings is played out rather than discarded.
+        playable -= one(KING) if hand & one(KING) - 1 else 0
+    if playable:
+        card = lowest_rank(playable)
+        return make_move(_source_for(piles, card), lowest_bit(held(stacks, card)))
     return _tidiest_discard(view, habits) if hand else PASS
 
 
 @helper
-def _stack_for(view: Record, card: int) -> int:
-    found = NO_MOVE
-    for stack in range(MAX_STACKS - 1, -1, -1):
-        found = stack if fits(view["rules"], card, view["heights"][stack]) else found
-    return found
+def _stacks_by_card(view: Record) -> int:
+    """In the layout of a hand, a bit for each stack that takes the card."""
+    stacks = 0
+    for stack in range(MAX_STACKS):
+        stacks |= one(view["heights"][stack] + 1) << stack
+    # Each stack's bit is there once, so adding them up gathers them.
+    take_a_king = cards_held(stacks & king_ranks(view["rules"]) * COUNT_MASK)
+    return stacks | take_a_king * one(KING)
 
 
 @helper
-def _source_for(view: Record, rank: int) -> int:
-    """A discard pile that shows this rank, since playing from it uncovers a card, or else the hand."""
-    source = rank
-    for pile in range(MAX_PILES - 1, -1, -1):
-        source = FROM_PILE + pile if discard_top(view, view["seat"], pile) == rank else source
-    return source
+def _piles_by_card(view: Record) -> int:
+    """In the layout of a hand, a bit for each discard pile that shows the card."""
+    piles = 0
+    for pile in range(MAX_PILES):
+        piles |= one(discard_top(view, view["seat"], pile)) << pile
+    return piles
 
 
 @helper
-def _next_rank(playable: int, payoff: int) -> int:
-    """The lowest playable rank on the way to the pay-off card, or else the lowest of all."""
-    on_the_way = playable & (one(payoff) - 1)
-    return lowest_rank(on_the_way if on_the_way else playable)
+def _source_for(piles: int, card: int) -> int:
+    """A discard pile that shows this card, since playing from it uncovers another, or else the hand."""
+    return FROM_PILE + lowest_bit(held(piles, card)) if held(piles, card) else card
 
 
 @helper
-def _king_play(view: Record, habits: Record, in_reach: int, wanted: int) -> int:
-    """Spend a king to close the way to the pay-off card, or when the hand holds nothing else."""
-    payoff, hand = view["payoff_tops"][view["seat"]], view["hand"]
-    kings = min(max(held(hand, KING), 1), habits["king_reach"])
-    for stack in range(view["rules"]["centre_stacks"]):
-        height = view["heights"][stack]
-        if height + 1 < payoff < KING and fits(view["rules"], KING, height):
-            missing = (one(payoff) - one(height + 1)) & ALL_RANKS & ~in_reach
-            if missing & one(height + 1) and count_bits(missing) <= kings:
-                return make_move(_source_for(view, KING), stack)
-    if hand == one(KING) * held(hand, KING) and not in_reach & wanted:
-        stack = _stack_for(view, KING)
-        if stack != NO_MOVE:
-            return make_move(_source_for(view, KING), stack)
-    return NO_MOVE
+def _worth_a_king(view: Record, habits: Record, in_reach: int) -> int:
+    """A bit for each stack whose next card is lacking, and where kings close the way to the pay-off card."""
+    kings = min(max(held(view["hand"], KING), 1), habits["king_reach"])
+    lacking = one(view["payoff_tops"][view["seat"]]) - 1 & ALL_RANKS & ~in_reach
+    stacks = 0
+    for stack in range(MAX_STACKS):
+        ahead = lacking >> RANK_BITS * (view["heights"][stack] + 1)
+        stacks |= (ahead & (count_bits(ahead) <= kings)) << stack
+    return stacks
 
 
 @helper
 def _tidiest_discard(view: Record, habits: Record) -> int:
     seat, hand = view["seat"], view["hand"]
-    payoff, piles = view["payoff_tops"][seat], view["rules"]["discard_piles"]
-    best = np.iinfo(np.int64).max
+    parting = habits["parting_costs"][view["payoff_tops"][seat]]
+    best = _NEVER
     ranks = ranks_in(hand)
+    spares = ranks_in(hand - ranks)
     while ranks:
         rank = lowest_rank(ranks)
         ranks &= ranks - 1
-        parting = habits["parting_costs"][payoff, rank] - habits["spare"] * (held(hand, rank) > 1)
+        cheapest = _NEVER
         for pile in range(MAX_PILES):
-            cost = parting + habits["discard_costs"][rank, discard_top(view, seat, pile)]
-            # With the move in the low bits, a minimum finds the cheapest one without a branch.
-            if pile < piles:
-                best = min(best, cost << MOVE_BITS | make_move(rank, TO_PILE + pile))
-    return best & ((1 << MOVE_BITS) - 1)
+            top = discard_top(view, seat, pile) if pile < view["rules"]["discard_piles"] else CLOSED
+            cheapest = min(cheapest, habits["discards"][pile, top, rank])
+        best = min(best, cheapest + parting[rank] - habits["spare"] * held(spares, rank))
+    return best & (1 << MOVE_BITS) - 1

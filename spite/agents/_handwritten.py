@@ -12,8 +12,16 @@ from spite.agents._tidiness import discard_costs
 from spite.agents.search._minds import Evaluation
 from spite.agents.search._outlook import CARD, NEW_HAND, PAYOFF_PLAYED, TURN_OVER, card_at
 from spite.agents.search._sight import WAYS, kings_on_top, missing_on, pack_piles, run_of, still_needed
-from spite.agents.search._tree import PLAIN_RANKS
-from spite.engine._state import PILE_ROOM, discard_at, held, lowest_rank, one, ranks_in, seat_after
+from spite.engine._state import (
+    PILE_ROOM,
+    PLAIN_RANKS,
+    discard_at,
+    held,
+    lowest_rank,
+    one,
+    ranks_in,
+    seat_after,
+)
 
 # In thousandths of a pay-off card. The defaults are from `spite optimize`: see docs/agents.md.
 ADVICE_WEIGHTS = (

@@ -33,16 +33,18 @@ def agent_seed(seed: int, game: int, seat: int) -> int:
 
 
 @helper
-def below(game: Record, limit: int) -> int:
+def _below(chance: np.uint64, limit: int) -> int:
     """A random number from 0 to ``limit - 1``. For a deck's sizes the bias is under 1 in 10 million."""
-    game["chance"] += _STEP
-    high_half = _mix(game["chance"]) >> np.uint64(32)
+    high_half = _mix(chance) >> np.uint64(32)
     return int(np.int64(high_half * np.uint64(limit) >> np.uint64(32)))
 
 
 @helper
 def shuffle_in(game: Record, cards: Array, shuffled: int, size: int) -> None:
     """Shuffle ``cards[shuffled:size]`` in among the ones before them, which are in random order already."""
+    chance = game["chance"]
     for index in range(shuffled, size):
-        other = below(game, index + 1)
+        chance += _STEP
+        other = _below(chance, index + 1)
         cards[index], cards[other] = cards[other], cards[index]
+    game["chance"] = chance

@@ -5,7 +5,7 @@ import numpy as np
 from spite._jit import Record, helper, kernel
 from spite._rules import ACE, KING, QUEEN
 from spite.engine._chance import shuffle_in, stream
-from spite.engine._state import HIGH_CARD, IN_PLAY, NOBODY, one
+from spite.engine._state import HIGH_CARD, IN_PLAY, NOBODY, RANK_BITS
 
 
 @kernel
@@ -27,9 +27,7 @@ def deal(game: Record, seed: int, number: int) -> None:
         for index in range(1, rules["payoff"] + 1):
             game["payoffs"][seat, index] = take_from_stock(game)
         turn_up_payoff(game, seat)
-        game["hands"][seat] = 0
-        for _ in range(rules["hand"]):
-            game["hands"][seat] += one(take_from_stock(game))
+        game["hands"][seat] = take_hand(game, rules["hand"])
     first = _highest_card(game) if rules["first"] == HIGH_CARD else 0
     game["first"] = view["seat"] = first
     view["hand"] = game["hands"][first]
@@ -47,6 +45,18 @@ def take_from_stock(game: Record) -> int:
     view = game["view"]
     view["stock_size"] -= 1
     return int(np.int64(game["stock"][view["stock_size"]]))
+
+
+@helper
+def take_hand(game: Record, count: int) -> int:
+    """Take up to a hand's worth of cards from a stock that has them, and return them as a hand."""
+    view = game["view"]
+    size, cards = view["stock_size"], 0
+    # A loop that is always as long is faster than one whose end cannot be predicted.
+    for taken in range(min(view["rules"]["hand"], size)):
+        cards += (taken < count) << RANK_BITS * game["stock"][size - 1 - taken]
+    view["stock_size"] -= count
+    return cards
 
 
 @helper

@@ -1,9 +1,9 @@
 """Which moves the rules allow. This needs a view only."""
 
 from spite._jit import Array, Record, helper, kernel
-from spite._rules import KING, QUEEN
+from spite._rules import ACE, KING, QUEEN
 from spite.engine._moves import FROM_PAYOFF, FROM_PILE, PASS, TO_PILE, make_move, source_of, target_of
-from spite.engine._state import NO_CARD, discard_top, held, lowest_rank, ranks_in
+from spite.engine._state import NO_CARD, PLAIN_RANKS, discard_top, held, lowest_rank, one, ranks_in
 
 
 @helper
@@ -11,6 +11,12 @@ def fits(rules: Record, card: int, height: int) -> bool:
     """Whether a card may go on a centre stack of this height."""
     takes_king = (height < QUEEN) & (height + rules["wild_starts"] > 0)
     return (card == height + 1) | ((card == KING) & takes_king)
+
+
+@helper
+def king_ranks(rules: Record) -> int:
+    """The ranks that a king may stand for."""
+    return PLAIN_RANKS if fits(rules, KING, 0) else PLAIN_RANKS - one(ACE)
 
 
 @helper

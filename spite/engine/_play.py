@@ -3,7 +3,7 @@
 from spite._jit import Record, helper, kernel
 from spite._rules import QUEEN
 from spite.engine._chance import shuffle_in
-from spite.engine._deal import take_from_stock, turn_up_payoff
+from spite.engine._deal import take_hand, turn_up_payoff
 from spite.engine._ending import finish
 from spite.engine._legal import card_from, is_legal
 from spite.engine._moves import FROM_PAYOFF, FROM_PILE, PASS, TO_PILE, source_of, target_of
@@ -117,11 +117,11 @@ def _draw(game: Record) -> None:
     due, available = rules["hand"] - view["hand_sizes"][seat], cards_to_draw(view)
     if due > 0 and available == 0 and rules["stock_out"] != PLAY_ON:
         finish(game, BY_STOCK)
-    drawn = min(due, available)
-    for _ in range(drawn):
-        if view["stock_size"] == 0:
-            _restock(game)
-        view["hand"] += one(take_from_stock(game))
+    drawn, in_stock = min(due, available), view["stock_size"]
+    view["hand"] += take_hand(game, min(drawn, in_stock))
+    if drawn > in_stock:
+        _restock(game)
+        view["hand"] += take_hand(game, drawn - in_stock)
     view["hand_sizes"][seat] += drawn
 
 

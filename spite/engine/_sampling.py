@@ -4,8 +4,8 @@ from spite._jit import Array, Record, helper, kernel
 from spite._native import copy_record
 from spite._rules import ACE, KING
 from spite.engine._chance import shuffle_in, stream
-from spite.engine._deal import clear_counters, take_from_stock
-from spite.engine._state import NO_CARD, copies_in_deck, held, one
+from spite.engine._deal import clear_counters, take_from_stock, take_hand
+from spite.engine._state import NO_CARD, copies_in_deck, held
 
 
 @kernel
@@ -45,10 +45,7 @@ def deal_hidden_cards(world: Record) -> None:
     """Deal the other hands, and then the covered pay-off cards, from a stock of all the unseen cards."""
     view = world["view"]
     for seat in range(view["rules"]["players"]):
-        world["hands"][seat] = 0
-        if seat != view["seat"]:
-            for _ in range(view["hand_sizes"][seat]):
-                world["hands"][seat] += one(take_from_stock(world))
+        world["hands"][seat] = 0 if seat == view["seat"] else take_hand(world, view["hand_sizes"][seat])
     for seat in range(view["rules"]["players"]):
         size = view["payoff_sizes"][seat]
         for index in range(1, size):

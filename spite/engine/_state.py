@@ -31,6 +31,7 @@ IN_PLAY = -1
 RANK_BITS = 4
 COUNT_MASK = (1 << RANK_BITS) - 1
 ALL_RANKS = sum(1 << RANK_BITS * rank for rank in range(1, KING + 1))
+PLAIN_RANKS = ALL_RANKS - (1 << RANK_BITS * KING)
 
 # Piles hold their bottom card at index 1 and NO_CARD at index 0, so `pile[size]` is always the top.
 PILE_ROOM = MAX_DECK + 1
@@ -104,6 +105,12 @@ def one(rank: int) -> int:
 def held(hand: int, rank: int) -> int:
     """How many cards of this rank a hand holds."""
     return (hand >> RANK_BITS * rank) & COUNT_MASK
+
+
+@helper
+def cards_held(hand: int) -> int:
+    """The multiplication adds up all the counts, in the place of the highest rank."""
+    return held(hand * ALL_RANKS >> RANK_BITS, KING)
 
 
 @helper

@@ -15,11 +15,11 @@ from spite._native import count_bits
 from spite._rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
 from spite.agents.search._outlook import PLAN_ENDS, TURN_OVER, card_at
 from spite.agents.search._sight import WAYS, kings_on_top, missing_on, pack_piles, run_of, still_needed
-from spite.agents.search._tree import PLAIN_RANKS
 from spite.engine._sampling import count_unseen
 from spite.engine._state import (
     NO_CARD,
     PILE_ROOM,
+    PLAIN_RANKS,
     RANK_BITS,
     discard_at,
     held,

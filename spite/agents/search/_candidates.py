@@ -11,7 +11,6 @@ from spite.agents.search._outlook import (
     PAYOFF_PLAYED,
     TURN_OVER,
     card_at,
-    cards_held,
     covered,
     final_value,
     lead_of,
@@ -30,6 +29,7 @@ from spite.engine._moves import MOVE_BITS, NO_MOVE, PASS, TO_PILE, make_move, so
 from spite.engine._state import (
     DRAW,
     NO_CARD,
+    cards_held,
     discard_at,
     lowest_rank,
     one,

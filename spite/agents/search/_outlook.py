@@ -7,8 +7,8 @@ the plan. The value is a whole number, in thousandths of a pay-off card of lead,
 import numpy as np
 
 from spite._jit import Record, helper
-from spite._rules import KING, MAX_PILES
-from spite.engine._state import ALL_RANKS, COUNT_MASK, NOBODY, PILE_ROOM, RANK_BITS, discard_at, held
+from spite._rules import MAX_PILES
+from spite.engine._state import COUNT_MASK, NOBODY, PILE_ROOM, RANK_BITS, discard_at
 
 CARD = 1000  # The value of being one more pay-off card ahead.
 WIN = 5 * CARD  # What winning is worth on top of the lead at the end.
@@ -38,12 +38,6 @@ OUTLOOK = np.dtype(
 )
 
 PACKED_PILES = ("i4", (MAX_PILES, PILE_ROOM))  # By pile and depth.
-
-
-@helper
-def cards_held(hand: int) -> int:
-    """The multiplication adds up all the counts, in the place of the highest rank."""
-    return held(hand * ALL_RANKS >> RANK_BITS, KING)
 
 
 @helper

@@ -8,16 +8,15 @@ import numpy as np
 
 from spite._jit import Record, helper
 from spite._rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
-from spite.engine._legal import fits
+from spite.engine._legal import king_ranks
 from spite.engine._moves import FROM_PAYOFF, FROM_PILE
 from spite.engine._play import cards_to_draw
-from spite.engine._state import ALL_RANKS, PLAY_ON, discard_at, lowest_rank, one, ranks_in
+from spite.engine._state import PLAY_ON, discard_at, lowest_rank, one, ranks_in
 
 ROOT = 0
 NO_NODE = -1
 MAX_NODES = 1 << 16
 _SMALL_TABLE = 1 << 11
-PLAIN_RANKS = ALL_RANKS - one(KING)
 
 DEPTH_BITS = 8
 _PAID = 1 << DEPTH_BITS * MAX_PILES  # Set above the depths once the pay-off card is played.
@@ -96,7 +95,7 @@ def clear(view: Record, seat: int, tree: Record, limit: int) -> None:
     """Leave only the root, which the caller fills in, and make room for ``limit`` nodes."""
     tree["first_id"] += tree["count"] + 1
     tree["seat"], tree["count"], tree["limit"] = seat, 1, limit
-    tree["king_ranks"] = PLAIN_RANKS if fits(view["rules"], KING, 0) else PLAIN_RANKS - one(ACE)
+    tree["king_ranks"] = king_ranks(view["rules"])
     # A small search uses a small part of the table, which then stays in the cache.
     tree["last_slot"] = (_SMALL_TABLE if limit * (1 + MAX_STACKS) < _SMALL_TABLE else 2 * MAX_NODES) - 1
 
