@@ -27,6 +27,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Kernels never allocate, so they run without reference counting, which would cost more than their work.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "forceinline": True}
+HELPER_OPTIONS = {"no_cfunc_wrapper": True, "pipeline_class": KernelCompiler, **_OPTIONS}
 _IMPORT = re.compile(rb"^from (spite\.[\w.]+) import", re.MULTILINE)
 _ROOT = Path(__file__).parent.parent
 
@@ -74,7 +75,7 @@ def vector_kernel(function: _Function) -> _Function:
 
 def helper(function: _Function) -> _Function:
     """Let compiled code call a function. Called from Python, it stays plain Python."""
-    return register_jitable(no_cfunc_wrapper=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
+    return register_jitable(**HELPER_OPTIONS)(function)
 
 
 class _FirstCompile(event.Listener):

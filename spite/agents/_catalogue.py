@@ -25,7 +25,7 @@ _WEIGHTS = Parameter(
     "weights", "", meaning="a file from `spite train`, instead of the shipped one", path=True
 )
 _SAMPLING = (
-    Parameter("worlds", 128, 1, MAX_WORLDS, "the budget: most worlds sampled for a decision", tune=False),
+    Parameter("worlds", 256, 1, MAX_WORLDS, "the budget: most worlds sampled for a decision", tune=False),
     Parameter("evaluation", "learned", meaning="what judges a position", choices=("learned", "handwritten")),
     *TRIAL,
 )

@@ -66,7 +66,8 @@ def greedy_habits(params: Mapping[str, Value]) -> Record:
     habits["discards"] = _NEVER
     costs = discard_costs(params).T << MOVE_BITS
     for pile in range(MAX_PILES):
-        habits["discards"][pile, : KING + 1, : KING + 1] = costs | make_move(ranks, TO_PILE + pile)
+        moves = [make_move(card, TO_PILE + pile) for card in range(KING + 1)]
+        habits["discards"][pile, : KING + 1, : KING + 1] = costs | moves
     parting = habits["parting_costs"][:, : KING + 1]
     for payoff in range(ACE, KING):
         for card in range(ACE, payoff):

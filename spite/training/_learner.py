@@ -53,18 +53,18 @@ def learn(learner: Record, samples: Array, order: Array, rate: float) -> float:
     squared_errors = 0.0
     for batch in range(len(order) // BATCH):
         for index in order[batch * BATCH : (batch + 1) * BATCH]:
-            error = _predict(learner, samples[index]) - samples[index]["target"]
-            _add_gradient(learner, samples[index], error / np.float32(BATCH))
+            error = _predict(learner, samples[index]["rows"]) - samples[index]["target"]
+            _add_gradient(learner, samples[index]["rows"], error / np.float32(BATCH))
             squared_errors += error * error
         _step(learner, np.float32(rate))
     return squared_errors
 
 
 @vector_kernel
-def _predict(learner: Record, sample: Record) -> np.float32:
+def _predict(learner: Record, rows: Record) -> np.float32:
     sums, weights = learner["sums"], learner["weights"]
     sums[:] = 0
-    for row in sample["rows"][: sample["count"]]:
+    for row in rows["numbers"][: rows["count"]]:
         for unit in range(UNITS):
             sums[unit] += weights[row, unit]
     value = _ZERO
@@ -75,14 +75,14 @@ def _predict(learner: Record, sample: Record) -> np.float32:
 
 
 @vector_kernel
-def _add_gradient(learner: Record, sample: Record, error: np.float32) -> None:
+def _add_gradient(learner: Record, rows: Record, error: np.float32) -> None:
     """Follows ``_predict``, and turns the clipped sums that it left into their slopes."""
     sums, gradient = learner["sums"], learner["gradient"]
     for unit in range(UNITS):
         active = sums[unit]
         gradient[OUTPUT, unit] += error * active * active
         sums[unit] = (error + error) * active * learner["weights"][OUTPUT, unit] if active < _ONE else _ZERO
-    for row in sample["rows"][: sample["count"]]:
+    for row in rows["numbers"][: rows["count"]]:
         for unit in range(UNITS):
             gradient[row, unit] += sums[unit]
 

@@ -113,7 +113,7 @@ class School:
         if self._unlearnt is not None:
             samples, number = self._unlearnt
             order = np.random.default_rng([self._schedule.seed, number]).permutation(
-                np.flatnonzero(samples["count"])
+                np.flatnonzero(samples["rows"]["count"])
             )
             self._squared_errors += learn(self._learner, samples, order, self._schedule.rate(number))
             self._learnt += len(order) // BATCH * BATCH

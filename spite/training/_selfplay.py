@@ -10,9 +10,9 @@ from spite._jit import Array, Record, helper, kernel
 from spite._native import call_at
 from spite._rules import MAX_PLAYERS
 from spite.agents._mind import follow_plan
-from spite.agents.network._evaluation import network_at
-from spite.agents.network._inputs import MAX_ACTIVE
-from spite.agents.search._candidates import look_from, value_after
+from spite.agents.network._evaluation import list_rows
+from spite.agents.network._rows import ROW_LIST
+from spite.agents.search._candidates import is_discard, look_from, make_discard
 from spite.agents.search._outlook import CARD, value_at_end
 from spite.agents.search._state import search_at
 from spite.engine._chance import agent_seed
@@ -26,8 +26,7 @@ SAMPLE = np.dtype(
         ("seat", "i4"),
         ("chosen", "i4"),  # The value of the chosen plan,
         ("best", "i4"),  # and of the best one.
-        ("count", "i4"),  # Of rows. A plan that ends the game has none, and teaches nothing.
-        ("rows", "u2", (MAX_ACTIVE,)),
+        ("rows", ROW_LIST),  # A plan that ends the game has none, and teaches nothing.
     ],
     align=True,
 )
@@ -66,13 +65,11 @@ def _write_down(view: Record, search: Record, sample: Record) -> None:
         if candidate["verdict"] == chosen["verdict"]:
             sample["best"] = max(sample["best"], candidate["value"])
     look_from(view, search, int(np.int64(chosen["node"])))
-    sample["lead"], sample["count"] = outlook["lead"], 0
+    sample["lead"], sample["rows"]["count"] = outlook["lead"], 0
     if outlook["payoff_size"] > 0:
-        value_after(view, search, int(np.int64(chosen["last_move"])))
-        inputs = network_at(outlook["memory"])["inputs"]
-        sample["count"] = inputs["count"]
-        for index in range(inputs["count"]):
-            sample["rows"][index] = inputs["rows"][index]
+        if is_discard(chosen["last_move"]):
+            make_discard(outlook, int(np.int64(chosen["last_move"])))
+        list_rows(view, outlook, sample["rows"])
 
 
 @helper

@@ -39,7 +39,7 @@ from spite.training._rounds import GAMES_PER_ROUND, Schedule, School
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_GAMES = 1_228_800
+DEFAULT_GAMES = 2_048_000
 
 _KIND = "training"
 _STATE, _CURVE, _WEIGHTS, _CHECKPOINTS = "learner.npz", "curve.csv", "learned.weights", "checkpoints"

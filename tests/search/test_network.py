@@ -10,10 +10,13 @@ from random_games import mixed_rules, walk
 from spite import Game, InputError, load_agent
 from spite._native import new_record
 from spite.agents._plans import Judge
-from spite.agents.network._evaluation import OUTPUT_MAX, WEIGHTS
-from spite.agents.network._inputs import LAYOUT, MAX_ACTIVE
+from spite.agents.network._evaluation import OUTPUT_MAX, WEIGHTS, list_rows
+from spite.agents.network._inputs import LAYOUT
+from spite.agents.network._rows import MAX_ACTIVE, ROW_LIST
 from spite.agents.network._weights import SHIPPED_WEIGHTS, Weights
+from spite.agents.search._candidates import is_discard, make_discard
 from spite.agents.search._minds import search_mind
+from spite.agents.search._state import OPEN
 
 SHIPPED = SHIPPED_WEIGHTS.read_bytes()
 
@@ -25,11 +28,15 @@ def evaluated(weights, seeds):
     for seed in seeds:
         game = Game(mixed_rules(seed), seed=seed)
         for _ in islice(walk(game, seed), 0, 200, 4):
-            inputs = evaluation.memory["inputs"]
-            mind.plan(game._record["view"], 0)
-            if mind.memory["count"] == 1 and inputs["count"] > inputs["of_view"]:
-                rows = inputs["rows"][: inputs["count"]].copy()
-                yield rows, int(mind.memory["outlook"]["lead"]), int(mind.memory["candidates"][0]["value"])
+            view, outlook, plan = game._record["view"], mind.memory["outlook"], mind.memory["candidates"][0]
+            mind.plan(view, 0)
+            goes_on = plan["verdict"] == OPEN and outlook["stock_size"] > 0
+            if mind.memory["count"] == 1 and goes_on:
+                if is_discard(plan["last_move"]):
+                    make_discard(outlook, int(plan["last_move"]))
+                rows = new_record(ROW_LIST)
+                list_rows(view, outlook, rows)
+                yield rows["numbers"][: rows["count"]], int(outlook["lead"]), int(plan["value"])
 
 
 def extreme_weights():

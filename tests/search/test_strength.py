@@ -14,13 +14,13 @@ SIGNATURES = {
         "greedy": 3766447648,
         "casual": 3183477355,
         "lookahead": 1540000623,
-        "learned": 2752519291,
-        "montecarlo": 2291501577,
-        "skilled": 3895773479,
-        "easy": 2313335123,
-        "medium": 2610607646,
-        "hard": 114249336,
-        "cheater": 852056508,
+        "learned": 670158643,
+        "montecarlo": 373709023,
+        "skilled": 3947553633,
+        "easy": 3197209633,
+        "medium": 3365127867,
+        "hard": 415861952,
+        "cheater": 546476412,
     }
 }
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from spite._jit import Record, helper, kernel
+from spite._jit import Record, kernel
 from spite._native import address_of, new_record, record_reader
-from spite.agents.network._inputs import INPUTS, ROWS, list_plan_inputs, list_view_inputs
-from spite.agents.network._lanes import UNITS, add, load, store, weigh_squares
+from spite.agents.network._inputs import INPUTS, ROWS, add_plan_inputs, add_view_inputs
+from spite.agents.network._lanes import UNITS, load, store, weigh_squares, zeros
+from spite.agents.network._rows import RowSum
 from spite.agents.search._minds import Evaluation
 from spite.agents.search._outlook import CARD
 
@@ -16,7 +17,7 @@ WEIGHTS = np.dtype([("hidden", "<i2", (ROWS, UNITS)), ("output", "<i2", (UNITS,)
 _weights_at = record_reader(WEIGHTS)
 
 NETWORK = np.dtype([("view_sums", "i2", (UNITS,)), ("weights", "i8"), ("inputs", INPUTS)], align=True)
-network_at = record_reader(NETWORK)
+_network_at = record_reader(NETWORK)
 
 
 def network_evaluation(weights: Record) -> Evaluation:
@@ -28,24 +29,24 @@ def network_evaluation(weights: Record) -> Evaluation:
 
 @kernel
 def _prepare(view: Record, outlook: Record) -> int:
-    network = network_at(outlook["memory"])
-    inputs, hidden = network["inputs"], _weights_at(network["weights"])["hidden"]
-    list_view_inputs(view, inputs)
-    store(network["view_sums"], _add_rows(load(hidden[inputs["rows"][0]]), hidden, inputs, 1))
+    network = _network_at(outlook["memory"])
+    nothing = RowSum(zeros(), _weights_at(network["weights"])["hidden"])
+    store(network["view_sums"], add_view_inputs(nothing, view, network["inputs"]).sums)
     return 0
 
 
 @kernel
 def _evaluate(view: Record, outlook: Record) -> int:
-    network = network_at(outlook["memory"])
-    inputs, weights = network["inputs"], _weights_at(network["weights"])
-    list_plan_inputs(view, outlook, inputs)
-    sums = _add_rows(load(network["view_sums"]), weights["hidden"], inputs, inputs["of_view"])
+    network = _network_at(outlook["memory"])
+    weights = _weights_at(network["weights"])
+    of_view = RowSum(load(network["view_sums"]), weights["hidden"])
+    sums = add_plan_inputs(of_view, view, outlook, network["inputs"]).sums
     return CARD * outlook["lead"] + (weigh_squares(sums, load(weights["output"])) >> OUTPUT_SHIFT)
 
 
-@helper
-def _add_rows(sums: Record, hidden: Record, inputs: Record, first: int) -> Record:
-    for index in range(first, inputs["count"]):
-        sums = add(sums, load(hidden[inputs["rows"][np.uint64(index)]]))
-    return sums
+@kernel
+def list_rows(view: Record, outlook: Record, rows: Record) -> None:
+    """Make the ROW_LIST ``rows`` those that the evaluation of an outlook adds up."""
+    inputs = _network_at(outlook["memory"])["inputs"]
+    rows["count"] = 0
+    add_plan_inputs(add_view_inputs(rows, view, inputs), view, outlook, inputs)

@@ -10,9 +10,10 @@ from math import prod
 
 import numpy as np
 
-from spite._jit import Record, helper, kernel
+from spite._jit import Record, helper
 from spite._native import count_bits
 from spite._rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
+from spite.agents.network._rows import Rows, add_row
 from spite.agents.search._outlook import PLAN_ENDS, TURN_OVER, card_at
 from spite.agents.search._sight import WAYS, kings_on_top, missing_on, pack_piles, run_of, still_needed
 from spite.engine._sampling import count_unseen
@@ -83,7 +84,6 @@ _PILE_SECOND = _input(_GAPS, 4, 2)
 
 LAYOUT = tuple(_shapes)
 ROWS = sum(map(prod, LAYOUT))
-MAX_ACTIVE = 112
 
 
 def _gap(payoff: int, card: int) -> int:
@@ -107,30 +107,24 @@ for _stacks in range(1, MAX_STACKS + 1):
     for _wanted in combinations(range(ACE, KING), _stacks):
         _WAITS[sum(1 << rank - ACE for rank in _wanted)] = _waits(_wanted)
 
+# What several inputs share. It is worked out for each view, except where it is of the plan.
 INPUTS = np.dtype(
     [
-        ("of_view", "i8"),  # How many of the rows belong to the view.
-        ("count", "i8"),
-        ("rows", "u2", (MAX_ACTIVE,)),
         ("rivals_piles", "i8", (MAX_PILES,)),
         ("rivals_ranks", "i8"),
-        ("waits", "i8"),
+        ("waits", "i8"),  # Of the plan: see _WAITS.
+        ("tops", "i8"),  # Of the plan: the ranks on top of the piles.
         ("rival_lacks", "i8", (QUEEN + 1,)),  # By the rank that a stack wants.
         ("unseen", "i8", (_CARDS,)),
-        (
-            "breaks_under",
-            "i8",
-            (MAX_PILES, PILE_ROOM + 1),
-        ),  # By depth: burials below the top card.
+        ("breaks_under", "i8", (MAX_PILES, PILE_ROOM + 1)),  # By depth: burials below the top card.
     ],
     align=True,
 )
 
 
 @helper
-def _add(inputs: Record, kind: tuple[int, int, int], first: int, second: int, third: int) -> None:
-    inputs["rows"][np.uint64(inputs["count"])] = kind[0] + first * kind[1] + second * kind[2] + third
-    inputs["count"] += 1
+def _add(rows: Rows, kind: tuple[int, int, int], first: int, second: int, third: int) -> Rows:
+    return add_row(rows, kind[0] + first * kind[1] + second * kind[2] + third)
 
 
 @helper
@@ -154,51 +148,56 @@ def _window(twice_round: int, rank: int) -> int:
     return twice_round >> rank - ACE & _WINDOW - 1
 
 
-@kernel
-def list_view_inputs(view: Record, inputs: Record) -> None:
+@helper
+def add_view_inputs(rows: Rows, view: Record, inputs: Record) -> Rows:
+    """Also fills in ``inputs``, for the plans of this view."""
     rules, rival = view["rules"], seat_after(view, view["seat"])
-    inputs["count"] = 0
-    _add(inputs, _RULES, rules["wild_starts"], rules["recycle"], rules["stock_out"])
-    _add(inputs, _TABLE_SIZE, min(rules["players"] - 2, 3), rules["centre_stacks"] - 1, 0)
-    _add(inputs, _RIVALS_SIZES, _coarse(view["payoff_sizes"][rival]), min(view["hand_sizes"][rival], 5), 0)
-    _list_rivals_piles(view, rival, inputs)
-    _list_unseen(view, rival, inputs)
-    inputs["of_view"] = inputs["count"]
+    rows = _add(rows, _RULES, rules["wild_starts"], rules["recycle"], rules["stock_out"])
+    rows = _add(rows, _TABLE_SIZE, min(rules["players"] - 2, 3), rules["centre_stacks"] - 1, 0)
+    rivals_hand = min(view["hand_sizes"][rival], 5)
+    rows = _add(rows, _RIVALS_SIZES, _coarse(view["payoff_sizes"][rival]), rivals_hand, 0)
+    _count_breaks(view, view["seat"], inputs)
+    rows = _add_rivals_piles(rows, view, rival, inputs)
+    return _add_unseen(rows, view, rival, inputs)
+
+
+@helper
+def _count_breaks(view: Record, seat: int, inputs: Record) -> None:
     for pile in range(MAX_PILES):
         breaks = 0
-        for depth in range(2, view["depths"][view["seat"], pile] + 1):
-            breaks += discard_at(view, view["seat"], pile, depth) > discard_at(
-                view, view["seat"], pile, depth - 1
-            )
+        for depth in range(2, view["depths"][seat, pile] + 1):
+            breaks += discard_at(view, seat, pile, depth) > discard_at(view, seat, pile, depth - 1)
             inputs["breaks_under"][pile, depth + 1] = breaks
 
 
 @helper
-def _list_rivals_piles(view: Record, rival: int, inputs: Record) -> None:
+def _add_rivals_piles(rows: Rows, view: Record, rival: int, inputs: Record) -> Rows:
     payoff, piles = view["payoff_tops"][rival], inputs["rivals_piles"]
     pack_piles(view, rival, piles)
     kings, ranks, discards = kings_on_top(piles), 0, 0
     for pile in range(MAX_PILES):
         top, run = card_at(piles[pile], 0), run_of(piles[pile])
-        _add(inputs, _RIVALS_PILE, top, card_at(piles[pile], 1), 0)
-        _add(inputs, _RIVALS_PILE_GAP, GAP[payoff, top], count_bits(run), 0)
+        rows = _add(rows, _RIVALS_PILE, top, card_at(piles[pile], 1), 0)
+        rows = _add(rows, _RIVALS_PILE_GAP, GAP[payoff, top], count_bits(run), 0)
         ranks |= run
         discards += view["depths"][rival, pile]
-    _add(inputs, _RIVALS_PAYOFF, payoff, min(kings, 2), 0)
-    _add(inputs, _RIVALS_DISCARDS, _coarse(discards), 0, 0)
+    rows = _add(rows, _RIVALS_PAYOFF, payoff, min(kings, 2), 0)
+    rows = _add(rows, _RIVALS_DISCARDS, _coarse(discards), 0, 0)
     inputs["rivals_ranks"] = _twice_round(ranks)
     for wanted in range(ACE, QUEEN + 1):
         lacks = still_needed(view, missing_on(WAYS[payoff, wanted], 0, piles), kings)
         inputs["rival_lacks"][wanted] = min(lacks, _MOST_LACKING)
+    return rows
 
 
 @helper
-def _list_unseen(view: Record, rival: int, inputs: Record) -> None:
+def _add_unseen(rows: Rows, view: Record, rival: int, inputs: Record) -> Rows:
     """The supply of the cards that matter most: kings, aces, and the one before each pay-off card."""
     count_unseen(view, inputs["unseen"])
     tops = view["payoff_tops"]
     for place, rank in enumerate((KING, ACE, _before(tops[view["seat"]]), _before(tops[rival]))):
-        _add(inputs, _UNSEEN, place, min(max(inputs["unseen"][rank] - 1, 0), 7), 0)
+        rows = _add(rows, _UNSEEN, place, min(max(inputs["unseen"][rank] - 1, 0), 7), 0)
+    return rows
 
 
 @helper
@@ -206,55 +205,54 @@ def _before(rank: int) -> int:
     return QUEEN if rank <= ACE else rank - 1
 
 
-@kernel
-def list_plan_inputs(view: Record, outlook: Record, inputs: Record) -> None:
-    """Replace the last plan's rows, after those of the view."""
-    inputs["count"] = inputs["of_view"]
+@helper
+def add_plan_inputs(rows: Rows, view: Record, outlook: Record, inputs: Record) -> Rows:
     inputs["waits"] = _WAITS[_twice_round(ranks_in(outlook["wanted"])) >> QUEEN]
-    tops = _list_piles(outlook, inputs)
-    _list_hand(view, outlook, inputs, tops)
-    _list_stacks(view, outlook, inputs, tops)
-    _list_race(view, outlook, inputs)
+    rows = _add_piles(rows, outlook, inputs)
+    rows = _add_hand(rows, view, outlook, inputs)
+    rows = _add_stacks(rows, view, outlook, inputs)
+    return _add_race(rows, view, outlook, inputs)
 
 
 @helper
-def _list_piles(outlook: Record, inputs: Record) -> int:
-    """Return the ranks on top."""
-    tops = 0
+def _add_piles(rows: Rows, outlook: Record, inputs: Record) -> Rows:
+    payoff, tops = outlook["payoff_top"], 0
     for pile in range(MAX_PILES):
         cards, depth = outlook["piles"][pile], outlook["depths"][pile]
         top, second = card_at(cards, 0), card_at(cards, 1)
         breaks = inputs["breaks_under"][pile, depth] + (top > second > NO_CARD)
-        _add(inputs, _PILE_TOP, top, second, 0)
-        _add(inputs, _PILE_UNDER, second, card_at(cards, 2), 0)
-        _add(inputs, _PILE_GAP, GAP[outlook["payoff_top"], top], count_bits(run_of(cards)), held(tops, top))
-        _add(inputs, _PILE_DEPTH, min(depth, 9), min(breaks, 4), 0)
+        rows = _add(rows, _PILE_TOP, top, second, 0)
+        rows = _add(rows, _PILE_UNDER, second, card_at(cards, 2), 0)
+        rows = _add(rows, _PILE_GAP, GAP[payoff, top], count_bits(run_of(cards)), held(tops, top))
+        rows = _add(rows, _PILE_DEPTH, min(depth, 9), min(breaks, 4), 0)
         wait, second_is_held = held(inputs["waits"], top), held(ranks_in(outlook["hand"]), second)
-        _add(inputs, _PILE_WAITS, wait, held(inputs["waits"], second), 0)
-        _add(inputs, _PILE_SECOND, GAP[outlook["payoff_top"], second], min(wait, 3), second_is_held)
+        rows = _add(rows, _PILE_WAITS, wait, held(inputs["waits"], second), 0)
+        rows = _add(rows, _PILE_SECOND, GAP[payoff, second], min(wait, 3), second_is_held)
         tops |= one(top)
-    return tops
+    inputs["tops"] = tops
+    return rows
 
 
 @helper
-def _list_hand(view: Record, outlook: Record, inputs: Record, tops: int) -> None:
+def _add_hand(rows: Rows, view: Record, outlook: Record, inputs: Record) -> Rows:
     hand, rivals_payoff = outlook["hand"], view["payoff_tops"][seat_after(view, view["seat"])]
-    _add(inputs, _HAND, min(outlook["hand_size"], 5), min(held(hand, KING), 3), outlook["end"])
-    ranks, on_top = ranks_in(hand) & PLAIN_RANKS, _twice_round(tops)
+    rows = _add(rows, _HAND, min(outlook["hand_size"], 5), min(held(hand, KING), 3), outlook["end"])
+    ranks, on_top = ranks_in(hand) & PLAIN_RANKS, _twice_round(inputs["tops"])
     while ranks:
         rank = lowest_rank(ranks)
         ranks &= ranks - 1
-        _add(inputs, _HELD, rank, min(held(hand, rank), 3) - 1, held(tops, rank))
-        _add(inputs, _HELD_GAPS, GAP[outlook["payoff_top"], rank], GAP[rivals_payoff, rank], 0)
-        _add(inputs, _HELD_WAIT, held(inputs["waits"], rank), _window(on_top, _before(rank)), 0)
+        rows = _add(rows, _HELD, rank, min(held(hand, rank), 3) - 1, held(inputs["tops"], rank))
+        rows = _add(rows, _HELD_GAPS, GAP[outlook["payoff_top"], rank], GAP[rivals_payoff, rank], 0)
+        rows = _add(rows, _HELD_WAIT, held(inputs["waits"], rank), _window(on_top, _before(rank)), 0)
+    return rows
 
 
 @helper
-def _list_stacks(view: Record, outlook: Record, inputs: Record, tops: int) -> None:
+def _add_stacks(rows: Rows, view: Record, outlook: Record, inputs: Record) -> Rows:
     payoff, rivals_payoff = outlook["payoff_top"], view["payoff_tops"][seat_after(view, view["seat"])]
     in_hand, wanted, end = ranks_in(outlook["hand"]), outlook["wanted"], outlook["end"]
     kings = held(outlook["hand"], KING) + kings_on_top(outlook["piles"])
-    offered = _twice_round(in_hand | tops)
+    offered = _twice_round(in_hand | inputs["tops"])
     lacks = rival_lacks = _MOST_LACKING
     in_reach = 0
     for _ in range(view["rules"]["centre_stacks"]):
@@ -262,16 +260,16 @@ def _list_stacks(view: Record, outlook: Record, inputs: Record, tops: int) -> No
         wanted -= one(rank)
         gap, rivals_gap = GAP[payoff, rank], GAP[rivals_payoff, rank]
         missing = missing_on(WAYS[payoff, rank], in_hand, outlook["piles"])
-        _add(inputs, _STACK, rank, end, int(held(wanted, rank) > 0))
-        _add(inputs, _STACK_GAPS, gap, rivals_gap, 0)
-        _add(inputs, _STACK_THREAT, inputs["rival_lacks"][rank], rivals_gap, int(end == TURN_OVER))
-        _add(inputs, _STACK_WAY, min(count_bits(missing), _MOST_LACKING), gap, held(missing, ACE))
-        _add(inputs, _STACK_NEXT, _window(offered, rank), _window(inputs["rivals_ranks"], rank), 0)
+        rows = _add(rows, _STACK, rank, end, int(held(wanted, rank) > 0))
+        rows = _add(rows, _STACK_GAPS, gap, rivals_gap, 0)
+        rows = _add(rows, _STACK_THREAT, inputs["rival_lacks"][rank], rivals_gap, int(end == TURN_OVER))
+        rows = _add(rows, _STACK_WAY, min(count_bits(missing), _MOST_LACKING), gap, held(missing, ACE))
+        rows = _add(rows, _STACK_NEXT, _window(offered, rank), _window(inputs["rivals_ranks"], rank), 0)
         lacks = min(lacks, still_needed(view, missing, kings))
         rival_lacks = min(rival_lacks, inputs["rival_lacks"][rank])
         in_reach |= _reach(offered, rank, kings)
-    _add(inputs, _LACKING, lacks, rival_lacks, end)
-    _add(inputs, _IN_REACH, count_bits((in_reach | in_reach >> QUEEN) & (1 << QUEEN) - 1), end, 0)
+    rows = _add(rows, _LACKING, lacks, rival_lacks, end)
+    return _add(rows, _IN_REACH, count_bits((in_reach | in_reach >> QUEEN) & (1 << QUEEN) - 1), end, 0)
 
 
 @helper
@@ -285,12 +283,12 @@ def _reach(offered: int, rank: int, kings: int) -> int:
 
 
 @helper
-def _list_race(view: Record, outlook: Record, inputs: Record) -> None:
+def _add_race(rows: Rows, view: Record, outlook: Record, inputs: Record) -> Rows:
     lead, size, payoff = outlook["lead"], outlook["payoff_size"], outlook["payoff_top"]
     rival = seat_after(view, view["seat"])
-    _add(inputs, _LEAD, min(max(lead, -_MOST_LEAD), _MOST_LEAD) + _MOST_LEAD, 0, 0)
-    _add(inputs, _LAST_CARDS, min(size, 8) - 1, min(size + lead, 8) - 1, outlook["end"])
-    _add(inputs, _STOCK, _coarse(outlook["stock_size"]), min(max(lead, -2), 2) + 2, 0)
-    _add(inputs, _PAYOFFS, payoff, view["payoff_tops"][rival], 0)
+    rows = _add(rows, _LEAD, min(max(lead, -_MOST_LEAD), _MOST_LEAD) + _MOST_LEAD, 0, 0)
+    rows = _add(rows, _LAST_CARDS, min(size, 8) - 1, min(size + lead, 8) - 1, outlook["end"])
+    rows = _add(rows, _STOCK, _coarse(outlook["stock_size"]), min(max(lead, -2), 2) + 2, 0)
+    rows = _add(rows, _PAYOFFS, payoff, view["payoff_tops"][rival], 0)
     covers = _window(inputs["rivals_ranks"], _before(_before(payoff))) if ACE <= payoff <= QUEEN else 0
-    _add(inputs, _RIVAL_COVERS, covers, 0, 0)
+    return _add(rows, _RIVAL_COVERS, covers, 0, 0)

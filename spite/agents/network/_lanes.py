@@ -3,16 +3,20 @@
 Left to itself, numba adds rows up in memory and widens 16-bit numbers to 64 bits.
 """
 
-from typing import Any
+from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-UNITS = 256  # A power of two: LLVM takes other lengths apart, and is then five times slower.
+# A power of two, since LLVM takes other lengths apart. Twice as many would not fit in AVX2's registers.
+UNITS = 128
 ACTIVE_MAX = 511  # A unit's sum at which it is fully on.
 SQUARE_SHIFT = 5
+_FACTOR_SHIFTS = (5, 6)  # With SQUARE_SHIFT they add up to 16.
+
+Lanes: TypeAlias = Any  # UNITS 16-bit numbers, as one value.
 
 _SHORTS = ir.VectorType(ir.IntType(16), UNITS)
 _INTS = ir.VectorType(ir.IntType(32), UNITS)
@@ -34,6 +38,14 @@ class _LanesModel(models.PrimitiveModel):
 
 def _pointer(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
     return builder.bitcast(context.make_array(array_type)(context, builder, array).data, _SHORTS.as_pointer())
+
+
+@intrinsic
+def zeros(_: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _SHORTS(None)
+
+    return _LANES(), generate
 
 
 @intrinsic
@@ -74,8 +86,11 @@ def weigh_squares(_: Any, sums: Any, weights: Any) -> Any:
         for comparison, limit in (("<", 0), (">", ACTIVE_MAX)):
             limits = _SHORTS([limit] * UNITS)
             active = builder.select(builder.icmp_signed(comparison, active, limits), limits, active)
-        wide = builder.zext(active, _INTS)
-        squares = builder.lshr(builder.mul(wide, wide), _INTS([SQUARE_SHIFT] * UNITS))
+        # The upper half of a 16-bit product is one instruction, so the factors are scaled to end up there.
+        factors = (
+            builder.zext(builder.shl(active, _SHORTS([shift] * UNITS)), _INTS) for shift in _FACTOR_SHIFTS
+        )
+        squares = builder.lshr(builder.mul(*factors), _INTS([16] * UNITS))
         reduce_type = ir.FunctionType(_INTS.element, [_INTS])
         add_up = cgutils.get_or_insert_function(
             builder.module, reduce_type, f"llvm.vector.reduce.add.v{UNITS}i32"

@@ -132,12 +132,18 @@ def value_after(view: Record, search: Record, last_move: int) -> int:
         return call_at(search["evaluate"], view, outlook)
     card, pile = source_of(last_move), target_of(last_move) - TO_PILE
     before = outlook["piles"][pile]
-    _move_card(outlook, card, pile, 1)
-    outlook["piles"][pile] = covered(before, card)
+    make_discard(outlook, last_move)
     value = call_at(search["evaluate"], view, outlook)
     _move_card(outlook, card, pile, -1)
     outlook["piles"][pile] = before
     return value
+
+
+@helper
+def make_discard(outlook: Record, move: int) -> None:
+    card, pile = source_of(move), target_of(move) - TO_PILE
+    _move_card(outlook, card, pile, 1)
+    outlook["piles"][pile] = covered(outlook["piles"][pile], card)
 
 
 @helper

@@ -6,7 +6,7 @@ from spite._jit import Array, Record, helper
 from spite._native import count_bits
 from spite._rules import ACE, KING, MAX_PILES, QUEEN
 from spite.agents.search._outlook import card_at, packed_pile
-from spite.engine._state import NO_CARD, RANK_BITS, one
+from spite.engine._state import NO_CARD, RANK_BITS, held, one
 
 _RUN_CARDS = 3
 _RUN_MASK = (1 << RANK_BITS * _RUN_CARDS) - 1
@@ -49,8 +49,8 @@ def missing_on(way: int, hand_ranks: int, piles: Array) -> int:
     """The ranks of a way that neither the hand nor a pile supplies. Kings are not counted in."""
     supplied = hand_ranks
     for pile in range(MAX_PILES):
-        is_open = (way | one(KING)) & one(card_at(piles[pile], 0)) != 0
-        supplied |= run_of(piles[pile]) if is_open else 0
+        # Multiplying by a count of 0 or 1 avoids a branch that cannot be predicted.
+        supplied |= run_of(piles[pile]) * held(way | one(KING), card_at(piles[pile], 0))
     return way & ~supplied
 
 
@@ -65,8 +65,8 @@ def kings_on_top(piles: Array) -> int:
 @helper
 def still_needed(view: Record, missing: int, kings: int) -> int:
     """How many cards are lacking when kings fill in where they may."""
-    lacks_ace = missing & one(ACE) != 0 and not view["rules"]["wild_starts"]
-    return max(count_bits(missing) - kings, int(lacks_ace))
+    lacks_ace = held(missing, ACE) * (1 - view["rules"]["wild_starts"])
+    return max(count_bits(missing) - kings, lacks_ace)
 
 
 @helper
