@@ -1,14 +1,14 @@
 """``greedy``: one move at a time, by a fixed order of preference.
 
-It plays its pay-off card; else steps towards it, if the way is all in sight; else plays any plain card
-that fits; else makes the tidiest discard. It never looks at the other players.
+It plays its pay-off card; else a king, if that closes the way to it; else the lowest plain card that
+fits; else makes the tidiest discard. It never looks at the other players.
 """
 
 from collections.abc import Mapping
 
 import numpy as np
 
-from spite._jit import Record, helper, kernel
+from spite._jit import Record, helper, vector_kernel
 from spite._native import count_bits, lowest_bit, new_record, record_reader
 from spite._rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
 from spite.agents._parameters import Parameter, Value
@@ -44,16 +44,16 @@ GREEDY = (
     Parameter("discard_king", 671, 0, 1000, "cost of discarding a king"),
 )
 
-_ROW = 16  # Room for every card, and a power of two.
-_NEVER = 1 << 30
+_ROW = 16  # Room for every card, in whole vectors.
+_NEVER = np.int32(1 << 29)
 
 # A discard's cost is kept with its move in the low bits, so that a minimum finds both without a branch.
 HABITS = np.dtype(
     [
-        ("king_reach", "i8"),
-        ("spare", "i8"),
-        ("discards", "i4", (MAX_PILES, CLOSED + 1, _ROW)),  # [pile, the card on top of it, card]
+        ("discards", "i4", (MAX_PILES, CLOSED + 1, _ROW)),  # [pile, its top card or CLOSED, card]
         ("parting_costs", "i4", (KING + 1, _ROW)),  # [pay-off card, card]
+        ("spare", "i4"),
+        ("king_reach", "i8"),
     ],
     align=True,
 )
@@ -77,7 +77,7 @@ def greedy_habits(params: Mapping[str, Value]) -> Record:
     return habits
 
 
-@kernel
+@vector_kernel
 def greedy_policy(view: Record, mind: Record) -> int:
     mind["plan"][0] = _choose(view, _habits_at(mind["memory"]))
     return 1
@@ -86,33 +86,39 @@ def greedy_policy(view: Record, mind: Record) -> int:
 @helper
 def _choose(view: Record, habits: Record) -> int:
     hand, payoff = view["hand"], view["payoff_tops"][view["seat"]]
-    stacks = _stacks_by_card(view)
-    if held(stacks, payoff):
-        return make_move(FROM_PAYOFF, lowest_bit(held(stacks, payoff)))
+    stacks = _stacks_by_rank(view)
+    takers = _taking_a_king(view, stacks) if payoff == KING else held(stacks, payoff)
+    if takers:
+        return make_move(FROM_PAYOFF, lowest_bit(takers))
     piles = _piles_by_card(view)
     in_reach = ranks_in(hand | piles)
     playable = in_reach & ranks_in(stacks)
-    if playable & one(KING):
-        openings = _worth_a_king(view, habits, in_reach) & held(stacks, KING)
-        if openings:
-            return make_move(_source_for(piles, KING), lowest_bit(openings))
+    if in_reach & one(KING):
+        takers = _taking_a_king(view, stacks)
         # A hand of nothing but kings is played out rather than discarded.
-        playable -= one(KING) if hand & one(KING) - 1 else 0
+        must_play = (hand | playable) & one(KING) - 1 == 0
+        takers = takers & _worth_a_king(view, habits, in_reach) or takers * must_play
+        if takers:
+            return make_move(_source_for(piles, KING), lowest_bit(takers))
     if playable:
-        card = lowest_rank(playable)
-        return make_move(_source_for(piles, card), lowest_bit(held(stacks, card)))
+        rank = lowest_rank(playable)
+        return make_move(_source_for(piles, rank), lowest_bit(held(stacks, rank)))
     return _tidiest_discard(view, habits) if hand else PASS
 
 
 @helper
-def _stacks_by_card(view: Record) -> int:
-    """In the layout of a hand, a bit for each stack that takes the card."""
+def _stacks_by_rank(view: Record) -> int:
+    """In the layout of a hand, a bit for each stack that wants the rank."""
     stacks = 0
     for stack in range(MAX_STACKS):
         stacks |= one(view["heights"][stack] + 1) << stack
-    # Each stack's bit is there once, so adding them up gathers them.
-    take_a_king = cards_held(stacks & king_ranks(view["rules"]) * COUNT_MASK)
-    return stacks | take_a_king * one(KING)
+    return stacks
+
+
+@helper
+def _taking_a_king(view: Record, stacks: int) -> int:
+    """A bit for each stack that takes a king. Each is there once, so adding them up gathers them."""
+    return cards_held(stacks & king_ranks(view["rules"]) * COUNT_MASK)
 
 
 @helper
@@ -144,17 +150,16 @@ def _worth_a_king(view: Record, habits: Record, in_reach: int) -> int:
 
 @helper
 def _tidiest_discard(view: Record, habits: Record) -> int:
+    """Every card is weighed, held or not, and in 32 bits, so that this becomes a few vector operations."""
     seat, hand = view["seat"], view["hand"]
-    parting = habits["parting_costs"][view["payoff_tops"][seat]]
-    best = _NEVER
-    ranks = ranks_in(hand)
-    spares = ranks_in(hand - ranks)
-    while ranks:
-        rank = lowest_rank(ranks)
-        ranks &= ranks - 1
-        cheapest = _NEVER
+    payoff, piles = view["payoff_tops"][seat], view["rules"]["discard_piles"]
+    best, spare = _NEVER, habits["spare"]
+    for card in range(_ROW):
+        cost = _NEVER
         for pile in range(MAX_PILES):
-            top = discard_top(view, seat, pile) if pile < view["rules"]["discard_piles"] else CLOSED
-            cheapest = min(cheapest, habits["discards"][pile, top, rank])
-        best = min(best, cheapest + parting[rank] - habits["spare"] * held(spares, rank))
-    return best & (1 << MOVE_BITS) - 1
+            top = discard_top(view, seat, pile) + CLOSED * (pile >= piles)
+            cost = min(cost, habits["discards"][pile, top, card])
+        cost = np.int32(cost + habits["parting_costs"][payoff, card])
+        cost = np.int32(cost - spare) if held(hand, card) > 1 else cost
+        best = min(best, cost if held(hand, card) else _NEVER)
+    return int(np.int64(best)) & (1 << MOVE_BITS) - 1
