@@ -22,7 +22,7 @@ def _is_indexing(node: object) -> bool:
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class _UnsignedIndexes(FunctionPass):
-    """Drops the test for an index that counts from the end, which is a fifth of a kernel's instructions."""
+    """Drops the test for an index that counts from the end, which numba makes at every access."""
 
     _name = "spite_unsigned_indexes"
 

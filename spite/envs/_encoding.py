@@ -78,7 +78,7 @@ def _top_cards(pile: Array, depth: int) -> int:
     lowest = max(depth - CARDS_SHOWN + 1, 0)
     word = 0
     for offset in range(CARDS_SHOWN):
-        word = word << 8 | int(np.int64(pile[np.uint64(lowest) + np.uint64(offset)]))
+        word = word << 8 | int(np.int64(pile[lowest + offset]))
     # A short pile was read past its top. Its lowest place holds NO_CARD, so zeros are shifted in.
     return word >> 8 * (lowest + CARDS_SHOWN - 1 - depth)
 
@@ -86,8 +86,7 @@ def _top_cards(pile: Array, depth: int) -> int:
 @helper
 def _put_word(row: Array, start: int, word: int) -> None:
     for offset in range(_WORD_BYTES):
-        # Unsigned indices spare numba's test for negative ones, which would keep the bytes apart.
-        row[np.uint64(start) + np.uint64(offset)] = word >> 8 * offset
+        row[start + offset] = word >> 8 * offset
 
 
 @kernel

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from spite import _jit
+from spite import _compiler, _jit
 
 CALLEE = "from spite._jit import helper\n\n@helper\ndef bonus():\n    return {}\n"
 MIDDLE = (
@@ -26,22 +26,44 @@ def main():
     with on_compiling(lambda: print("compiled")):
         print(total())
 """
+INDEXER = """
+import numpy as np
+from spite._jit import helper, kernel
+
+@helper
+def cell(table, row, column):
+    return table[row, column]
+
+@kernel
+def move_up(table, row, column):
+    table[row] = cell(table, row + 1, column)
+
+def main():
+    for row, column in ((0, 1), (0, -1), (-1, 0)):
+        table = np.array([[1, 2], [3, 4]])
+        try:
+            move_up(table, row, column)
+            print(table[0, 0])
+        except IndexError:
+            print("refused")
+"""
 
 
 @pytest.fixture
 def package(tmp_path):
     folder = tmp_path / "spite"
     folder.mkdir()
-    shutil.copy(_jit.__file__, folder)
+    for module in (_jit, _compiler):
+        shutil.copy(module.__file__, folder)
     sources = {"__init__": "", "callee": CALLEE.format(1), "middle": MIDDLE, "caller": CALLER}
     for name, source in sources.items():
         (folder / f"{name}.py").write_text(source)
     return folder
 
 
-def run(package, cache):
+def run(package, cache, **settings):
     command = [sys.executable, "-B", "-c", "from spite.caller import main; main()"]
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)} | settings
     done = subprocess.run(command, cwd=package.parent, env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout.split()
@@ -59,3 +81,8 @@ def test_kernels_run_where_no_cache_can_be_written(package, tmp_path):
     (tmp_path / "file").touch()
     (package / "__pycache__").touch()
     assert run(package, tmp_path / "file" / "cache") == ["compiled", "102"]
+
+
+def test_bounds_checks_report_an_index_from_the_end(package, tmp_path):
+    (package / "caller.py").write_text(INDEXER)
+    assert run(package, tmp_path / "cache", NUMBA_BOUNDSCHECK="1") == ["4", "refused", "refused"]
