@@ -1,6 +1,6 @@
 """Play every experiment in this folder, tune the levels, and write results/ from those games alone.
 
-    python experiments/make_results.py                # Up to an hour on two cores. Run it again to resume.
+    python experiments/make_results.py                # Half an hour on two cores. Run it again to resume.
     python experiments/make_results.py --scale 0.01   # A trial, which leaves results/ alone.
 
 Games that were played before are used again. After changing an agent, delete the folder of runs.
