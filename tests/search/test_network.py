@@ -16,7 +16,6 @@ from spite.agents.network._rows import MAX_ACTIVE, ROW_LIST
 from spite.agents.network._weights import SHIPPED_WEIGHTS, Weights
 from spite.agents.search._candidates import is_discard, make_discard
 from spite.agents.search._minds import search_mind
-from spite.agents.search._state import OPEN
 
 SHIPPED = SHIPPED_WEIGHTS.read_bytes()
 
@@ -29,9 +28,10 @@ def evaluated(weights, seeds):
         game = Game(mixed_rules(seed), seed=seed)
         for _ in islice(walk(game, seed), 0, 200, 4):
             view, outlook, plan = game._record["view"], mind.memory["outlook"], mind.memory["candidates"][0]
+            inputs = evaluation.memory["inputs"]
+            inputs["waits"] = 0  # Only the evaluation of a plan sets it, and never to 0.
             mind.plan(view, 0)
-            goes_on = plan["verdict"] == OPEN and outlook["stock_size"] > 0
-            if mind.memory["count"] == 1 and goes_on:
+            if mind.memory["count"] == 1 and inputs["waits"]:
                 if is_discard(plan["last_move"]):
                     make_discard(outlook, int(plan["last_move"]))
                 rows = new_record(ROW_LIST)
