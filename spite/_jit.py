@@ -4,9 +4,7 @@ numba keeps a cached function even when a callee in another file has changed. So
 are cached in a folder named after the hash of that module and of all that it imports from the package.
 """
 
-import hashlib
 import os
-import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,6 +18,7 @@ from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
 from spite._compiler import KernelCompiler, ScalarCompiler
+from spite._sources import source_hash
 
 Record: TypeAlias = Any  # One element of a numpy structured array.
 Array: TypeAlias = Any
@@ -28,16 +27,6 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Kernels never allocate, so they run without reference counting, which would cost more than their work.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "forceinline": True}
 HELPER_OPTIONS = {"no_cfunc_wrapper": True, "pipeline_class": KernelCompiler, **_OPTIONS}
-_IMPORT = re.compile(rb"^from (spite\.[\w.]+) import", re.MULTILINE)
-_ROOT = Path(__file__).parent.parent
-
-
-@cache
-def _source_hash(module: str) -> str:
-    path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
-    source = path.read_bytes() if path.is_file() else b""
-    imported = (_source_hash(name.decode()) for name in _IMPORT.findall(source))
-    return hashlib.sha256(source + "".join(imported).encode()).hexdigest()[:16]
 
 
 @cache
@@ -56,7 +45,7 @@ def _cached(function: _Function, **options: Any) -> _Function:
     root = _cache_root()
     users_folder = numba.config.CACHE_DIR
     if root is not None:
-        numba.config.CACHE_DIR = str(root / _source_hash(function.__module__))
+        numba.config.CACHE_DIR = str(root / source_hash(function.__module__))
     try:
         return numba.njit(cache=root is not None, no_cfunc_wrapper=True, **_OPTIONS, **options)(function)
     finally:

@@ -1,13 +1,14 @@
 """The cache of machine code, tried on a small package that has the real decorators."""
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from spite import _compiler, _jit
+from spite import _compiler, _jit, _sources
 
 CALLEE = "from spite._jit import helper\n\n@helper\ndef bonus():\n    return {}\n"
 MIDDLE = (
@@ -53,7 +54,7 @@ def main():
 def package(tmp_path):
     folder = tmp_path / "spite"
     folder.mkdir()
-    for module in (_jit, _compiler):
+    for module in (_jit, _compiler, _sources):
         shutil.copy(module.__file__, folder)
     sources = {"__init__": "", "callee": CALLEE.format(1), "middle": MIDDLE, "caller": CALLER}
     for name, source in sources.items():
@@ -74,6 +75,38 @@ def test_a_kernel_is_cached_until_a_callee_in_another_file_changes(package, tmp_
     assert run(package, tmp_path / "cache") == ["102"]
     (package / "callee.py").write_text(CALLEE.format(2))
     assert run(package, tmp_path / "cache") == ["compiled", "104"]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "from .inner.callee import bonus",
+        "from .inner import callee",
+        "from . import inner",
+        "from spite.inner import callee",
+        "from spite.inner import bonus",
+        "from spite.inner import (\n    bonus,\n)",
+        "import os, spite.inner.callee as callee",
+        "import spite",
+        "try:\n    import missing\nexcept ImportError:\n    from spite.inner.callee import bonus",
+        "def late():\n    from spite.inner.callee import bonus",
+    ],
+)
+def test_the_key_follows_every_form_of_import(package, statement):
+    (package / "inner").mkdir()
+    (package / "inner" / "__init__.py").write_text("from .callee import bonus")
+    (package / "inner" / "callee.py").write_text("from ..caller import total\nbonus = 1")
+    (package / "middle.py").write_text(statement)
+
+    def keys():
+        sources = runpy.run_path(package / "_sources.py")
+        return [sources["source_hash"](name) for name in ("spite.caller", "spite.callee")]
+
+    before = keys()
+    (package / "inner" / "callee.py").write_text("from ..caller import total\nbonus = 2")
+    after = keys()
+    assert after[0] != before[0]
+    assert after[1] == before[1]
 
 
 def test_kernels_run_where_no_cache_can_be_written(package, tmp_path):
