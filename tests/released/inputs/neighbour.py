@@ -1,0 +1,2 @@
+def is_play(move):
+    return "-C" in move
