@@ -14,7 +14,7 @@ import spite
 STOPPED, FINISHED = Path("stopped-training"), Path("training")
 _GAMES = 1024  # Two rounds, with a checkpoint after each.
 _UNITS_KEPT = 4
-_MOST_ROUNDED_OTHERWISE = 0.01  # Training uses floats, so another processor rounds a few weights otherwise.
+_MOST_DRIFT = 1e-6  # Training uses floats, whose last digits depend on the processor.
 
 
 def write():
@@ -42,12 +42,13 @@ def _thin(state):
 @observer([STOPPED.name], slow=always)
 def training_goes_on(folder):
     run = spite.train(games=_GAMES, out=folder, **QUIETLY)
-    reached = _numbers_in(FINISHED / "learned.weights")
-    gaps = abs(_numbers_in(run.weights) - reached)
-    is_same = gaps.max() <= 1 and gaps.sum() <= _MOST_ROUNDED_OTHERWISE * np.count_nonzero(reached)
+    with np.load(Path(folder, "learner.npz")) as state, np.load(FINISHED / "learner.npz") as reached:
+        drift = abs(state["weights"] - reached["weights"]).max()
+    gap = abs(_numbers_in(run.weights) - _numbers_in(FINISHED / "learned.weights")).max()
+    is_same = drift <= _MOST_DRIFT and gap <= 1
     return {
         "checkpoints": run.curve["games"].tolist(),
-        "weights": "as the release's" if is_same else f"{np.count_nonzero(gaps)} off by up to {gaps.max()}",
+        "weights": "as the release's" if is_same else f"off by {drift:.1e} as floats and {gap} in the file",
     }
 
 
