@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-slow test-bounds lint lint-js notebooks results
+.PHONY: demo test test-slow test-bounds lint lint-js notebooks results release
 
 demo: $(VENV)/has-core
 	$(BIN)/spite tournament random greedy easy casual medium lookahead hard learned montecarlo:worlds=8 --games 100
@@ -24,6 +24,7 @@ lint: $(VENV)/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 lint-js:
 	npm --prefix .ci/js install --silent
@@ -34,6 +35,9 @@ notebooks: $(VENV)/has-notebooks
 
 results: $(VENV)/has-core
 	$(BIN)/python experiments/make_results.py
+
+release: $(VENV)/has-test
+	$(BIN)/python tests/released/record.py $(NAME)
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

@@ -7,15 +7,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from spite._jit import Record, helper
-from spite._rules import ACE, KING, QUEEN
-from spite.agents._mind import random_below
-from spite.agents._native_code import EVALUATION, POLICY, CompiledFunction
-from spite.agents._parameters import Parameter
-from spite.agents.search._outlook import NEW_HAND, PAYOFF_PLAYED, TURN_OVER, card_at
-from spite.engine._legal import card_from
-from spite.engine._moves import FROM_PAYOFF, FROM_PILE, PASS, TO_PILE, source_of, target_of
-from spite.engine._state import NO_CARD, discard_at, discard_top, held, seat_after
+from spite.agents.user.compiled import EVALUATION, POLICY, CompiledFunction
+from spite.engine.legal import card_from
+from spite.engine.moves import FROM_PAYOFF, FROM_PILE, PASS, TO_PILE, source_of, target_of
+from spite.engine.rules import ACE, KING, QUEEN
+from spite.engine.state import NO_CARD, discard_at, discard_top, held, seat_after
+from spite.jit.decorators import Record, helper
+from spite.search.outlook import NEW_HAND, PAYOFF_PLAYED, TURN_OVER, card_at
+from spite.search.planner import random_below
+from spite.support.parameters import Parameter
 
 __all__ = [
     "ACE",

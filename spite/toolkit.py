@@ -12,23 +12,24 @@ from typing import Any
 
 import numpy as np
 
-from spite._errors import InputError
-from spite._jit import Record
-from spite._native import new_record
-from spite._rules import ACE, KING
-from spite._values import seed_number, whole_number
-from spite.agents import _building_blocks as kernels
-from spite.agents._base import Agent
-from spite.agents._compiled import CompiledAgent, Mind
-from spite.agents._naming import load_agent
-from spite.agents._plans import Judge, Plan
-from spite.agents.search._outlook import CARD
-from spite.agents.search._state import SEARCH
-from spite.engine._game import Game, rules_for
-from spite.engine._loading import load_view, unseen_cards
-from spite.engine._moves import parse_move
-from spite.engine._play import FORESEEN
-from spite.engine._state import IN_PLAY, NOBODY, VIEW
+from spite.agents.base import Agent
+from spite.agents.compiled import CompiledAgent
+from spite.agents.naming import load_agent
+from spite.agents.plans import Judge, Plan
+from spite.engine.game import Game, rules_for
+from spite.engine.loading import load_view, unseen_cards
+from spite.engine.moves import parse_move
+from spite.engine.play import FORESEEN
+from spite.engine.rules import ACE, KING
+from spite.engine.state import IN_PLAY, NOBODY, VIEW
+from spite.jit.decorators import Record
+from spite.jit.native import new_record
+from spite.search.outlook import CARD
+from spite.search.planner import Planner
+from spite.search.state import SEARCH
+from spite.support.errors import InputError
+from spite.support.values import seed_number, whole_number
+from spite.tools import rollouts as kernels
 
 __all__ = ["Plan", "Rollouts", "evaluate", "plans", "play_out", "rollouts", "sample", "unseen"]
 
@@ -75,17 +76,17 @@ def evaluate(game: Game, seat: int, *, agent: Agent | str = "lookahead") -> floa
     """
     if not isinstance(game, Game):
         raise InputError("evaluate takes a Game; sample(view, seed=0) makes one from a view")
-    mind, scratch = _workspace(agent, threading.get_ident())
-    if mind.memory is None or mind.memory.dtype != SEARCH:
+    planner, scratch = _workspace(agent, threading.get_ident())
+    if planner.memory is None or planner.memory.dtype != SEARCH:
         raise InputError(f"{_loaded(agent).name} has no evaluation of its own; lookahead has")
-    return kernels.static_value(game._record, game._seat(seat), scratch, mind.record) / CARD
+    return kernels.static_value(game._record, game._seat(seat), scratch, planner.record) / CARD
 
 
 def play_out(game: Game, *, agent: Agent | str = "greedy", turns: int | None = None, seed: int = 0) -> None:
     """Move ``game`` on, with a compiled agent in every seat, to its end or for so many ``turns``."""
-    mind, _ = _workspace(agent, threading.get_ident())
-    mind.record["seed"] = seed_number(seed)
-    if not kernels.play_out(game._record, mind.record, _turn_limit(turns)):
+    planner, _ = _workspace(agent, threading.get_ident())
+    planner.record["seed"] = seed_number(seed)
+    if not kernels.play_out(game._record, planner.record, _turn_limit(turns)):
         raise InputError(f"{_loaded(agent).name} made an illegal move")
 
 
@@ -108,12 +109,12 @@ def rollouts(
     job["seed"], job["turns"], job["unseen"] = seed_number(seed), _turn_limit(turns), unseen_cards(seen)
     plan = _checked_plan(world, moves)
     job["length"], job["plan"][: len(plan)] = len(plan), plan
-    mind, _ = _workspace(agent, threading.get_ident())
+    planner, _ = _workspace(agent, threading.get_ident())
     results = np.zeros(whole_number("worlds", worlds, 1, MAX_WORLDS), kernels.ROLLOUT)
     for first in range(0, len(results), _WORLDS_AT_A_TIME):
         job["first_world"] = first
         if not kernels.roll_out(
-            seen, world._record, mind.record, job, results[first : first + _WORLDS_AT_A_TIME]
+            seen, world._record, planner.record, job, results[first : first + _WORLDS_AT_A_TIME]
         ):
             raise InputError(f"{_loaded(agent).name} made an illegal move")
     by_result = np.where(results["winner"] == NOBODY, _DRAW, results["winner"] == seen["seat"])
@@ -146,9 +147,9 @@ def _judge(agent: Agent | str, thread: int) -> Judge:
 
 
 @lru_cache(maxsize=64)
-def _workspace(agent: Agent | str, thread: int) -> tuple[Mind, Record]:
-    """A mind and a spare view. Setting them up costs more than most calls, so each thread keeps its own."""
+def _workspace(agent: Agent | str, thread: int) -> tuple[Planner, Record]:
+    """A planner and a spare view. Making them costs more than most calls, so each thread keeps its own."""
     loaded = _loaded(agent)
     if not isinstance(loaded, CompiledAgent) or loaded._cheats:
         raise InputError(f"{loaded.name} cannot be used here: it takes a compiled agent that plays fair")
-    return loaded._mind(), new_record(VIEW)
+    return loaded._planner(), new_record(VIEW)

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from spite import Rules, load_agent
-from spite.tournament._arena import Arena
-from spite.tournament._loop import ROW
+from spite.arena.arena import Arena
+from spite.arena.loop import ROW
 
 EXAMPLES = Path(__file__).parent.parent / "agents"
 SHORT = Rules(payoff=4, max_turns=30)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from spite.cli._main import build_app
+from spite.cli.app import build_app
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("[aer]*/README.md"))]

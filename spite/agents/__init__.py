@@ -1,1 +1,1 @@
-"""The built-in agents, and the ways to name and run any agent. Private: use ``spite.load_agent``."""
+"""The built-in agents, and the ways to name any agent."""

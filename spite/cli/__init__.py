@@ -1,9 +1,9 @@
 """The ``spite`` command. It only parses, calls the library and prints.
 
-Each module here with a ``register(app)`` adds its commands. They import the library inside the command,
-so that ``spite --help`` loads neither numba nor pandas.
+A function under ``@command`` in any module here is a command. It imports the library only when it
+runs, so that ``spite --help`` loads neither numba nor pandas.
 """
 
-from spite.cli._main import main
+from spite.cli.app import main
 
 __all__ = ["main"]

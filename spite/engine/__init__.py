@@ -1,1 +1,1 @@
-"""The rules of the game, as compiled kernels over numpy records. Private: use ``spite.Game``."""
+"""The rules of the game, as compiled kernels over numpy records, and ``Game`` on top of them."""

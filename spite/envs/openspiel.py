@@ -13,20 +13,20 @@ from typing import Any
 
 import numpy as np
 
-from spite._errors import InputError, missing_extra
-from spite._rules import CHOICES, FIELDS, MAX_PLAYERS, Rules, RulesLike
-from spite._values import whole_number
-from spite.engine._board import FACES, board_text
-from spite.engine._game import Game
-from spite.engine._legal import list_legal
-from spite.engine._loading import unseen_cards
-from spite.engine._moves import FROM_PAYOFF, MOVES, NOTATION, source_of
-from spite.engine._play import FORESEEN
-from spite.engine._position import hand_of
-from spite.engine._sampling import sample_world
-from spite.engine._state import new_game
-from spite.envs._encoding import observation_size
-from spite.envs._observing import observation_of, rewards_of, seen_by
+from spite.engine.board import FACES, board_text
+from spite.engine.game import Game
+from spite.engine.legal import list_legal
+from spite.engine.loading import unseen_cards
+from spite.engine.moves import FROM_PAYOFF, MOVES, NOTATION, source_of
+from spite.engine.play import FORESEEN
+from spite.engine.position import hand_of
+from spite.engine.rules import FIELDS, MAX_PLAYERS, Rules, RulesLike
+from spite.engine.sampling import sample_world
+from spite.engine.state import new_game
+from spite.envs.encoding import observation_size
+from spite.envs.observing import observation_of, rewards_of, seen_by
+from spite.support.errors import InputError, missing_extra
+from spite.support.values import whole_number
 
 try:
     import pyspiel
@@ -40,8 +40,9 @@ _SAMPLER_BITS = 53
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 # OpenSpiel fills in every default, so these stand for "as the preset or file has it".
-_UNCHANGED = {name: "" if name in CHOICES else -1 for name in FIELDS}
+_UNCHANGED = {name: "" if each.choices else -1 for name, each in FIELDS.items()}
 
+_SWITCHES = [name for name, each in FIELDS.items() if each.type is bool]  # As 0 or 1.
 _GAME_TYPE = pyspiel.GameType(
     short_name="python_spite_and_malice",
     long_name="Python Spite and Malice",
@@ -66,8 +67,9 @@ class _SpielGame(pyspiel.Game):
         changes = {
             name: params[name] for name, unset in _UNCHANGED.items() if params.get(name, unset) != unset
         }
-        if "wild_starts" in changes:
-            changes["wild_starts"] = bool(whole_number("wild_starts", changes["wild_starts"], 0, 1))
+        changes |= {
+            name: bool(whole_number(name, changes[name], 0, 1)) for name in _SWITCHES if name in changes
+        }
         self.rules = rules = Rules.load(params.get("rules", "classic"), **changes)
         info = pyspiel.GameInfo(
             num_distinct_actions=MOVES,
@@ -206,7 +208,9 @@ def _resampled(game: Game, seat: int, seed: int) -> Game:
 
 @lru_cache(maxsize=16)
 def _spiel_game(rules: Rules) -> _SpielGame:
-    return _SpielGame(rules.to_dict() | {"rules": "classic", "wild_starts": int(rules.wild_starts)})
+    return _SpielGame(
+        rules.to_dict() | {"rules": "classic"} | {name: int(getattr(rules, name)) for name in _SWITCHES}
+    )
 
 
 def state_from_view(view: Mapping[str, Any], rules: RulesLike | None = None, *, seed: int = 0) -> Any:

@@ -5,12 +5,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from spite._errors import missing_extra
-from spite._rules import Rules, RulesLike
-from spite._values import MAX_SEED, choice, seed_number
-from spite.engine._game import Game
-from spite.engine._moves import MOVES
-from spite.envs._observing import action_number, mask_of, observation_of, rewards_of, seen_by, upper_bounds
+from spite.engine.game import Game
+from spite.engine.moves import MOVES
+from spite.engine.rules import Rules, RulesLike
+from spite.envs.observing import action_number, mask_of, observation_of, rewards_of, seen_by, upper_bounds
+from spite.support.errors import missing_extra
+from spite.support.values import MAX_SEED, choice, seed_number
 
 try:
     from gymnasium import logger, spaces

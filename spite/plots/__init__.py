@@ -4,15 +4,15 @@ Each plot takes a result or its folder and an optional ``ax``, and returns the a
 They draw from a run's summaries, so their cost in memory does not grow with its games.
 """
 
-from spite.plots._calibration import calibration
-from spite.plots._course import course
-from spite.plots._distributions import endings, lengths, scores
-from spite.plots._gallery import save
-from spite.plots._matrix import win_rates
-from spite.plots._progress import evidence, learning_curve
-from spite.plots._strength import ratings, strength_vs_time
-from spite.plots._style import colours, style
-from spite.plots._sweep import sweep
+from spite.plots.calibration_curves import calibration
+from spite.plots.distributions import endings, lengths, scores
+from spite.plots.gallery import save
+from spite.plots.game_course import course
+from spite.plots.matrix import win_rates
+from spite.plots.progress import evidence, learning_curve
+from spite.plots.strength import ratings, strength_vs_time
+from spite.plots.sweeps import sweep
+from spite.plots.theme import colours, style
 
 __all__ = [
     "calibration",

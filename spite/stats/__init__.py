@@ -1,1 +1,1 @@
-"""What the games of a run show. Private: use the names that ``spite`` exports."""
+"""The mathematics of results: counts, intervals, ratings and the sequential test."""

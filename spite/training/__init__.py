@@ -1,1 +1,1 @@
-"""Learning the weights of ``learned`` from self-play. Private: use ``spite.train``."""
+"""Learning a network's weights from self-play."""

@@ -3,7 +3,7 @@ from textwrap import dedent
 
 import pytest
 
-from spite.agents import _command
+from spite.agents.bots import command as _command
 
 
 @pytest.fixture

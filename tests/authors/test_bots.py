@@ -14,12 +14,12 @@ from arenas import SHORT, play, python_command, rows_for
 from random_games import mixed_rules, walk
 
 from spite import Game, InputError, Rules, load_agent
-from spite._native import new_record
-from spite.agents._wire import WIRE, view_and_legal
-from spite.engine._moves import NOTATION
-from spite.engine._state import BY_FORFEIT
-from spite.tournament._arena import MAX_FORFEITS_IN_A_ROW, Arena, Stopped
-from spite.tournament._overhead import seconds_added_per_bot_move
+from spite.agents.bots.wire import WIRE, view_and_legal
+from spite.arena.arena import MAX_FORFEITS_IN_A_ROW, Arena, Stopped
+from spite.engine.moves import NOTATION
+from spite.engine.state import BY_FORFEIT
+from spite.jit.native import new_record
+from spite.tools.overhead import seconds_added_per_bot_move
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 

@@ -5,12 +5,13 @@ from arenas import EXAMPLES, SHORT, play, rows_for
 from random_games import walk
 
 from spite import Game, InputError, Rules, compiled, load_agent
-from spite._native import new_record
-from spite.agents._compiled import CompiledAgent, Mind
-from spite.engine._moves import NOTATION, PASS, parse_move
-from spite.engine._state import BY_FORFEIT
-from spite.tournament._arena import Arena
-from spite.tournament._loop import LOOP
+from spite.agents.compiled import CompiledAgent
+from spite.arena.arena import Arena
+from spite.arena.loop import LOOP
+from spite.engine.moves import NOTATION, PASS, parse_move
+from spite.engine.state import BY_FORFEIT
+from spite.jit.native import new_record
+from spite.search.planner import Planner
 
 P_TO_D1 = parse_move("P-D1")
 
@@ -68,13 +69,13 @@ def test_a_policy_without_parameters_draws_random_numbers_from_the_games_seed():
 
 def test_the_moves_before_an_illegal_one_in_a_plan_are_kept():
     @numba.njit
-    def ace_twice(view, mind):
-        mind["plan"][0] = mind["plan"][1] = 8
+    def ace_twice(view, planner):
+        planner["plan"][0] = planner["plan"][1] = 8
         return 2
 
-    class Planner(CompiledAgent):
-        def _mind(self):
-            return Mind(ace_twice)
+    class Planned(CompiledAgent):
+        def _planner(self):
+            return Planner(ace_twice)
 
         def _identity(self):
             return {}
@@ -82,7 +83,7 @@ def test_the_moves_before_an_illegal_one_in_a_plan_are_kept():
     assert NOTATION[8] == "H1-C1"
     rules = Rules(first="seat_0")
     seed = next(seed for seed in range(99) if 1 in Game(rules, seed=seed).view()["hand"])
-    rows, played = play(Planner("planner"), rules=rules, games=1, seed=seed)
+    rows, played = play(Planned("planned"), rules=rules, games=1, seed=seed)
     assert (played.moves, rows[0]["moves"]) == ({0: bytes([8])}, 1)
 
 

@@ -11,12 +11,12 @@ from arenas import EXAMPLES, SHORT, play, python_command, rows_for
 from random_games import eager_move, mixed_rules
 
 from spite import Game, Rules, check_agent, load_agent
-from spite.agents._advice import play_plan
-from spite.agents._catalogue import BUILT_INS
-from spite.agents._serving import answers
-from spite.engine._chance import agent_seed
-from spite.engine._moves import NOTATION
-from spite.tournament._arena import Arena
+from spite.agents.bots.serving import answers
+from spite.agents.catalogue import BUILT_INS
+from spite.arena.arena import Arena
+from spite.engine.chance import agent_seed
+from spite.engine.moves import NOTATION
+from spite.tools.advice import play_plan
 
 JAVASCRIPT = f"cmd:node '{EXAMPLES / 'bot.mjs'}'"
 EXAMPLE_NAMES = [
@@ -76,11 +76,11 @@ def test_same_view_over_other_hidden_cards_gives_the_same_move(name):
 
 def plan_in(arena, world):
     """A compiled agent is asked as the fast loop asks it, with the hidden cards lying beside the view."""
-    if not arena._minds:
+    if not arena._planners:
         return tuple(play_plan(arena._players[0, 0], world, seed=9))
     for field in world._record.dtype.names:
         arena._record[field] = world._record[field]
-    return tuple(arena._minds[0].plan(arena._record["view"], 9))
+    return tuple(arena._planners[0].plan(arena._record["view"], 9))
 
 
 def test_that_comparison_catches_the_cheater():

@@ -9,9 +9,9 @@ from arenas import play, python_command
 from typer.testing import CliRunner
 
 from spite import InputError, load_agent
-from spite.agents._agent_file import write_agent_file
-from spite.agents._catalogue import BUILT_INS
-from spite.cli._main import build_app
+from spite.agents.agent_file import write_agent_file
+from spite.agents.catalogue import BUILT_INS
+from spite.cli.app import build_app
 
 CLEAN = 'agent = "greedy"\ndescription = "prudent, très"\n[params]\nking_reach = 1\n'
 WITH_A_PATH = """

@@ -13,8 +13,8 @@ import pytest
 from arenas import SHORT, play, rows_for
 
 from spite import InputError, Parameter, load_agent, run_tournament
-from spite.engine._state import BY_FORFEIT
-from spite.tournament._arena import Arena, Stopped
+from spite.arena.arena import Arena, Stopped
+from spite.engine.state import BY_FORFEIT
 
 
 def from_a_cell(text, name="agent"):

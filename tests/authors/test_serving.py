@@ -8,7 +8,7 @@ import pytest
 from positions import game_at
 
 from spite import Game, InputError, Rules, load_agent
-from spite.agents._serving import answers
+from spite.agents.bots.serving import answers
 
 START = {"type": "start", "protocol": 1, "rules": Rules().to_dict(), "seat": 0, "seed": 1}
 

@@ -5,18 +5,19 @@ import runpy
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from spite import _compiler, _jit, _sources
+import spite
 
-CALLEE = "from spite._jit import helper\n\n@helper\ndef bonus():\n    return {}\n"
+CALLEE = "from spite.jit.decorators import helper\n\n@helper\ndef bonus():\n    return {}\n"
 MIDDLE = (
-    "from spite._jit import helper\nfrom spite.callee import bonus\n\n"
+    "from spite.jit.decorators import helper\nfrom spite.callee import bonus\n\n"
     "@helper\ndef doubled():\n    return 2 * bonus()\n"
 )
 CALLER = """
-from spite._jit import kernel, on_compiling
+from spite.jit.decorators import announcing_compiles, kernel
 from spite.middle import doubled
 
 @kernel
@@ -24,12 +25,12 @@ def total():
     return 100 + doubled()
 
 def main():
-    with on_compiling(lambda: print("compiled")):
+    with announcing_compiles():
         print(total())
 """
 INDEXER = """
 import numpy as np
-from spite._jit import helper, kernel
+from spite.jit.decorators import helper, kernel
 
 @helper
 def cell(table, row, column):
@@ -54,8 +55,8 @@ def main():
 def package(tmp_path):
     folder = tmp_path / "spite"
     folder.mkdir()
-    for module in (_jit, _compiler, _sources):
-        shutil.copy(module.__file__, folder)
+    for name in ("jit", "support"):
+        shutil.copytree(Path(spite.__file__).with_name(name), folder / name)
     sources = {"__init__": "", "callee": CALLEE.format(1), "middle": MIDDLE, "caller": CALLER}
     for name, source in sources.items():
         (folder / f"{name}.py").write_text(source)
@@ -66,15 +67,15 @@ def run(package, cache, **settings):
     command = [sys.executable, "-B", "-c", "from spite.caller import main; main()"]
     environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)} | settings
     done = subprocess.run(command, cwd=package.parent, env=environment, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
-    return done.stdout.split()
+    assert done.returncode == 0, done.stderr
+    return [*done.stderr.split(",")[:1] * bool(done.stderr), *done.stdout.split()]
 
 
 def test_a_kernel_is_cached_until_a_callee_in_another_file_changes(package, tmp_path):
-    assert run(package, tmp_path / "cache") == ["compiled", "102"]
+    assert run(package, tmp_path / "cache") == ["Compiling", "102"]
     assert run(package, tmp_path / "cache") == ["102"]
     (package / "callee.py").write_text(CALLEE.format(2))
-    assert run(package, tmp_path / "cache") == ["compiled", "104"]
+    assert run(package, tmp_path / "cache") == ["Compiling", "104"]
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,7 @@ def test_the_key_follows_every_form_of_import(package, statement):
     (package / "middle.py").write_text(statement)
 
     def keys():
-        sources = runpy.run_path(package / "_sources.py")
+        sources = runpy.run_path(package / "jit" / "sources.py")
         return [sources["source_hash"](name) for name in ("spite.caller", "spite.callee")]
 
     before = keys()
@@ -113,7 +114,7 @@ def test_kernels_run_where_no_cache_can_be_written(package, tmp_path):
     # A file in the way stops the superuser too, which permissions would not.
     (tmp_path / "file").touch()
     (package / "__pycache__").touch()
-    assert run(package, tmp_path / "file" / "cache") == ["compiled", "102"]
+    assert run(package, tmp_path / "file" / "cache") == ["Compiling", "102"]
 
 
 def test_bounds_checks_report_an_index_from_the_end(package, tmp_path):

@@ -9,7 +9,7 @@ from random_games import mixed_rules
 
 from spite import Game, IllegalMove, InputError, Rules, SpiteError, compiled
 from spite.envs import ACTIONS, BatchEnv, encode
-from spite.envs._speed import steps_per_cpu_second
+from spite.tools.overhead import steps_per_cpu_second
 
 TO_CENTRE = np.array(["-C" in move for move in ACTIONS])
 

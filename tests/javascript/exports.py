@@ -9,9 +9,9 @@ import needs
 from commands import PATIENCE
 from level_files import untuned_document
 
-from spite.agents._levels import SHIPPED_LEVELS
-from spite.agents._levels_file import levels_in
-from spite.javascript._module import write_module
+from spite.agents.levels.file import levels_in
+from spite.agents.levels.level import SHIPPED_LEVELS
+from spite.export.module import write_module
 
 # The shipped levels, and the corners of the dial.
 LEVELS = {name: (level.rules, dict(level.params)) for name, level in SHIPPED_LEVELS.items()} | {

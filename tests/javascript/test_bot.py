@@ -11,7 +11,7 @@ from random_games import eager_move, mixed_rules
 
 import spite
 from spite import Game, Rules
-from spite.agents._serving import answers
+from spite.agents.bots.serving import answers
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from javascript.exports import Export, run_node
 
 import spite
 from spite import Game, InputError, Rules
-from spite.agents.network._inputs import LAYOUT
-from spite.javascript._module import write_module
+from spite.export.module import write_module
+from spite.network.learned.inputs import LAYOUT
 
 ODD_NAMES = [
     "__proto__",
@@ -72,7 +72,7 @@ def test_names_stay_data(export, tmp_path):
     [
         (
             lambda document: document["levels"]["easy"].update(agent="mine.py:Mine"),
-            "'easy' is played by 'mine.py",
+            "easy.agent cannot be 'mine.py",
         ),
         (lambda document: document.update(algorithm=2), "algorithm is 2"),
         (lambda document: document["network"].update(inputs="other"), "network.inputs"),

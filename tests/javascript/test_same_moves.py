@@ -9,11 +9,11 @@ from javascript.exports import LEVELS, exported
 from random_games import mixed_rules
 
 from spite import Rules
-from spite._native import new_record
-from spite._rules import PRESETS
-from spite.agents.network._evaluation import OUTPUT_MAX, WEIGHTS
-from spite.agents.network._weights import Weights
-from spite.javascript._turns import planned_in_node, turns_of
+from spite.engine.rules import PRESETS
+from spite.export.turns import planned_in_node, turns_of
+from spite.jit.native import new_record
+from spite.network.learned.architecture import LEARNED, OUTPUT_MAX, WEIGHTS
+from spite.network.weights import Weights
 
 TABLES = [("classic", 3), ("traditional", 3), ("traditional", 6), ("skipbo", 4), ("skipbo", 5)]
 
@@ -104,5 +104,5 @@ def test_extreme_weights(tmp_path, export, spread):
         values = [-spread, spread - 1, *chance.integers(-spread, spread, 30)]
         record["hidden"] = np.resize(chance.choice(values, 10_007), record["hidden"].shape)
         record["output"] = chance.integers(-OUTPUT_MAX, OUTPUT_MAX + 1, record["output"].shape)
-    extreme = exported({"master": ("classic", {"skill": 1.0})}, tmp_path, Weights.of(record, {}))
+    extreme = exported({"master": ("classic", {"skill": 1.0})}, tmp_path, Weights.of(LEARNED, record, {}))
     assert_same_plans(extreme, sample(extreme.agents["master"], "mixed rules", 300))

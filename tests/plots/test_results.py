@@ -13,8 +13,8 @@ import pytest
 from commands import PATIENCE
 
 import spite
-from spite.stats._experiment_file import read_experiment
-from spite.training._rounds import MAIN_RULES, OTHER_RULES
+from spite.runs.experiment_file import read_experiment
+from spite.training.rounds import MAIN_RULES, OTHER_RULES
 
 FOLDER = Path(__file__).parents[2] / "experiments"
 

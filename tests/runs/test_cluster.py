@@ -95,7 +95,7 @@ def test_a_worker_with_another_version_is_refused(play, in_tmp_path):
 
 @pytest.mark.parametrize("listens", [False, True])
 def test_an_address_without_a_scheduler_is_an_error(play, monkeypatch, listens):
-    monkeypatch.setattr("spite.tournament._cluster._SECONDS_TO_CONNECT", 0.5)
+    monkeypatch.setattr("spite.workers.cluster._SECONDS_TO_CONNECT", 0.5)
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         if listens:

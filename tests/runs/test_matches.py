@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from spite import Rules, load_agent
-from spite.stats._matches import Match, play_matches
-from spite.tournament._workers import Workers
+from spite.runs.matches import Match, play_matches
+from spite.workers.workers import Workers
 
 
 @pytest.mark.parametrize("players", [2, 3])
@@ -16,7 +16,7 @@ def test_matches_are_the_games_of_a_gauntlet_on_any_workers(play, players):
         Match(agent, greedy, rules, deals, 7) for agent in agents for deals in (range(5), range(5, 30))
     ]
     with Workers(jobs=1) as one, Workers(jobs=3) as three:
-        results, again = play_matches(one, matches), play_matches(three, matches)
+        results, again = list(play_matches(one, matches)), list(play_matches(three, matches))
     assert all(np.array_equal(a.batch.rows, b.batch.rows) for a, b in zip(results, again, strict=True))
     pairing = play(agents[0], against=greedy, rules=rules, games=30 * players, seed=7).pairings.iloc[0]
     early, late = results[:2]
@@ -26,11 +26,9 @@ def test_matches_are_the_games_of_a_gauntlet_on_any_workers(play, players):
 
 
 def test_memory_does_not_grow_with_the_games(play, monkeypatch):
-    monkeypatch.setattr("spite.tournament._running._MOST_PART_GAMES", 5000)
-    monkeypatch.setattr("spite.tournament._workers._MOST_CHUNK_GAMES", 1000)
-    monkeypatch.setattr(
-        "spite.tournament._folder._MAX_MANIFEST_BYTES", 100_000
-    )  # Reading reserves this much.
+    monkeypatch.setattr("spite.runs.storing._MOST_PART_GAMES", 5000)
+    monkeypatch.setattr("spite.workers.workers._MOST_CHUNK_GAMES", 1000)
+    monkeypatch.setattr("spite.runs.manifest._MAX_MANIFEST_BYTES", 100_000)  # Reading reserves this much.
     quick, games = {"max_turns": 1}, 300_000
     play(["greedy", "random"], rules=quick)
     tracemalloc.start()

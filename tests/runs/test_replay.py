@@ -5,8 +5,8 @@ import pytest
 
 import spite
 from spite import InputError
-from spite.agents._catalogue import BuiltIn
-from spite.tournament._replay import replays
+from spite.agents.catalogue import BuiltIn
+from spite.runs.replay import replays
 
 AGENTS = ["greedy:spare=5", "random"]
 
@@ -44,12 +44,9 @@ def test_an_agent_file_is_replayed_as_it_was(play):
 
 
 def test_changed_play_is_refused_unless_the_game_was_recorded(play, monkeypatch):
-    result, mind = play(AGENTS, record=2), BuiltIn._mind
-    monkeypatch.setattr(BuiltIn, "_mind", lambda _: mind(BuiltIn("greedy")))
+    result, planner = play(AGENTS, record=2), BuiltIn._planner
+    monkeypatch.setattr(BuiltIn, "_planner", lambda _: planner(BuiltIn("greedy")))
     with pytest.raises(InputError, match="now ends differently"):
-        spite.replay(result, 2)
-    monkeypatch.setattr("spite.tournament._replay.PLAY_VERSION", 999)
-    with pytest.raises(InputError, match="to 999"):
         spite.replay(result, 2)
     assert spite.replay(result, 1).moves
 

@@ -7,8 +7,8 @@ import pytest
 
 import spite
 from spite import InputError
-from spite.agents._catalogue import BuiltIn
-from spite.tournament._folder import claimed
+from spite.agents.catalogue import BuiltIn
+from spite.runs.folder import locked
 
 AGENTS = ["greedy", "random", "greedy:king_reach=0"]
 STORED = Path(__file__).parent / "stored"
@@ -123,24 +123,29 @@ def test_an_agent_whose_file_has_changed_is_refused(play, file, text):
         play([file, "greedy"], games=4, out="run")
 
 
-def test_a_new_play_version_is_refused(play, monkeypatch):
-    play(AGENTS, out="run")
-    monkeypatch.setattr("spite.tournament._stored.PLAY_VERSION", 999)
-    with pytest.raises(InputError, match=r"play_version was \d+ and is now 999"):
-        play(AGENTS, games=40, out="run")
+def test_a_manifest_from_before_a_field_goes_on_under_its_default(play, monkeypatch):
+    manifest = play(AGENTS, out="run").manifest
+    del manifest["rules"]["max_turns"], manifest["seed"]
+    Path("run/manifest.json").write_text(json.dumps(manifest))
+    monkeypatch.setattr(spite.Tournament, "_defaults", {"seed": 0})
+    with pytest.raises(InputError, match="max_turns was 2000 and is now 50"):
+        play(AGENTS, rules={"max_turns": 50}, games=40, out="run")
+    with pytest.raises(InputError, match="seed was 0 and is now 1"):
+        play(AGENTS, seed=1, games=40, out="run")
+    assert play(AGENTS, games=40, out="run").games().equals(play(AGENTS, games=40).games())
 
 
 def test_play_that_changed_without_a_new_version_is_refused(play, monkeypatch):
     play(AGENTS, out="run")
-    before, mind = contents(), BuiltIn._mind
-    monkeypatch.setattr(BuiltIn, "_mind", lambda _: mind(BuiltIn("random")))
+    before, planner = contents(), BuiltIn._planner
+    monkeypatch.setattr(BuiltIn, "_planner", lambda _: planner(BuiltIn("random")))
     with pytest.raises(InputError, match="play has changed"):
         play(AGENTS, games=40, out="run")
     assert contents() == before
 
 
 def test_a_folder_in_use_is_refused(play):
-    with claimed(Path("run"), "tournament"), pytest.raises(InputError, match="another command"):
+    with locked(Path("run")), pytest.raises(InputError, match="another command"):
         play(AGENTS, out="run")
 
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from spite.stats._rates import ELO_PER_LOGIT, WIN, Rate, elo_of, significant, win_rate_of
-from spite.stats._ratings import elo_ratings
-from spite.stats._sprt import STRONGER, UNDECIDED, Hypotheses, SequentialTest
-from spite.stats._tally import Tally
-from spite.tournament._batch import Batch
-from spite.tournament._schedule import Schedule
+from spite.arena.batch import Batch
+from spite.arena.schedule import Schedule
+from spite.stats.rates import ELO_PER_LOGIT, WIN, Rate, elo_of, significant, win_rate_of
+from spite.stats.ratings import elo_ratings
+from spite.stats.sprt import STRONGER, UNDECIDED, Hypotheses, SequentialTest
+from spite.stats.tally import Tally
 
 
 def rate_of(counts):

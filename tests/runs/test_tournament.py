@@ -9,7 +9,7 @@ import pytest
 
 import spite
 from spite import InputError, Rules
-from spite.tournament._schedule import Schedule
+from spite.arena.schedule import Schedule
 
 THREE = ["greedy", "random", "greedy:king_reach=0"]
 

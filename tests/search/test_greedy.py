@@ -7,9 +7,9 @@ from itertools import islice
 from random_games import mixed_rules, walk
 
 from spite import Game, Rules, load_agent
-from spite.agents._greedy import GREEDY
-from spite.agents._tidiness import discard_costs
-from spite.engine._moves import NOTATION
+from spite.agents.greedy import GREEDY
+from spite.engine.moves import NOTATION
+from spite.search.tidiness import discard_costs
 
 KING = 13
 
@@ -56,11 +56,11 @@ def test_greedy_follows_its_order_of_preference():
     for seed in range(80):
         chance = random.Random(seed)
         params = {each.name: chance.choice([each.low, each.default, each.high]) for each in GREEDY}
-        mind = load_agent("greedy", **params)._mind()
+        planner = load_agent("greedy", **params)._planner()
         game = Game(mixed_rules(seed) if seed % 4 else Rules(), seed=seed)
         for _ in islice(walk(game, seed), 100):
             reason, moves = next(each for each in Twin(game, params).preferences() if each[1])
-            assert [NOTATION[move] for move in mind.plan(game._record["view"], 0)] == moves[:1], (
+            assert [NOTATION[move] for move in planner.plan(game._record["view"], 0)] == moves[:1], (
                 seed,
                 reason,
             )

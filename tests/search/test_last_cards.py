@@ -8,7 +8,7 @@ import pytest
 from positions import A, J, K, Q, game_at
 
 from spite import load_agent
-from spite.agents._plans import Judge
+from spite.agents.plans import Judge
 
 # With one node, nothing but the exact checks can find a line.
 SEARCHERS = [

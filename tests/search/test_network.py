@@ -8,30 +8,33 @@ import pytest
 from random_games import mixed_rules, walk
 
 from spite import Game, InputError, load_agent
-from spite._native import new_record
-from spite.agents._plans import Judge
-from spite.agents.network._evaluation import OUTPUT_MAX, WEIGHTS, list_rows
-from spite.agents.network._inputs import LAYOUT
-from spite.agents.network._rows import MAX_ACTIVE, ROW_LIST
-from spite.agents.network._weights import SHIPPED_WEIGHTS, Weights
-from spite.agents.search._candidates import is_discard, make_discard
-from spite.agents.search._minds import search_mind
+from spite.agents.plans import Judge
+from spite.jit.native import new_record
+from spite.network.learned.architecture import LEARNED, OUTPUT_MAX, WEIGHTS, list_rows
+from spite.network.learned.inputs import LAYOUT, MAX_ACTIVE, ROW_LIST
+from spite.network.weights import Weights
+from spite.search.candidates import is_discard, make_discard
+from spite.search.evaluation import search_planner
 
-SHIPPED = SHIPPED_WEIGHTS.read_bytes()
+SHIPPED = LEARNED.shipped.read_bytes()
 
 
 def evaluated(weights, seeds):
     """For positions of all kinds of rules: the rows that a plan selects, its lead and its value."""
     evaluation = load_agent("learned")._with_weights(weights)._evaluation()
-    mind = search_mind(evaluation, {"nodes": 1, "beam": 0})
+    planner = search_planner(evaluation, {"nodes": 1, "beam": 0})
     for seed in seeds:
         game = Game(mixed_rules(seed), seed=seed)
         for _ in islice(walk(game, seed), 0, 200, 4):
-            view, outlook, plan = game._record["view"], mind.memory["outlook"], mind.memory["candidates"][0]
+            view, outlook, plan = (
+                game._record["view"],
+                planner.memory["outlook"],
+                planner.memory["candidates"][0],
+            )
             inputs = evaluation.memory["inputs"]
             inputs["waits"] = 0  # Only the evaluation of a plan sets it, and never to 0.
-            mind.plan(view, 0)
-            if mind.memory["count"] == 1 and inputs["waits"]:
+            planner.plan(view, 0)
+            if planner.memory["count"] == 1 and inputs["waits"]:
                 if is_discard(plan["last_move"]):
                     make_discard(outlook, int(plan["last_move"]))
                 rows = new_record(ROW_LIST)
@@ -43,10 +46,10 @@ def extreme_weights():
     record, chance = new_record(WEIGHTS), np.random.default_rng(0)
     record["hidden"] = chance.integers(-(2**15), 2**15, record["hidden"].shape)
     record["output"] = OUTPUT_MAX
-    return Weights.of(record, {})
+    return Weights.of(LEARNED, record, {})
 
 
-@pytest.mark.parametrize("make", [Weights.read, extreme_weights])
+@pytest.mark.parametrize("make", [lambda: Weights.read(LEARNED), extreme_weights])
 def test_the_vector_code_gives_the_documented_sum(make):
     weights, checked = make(), 0
     for rows, lead, value in evaluated(weights, range(30)):
@@ -58,7 +61,7 @@ def test_the_vector_code_gives_the_documented_sum(make):
 
 def test_every_input_stays_within_its_own_rows():
     ends = list(accumulate(map(prod, LAYOUT)))
-    for rows, _, _ in evaluated(Weights.read(), range(60)):
+    for rows, _, _ in evaluated(Weights.read(LEARNED), range(60)):
         uses = np.bincount(np.searchsorted(ends, rows, side="right"), minlength=len(LAYOUT))
         assert len(rows) < MAX_ACTIVE
         assert uses[:15].tolist() == [1, 1, 1, 1, 4, 4, 1, 4, 1, 1, 1, 1, 1, 1, 1]
@@ -73,8 +76,11 @@ def test_the_shipped_weights_are_small_enough_for_a_browser():
 def test_weights_survive_their_file():
     weights = extreme_weights()
     assert weights.record["hidden"].min() < -32_000
-    assert Weights.of(Weights.read().record, {}).record.tobytes() == Weights.read().record.tobytes()
-    assert Weights.of(weights.record, {}).data == weights.data
+    assert (
+        Weights.of(LEARNED, Weights.read(LEARNED).record, {}).record.tobytes()
+        == Weights.read(LEARNED).record.tobytes()
+    )
+    assert Weights.of(LEARNED, weights.record, {}).data == weights.data
 
 
 def with_header(**changes):
@@ -106,4 +112,8 @@ def test_weights_travel_with_their_agent(tmp_path):
     path.write_bytes(extreme_weights().data)
     parcel = pickle.dumps(load_agent("learned", weights=str(path)))
     path.unlink()
-    assert pickle.loads(parcel)._identity()["weights"] == extreme_weights().sha256 != Weights.read().sha256
+    assert (
+        pickle.loads(parcel)._identity()["weights"]
+        == extreme_weights().sha256
+        != Weights.read(LEARNED).sha256
+    )

@@ -5,7 +5,7 @@ from positions import K, Q, game_at
 from random_games import mixed_rules, walk
 
 from spite import Game, InputError, load_agent
-from spite.agents._plans import Judge
+from spite.agents.plans import Judge
 
 EXHAUSTIVE = "lookahead:nodes=4096,beam=64,eager=false"
 

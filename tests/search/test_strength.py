@@ -1,27 +1,25 @@
-"""Each agent is as strong as it claims, and plays as it did when PLAY_VERSION was last raised."""
+"""Each agent is as strong as it claims, and plays as it did when it was released."""
 
 import zlib
 
 import pytest
 
 import spite
-from spite.agents._catalogue import BUILT_INS, PLAY_VERSION
+from spite.agents.catalogue import BUILT_INS
 
-# When play changes on purpose, raise PLAY_VERSION, renew these, and put the match result in the commit.
+# These never change. A better player gets a new name.
 SIGNATURES = {
-    1: {
-        "random": 1398323988,
-        "greedy": 3766447648,
-        "casual": 3183477355,
-        "lookahead": 1540000623,
-        "learned": 670158643,
-        "montecarlo": 373709023,
-        "skilled": 3947553633,
-        "easy": 3197209633,
-        "medium": 3365127867,
-        "hard": 415861952,
-        "cheater": 546476412,
-    }
+    "random": 1398323988,
+    "greedy": 3766447648,
+    "casual": 3183477355,
+    "lookahead": 1540000623,
+    "learned": 670158643,
+    "montecarlo": 373709023,
+    "skilled": 3947553633,
+    "easy": 3197209633,
+    "medium": 3365127867,
+    "hard": 415861952,
+    "cheater": 546476412,
 }
 
 
@@ -55,5 +53,5 @@ def signature(folder, name):
     return zlib.crc32(repr([table.to_numpy().tolist() for table in tables]).encode())
 
 
-def test_a_change_in_play_raises_the_play_version(tmp_path):
-    assert {name: signature(tmp_path / name, name) for name in BUILT_INS} == SIGNATURES[PLAY_VERSION]
+def test_every_built_in_plays_as_it_did(tmp_path):
+    assert {name: signature(tmp_path / name, name) for name in BUILT_INS} == SIGNATURES

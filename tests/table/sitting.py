@@ -8,13 +8,13 @@ from contextlib import closing, contextmanager
 import httpx
 
 from spite import Game, Rules, load_agent
-from spite.table._app import build_app
-from spite.table._opponents import opponent
-from spite.table._review import Reviews
-from spite.table._saved import Setup
-from spite.table._serve import listen, serving
-from spite.table._store import Store, store_path
-from spite.table._table import Table
+from spite.table.app import build_app
+from spite.table.opponents import opponent
+from spite.table.review import Reviews
+from spite.table.saved import NewGame
+from spite.table.serve import listen, serving
+from spite.table.store import Store, store_path
+from spite.table.table import Table
 
 SHORT = Rules(payoff=2)
 
@@ -30,7 +30,7 @@ def save_game(data, position=None, *, against="greedy", player="Ada", seed=1):
     game = Game.from_position(position) if position else Game(rules, seed=seed)
     agent = load_agent(against)
     fields = {"identity": agent._identity(), "target": None, "daily": None}
-    setup = Setup(player=player, opponent=agent.name, rules=rules, seed=seed, **fields)
+    setup = NewGame(player=player, opponent=agent.name, rules=rules, seed=seed, **fields)
     return Store(store_path(data)).add(setup, game.position())
 
 

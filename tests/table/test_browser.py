@@ -9,7 +9,7 @@ from positions import J, K, Q, position_with
 from table.sitting import Person, eager, save_game, sitting, spite_play
 
 import spite
-from spite.table._opponents import opponent
+from spite.table.opponents import opponent
 
 pytestmark = pytest.mark.slow
 

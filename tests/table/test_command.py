@@ -6,8 +6,9 @@ import pytest
 from table.sitting import Person, spite_play
 
 import spite
-from spite.cli import _play, main
-from spite.table import _serve
+from spite.cli import main
+from spite.cli import play as _play
+from spite.table import serve as _serve
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from positions import K, Q, position_with
 from table.sitting import save_game, sitting
 
 from spite import Game, Rules, load_agent
-from spite.table._scenes import result_json
-from spite.table._store import Store, store_path
+from spite.table.scenes import result_json
+from spite.table.store import Store, store_path
 
 
 def test_the_score_lines_add_up_to_the_engines_scores(ada, tmp_path):
@@ -107,7 +107,7 @@ def test_an_empty_hand_can_pass_under_play_on(ada, tmp_path):
 
 
 def test_a_restart_in_the_middle_of_the_computers_turn_does_not_change_its_play(tmp_path):
-    # A noisy agent that planned afresh after a restart would change its mind in some of these games.
+    # A noisy agent that planned afresh after a restart would change its planner in some of these games.
     position = position_with(hand=[2, 3, 4, 5, 9], payoff=Q, centre=[1, 1], discards=[[2], [3]], to_move=1)
     whole, broken = tmp_path / "whole", tmp_path / "broken"
     games, moves = range(1, 9), 4

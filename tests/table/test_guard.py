@@ -1,6 +1,6 @@
 import pytest
 
-from spite.table._guard import MAX_BODY_BYTES
+from spite.table.guard import MAX_BODY_BYTES
 
 JSON = {"Content-Type": "application/json"}
 

@@ -8,8 +8,8 @@ from positions import position_with
 from table.sitting import SHORT, eager, save_game, sitting
 
 from spite import InputError, Rules, load_agent
-from spite.table import _worker
-from spite.table._opponents import offered, opponent
+from spite.table import worker as _worker
+from spite.table.opponents import offered, opponent
 
 BOT = """
 import json, sys

@@ -2,9 +2,10 @@ import pytest
 from positions import position_with
 from table.sitting import SHORT, save_game, sitting
 
-from spite.table import _lobby, _table
-from spite.table._opponents import Opponent, opponent
-from spite.table._store import Store, store_path
+from spite.table import lobby as _lobby
+from spite.table import table as _table
+from spite.table.opponents import Opponent, opponent
+from spite.table.store import Store, store_path
 
 
 @pytest.fixture(autouse=True)

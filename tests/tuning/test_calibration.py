@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from spite.stats._rates import WIN, Rate
-from spite.tuning._calibration import MAX_ATTEMPTS, Calibration
-from spite.tuning._curve import Curve
-from spite.tuning._ledger import Measured
+from spite.stats.rates import WIN, Rate
+from spite.tuning.calibration import MAX_ATTEMPTS, Calibration
+from spite.tuning.curve import Curve
+from spite.tuning.measuring import Measured
 
 
 def falling(skill):
@@ -15,7 +15,7 @@ def falling(skill):
 
 
 class Coins:
-    """Stands for the ledger. The agent of a request is its true win rate."""
+    """Stands for the matches. The agent of a request is its true win rate."""
 
     def __init__(self, seed):
         self.random, self.purposes = np.random.default_rng(seed), []
@@ -59,7 +59,7 @@ def test_confirmed_levels_really_are_within_a_point():
     assert max(abs(falling(run.points[-1].skill) - run.target) for run in runs) < 0.01
     attempts = [sum(point.stage == "confirmation" for point in run.points) for run in runs]
     assert 1 < np.mean(attempts) < 1.6  # Some miss at first, and go on.
-    assert all(len(set(run.ledger.purposes)) == len(run.ledger.purposes) for run in runs)  # No deal twice.
+    assert all(len(set(run.matches.purposes)) == len(run.matches.purposes) for run in runs)  # No deal twice.
 
 
 def test_most_games_are_spent_near_the_target():

@@ -5,17 +5,19 @@ import pytest
 
 import spite
 from spite import Rules
-from spite.agents._plans import Judge
-from spite.agents._skill import skill_settings
-from spite.stats._matches import Match, play_matches
-from spite.tournament._workers import Workers
-from spite.tuning._blunders import count_mistakes
+from spite.agents.levels.dials import SKILLED, skill_settings
+from spite.agents.plans import Judge
+from spite.runs.matches import Match, play_matches
+from spite.tuning.blunders import count_mistakes
+from spite.workers.workers import Workers
 
 
 def played(agent, opponent, games, *, payoff=20, record=False):
     agents = spite.load_agent(agent), spite.load_agent(opponent)
     with Workers(jobs=1) as workers:
-        return play_matches(workers, [Match(*agents, Rules(payoff=payoff), range(games // 2), 7, record)])[0]
+        return next(
+            play_matches(workers, [Match(*agents, Rules(payoff=payoff), range(games // 2), 7, record)])
+        )
 
 
 def mistakes(agent, games, payoff):
@@ -41,7 +43,7 @@ def test_the_win_rate_rises_all_the_way_without_a_jump():
 
 def test_chance_alone_never_outweighs_playing_a_card():
     for skill in np.linspace(0, 1, 201):
-        settings = skill_settings({"skill": skill, "sharp": False, "pace": 0})
+        settings = skill_settings({"skill": skill, "sharp": False, "pace": 0}, SKILLED.points)
         assert settings["noise"] <= settings["haste"]
         assert settings["eager"]
 

@@ -12,11 +12,13 @@ from level_files import untuned_document
 
 import spite
 from spite import Game, InputError, Rules
-from spite.agents._agent_file import write_agent_file
-from spite.agents._levels import level_of
-from spite.agents._levels_file import SCHEMA_FILE, levels_in
-from spite.agents._skill import DIAL
-from spite.agents.search._minds import FIRST_DISCARD_COSTS
+from spite.agents.agent_file import write_agent_file
+from spite.agents.levels.dials import SKILLED
+from spite.agents.levels.file import levels_in
+from spite.agents.levels.level import level_of
+from spite.export.schema import schema_of
+from spite.network.learned.architecture import LEARNED
+from spite.search.evaluation import FIRST_DISCARD_COSTS
 
 MISSING = object()
 
@@ -24,7 +26,7 @@ MISSING = object()
 @pytest.fixture(scope="module")
 def exported(tuned, tmp_path_factory):
     path, schema = spite.export_levels(tuned.folder, tmp_path_factory.mktemp("export") / "my lévels.json")
-    assert schema.read_bytes() == SCHEMA_FILE.read_bytes()
+    assert json.loads(schema.read_text()) == schema_of(SKILLED)
     return path
 
 
@@ -50,7 +52,7 @@ def edited(document, field, value):
 
 
 def test_it_holds_what_was_tuned_and_follows_its_schema(document, tuned):
-    schema = json.loads(SCHEMA_FILE.read_text())
+    schema = schema_of(SKILLED)
     jsonschema.validate(document, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(edited(document, "levels.easy.params.skill", 2), schema)
@@ -77,10 +79,10 @@ def test_a_level_plays_as_the_tuned_agent_under_any_rules(exported, document, ru
 
 def test_a_level_plays_from_the_files_own_numbers(exported, document, in_tmp_path, monkeypatch):
     before, built_in = games_of(f"{exported}:hard"), games_of("hard")
-    monkeypatch.setitem(DIAL, "noise", [900] * len(DIAL["skill"]))
-    monkeypatch.setattr("spite.agents.search._minds.FIRST_DISCARD_COSTS", -FIRST_DISCARD_COSTS)
+    monkeypatch.setitem(SKILLED.points, "noise", [900] * 6)
+    monkeypatch.setattr("spite.search.evaluation.FIRST_DISCARD_COSTS", -FIRST_DISCARD_COSTS)
     assert games_of("hard") != built_in
-    monkeypatch.setattr("spite.agents._catalogue.SHIPPED_WEIGHTS", Path("gone"))
+    monkeypatch.setitem(vars(LEARNED), "shipped", Path("gone"))
     assert games_of(f"{exported}:hard") == before
 
     zeros = bytes(len(base64.b64decode(document["network"]["weights"])))
@@ -158,13 +160,13 @@ def test_a_wrong_name_or_file_is_explained(exported, tuned, in_tmp_path):
     with pytest.raises(InputError, match="manifest of a run"):
         spite.export_levels(tuned, tuned.folder / "manifest.json")
     spite.run_tournament(["greedy", "random"], games=2, out="games", jobs=1, progress=False)
-    with pytest.raises(InputError, match="not one of spite tune"):
+    with pytest.raises(InputError, match="tournament, not tuning"):
         spite.export_levels("games", "levels.json")
 
 
 def test_the_schema_allows_every_preset():
     document = untuned_document({name: (name, {}) for name in ("traditional", "skipbo")})
-    jsonschema.validate(document, json.loads(SCHEMA_FILE.read_text()))
+    jsonschema.validate(document, schema_of(SKILLED))
 
 
 @pytest.mark.parametrize("name", ["levels.json", "levels.mjs"])

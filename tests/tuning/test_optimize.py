@@ -6,7 +6,7 @@ from commands import run_spite
 
 import spite
 from spite import InputError, Parameter
-from spite.tuning._space import axes_of
+from spite.tuning.space import axes_of
 
 CARELESS = "greedy:bury=0,step_down=200"
 MINE = """
@@ -92,7 +92,7 @@ def test_a_cut_or_damaged_run_ends_as_an_unbroken_one(optimize, capsys):
 
 def test_a_finished_run_plays_nothing_more_and_a_different_one_is_refused(optimize, monkeypatch):
     first = optimize("greedy", out="run")
-    monkeypatch.setattr("spite.tuning._optimize.play_matches", None)
+    monkeypatch.setattr("spite.tuning.optimize.play_matches", None)
     assert optimize("greedy", out="run").params == first.params
     with pytest.raises(InputError, match="games was 20 and is now 30"):
         optimize("greedy", games=30, out="run")

@@ -3,19 +3,20 @@ import json
 import pytest
 
 import spite
-from spite.agents._levels import SHIPPED_FILE, SHIPPED_LEVELS, level_of
-from spite.agents._skill import skill_settings
-from spite.stats._matches import Match, play_matches
-from spite.tournament._workers import Workers
-from spite.tuning._ship import ship
+from spite.agents.levels.dials import SKILLED, skill_settings
+from spite.agents.levels.level import SHIPPED_FILE, SHIPPED_LEVELS, level_of
+from spite.runs.matches import Match, play_matches
+from spite.workers.workers import Workers
 
 SHIPPED = json.loads(SHIPPED_FILE.read_text())
-STALE = "play has changed since the levels were tuned; run: python -m spite.tuning._ship"
+STALE = "a released level must play as it did when it was tuned"
 
 
 def against_reference(agent, rules, deals, seed):
     with Workers(jobs=1) as workers:
-        return play_matches(workers, [Match(spite.load_agent("casual"), agent, rules, range(deals), seed)])[0]
+        return next(
+            play_matches(workers, [Match(spite.load_agent("casual"), agent, rules, range(deals), seed)])
+        )
 
 
 def is_fresh(agent, rules, first_games):
@@ -26,7 +27,7 @@ def is_fresh(agent, rules, first_games):
 @pytest.mark.parametrize("name", ["easy", "medium", "hard"])
 def test_a_shipped_level_is_not_stale(name):
     agent, fields = spite.load_agent(name), SHIPPED["levels"][name]
-    assert skill_settings(agent.params) == fields["settings"], STALE
+    assert skill_settings(agent.params, SKILLED.points) == fields["settings"], STALE
     assert is_fresh(agent, level_of(agent).rules, SHIPPED["first_games"][name]), STALE
     assert all(abs(end - fields["target"]) <= 0.01 for end in fields["measured"]["interval"])
 
@@ -42,11 +43,8 @@ def test_a_shipped_level_meets_its_target_and_seldom_ends_on_the_stock(name, pay
     assert played.summary.pairings[0]["by_stock"] <= 0.25 * played.rate.games
 
 
-def test_the_check_notices_a_change_to_play(tuned, tmp_path):
-    ship(tuned, tmp_path / "levels.json")
-    first_games = json.loads((tmp_path / "levels.json").read_text())["first_games"]["medium"]
-    agent = tuned.agent("medium")
-    assert is_fresh(agent, level_of(agent).rules, first_games)
+def test_the_check_notices_a_change_to_play():
+    agent, first_games = spite.load_agent("medium"), SHIPPED["first_games"]["medium"]
     assert not is_fresh(agent.with_params(pace=100), level_of(agent).rules, first_games)
 
 

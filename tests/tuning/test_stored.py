@@ -9,19 +9,19 @@ import pytest
 
 import spite
 from spite import Game, InputError
-from spite.agents._levels_file import levels_in
-from spite.engine._moves import NOTATION
+from spite.agents.levels.file import levels_in
+from spite.engine.moves import NOTATION
 
 STORED = Path(__file__).parent / "stored"
 
 
 def test_a_stored_export_still_plays_its_conformance_cases():
     document = json.loads(lzma.decompress((STORED / "levels.json.xz").read_bytes()))
-    minds = {name: agent._mind() for name, agent in levels_in(document).items()}
+    planners = {name: agent._planner() for name, agent in levels_in(document).items()}
     assert len(document["conformance"]) > 100
     for case in document["conformance"]:
         game = Game.sample(case["view"], document["levels"][case["level"]]["rules"], seed=0)
-        moves = [NOTATION[move] for move in minds[case["level"]].plan(game._record["view"], case["seed"])]
+        moves = [NOTATION[move] for move in planners[case["level"]].plan(game._record["view"], case["seed"])]
         assert moves == case["moves"], "the search has changed, so users' exports would play differently"
 
 

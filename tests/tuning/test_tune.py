@@ -8,7 +8,7 @@ from commands import SPITE, run_spite, started, wait_until
 
 import spite
 from spite import InputError, Rules
-from spite.tuning._goals import goals_of
+from spite.tuning.goals import goals_of
 
 TIMINGS = ["seconds_per_turn", "seconds_per_game"]
 

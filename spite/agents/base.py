@@ -1,0 +1,134 @@
+"""What every kind of agent has in common."""
+
+import copy
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, Self
+
+from spite.engine.game import Game, Result
+from spite.engine.position import View
+from spite.engine.rules import Rules
+from spite.support.errors import InputError, SpiteError, located
+from spite.support.parameters import Parameter, Value, as_typed, checked
+
+History = list[dict[str, Any]]  # [{"seat": 1, "move": "H11-D1"}, ...]
+
+DEFAULT_MOVE_TIMEOUT = 10.0
+OUTPUT_KEPT = 2000  # Characters from the end of an agent's error output.
+
+# A value may be a path that holds colons and commas, so only one that is followed by NAME= separates.
+_FIRST_SETTING = re.compile(r":(?=[\w -]+=)")
+_NEXT_SETTING = re.compile(r",(?=[\w -]+=|[\w -]*$)")
+
+
+class Fault(SpiteError):
+    """An agent crashed, fell silent or broke the rules, and forfeits the game."""
+
+    def __init__(self, cause: str, output: str = "") -> None:
+        super().__init__(cause)
+        self.output = output
+
+
+class Player(ABC):
+    """An agent at work, in one thread. It plays many games, one after another, as a protocol bot does.
+
+    ``start`` and ``move`` raise a Fault when the agent fails. The player is then fit for another ``start``.
+    """
+
+    move_timeout = DEFAULT_MOVE_TIMEOUT  # Only a player in another process can be held to it.
+    seconds = 0.0  # The time that the agent has taken over its moves since this was last reset.
+
+    def seated(self) -> AbstractContextManager[object]:
+        """A context to hold for the length of a game, by a caller that has other work in this process."""
+        return nullcontext()
+
+    def start(self, rules: Rules, seat: int, seed: int) -> None:  # noqa: B027
+        """A game begins. ``seed`` is for the player's own choices."""
+
+    @abstractmethod
+    def move(self, view: View, legal: list[str], history: History) -> str:
+        """One of the ``legal`` moves. ``history`` lists the moves since this player was last asked."""
+
+    def move_in(self, game: Game, history: History) -> str:
+        """``move`` for the seat to move in ``game``. A player may know a cheaper way to its view."""
+        return self.move(game.view(), game.legal_moves(), history)
+
+    def dismiss(self) -> str:
+        """The player has forfeited: start afresh, and return the end of its error output."""
+        return ""
+
+    def interrupt(self) -> None:  # noqa: B027
+        """Give up any wait for a move. Any thread may call this."""
+
+    def end(self, result: Result) -> None:  # noqa: B027
+        """The game is over."""
+
+    def close(self) -> None:  # noqa: B027
+        """Release what the player holds, such as a process."""
+
+
+class Agent(ABC):
+    """A way of playing, with all its parameters set. Get one from ``load_agent``.
+
+    An agent never changes and can be sent to another process. ``name`` labels it in results,
+    ``parameters`` is what it declares, and ``params`` holds their values.
+    """
+
+    _in_python = True  # Its games hold the interpreter's lock, so they need processes rather than threads.
+    # How an agent file names it: a file, or "" for a built-in, and the name in that file.
+    _origin: tuple[str, str] | None = None
+
+    def __init__(self, name: str, parameters: Sequence[Parameter] = ()) -> None:
+        self.name = name
+        self.parameters = tuple(parameters)
+        self.params: dict[str, Value] = {each.name: each.default for each in self.parameters}
+
+    def with_params(self, /, **changes: Any) -> Self:
+        """This agent with some parameters changed, and named accordingly."""
+        with located(self.name):
+            changed = checked(self.parameters, changes)
+        agent = self.named(_name_with(self.name, changed))
+        agent.params = self.params | changed
+        return agent
+
+    def named(self, name: str) -> Self:
+        """This agent under another label."""
+        agent = copy.copy(self)
+        agent.name = name
+        return agent
+
+    @abstractmethod
+    def _player(self) -> Player:
+        """A fresh player. An agent that cannot be started raises an InputError here."""
+
+    @abstractmethod
+    def _identity(self) -> dict[str, Any]:
+        """All that decides its play, as JSON: ``agent``, ``params``, and hashes of code and weights."""
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.name}>"
+
+
+def parse_settings(text: str) -> dict[str, str]:
+    """``"a=1,b=2"`` as a dict."""
+    settings = {}
+    for part in filter(str.strip, _NEXT_SETTING.split(text)):
+        name, equals, value = map(str.strip, part.partition("="))
+        if not equals:
+            raise InputError(f"expected NAME=VALUE, not {part!r}")
+        if name in settings:
+            raise InputError(f"parameter {name!r} is given twice")
+        settings[name] = value
+    return settings
+
+
+def _name_with(name: str, changed: Mapping[str, Value]) -> str:
+    """``name`` as it would be typed with these settings added, or replacing those that it has."""
+    if not changed:
+        return name
+    stem, *tail = _FIRST_SETTING.split(name, maxsplit=1)
+    settings = dict(part.partition("=")[::2] for text in tail for part in _NEXT_SETTING.split(text))
+    settings |= {key: as_typed(value) for key, value in changed.items()}
+    return stem + ":" + ",".join(f"{key}={value}" for key, value in settings.items())

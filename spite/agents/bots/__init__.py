@@ -1,0 +1,1 @@
+"""The bot protocol, from both sides: programs as agents, and agents as programs."""

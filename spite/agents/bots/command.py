@@ -1,0 +1,207 @@
+"""``cmd:`` agents: programs in any language that speak the bot protocol."""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+import signal
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from spite.agents.base import Agent, Fault, History, Player
+from spite.agents.bots.process import MAX_LINE, Process
+from spite.agents.bots.wire import WIRE, view_and_legal
+from spite.engine.game import Game, Result
+from spite.engine.moves import NOTATION
+from spite.engine.position import View
+from spite.engine.rules import Rules
+from spite.jit.native import new_record
+from spite.support.errors import InputError
+from spite.support.files import no_such_file
+
+PROTOCOL = 1
+
+_START_UP_WAIT = 0.5  # A program that exits this soon, with nothing asked of it, could not be started.
+_EXIT_WAIT = 1.0
+_CODE_FILE = re.compile(r"\.([cm]?js|ts|py|rb|pl|php|lua|jl|r|sh|jar|dll|exe|wasm)$", re.IGNORECASE)
+# Looking an answer up is quicker than parsing it.
+_USUAL_ANSWERS = {f'{{"move":{space}"{move}"}}\n'.encode(): move for move in NOTATION for space in ("", " ")}
+
+# The commands that this process has seen start, so that only the first start of each is waited for.
+_seen_to_start: set[tuple[str, ...]] = set()
+
+
+class CommandAgent(Agent):
+    """The program that ``command`` starts in ``folder``. No shell is involved."""
+
+    def __init__(self, name: str, command: str, folder: Path) -> None:
+        super().__init__(name)
+        self._words = _split(command)
+        self._folder = str(folder.absolute())
+        self._code = _code_hashes(self._words, folder)
+
+    def _player(self) -> Player:
+        return Bot(self.name, self._words, self._folder)
+
+    def _identity(self) -> dict[str, Any]:
+        return {"agent": "cmd:" + shlex.join(self._words), "params": {}, "files": self._code}
+
+
+def _split(command: str) -> tuple[str, ...]:
+    reader = shlex.shlex(command, posix=True)
+    reader.whitespace_split, reader.commenters = True, ""
+    if os.sep == "\\":
+        reader.escape = ""
+    try:
+        words = tuple(reader)
+    except ValueError as error:
+        raise InputError(f"cmd:{command}: {str(error).lower()}") from None
+    if not words:
+        raise InputError('cmd: needs a command, as in "cmd:node agents/bot.mjs"')
+    return words
+
+
+def _code_hashes(words: tuple[str, ...], folder: Path) -> dict[str, str]:
+    """Hashes of the programs and scripts that a command names. Other files may be its logs."""
+    hashes = {}
+    for index, word in enumerate(words):
+        path = folder / word
+        if index == 0 or _CODE_FILE.search(word):
+            with suppress(OSError, ValueError), path.open("rb") as file:
+                hashes[word] = hashlib.file_digest(file, "sha256").hexdigest()
+    return hashes
+
+
+def _line(**message: Any) -> bytes:
+    return json.dumps(message).encode() + b"\n"
+
+
+def _how_it_ended(status: int | None) -> str:
+    if status is None:
+        return "closed its standard output"
+    with suppress(ValueError):
+        return f"was killed by {signal.Signals(-status).name}"
+    return f"exited with status {status}"
+
+
+def _telling_line(output: str) -> str:
+    """The line of some error output that most likely names the cause."""
+    lines = [line.strip() for line in output.splitlines() if line.strip()]
+    named = [line for line in lines if "error:" in line.lower() or "error [" in line.lower()]
+    return f": {(named or lines)[-1]:.300}" if lines else ""
+
+
+class Bot(Player):
+    def __init__(self, name: str, words: tuple[str, ...], folder: str) -> None:
+        self._name, self._words = name, words
+        # A cluster's worker need not have the folder, and then looks for the bot in its own.
+        self._folder = folder if Path(folder).is_dir() else None
+        self._wire = new_record(WIRE)
+        self._interrupted = False
+        self._has_answered = False
+        self._process: Process | None = None
+        known = (folder, *words) in _seen_to_start
+        self._launch(wait=0.0 if known else _START_UP_WAIT)
+        _seen_to_start.add((folder, *words))
+
+    def start(self, rules: Rules, seat: int, seed: int) -> None:
+        message = _line(type="start", protocol=PROTOCOL, rules=rules.to_dict(), seat=seat, seed=seed)
+        self._running().send(message, self.move_timeout)
+
+    def move(self, view: View, legal: list[str], history: History) -> str:
+        return self._ask(_line(type="move", view=view, legal=legal, history=history))
+
+    def move_in(self, game: Game, history: History) -> str:
+        news = ", ".join([f'{{"seat": {each["seat"]}, "move": "{each["move"]}"}}' for each in history])
+        fields = view_and_legal(game._record, self._wire)
+        return self._ask(b'{"type": "move", %b, "history": [%b]}\n' % (fields, news.encode()))
+
+    def end(self, result: Result) -> None:
+        message = _line(type="end", winner=result.winner, ending=result.ending, scores=result.scores)
+        self._running().send(message, self.move_timeout)
+
+    def dismiss(self) -> str:
+        process, self._process = self._process, None
+        return process.close() if process else ""
+
+    def interrupt(self) -> None:
+        self._interrupted = True
+        if process := self._process:
+            process.kill()
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.close(grace=_EXIT_WAIT)
+
+    def _running(self) -> Process:
+        return self._process or self._launch()
+
+    def _launch(self, wait: float = 0.0) -> Process:
+        """Start the program, and refuse it if it exits within ``wait`` seconds, with nothing asked of it."""
+        program = Path(self._words[0])
+        try:
+            self._process = process = Process(self._words, self._folder)
+        except FileNotFoundError:
+            found = Path(self._folder or "", program)
+            if found.is_file():
+                reason = "the interpreter on its first line is missing, or that line ends in CRLF"
+            elif program.name == self._words[0]:
+                reason = f"no program {program.name!r} is on the PATH"
+            else:
+                reason = str(no_such_file(found))
+            raise InputError(f"{self._name}: cannot be started: {reason}") from None
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", None) or str(error)
+            raise InputError(f"{self._name}: cannot be started: {reason}") from None
+        if self._interrupted:
+            process.kill()
+        try:
+            status = process.exit_status(wait) if wait else None
+        except BaseException:
+            self.dismiss()
+            raise
+        if status is not None and not self._interrupted:
+            said = _telling_line(self.dismiss())
+            raise InputError(f"{self._name}: cannot be started: it {_how_it_ended(status)}{said}")
+        return process
+
+    def _ask(self, message: bytes) -> str:
+        process = self._running()
+        began = time.perf_counter()
+        line = process.ask(message, self.move_timeout)
+        self.seconds += time.perf_counter() - began
+        if process.overdue:
+            start_up = "" if self._has_answered else ", its start-up included"
+            raise Fault(f"did not answer within {self.move_timeout:g} s{start_up}")
+        if not line:
+            raise self._death(process)
+        self._has_answered = True
+        return _move_of(line)
+
+    def _death(self, process: Process) -> Fault:
+        lifetime = time.monotonic() - process.began
+        fault = Fault(_how_it_ended(process.exit_status()), self.dismiss())
+        if not self._has_answered:
+            # Was it the question that killed it, or does it fail anyway, after a slow start-up?
+            self._has_answered = True
+            self._launch(wait=2 * lifetime + _START_UP_WAIT)
+        return fault
+
+
+def _move_of(line: bytes) -> str:
+    if line in _USUAL_ANSWERS:
+        return _USUAL_ANSWERS[line]
+    if len(line) >= MAX_LINE:
+        raise Fault(f"wrote a line of over {MAX_LINE:,} bytes")
+    try:
+        move = json.loads(line)["move"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        move = None
+    if not isinstance(move, str):
+        written = line.decode(errors="replace").strip()[:80]
+        raise Fault(f'wrote {written!r} where an answer like {{"move": "H1-C2"}} was due')
+    return move

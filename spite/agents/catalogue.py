@@ -1,0 +1,153 @@
+"""The built-in agents by name, with their parameters. Listing them compiles nothing."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from spite.agents.casual import CASUAL
+from spite.agents.compiled import CompiledAgent
+from spite.agents.greedy import GREEDY, greedy_policy, greedy_settings
+from spite.agents.handwritten import HANDWRITTEN_WEIGHTS, handwritten
+from spite.agents.levels.dials import DIALS, SKILLED, Dial, skill_settings
+from spite.agents.levels.level import SHIPPED_LEVELS
+from spite.agents.random import random_policy
+from spite.network.architecture import Architecture
+from spite.network.learned.architecture import LEARNED
+from spite.network.weights import Weights
+from spite.search.evaluation import Evaluation, search_planner
+from spite.search.montecarlo import MAX_WORLDS, TRIAL, SamplingPlanner
+from spite.search.planner import Planner
+from spite.search.settings import BUDGET, HANDICAPS
+from spite.support.parameters import Parameter, Value, with_defaults
+
+# Stored identities hold this. It never rises: a released name plays the same games for ever.
+PLAY_VERSION = 1
+
+_WEIGHTS = Parameter(
+    "weights", "", meaning="a file from `spite train`, instead of the shipped one", path=True
+)
+_SAMPLING = (
+    Parameter("worlds", 256, 1, MAX_WORLDS, "the budget: most worlds sampled for a decision", tune=False),
+    Parameter("evaluation", "learned", meaning="what judges a position", choices=("learned", "handwritten")),
+    *TRIAL,
+)
+_CHEATING = {"worlds": 8, "turns": 2, "plans": 12, "window": 1000, "prior": 2, "doubt": 25}
+
+
+@dataclass(frozen=True)
+class Entry:
+    summary: str
+    parameters: tuple[Parameter, ...]
+    make_planner: Callable[["BuiltIn"], Planner]
+    network: Architecture | None = None  # If it has one, it takes the parameter `weights`.
+    cheats: bool = False
+
+
+class BuiltIn(CompiledAgent):
+    def __init__(self, kind: str) -> None:
+        entry = BUILT_INS[kind]
+        super().__init__(kind, (*entry.parameters, _WEIGHTS) if entry.network else entry.parameters)
+        self._kind, self._cheats = kind, entry.cheats
+        self._level = SHIPPED_LEVELS.get(kind)
+        self._loaded: tuple[Value, Weights] | None = None
+
+    def _planner(self) -> Planner:
+        return BUILT_INS[self._kind].make_planner(self)
+
+    def _weights(self) -> Weights | None:
+        """Its network's weights, if it has one. They are read once, and then travel with the agent."""
+        if (network := BUILT_INS[self._kind].network) is None or self.params.get(
+            "evaluation"
+        ) == "handwritten":
+            return None
+        path = self.params["weights"]
+        if self._loaded is None or self._loaded[0] != path:
+            self._loaded = path, Weights.read(network, str(path))
+        return self._loaded[1]
+
+    def _with_weights(self, weights: Weights) -> Self:
+        agent = self.named(self.name)
+        agent._loaded = self.params["weights"], weights
+        return agent
+
+    def _evaluation(self) -> Evaluation:
+        weights = self._weights()
+        return handwritten(self.params) if weights is None else weights.evaluation()
+
+    def _identity(self) -> dict[str, Any]:
+        identity = {"agent": self._kind, "params": self.params, "play_version": PLAY_VERSION}
+        weights = self._weights()
+        return identity if weights is None else identity | {"weights": weights.sha256}
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self.params.get("weights"):
+            self._weights()  # The file may not be there on another machine.
+        return self.__dict__
+
+    def __copy__(self) -> Self:
+        agent = object.__new__(type(self))
+        agent.__dict__.update(self.__dict__)
+        return agent
+
+
+def _searcher(agent: BuiltIn) -> Planner:
+    return search_planner(agent._evaluation(), agent.params)
+
+
+def _on_dial(summary: str, dial: Dial, params: Mapping[str, Value]) -> Entry:
+    def planner(agent: BuiltIn) -> Planner:
+        return search_planner(agent._evaluation(), skill_settings(agent.params, dial.points))
+
+    return Entry(summary, with_defaults(dial.parameters, params), planner, dial.network)
+
+
+def _sampler(agent: BuiltIn) -> Planner:
+    return SamplingPlanner(agent._evaluation(), agent.params)
+
+
+BUILT_INS = {
+    "random": Entry("Any legal move.", (), lambda agent: Planner(random_policy)),
+    "greedy": Entry(
+        "One move at a time, with tidy discards and some care for kings.",
+        GREEDY,
+        lambda agent: Planner(greedy_policy, greedy_settings(agent.params)),
+    ),
+    "casual": Entry(
+        "A model of a casual player, not fitted to people: short plans, early kings, few blocks.",
+        with_defaults((*BUDGET, *HANDICAPS, *HANDWRITTEN_WEIGHTS), CASUAL),
+        _searcher,
+    ),
+    "lookahead": Entry(
+        "Searches the whole turn, and weighs its progress against what it opens for the next player.",
+        with_defaults((*BUDGET, *HANDWRITTEN_WEIGHTS), {"beam": 2}),
+        _searcher,
+    ),
+    "learned": Entry(
+        "Searches the whole turn, with a network that learnt from self-play.", BUDGET, _searcher, LEARNED
+    ),
+    "montecarlo": Entry(
+        "The strongest: tries the best plans in worlds with the hidden cards dealt at random.",
+        _SAMPLING,
+        _sampler,
+        LEARNED,
+    ),
+    "skilled": _on_dial(
+        "`learned` with human faults, on one dial. The levels are settings of it.", SKILLED, {}
+    ),
+    **{
+        name: _on_dial(
+            f"A level: on piles of {level.rules.payoff}, `casual` (a model, not fitted to people) "
+            f"wins {level.target:.0%} against it.",
+            DIALS[level.agent],
+            level.params,
+        )
+        for name, level in SHIPPED_LEVELS.items()
+    },
+    "cheater": Entry(
+        "CHEATS: `montecarlo` that sees every hidden card. It is for measuring what they are worth.",
+        with_defaults(_SAMPLING, _CHEATING),
+        _sampler,
+        LEARNED,
+        cheats=True,
+    ),
+}

@@ -1,0 +1,1 @@
+"""Difficulty levels: the dials, the built-in levels, and the levels of an export."""

@@ -1,0 +1,70 @@
+"""Skill dials: one number that sets all of a search's handicaps. A released dial never changes."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from spite.network.architecture import Architecture
+from spite.network.learned.architecture import LEARNED
+from spite.support.parameters import Parameter, Value
+
+Points = Mapping[str, Sequence[float]]  # Rising values of `skill`, and each setting's value at them.
+MAX_PACE = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dial:
+    agent: str  # The built-in agent that has it, which is also how an export names it.
+    network: Architecture
+    parameters: tuple[Parameter, ...]
+    points: Points  # A setting of the search that it leaves out has its default.
+
+
+SKILLED = Dial(
+    agent="skilled",
+    network=LEARNED,
+    parameters=(
+        Parameter("skill", 0.5, 0.0, 1.0, "from a beginner at 0 to the strength of `learned` at 1"),
+        Parameter(
+            "sharp", False, meaning="never miss a win in plain sight, or a safe turn, whatever the skill"
+        ),
+        Parameter(
+            "pace", 0, 0, MAX_PACE, "thousandths of a card that it gives up to play a card, not hoard it"
+        ),
+    ),
+    points={
+        "skill": (0.0, 0.2, 0.4, 0.6, 0.8, 1.0),
+        "nodes": (300,) * 6,
+        "beam": (3,) * 6,
+        "eager": (1,) * 6,
+        "sight": (1000, 1300, 2200, 4500, 10_000, 20_000),
+        "overlook": (750, 400, 150, 40, 0, 0),
+        "lapse": (1000, 1000, 700, 300, 0, 0),
+        "haste": (4000, 1400, 750, 450, 260, 0),
+        # Noise never exceeds haste, so chance alone cannot make a plan beat one that plays more cards.
+        "noise": (4000, 1200, 550, 280, 100, 0),
+    },
+)
+DIALS = {dial.agent: dial for dial in (SKILLED,)}
+
+
+def skill_settings(params: Mapping[str, Value], dial: Points) -> dict[str, int]:
+    """The search's settings for a dial's parameters. Full skill has no handicap at all.
+
+    Between the dial's points each setting runs in a straight line. Exports hold their own dial but are read
+    by this function, so a dial that needs other arithmetic needs a function of its own.
+    """
+    skill, skills = float(params["skill"]), dial["skill"]
+    above = min(bisect_right(skills, skill), len(skills) - 1)
+    share = (skill - skills[above - 1]) / (skills[above] - skills[above - 1])
+    settings = {
+        name: round(points[above - 1] + share * (points[above] - points[above - 1]))
+        for name, points in dial.items()
+        if name != "skill"
+    }
+    settings["haste"] += int(params["pace"])
+    if skill == 1:
+        settings["sight"] = 0
+    if params["sharp"]:
+        settings["lapse"] = 0
+    return settings

@@ -1,0 +1,38 @@
+"""Difficulty levels: settings of a dial that were tuned to a target under given rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from spite.agents.base import Agent
+from spite.agents.levels.dials import SKILLED
+from spite.engine.rules import Rules
+from spite.support.files import read_json
+from spite.support.parameters import Value
+
+SHIPPED_FILE = Path(__file__).with_name("levels.json")
+
+
+@dataclass(frozen=True)
+class Level:
+    """Under ``rules``, the reference player wins the share ``target`` against these ``params``."""
+
+    rules: Rules
+    target: float
+    params: Mapping[str, Value]
+    agent: str = SKILLED.agent  # Whose dial it is.
+
+
+SHIPPED_LEVELS = {
+    name: Level(Rules(**fields["rules"]), fields["target"], fields["params"], fields["agent"])
+    for name, fields in read_json(SHIPPED_FILE)["levels"].items()
+}
+
+
+def level_of(agent: Agent) -> Level | None:
+    """The level that an agent is, built in or exported. With a parameter changed, it is none."""
+    level: Level | None = getattr(agent, "_level", None)
+    if level is None:
+        return None
+    changed = {name for name, value in agent.params.items() if value != level.params.get(name, "")}
+    return None if changed else level

@@ -1,0 +1,151 @@
+"""From the name of an agent, as it is typed, to the agent."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Protocol
+
+from numba.extending import is_jitted
+
+from spite.agents.agent_file import read_agent_file
+from spite.agents.base import Agent, parse_settings
+from spite.agents.bots.command import CommandAgent
+from spite.agents.catalogue import BUILT_INS, BuiltIn
+from spite.agents.levels.file import exported_level
+from spite.agents.user.code import Code, InFile, InMemory, defined_in
+from spite.agents.user.compiled import AuthoredCompiledAgent, CompiledFunction
+from spite.agents.user.python import PythonAgent, is_agent
+from spite.agents.user.source import Source
+from spite.support.errors import InputError, located, suggestion, unknown
+from spite.support.fields import known_fields, plain_name
+from spite.support.files import PathLike, no_such_file
+
+_FILE_AND_REST = re.compile(r"(.+?\.(toml|py|json))(?::(.*))?", re.IGNORECASE | re.DOTALL)
+_MOST_FILES_IN_A_CHAIN = 16
+
+
+class HasMove(Protocol):
+    @property
+    def move(self) -> Callable[..., str]: ...
+
+
+AgentLike = Agent | PathLike | Callable[..., Any] | HasMove | CompiledFunction
+
+
+def load_agent(agent: AgentLike, /, **params: Any) -> Agent:
+    """An agent from any of its names, or from a function, class or object, with ``params`` set on top.
+
+    The names are those of the command line: ``"montecarlo:worlds=64"``, ``"agents/cautious.toml"``,
+    ``"agents/my_agent.py:MyAgent"``, ``"levels.json:easy"`` and ``"cmd:node agents/bot.mjs"``.
+    """
+    if isinstance(agent, str | os.PathLike):
+        agent = agent_named(os.fspath(agent), Path())
+    elif not isinstance(agent, Agent):
+        if not (callable(agent) or hasattr(agent, "move") or isinstance(agent, CompiledFunction)):
+            raise InputError(f"an agent is a name, a function or an object with a move(), not {agent!r:.60}")
+        code = InMemory.of(agent)
+        agent = _authored(code.name, code)
+    return agent.with_params(**params)
+
+
+def agent_named(name: str, folder: Path, chain: tuple[Path, ...] = ()) -> Agent:
+    """The agent of a name whose paths are relative to ``folder``. ``chain`` holds the files that led here."""
+    name = name.strip()
+    kind, _, rest = name.partition(":")
+    if plain_name(kind) == "cmd":
+        return CommandAgent(name, rest, folder)
+    if plain_name(kind) in BUILT_INS:
+        agent: Agent = BuiltIn(plain_name(kind))
+        agent._origin = ("", plain_name(kind))
+        return configured(agent, rest, folder)
+    found = _FILE_AND_REST.fullmatch(name)
+    if not found or "=" in Path(found[1]).name.partition(":")[2]:
+        raise _not_an_agent(name, folder)
+    file, suffix, rest = found[1], found[2].lower(), found[3] or ""
+    path = path_in(folder, file)
+    if suffix == "toml":
+        return configured(_from_agent_file(file, path, chain), rest, folder)
+    if suffix == "json":
+        level, _, settings = rest.partition(":")
+        agent = exported_level(path, level)
+        return configured(agent.named(f"{file}:{agent.name}"), settings, folder)
+    return _from_python_file(file, path, rest, folder)
+
+
+def path_in(folder: Path, file: str) -> Path:
+    path = folder / os.path.expanduser(file)  # noqa: PTH111 - Path.expanduser raises for an unknown user.
+    from_windows = folder / file.replace("\\", "/")
+    return from_windows if not os.path.exists(path) and os.path.exists(from_windows) else path  # noqa: PTH110
+
+
+def configured(agent: Agent, settings: str | Mapping[str, Any], folder: Path) -> Agent:
+    """``agent`` with these settings. A path shows in the name as typed, and is looked for in ``folder``."""
+    with located(agent.name):
+        given = parse_settings(settings) if isinstance(settings, str) else settings
+        given = known_fields(given, agent.params, "parameter")
+    agent = agent.with_params(**given)
+    for parameter in agent.parameters:
+        if parameter.path and given.get(parameter.name):
+            agent.params[parameter.name] = str(path_in(folder, str(given[parameter.name])))
+    return agent
+
+
+def _from_agent_file(file: str, path: Path, chain: tuple[Path, ...]) -> Agent:
+    saved = read_agent_file(path)
+    if path.resolve() in chain:
+        raise InputError(f"{path} names itself, directly or through other agent files")
+    if len(chain) >= _MOST_FILES_IN_A_CHAIN:
+        raise InputError(f"more than {_MOST_FILES_IN_A_CHAIN} agent files name each other in a chain")
+    with located(path):
+        agent = agent_named(saved.agent, path.parent, (*chain, path.resolve()))
+        return configured(agent, saved.params, path.parent).named(saved.name.strip() or file)
+
+
+def _from_python_file(file: str, path: Path, rest: str, folder: Path) -> Agent:
+    source = Source.read(path)
+    member, _, settings = rest.partition(":")
+    if "=" in member:
+        member, settings = "", rest
+    name = f"{file}:{member}" if member else file
+    member = member.strip() or _only_agent_in(source, file)
+    agent = _authored(name, InFile(source, member))
+    agent._origin = (source.path, member)
+    return configured(agent, settings, folder)
+
+
+def _only_agent_in(source: Source, file: str) -> str:
+    defined = defined_in(source).items()
+    names = [name for name, thing in defined if isinstance(thing, CompiledFunction) or is_agent(thing)]
+    if not names:
+        raise InputError(f"{file} defines no function (view, legal) and no class with a method move")
+    if len(names) > 1:
+        raise InputError(
+            f"say which agent of {file} is meant, as in {file}:{names[-1]}; it has {', '.join(names)}"
+        )
+    return names[0]
+
+
+def _authored(name: str, code: Code) -> Agent:
+    thing = code.get()
+    if isinstance(thing, CompiledFunction):
+        return AuthoredCompiledAgent(name, code)
+    if is_jitted(thing):
+        raise InputError(
+            f"{name}: a numba function needs @spite.compiled.policy or @spite.compiled.evaluation"
+        )
+    return PythonAgent(name, code)
+
+
+def _not_an_agent(name: str, folder: Path) -> InputError:
+    kind = name.partition(":")[0]
+    if not re.search(r"[./\\ ]", kind):
+        return unknown("agent", kind, BUILT_INS)
+    if os.path.exists(folder / kind) or " " in kind:  # noqa: PTH110 - Path.exists raises for a very long name.
+        return InputError(
+            f"{name!r} is not a built-in agent, a .toml or .py file or a level of a .json file; "
+            f'a program is named as in "cmd:node bot.mjs"'
+        )
+    if "/" in kind or "\\" in kind:
+        return no_such_file(folder / kind)
+    return InputError(f"unknown agent {kind!r}, and no such file; {suggestion(kind, BUILT_INS)}")

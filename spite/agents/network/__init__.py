@@ -1,1 +1,0 @@
-"""The learned evaluation: its inputs, its integer arithmetic and its weights file."""

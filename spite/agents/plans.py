@@ -1,0 +1,104 @@
+"""What a searching agent thinks of a view, for Python."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from spite.agents.base import Agent
+from spite.agents.compiled import CompiledAgent
+from spite.engine.game import Game
+from spite.engine.moves import NOTATION, parse_move
+from spite.engine.play import FORESEEN
+from spite.jit.decorators import Record
+from spite.search.montecarlo import SamplingPlanner
+from spite.search.outlook import CARD
+from spite.search.planner import Planner
+from spite.search.state import LOST, OPEN, SEARCH, UNSAFE, WON
+from spite.search.writing import weigh_moves, write_candidate
+from spite.support.errors import InputError
+
+_VERDICTS = {LOST: "loses", UNSAFE: "unsafe", OPEN: "open", WON: "wins"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Moves up to a discard or a newly revealed card.
+
+    ``value`` is the expected lead at the end of the game, in pay-off cards, with a win counting five more.
+    ``verdict`` is what is certain: "wins", "loses", "unsafe" (the next player can then finish with cards
+    that lie open) or "open".
+    """
+
+    moves: tuple[str, ...]
+    value: float
+    verdict: str
+
+
+class Judge:
+    """A searching agent's opinions. It keeps its scratch space, so one serves many views in one thread."""
+
+    def __init__(self, agent: Agent) -> None:
+        planner = _searching_planner(agent)
+        if planner is None:
+            raise InputError(f"{agent.name} does not rank plans; lookahead, learned and montecarlo do")
+        self._planner = planner
+        self._searcher = planner.searcher if isinstance(planner, SamplingPlanner) else planner
+
+    def ranked(self, view: Mapping[str, Any], *, seed: int = 0, limit: int | None = None) -> list[Plan]:
+        """The plans that the agent weighed, with the one that it plays first."""
+        seen = Game.sample(view, seed=0)._record["view"]
+        self._planner.plan(seen, seed)
+        return self._candidates(seen, limit) if self._planner is self._searcher else self._shortlist()[:limit]
+
+    def weigh(self, view: Mapping[str, Any], moves: Sequence[str]) -> Plan:
+        """The search's opinion of any whole plan, without handicaps or sampling."""
+        world = Game.sample(view, seed=0)
+        numbers, trial = [parse_move(move) for move in moves], world.clone()
+        foreseen = [trial._play(move) == FORESEEN for move in numbers]
+        if not numbers or foreseen != [True] * (len(numbers) - 1) + [False]:
+            raise InputError("a plan goes exactly as far as a discard or a newly revealed card")
+        self._searcher.record["plan"][: len(numbers)] = numbers
+        weigh_moves(world._record["view"], self._searcher.record, len(numbers))
+        return _plan(numbers, self._searcher.memory["candidates"][0])
+
+    def _candidates(self, seen: Record, limit: int | None) -> list[Plan]:
+        search, planner = self._searcher.memory, self._searcher.record
+        candidates = search["candidates"][: search["count"]]
+        plans = []
+        for number in (-candidates["appeal"]).argsort(kind="stable")[:limit]:
+            length = write_candidate(seen, planner, number)
+            plans.append(_plan(planner["plan"][:length], candidates[number]))
+        return plans
+
+    def _shortlist(self) -> list[Plan]:
+        trials, search = self._planner.memory, self._searcher.memory
+        verdict = _VERDICTS[search["candidates"][search["best"]]["verdict"]]
+
+        def mean(entry: Record) -> float:
+            evidence = entry["worlds"] + trials["prior"]
+            return float(entry["total"] / evidence if evidence else entry["value"]) / CARD
+
+        entries = sorted(
+            trials["shortlist"][: trials["count"]], key=lambda each: (each["dropped"], -mean(each))
+        )
+        return [Plan(_notation(each["plan"][: each["length"]]), mean(each), verdict) for each in entries]
+
+
+def _notation(moves: Sequence[int]) -> tuple[str, ...]:
+    return tuple(NOTATION[move] for move in moves)
+
+
+def _plan(moves: Sequence[int], candidate: Record) -> Plan:
+    return Plan(_notation(moves), int(candidate["value"]) / CARD, _VERDICTS[candidate["verdict"]])
+
+
+def _searching_planner(agent: Agent) -> Planner | None:
+    if not isinstance(agent, CompiledAgent) or agent._cheats:
+        return None
+    planner = agent._planner()
+    searches = planner.memory is not None and planner.memory.dtype == SEARCH
+    return planner if searches or isinstance(planner, SamplingPlanner) else None
+
+
+def can_rank(agent: Agent) -> bool:
+    return _searching_planner(agent) is not None

@@ -1,1 +1,0 @@
-"""The whole-turn search, which takes its evaluation as an argument."""

@@ -1,0 +1,124 @@
+"""Agents that users write in Python: where their code comes from, and the parameters that they declare."""
+
+import hashlib
+import inspect
+import pickle
+import sys
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from spite.agents.base import Agent
+from spite.agents.user.fingerprint import fingerprint, is_users
+from spite.agents.user.source import Source
+from spite.support.errors import InputError, suggestion
+from spite.support.parameters import Parameter, Value
+
+
+@dataclass(frozen=True)
+class InFile:
+    """A function, class or object by its name in a file."""
+
+    source: Source
+    name: str
+
+    def get(self) -> Any:
+        names = vars(self.source.module())
+        if self.name not in names:
+            known = defined_in(self.source)
+            raise InputError(f"{self.source.path} has no {self.name!r}; {suggestion(self.name, known)}")
+        return names[self.name]
+
+    def identity(self) -> dict[str, str]:
+        return {"agent": f"{Path(self.source.path).name}:{self.name}", "source": self.source.digest}
+
+
+@dataclass(frozen=True)
+class InMemory:
+    """A function, class or object that was handed over, as from a notebook cell."""
+
+    thing: Any
+    digest: str
+
+    @classmethod
+    def of(cls, thing: Any) -> "InMemory":
+        return cls(thing, fingerprint(thing))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpacked, (_packed(self.thing), self.digest)
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.thing, "__name__", type(self.thing).__name__)).strip("<>")
+
+    def get(self) -> Any:
+        return self.thing
+
+    def identity(self) -> dict[str, str]:
+        return {"agent": self.name, "source": self.digest}
+
+
+Code = InFile | InMemory
+
+
+def _packed(thing: Any) -> bytes:
+    """``thing`` with the code from the user's own module, which a worker may be unable to import."""
+    import cloudpickle
+
+    owner = thing if hasattr(thing, "__name__") else type(thing)
+    module = sys.modules.get(getattr(owner, "__module__", ""))
+    if module and is_users(owner) and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+        cloudpickle.register_pickle_by_value(module)
+        try:
+            with suppress(Exception):  # The module holds a lock, say. Importing it may still work.
+                return bytes(cloudpickle.dumps(thing))
+        finally:
+            cloudpickle.unregister_pickle_by_value(module)
+    return bytes(cloudpickle.dumps(thing))
+
+
+def _unpacked(data: bytes, digest: str) -> InMemory:
+    return InMemory(pickle.loads(data), digest)
+
+
+def defined_in(source: Source) -> dict[str, Any]:
+    """The public functions, classes and objects that a file defines itself."""
+    module = source.module()
+    return {
+        name: value
+        for name, value in vars(module).items()
+        if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
+    }
+
+
+def identity_of(agent: Agent, code: Code) -> dict[str, Any]:
+    """The identity of an agent that runs ``code``. The files that its parameters name count too."""
+    identity: dict[str, Any] = code.identity() | {"params": agent.params}
+    for parameter in agent.parameters:
+        if parameter.path:
+            with suppress(OSError), Path(str(agent.params[parameter.name])).open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
+                identity.setdefault("files", {})[parameter.name] = digest
+    return identity
+
+
+def arguments_of(function: Any) -> list[inspect.Parameter]:
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):
+        return []
+
+
+def declared_parameters(
+    listed: object, arguments: Sequence[inspect.Parameter], supplied: Collection[str] = ()
+) -> tuple[Parameter, ...]:
+    """Those ``listed``, and the ``arguments`` with a plain default, other than the ones we supply."""
+    if not isinstance(listed, list | tuple) or not all(isinstance(each, Parameter) for each in listed):
+        raise InputError(f"parameters must be a list of spite.Parameter, not {listed!r:.60}")
+    declared = {parameter.name: parameter for parameter in listed}
+    for argument in arguments:
+        if isinstance(argument.default, Value) and argument.name not in (*declared, *supplied):
+            declared[argument.name] = Parameter(argument.name, argument.default)
+    return tuple(declared.values())

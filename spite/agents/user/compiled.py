@@ -1,0 +1,179 @@
+"""Users' compiled policies and evaluations, fitted to the contracts of the fast loop and of the search."""
+
+import inspect
+import re
+from collections.abc import Callable, Sequence
+from functools import cache, update_wrapper
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from spite.agents.compiled import CompiledAgent
+from spite.agents.user.code import Code, arguments_of, declared_parameters, identity_of
+from spite.engine.legal import list_legal
+from spite.engine.moves import MOVES
+from spite.engine.state import VIEW
+from spite.jit.decorators import Record
+from spite.jit.native import new_record, record_reader
+from spite.search.evaluation import Evaluation, search_planner
+from spite.search.outlook import CARD, OUTLOOK
+from spite.search.planner import PLANNER, Planner, seed_from_view
+from spite.search.settings import BUDGET
+from spite.support.errors import InputError, located
+from spite.support.parameters import Parameter
+
+POLICY, EVALUATION = "policy", "evaluation"
+MAX_VALUE = 1_000_000  # In pay-off cards. The search holds thousandths in 32 bits.
+
+_FIELD_TYPES = {bool: "?", int: "i8", float: "f8"}
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+class CompiledFunction:
+    """A function under ``@spite.compiled.policy`` or ``evaluation``. It is compiled on first use."""
+
+    def __init__(self, function: Callable[..., Any], kind: str, listed: Sequence[Parameter]) -> None:
+        function = getattr(function, "py_func", function)
+        if not inspect.isfunction(function):
+            raise InputError(f"@{kind} goes on a function, not on {function!r:.60}")
+        update_wrapper(self, function)  # type: ignore[arg-type]
+        self.function, self.kind = function, kind
+        arguments = arguments_of(function)
+        self.takes_rng = kind == POLICY and [each.name for each in arguments[2:3]] == ["rng"]
+        with located(function.__name__):
+            if len(arguments) < 2:
+                raise InputError(f"a {kind} takes (view, {'legal' if kind == POLICY else 'outlook'})")
+            self.parameters = _parameters_of(arguments[2 + self.takes_rng :], listed)
+
+
+def _parameters_of(
+    arguments: Sequence[inspect.Parameter], listed: Sequence[Parameter]
+) -> tuple[Parameter, ...]:
+    """The parameters in the order of the arguments that take them."""
+    declared = {each.name: each for each in declared_parameters(listed, arguments)}
+    for name in declared.keys() - {argument.name for argument in arguments}:
+        raise InputError(f"the parameter {name!r} needs an argument of that name")
+    for argument in arguments:
+        if argument.name not in declared or declared[argument.name].type not in _FIELD_TYPES:
+            raise InputError(f"the argument {argument.name!r} needs a default that is a number or a bool")
+    return tuple(declared[argument.name] for argument in arguments)
+
+
+class AuthoredCompiledAgent(CompiledAgent):
+    def __init__(self, name: str, code: Code) -> None:
+        written = code.get()
+        taken = {each.name for each in written.parameters}
+        searches = written.kind == EVALUATION
+        self._settings = tuple(each for each in BUDGET if searches and each.name not in taken)
+        super().__init__(name, (*written.parameters, *self._settings))
+        self._code = code
+
+    def _planner(self) -> Planner:
+        written = self._code.get()
+        with located(self.name):
+            fitted = _fitted(written)
+        memory = new_record(_memory_type(written))
+        for field, parameter in zip(memory.dtype.names[1:], written.parameters, strict=True):
+            memory[field] = self.params[parameter.name]
+        if written.kind == POLICY:
+            return Planner(fitted, memory)
+        settings = {each.name: self.params[each.name] for each in self._settings}
+        return search_planner(Evaluation(fitted, memory=memory), settings)
+
+    def _identity(self) -> dict[str, Any]:
+        return identity_of(self, self._code)
+
+
+def _memory_type(written: CompiledFunction) -> np.dtype[Any]:
+    """Room for the legal moves, and then the parameters."""
+    params = [(f"param_{each.name}", _FIELD_TYPES[each.type]) for each in written.parameters]
+    return np.dtype([("legal", "i8", (MOVES,)), *params], align=True)
+
+
+@intrinsic
+def _params_in(_: Any, record: Any) -> Any:
+    """The parameters in a record of ``_memory_type``, as a tuple."""
+    names = list(record.fields)[1:]
+    values = types.BaseTuple.from_types([record.typeof(name) for name in names])
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        read = [context.get_getattr(record, name)(context, builder, record, args[0], name) for name in names]
+        return context.make_tuple(builder, values, read)
+
+    return values(record), generate
+
+
+@cache
+def _fitted(written: CompiledFunction) -> Any:
+    memory_at = record_reader(_memory_type(written))
+    if written.kind == EVALUATION:
+        return _as_evaluation(_compile(written, numba.from_dtype(OUTLOOK)), memory_at)
+    rng = [numba.from_dtype(PLANNER)] * written.takes_rng
+    return _as_policy(_compile(written, types.int64[::1], *rng), memory_at, written.takes_rng)
+
+
+def _compile(written: CompiledFunction, *after_view: Any) -> Any:
+    """Unlike the package's own kernels, a user's function may allocate and has its indexes checked."""
+    params = (numba.typeof(each.default) for each in written.parameters)
+    arguments = (numba.from_dtype(VIEW), *after_view, *params)
+    function = numba.njit(nogil=True, boundscheck=True)(written.function)
+    try:
+        function.compile(arguments)
+    except Exception as error:
+        raise InputError(
+            f"numba cannot compile it: {_numba_said(error, written.function.__code__.co_filename)}"
+        ) from error
+    returned = function.overloads[arguments].signature.return_type
+    if not isinstance(returned, types.Integer if written.kind == POLICY else types.Integer | types.Float):
+        expected = "one of the legal moves" if written.kind == POLICY else "a number"
+        raise InputError(f"it must return {expected} on every path, but it returns {returned}")
+    return function
+
+
+def _numba_said(error: Exception, file: str) -> str:
+    """The cause and the place from one of numba's messages, which run to pages."""
+    text = _COLOUR.sub("", str(error))
+    lines = [line.strip().lstrip("> ") for line in text.splitlines()]
+    lines = [line for line in lines if line and not line.startswith("Failed in")] or [type(error).__name__]
+    cause = " ".join(lines[:2]) if lines[0].endswith(":") else lines[0]
+    cause = re.sub(r"Record\(.*?\);\d+;(True|False)\)+|Record\(.*;(True|False)\)", "record", cause)
+    cause = re.sub(r"Function\(<[\w -]*function (\w+).*?>\)", r"\1", cause)
+    line = re.search(re.escape(file) + r" \((\d+)\)", text)
+    line = line or re.search(re.escape(Path(file).name) + r'", line (\d+)', text)
+    return f"{cause:.300}" + (f" ({Path(file).name}, line {line[1]})" if line else "")
+
+
+@numba.njit
+def _plan_of(planner: Record, move: int) -> int:
+    if not 0 <= move < MOVES:
+        raise ValueError("the policy returned a number that is not a move")
+    planner["plan"][0] = move
+    return 1
+
+
+def _as_policy(choose: Any, memory_at: Any, takes_rng: bool) -> Any:
+    @numba.njit
+    def policy(view: Record, planner: Record) -> int:
+        memory = memory_at(planner["memory"])
+        legal = memory["legal"][: list_legal(view, memory["legal"])]
+        if not takes_rng:  # numba compiles only the branch that applies.
+            return _plan_of(planner, choose(view, legal, *_params_in(memory)))
+        seed_from_view(view, planner)
+        return _plan_of(planner, choose(view, legal, planner, *_params_in(memory)))
+
+    return policy
+
+
+def _as_evaluation(judge: Any, memory_at: Any) -> Any:
+    @numba.njit
+    def evaluate(view: Record, outlook: Record) -> int:
+        value = float(judge(view, outlook, *_params_in(memory_at(outlook["memory"]))))
+        if np.isnan(value):
+            raise ValueError("the evaluation returned NaN")
+        return round(min(max(value, -MAX_VALUE), MAX_VALUE) * CARD)
+
+    return evaluate

@@ -1,0 +1,1 @@
+"""Playing numbered games between agents, in one thread."""

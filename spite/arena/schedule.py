@@ -1,0 +1,116 @@
+"""Who sits where in each game of a run, and on which deal.
+
+Games are numbered ``(round * tables + table) * seats + rotation``, so a longer run only appends. A table
+lists its agents by *slot*; within a round, the slots rotate through the seats on one deal.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, cycle, islice, permutations
+
+import numpy as np
+
+from spite.arena.loop import ROW
+from spite.jit.decorators import Array
+from spite.support.errors import InputError
+
+MAX_TABLES = 5000
+_COPIED_GAMES = 500
+
+Table = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    tables: tuple[Table, ...]
+
+    @classmethod
+    def round_robin(cls, entrants: Sequence[int], players: int) -> "Schedule":
+        """Every combination of the entrants. Too few are repeated to fill one table."""
+        if len(entrants) < players:
+            return cls._of([tuple(islice(cycle(entrants), players))])
+        return cls._of(combinations(entrants, players))
+
+    @classmethod
+    def gauntlet(cls, entrants: Sequence[int], opponents: Sequence[int], players: int) -> "Schedule":
+        """Each entrant against each opponent, who fills all the other seats."""
+        return cls._of((one, *[other] * (players - 1)) for one in entrants for other in opponents)
+
+    @classmethod
+    def _of(cls, tables: Iterable[Table]) -> "Schedule":
+        listed = list(islice(tables, MAX_TABLES + 1))
+        if len(listed) > MAX_TABLES:
+            raise InputError(f"these agents make more than the limit of {MAX_TABLES:,} tables")
+        distinct: dict[Table, Table] = {}
+        for table in listed:
+            distinct.setdefault(tuple(sorted(table)), table)
+        return cls(tuple(distinct.values()))
+
+    @property
+    def players(self) -> int:
+        return len(self.tables[0])
+
+    @property
+    def step(self) -> int:
+        """A run is only ever cut at a multiple of this many games, which keeps each deal whole."""
+        return 1 if len(self.tables) == 1 and self.players == 2 and self.is_self_play(0) else self.players
+
+    def is_self_play(self, table: int) -> bool:
+        return len(set(self.tables[table])) == 1
+
+    def games_a_deal(self, table: int) -> int:
+        return 1 if self.is_self_play(table) else self.players
+
+    def whole(self, games: int) -> int:
+        """A number of games, rounded up to whole rotations."""
+        return games + -games % self.step
+
+    def table_of(self, games: Array) -> Array:
+        return games // self.players % len(self.tables)
+
+    def nth_at_table(self, games: Array) -> Array:
+        """How many games the same table has played before each of these."""
+        return games // (self.players * len(self.tables)) * self.players + games % self.players
+
+    def seats_of(self, games: Array) -> Array:
+        """For each game, the seat of each slot."""
+        return self._arranged(np.argsort(_seatings(self.players), axis=1), games)
+
+    def rows(self, games: range) -> Array:
+        """An array of ROW, ready to be played."""
+        # The seatings repeat, and copying a stretch of them is quicker than working them all out.
+        repeats = -(-_COPIED_GAMES // (len(self.tables) * len(_seatings(self.players))))
+        stretch = repeats * len(self.tables) * len(_seatings(self.players))
+        first = self._rows(games[: stretch + 1])
+        if len(games) <= stretch:
+            return first
+        copies = -(-len(games) // stretch)
+        rows = np.tile(first[:stretch].view(np.uint8), (copies, 1)).view(ROW)
+        for field in ("game", "deal"):
+            rows[field] += np.arange(copies)[:, None] * (first[field][stretch] - first[field][0])
+        return rows.ravel()[: len(games)]
+
+    def _rows(self, games: range) -> Array:
+        rows = np.zeros(len(games), ROW)
+        rows["game"] = numbers = np.arange(games.start, games.stop)
+        table = self.table_of(numbers)
+        slots = self._arranged(_seatings(self.players), numbers)
+        rows["agents"][:, : self.players] = np.array(self.tables, np.int16)[table[:, None], slots]
+        deals = np.array([self.players // self.games_a_deal(index) for index in range(len(self.tables))])
+        earlier_rounds = numbers // (self.players * len(self.tables)) * deals.sum()
+        rows["deal"] = earlier_rounds + (deals.cumsum() - deals)[table] + numbers % deals[table]
+        return rows
+
+    def _arranged(self, seatings: Array, games: Array) -> Array:
+        return seatings.take(self.nth_at_table(games) % len(seatings), axis=0)
+
+
+@cache
+def _seatings(players: int) -> Array:
+    """The slot in each seat, for the games of a table in turn.
+
+    It matters who plays after whom, so the order round the table changes from deal to deal.
+    """
+    orders = [(0, *others) for others in permutations(range(1, players))]
+    return np.array([np.roll(order, rotation) for order in orders for rotation in range(players)], np.int8)

@@ -1,0 +1,49 @@
+"""What the commands share: their list, their options, and the way from options to the library."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import spite
+
+DEFAULT_MOVE_TIMEOUT = 10.0  # As in the library, which is not imported until a command runs.
+
+COMMANDS: dict[str, Callable[..., None]] = {}
+
+Folder = Annotated[Path, Argument(metavar="DIR", help="The folder of a run.")]
+RulesName = Annotated[
+    str, Option("--rules", metavar="NAME|FILE", help="classic, traditional, skipbo or a rules file.")
+]
+Payoff = Annotated[int | None, Option("--payoff", metavar="N", help="Cards in each pay-off pile.")]
+Players = Annotated[int | None, Option("--players", metavar="N", help="Players at a table, from 2 to 6.")]
+Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same games.")]
+Record = Annotated[int, Option("--record", metavar="N", help="Games of each pairing whose moves are stored.")]
+Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Cores to use.  [default: all]")]
+Cluster = Annotated[
+    str | None, Option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
+]
+MoveTimeout = Annotated[
+    float, Option("--move-timeout", metavar="SECONDS", help="How long a bot may take over a move.")
+]
+Out = Annotated[
+    Path | None,
+    Option("--out", metavar="DIR", help="The folder to write to or go on with.  [default: new, under runs/]"),
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON instead.")]
+
+
+def command(function: Callable[..., None]) -> Callable[..., None]:
+    """Make a function the command of its name."""
+    COMMANDS[function.__name__] = function
+    return function
+
+
+def for_library(given: dict[str, Any]) -> dict[str, Any]:
+    """A command's ``locals()`` as the arguments of its function in the library, which has the same names."""
+    arguments = {name: value for name, value in given.items() if value is not None and name != "as_json"}
+    if "players" in given:
+        changes = {name: arguments.pop(name, None) for name in ("payoff", "players")}
+        arguments["rules"] = spite.Rules.load(given["rules"], **changes)
+    return arguments

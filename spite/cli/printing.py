@@ -1,0 +1,54 @@
+"""Printing a result, with nothing else on standard output."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from typing import Any
+
+from spite.cli.interrupts import heeding_interrupts
+from spite.support.errors import SpiteError
+
+_STDOUT, _STDERR = 1, 2
+
+
+def print_result(result: Any, as_json: bool) -> None:
+    print(json.dumps(result.to_dict(), indent=2, allow_nan=False) if as_json else result)
+
+
+def run_and_print(run: Callable[[], Any], as_json: bool) -> None:
+    """Print what ``run`` returns, or what there is of it if the run was stopped."""
+    try:
+        with heeding_interrupts(), output_to_stderr():
+            result = run()
+    except SpiteError as error:
+        if partial := getattr(error, "result", None):
+            print_result(partial, as_json)
+        raise
+    except KeyboardInterrupt as interrupt:
+        print("Interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
+        raise
+    print_result(result, as_json)
+
+
+@contextmanager
+def output_to_stderr() -> Iterator[None]:
+    """Send whatever agents print, here or in a worker process, to standard error."""
+    sys.stdout.flush()
+    saved = os.dup(_STDOUT)
+    os.dup2(_STDERR, _STDOUT)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(saved, _STDOUT)
+        os.close(saved)
+
+
+def end_output() -> None:
+    """Send to standard error what agents still print at exit, as the buffers of C libraries do."""
+    with suppress(OSError):
+        sys.stdout.flush()
+        os.dup2(_STDERR, _STDOUT)

@@ -1,0 +1,67 @@
+"""The commands that show a run: ``spite show``, ``replay``, ``report`` and ``plot``."""
+
+import json
+import re
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import spite
+from spite.cli.options import AsJson, Folder, command
+from spite.cli.printing import print_result
+from spite.support.errors import InputError
+
+
+@command
+def show(folder: Folder, as_json: AsJson = False) -> None:
+    """Print a finished or partial run again."""
+    print_result(spite.load_run(folder), as_json)
+
+
+@command
+def replay(
+    folder: Folder,
+    games: Annotated[str, Argument(metavar="GAME|FIRST-LAST", help="Games are numbered from 0.")],
+    as_json: Annotated[bool, Option("--json", help="Print a line of JSON a game instead.")] = False,
+) -> None:
+    """Show games of a run, move by move."""
+    from spite.jit.decorators import announcing_compiles
+    from spite.runs.replay import replays
+
+    with announcing_compiles():
+        for game in replays(folder, _game_range(games)):
+            print(json.dumps(game.to_dict()) if as_json else f"{game}\n")
+
+
+def _game_range(text: str) -> range:
+    found = re.fullmatch(r"(\d{1,18})(?:-(\d{1,18}))?", text.strip())
+    if not found or not (games := range(int(found[1]), int(found[2] or found[1]) + 1)):
+        raise InputError(f"expected a game number or a rising range such as 0-9, not {text!r}")
+    return games
+
+
+@command
+def report(
+    folder: Folder,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="The page to write.  [default: DIR/report.html]")
+    ] = None,
+) -> None:
+    """Write a run's tables and pictures as one HTML page."""
+    print(spite.write_report(folder, out=out))
+
+
+@command
+def plot(
+    folder: Folder,
+    format: Annotated[str, Option(metavar="png|svg|pdf", help="The kind of file.")] = "png",
+    out: Annotated[
+        Path | None, Option(metavar="FOLDER", help="The folder to write to.  [default: DIR/plots]")
+    ] = None,
+    game: Annotated[
+        int | None, Option(metavar="N", help="The game whose course is drawn.  [default: the first]")
+    ] = None,
+) -> None:
+    """Write a run's pictures as PNG, SVG or PDF files."""
+    print(*spite.plots.save(folder, out=out, format=format, game=game), sep="\n")

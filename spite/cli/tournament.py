@@ -1,0 +1,92 @@
+"""The commands that play agents against each other: ``spite tournament``, ``compare`` and ``run``."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import spite
+from spite.cli import options
+from spite.cli.options import command
+from spite.cli.printing import run_and_print
+
+
+@command
+def tournament(
+    agents: Annotated[
+        list[str],
+        Argument(
+            metavar="AGENT...", help='Such as greedy, montecarlo:worlds=64, mine.py:Mine or "cmd:./bot".'
+        ),
+    ],
+    against: Annotated[
+        list[str] | None,
+        Option(metavar="AGENT", help="Play a gauntlet: each agent meets only this one. May be repeated."),
+    ] = None,
+    rules: options.RulesName = "classic",
+    payoff: options.Payoff = None,
+    players: options.Players = None,
+    games: Annotated[int, Option(metavar="N", help="Games for each pairing or table.")] = 1000,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    record: options.Record = 0,
+    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
+    cluster: options.Cluster = None,
+    out: options.Out = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Play a round robin or a gauntlet, and print win rates and ratings.
+
+    The same command with the same --out finishes an interrupted run, and more --games extend it.
+    """
+    arguments = options.for_library(locals())
+    run_and_print(lambda: spite.run_tournament(**arguments), as_json)
+
+
+@command
+def compare(
+    a: Annotated[str, Argument(metavar="A", help="The agent on trial.")],
+    b: Annotated[str, Argument(metavar="B", help="The agent to beat.")],
+    elo0: Annotated[float, Option(metavar="ELO", help="A lead this small is not stronger.")] = 0.0,
+    elo1: Annotated[float, Option(metavar="ELO", help="A lead this large is stronger.")] = 10.0,
+    alpha: Annotated[float, Option(metavar="P", help='The chance of a false "stronger".')] = 0.05,
+    beta: Annotated[float, Option(metavar="P", help='The chance of a false "not stronger".')] = 0.05,
+    games: Annotated[int, Option("--games", "--max-games", metavar="N", help="The game limit.")] = 100_000,
+    rules: options.RulesName = "classic",
+    payoff: options.Payoff = None,
+    players: options.Players = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    record: options.Record = 0,
+    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
+    cluster: options.Cluster = None,
+    out: options.Out = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Play until it is clear whether A is stronger than B."""
+    arguments = options.for_library(locals())
+    run_and_print(lambda: spite.compare(**arguments), as_json)
+
+
+@command
+def run(
+    experiment: Annotated[
+        Path, Argument(metavar="FILE", help="An experiment file, such as experiments/NAME.toml.")
+    ],
+    games: Annotated[
+        int | None, Option(metavar="N", help="Games for each pairing, instead of the file's.")
+    ] = None,
+    jobs: options.Jobs = None,
+    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
+    cluster: options.Cluster = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The folder to write to or go on with.  [default: runs/NAME]")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Play an experiment, with its sweeps, into one table.
+
+    Games that the folder already holds are not played again.
+    """
+    arguments = options.for_library(locals())
+    run_and_print(lambda: spite.run_experiment(**arguments), as_json)

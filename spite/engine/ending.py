@@ -1,0 +1,64 @@
+"""How a game ends: its winner, its scores and its length."""
+
+from spite.engine.state import BY_FORFEIT, BY_STOCK, CLASSIC_SCORING, DRAW, NOBODY
+from spite.jit.decorators import Record, helper, kernel
+
+POINTS_PER_CARD_PLAYED = 5
+CLASSIC_WIN, CLASSIC_PER_CARD_LEFT = 100, 10
+SKIPBO_WIN, SKIPBO_PER_CARD_LEFT = 25, 5
+
+
+@helper
+def _fewest_left(view: Record, excluded: int) -> tuple[int, bool]:
+    """The lowest seat with the fewest pay-off cards, and whether it is alone in that."""
+    sizes = view["payoff_sizes"]
+    leader, alone = NOBODY, True
+    for seat in range(view["rules"]["players"]):
+        if seat == excluded:
+            continue
+        if leader == NOBODY or sizes[seat] < sizes[leader]:
+            leader, alone = seat, True
+        elif sizes[seat] == sizes[leader]:
+            alone = False
+    return leader, alone
+
+
+@helper
+def winner_by(view: Record, ending: int) -> int:
+    """Who wins if the game ends now, in this way."""
+    leader, alone = _fewest_left(view, NOBODY)
+    always_drawn = ending == BY_STOCK and view["rules"]["stock_out"] == DRAW
+    return leader if alone and not always_drawn else NOBODY
+
+
+@kernel
+def finish(game: Record, ending: int) -> None:
+    game["ending"] = ending
+    game["winner"] = winner_by(game["view"], ending)
+
+
+@kernel
+def forfeit(game: Record, seat: int) -> None:
+    """End the game against a seat. Of the others, the lowest seat with the fewest pay-off cards wins."""
+    game["ending"] = BY_FORFEIT
+    game["winner"] = _fewest_left(game["view"], seat)[0]
+
+
+@kernel
+def score(game: Record, seat: int) -> int:
+    view = game["view"]
+    rules, sizes = view["rules"], view["payoff_sizes"]
+    left_to_others = -sizes[seat]
+    for other in range(rules["players"]):
+        left_to_others += sizes[other]
+    won = game["winner"] == seat
+    if rules["scoring"] == CLASSIC_SCORING:
+        played = rules["payoff"] - sizes[seat]
+        return POINTS_PER_CARD_PLAYED * played + won * (CLASSIC_WIN + CLASSIC_PER_CARD_LEFT * left_to_others)
+    return won * (SKIPBO_WIN + SKIPBO_PER_CARD_LEFT * left_to_others)
+
+
+@helper
+def turns_taken(game: Record) -> int:
+    """The finished turns, and the last one if the game ended in the middle of it."""
+    return game["turn"] + (game["played"] > 0 or game["ending"] == BY_FORFEIT)

@@ -1,0 +1,117 @@
+"""Observations, action masks and rewards, as every environment gives them.
+
+An action is the engine's number of a move. An observation is a row of bytes, made from a view alone: first
+the observer's hand and the table, then a block for each player in order of play, the observer's first.
+Its layout depends on the number of players only, so that a policy carries over between presets.
+"""
+
+import numpy as np
+
+from spite.engine.legal import card_from, fits, is_legal
+from spite.engine.moves import FROM_PAYOFF, FROM_PILE, PASS, SOURCES, TO_PILE, make_move
+from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
+from spite.engine.sampling import count_unseen
+from spite.engine.state import CLOSED, NOBODY, held, seat_after
+from spite.jit.decorators import Array, Record, helper, kernel
+
+CARDS_SHOWN = 8  # Of each discard pile, from the top: as many as a word holds.
+
+HAND = 0
+UNSEEN = HAND + KING
+CENTRE = UNSEEN + KING
+STOCK_SIZE = CENTRE + MAX_STACKS
+SET_ASIDE_SIZE = STOCK_SIZE + 1
+TABLE_BYTES = SET_ASIDE_SIZE + 1
+
+PAYOFF_TOP, PAYOFF_SIZE, HAND_SIZE, DEPTHS = range(4)
+DISCARDS = DEPTHS + MAX_PILES
+PLAYER_BYTES = DISCARDS + MAX_PILES * CARDS_SHOWN
+
+# Eight bytes at a time are handled as one word, which the compiler moves with one instruction.
+_WORD_BYTES = 8
+_ONE_IN_EACH_BYTE = 0x0101010101010101
+TARGET_WORDS = CLOSED + 2  # Room for the rank after any height.
+
+
+def observation_size(players: int) -> int:
+    return TABLE_BYTES + players * PLAYER_BYTES
+
+
+@kernel
+def count_face_down(view: Record, face_down: Array) -> None:
+    """By rank, the cards that are not on show to everybody: the unseen ones and the observer's hand."""
+    count_unseen(view, face_down)
+    for rank in range(ACE, KING + 1):
+        face_down[rank] += held(view["hand"], rank)
+
+
+@kernel
+def write_observation(view: Record, face_down: Array, row: Array) -> None:
+    hand = view["hand"]
+    for rank in range(ACE, KING + 1):
+        row[HAND + rank - ACE] = held(hand, rank)
+        row[UNSEEN + rank - ACE] = face_down[rank] - held(hand, rank)
+    for stack in range(MAX_STACKS):
+        # A space that these rules do not have looks like a full one, which takes no card.
+        row[CENTRE + stack] = min(view["heights"][stack], QUEEN)
+    row[STOCK_SIZE], row[SET_ASIDE_SIZE] = view["stock_size"], view["set_aside_size"]
+    seat = view["seat"]
+    for place in range(view["rules"]["players"]):
+        _write_player(view, seat, row, TABLE_BYTES + place * PLAYER_BYTES)
+        seat = seat_after(view, seat)
+
+
+@helper
+def _write_player(view: Record, seat: int, row: Array, start: int) -> None:
+    row[start + PAYOFF_TOP] = view["payoff_tops"][seat]
+    row[start + PAYOFF_SIZE] = view["payoff_sizes"][seat]
+    row[start + HAND_SIZE] = view["hand_sizes"][seat]
+    for pile in range(MAX_PILES):
+        depth = view["depths"][seat, pile]
+        row[start + DEPTHS + pile] = depth
+        _put_word(row, start + DISCARDS + pile * CARDS_SHOWN, _top_cards(view["discards"][seat, pile], depth))
+
+
+@helper
+def _top_cards(pile: Array, depth: int) -> int:
+    """The top cards of a pile as a word, with the very top in its lowest byte."""
+    lowest = max(depth - CARDS_SHOWN + 1, 0)
+    word = 0
+    for offset in range(CARDS_SHOWN):
+        word = word << 8 | int(np.int64(pile[lowest + offset]))
+    # A short pile was read past its top. Its lowest place holds NO_CARD, so zeros are shifted in.
+    return word >> 8 * (lowest + CARDS_SHOWN - 1 - depth)
+
+
+@helper
+def _put_word(row: Array, start: int, word: int) -> None:
+    for offset in range(_WORD_BYTES):
+        row[start + offset] = word >> 8 * offset
+
+
+@kernel
+def write_mask(view: Record, targets: Array, mask: Array) -> None:
+    """Write a byte for each action, a source's eight at a time, without a branch. ``targets`` is scratch."""
+    rules = view["rules"]
+    for card in range(TARGET_WORDS):
+        targets[card] = 0
+    for stack in range(MAX_STACKS):
+        height = view["heights"][stack]
+        targets[height + 1] |= fits(rules, height + 1, height) << 8 * stack
+        targets[KING] |= fits(rules, KING, height) << 8 * stack
+    to_piles = _ONE_IN_EACH_BYTE >> 8 * (_WORD_BYTES - rules["discard_piles"]) << 8 * TO_PILE
+    hand = view["hand"]
+    for rank in range(ACE, KING + 1):
+        _put_word(mask, make_move(rank, 0), (targets[rank] | to_piles) * (held(hand, rank) > 0))
+    _put_word(mask, make_move(FROM_PAYOFF, 0), targets[card_from(view, FROM_PAYOFF)])
+    for source in range(FROM_PILE, SOURCES):
+        _put_word(mask, make_move(source, 0), targets[card_from(view, source)])
+    mask[PASS] = is_legal(view, PASS)
+
+
+@helper
+def reward(winner: int, seat: int, players: int) -> float:
+    """1 for a win and 0 for a draw. The losers share -1, so that every game sums to zero."""
+    if winner == NOBODY:
+        return 0.0
+    return 1.0 if winner == seat else -1.0 / (players - 1)

@@ -1,0 +1,95 @@
+"""An export of levels as JSON data. levels.schema.json describes it."""
+
+import base64
+from collections.abc import Iterator, Mapping
+
+from spite.agents.levels.dials import DIALS, Dial, Points, skill_settings
+from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData
+from spite.agents.levels.file import LEVELS_FORMAT
+from spite.agents.levels.level import Level
+from spite.engine.game import Game
+from spite.engine.moves import NOTATION
+from spite.engine.position import View
+from spite.runs.journal import seed_for
+from spite.support.fields import Json
+
+_CASES_A_KIND = 20
+_CASE_GAMES = 20
+
+
+def level_fields(level: Level, measured: Json, dial: Points) -> Json:
+    return {
+        "rules": level.rules.to_dict(),
+        "agent": level.agent,
+        "params": dict(level.params),
+        "target": level.target,
+        "measured": measured,
+        "settings": skill_settings(level.params, dial),
+    }
+
+
+def document_of(
+    levels: Mapping[str, tuple[Level, Json]], numbers: LevelData, reference: str, provenance: Json
+) -> Json:
+    """``levels`` holds each level with what was measured of it."""
+    (network,) = {DIALS[level.agent].network for level, _ in levels.values()}
+    return {
+        "format": LEVELS_FORMAT,
+        "reference": reference,
+        "levels": {name: level_fields(*level, numbers.dial) for name, level in levels.items()},
+        "provenance": provenance,
+        "algorithm": ALGORITHM,
+        "dial": {name: list(points) for name, points in numbers.dial.items()},
+        "discard_costs": numbers.discard_costs,
+        "conformance": [
+            case
+            for name, (level, _) in levels.items()
+            for case in _cases(ExportedLevel(name, level, numbers))
+        ],
+        "network": {
+            **network.shape,
+            "sha256": numbers.sha256,
+            "weights": base64.b64encode(numbers.weights).decode(),
+        },
+    }
+
+
+def dial_of(document: Json) -> Dial:
+    """The one that all its levels are on."""
+    return DIALS[next(iter(document["levels"].values()))["agent"]]
+
+
+def _cases(agent: ExportedLevel) -> list[Json]:
+    """Decisions from the level's own games: some of each kind, spread over all the games."""
+    kinds: dict[str, list[Json]] = {}
+    for view, seed, moves in _decisions(agent):
+        case = {"level": agent.name, "view": dict(view), "seed": seed, "moves": moves}
+        kinds.setdefault(_kind(view, moves), []).append(case)
+    return [
+        case
+        for cases in kinds.values()
+        for case in cases[:: max(len(cases) // _CASES_A_KIND, 1)][:_CASES_A_KIND]
+    ]
+
+
+def _kind(view: View, moves: list[str]) -> str:
+    sizes, seat = [player["payoff_size"] for player in view["players"]], view["seat"]
+    if sizes[seat] == 1:
+        return "own last card"
+    if sizes[(seat + 1) % len(sizes)] == 1:
+        return "next player's last card"
+    if view["stock_size"] < view.rules.hand:
+        return "short stock"
+    return "long plan" if len(moves) > 3 else "short plan"
+
+
+def _decisions(agent: ExportedLevel) -> Iterator[tuple[View, int, list[str]]]:
+    planner = agent._planner()
+    for deal in range(_CASE_GAMES):
+        seed = seed_for(deal, f"conformance {agent.name}")  # Over 32 bits, as the seeds of real games are.
+        game = Game(agent._level.rules, seed=seed)
+        while not game.over:
+            moves = planner.plan(game._record["view"], seed)
+            yield game.view(), seed, [NOTATION[move] for move in moves]
+            for move in moves:
+                game._play(move)

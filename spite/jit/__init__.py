@@ -1,0 +1,1 @@
+"""Compiling kernels with numba: the decorators, their cache, and records reached by address."""

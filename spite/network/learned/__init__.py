@@ -1,0 +1,1 @@
+"""The network of ``learned``. It is released, so nothing here may change a value that it gives."""

@@ -1,0 +1,68 @@
+"""The learned evaluation: the lead, plus what one hidden layer expects to be added to it by the end."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+
+from spite.jit.decorators import Record, kernel
+from spite.jit.native import address_of, new_record, record_reader
+from spite.network.architecture import Architecture
+from spite.network.lanes import add, store, weigh_squares, zeros_of
+from spite.network.learned.inputs import INPUTS, LAYOUT, ROWS, add_plan_inputs, add_view_inputs
+from spite.network.rows import RowSum
+from spite.search.evaluation import Evaluation
+from spite.search.outlook import CARD
+
+UNITS = 128  # Twice as many would not fit in AVX2's registers.
+OUTPUT_SHIFT = 11
+OUTPUT_MAX = 1023  # Keeps the output's sum within 32 bits.
+
+WEIGHTS = np.dtype([("hidden", "<i2", (ROWS, UNITS)), ("output", "<i2", (UNITS,))], align=True)
+_weights_at = record_reader(WEIGHTS)
+
+NETWORK = np.dtype([("view_sums", "i2", (UNITS,)), ("weights", "i8"), ("inputs", INPUTS)], align=True)
+_network_at = record_reader(NETWORK)
+_zeros = zeros_of(UNITS)
+
+
+def network_evaluation(weights: Record) -> Evaluation:
+    network = new_record(NETWORK)
+    network["weights"] = address_of(weights)
+    return Evaluation(_evaluate, _prepare, network, keeps=weights)
+
+
+@kernel
+def _prepare(view: Record, outlook: Record) -> int:
+    network = _network_at(outlook["memory"])
+    nothing = RowSum(_zeros(), _weights_at(network["weights"])["hidden"])
+    store(add_view_inputs(nothing, view, network["inputs"]).sums, network["view_sums"])
+    return 0
+
+
+@kernel
+def _evaluate(view: Record, outlook: Record) -> int:
+    network = _network_at(outlook["memory"])
+    weights = _weights_at(network["weights"])
+    of_view = RowSum(add(_zeros(), network["view_sums"]), weights["hidden"])
+    sums = add_plan_inputs(of_view, view, outlook, network["inputs"]).sums
+    return CARD * outlook["lead"] + (weigh_squares(sums, weights["output"]) >> OUTPUT_SHIFT)
+
+
+@kernel
+def list_rows(view: Record, outlook: Record, rows: Record) -> None:
+    """Make the ROW_LIST ``rows`` those that the evaluation of an outlook adds up."""
+    inputs = _network_at(outlook["memory"])["inputs"]
+    rows["count"] = 0
+    add_plan_inputs(add_view_inputs(rows, view, inputs), view, outlook, inputs)
+
+
+LEARNED = Architecture(
+    player="learned",
+    shape={"rows": ROWS, "units": UNITS, "inputs": hashlib.sha256(repr(LAYOUT).encode()).hexdigest()[:16]},
+    layers=WEIGHTS,
+    limits={"output": OUTPUT_MAX},
+    evaluation=network_evaluation,
+    shipped=Path(__file__).with_name("learned.weights"),
+    javascript="learned/network.js",
+)

@@ -1,0 +1,61 @@
+"""The calibration curves of a tuning run."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from spite.plots.subjects import nothing_yet, of_kind
+from spite.plots.text import labels, shortened
+from spite.plots.theme import SMALL, canvas_with_legend, captioned, colours, in_percent, legend, markers
+from spite.tuning.tuning import Tuning
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LEAST_DOT, _LARGEST_DOT = 8, 70  # Areas, in square points.
+
+
+def calibration(result: Any, *, ax: Axes | None = None) -> Axes:
+    """The reference's win rate along the skill dial, with each level's target and where it was met."""
+    result = of_kind(result, Tuning)
+    points, curve, targets = result.points, result.curve, result.targets
+    if points.empty:
+        raise nothing_yet(result)
+    piles = {name: each["rules"]["payoff"] for name, each in result.manifest["levels"].items()}
+    texts = labels(f"{name}, piles of {piles[name]}" for name in targets)
+    ax, handles = canvas_with_legend(ax, texts), []
+    points = points.assign(
+        area=np.maximum(_LARGEST_DOT * points["games"] / points["games"].max(), _LEAST_DOT)
+    )
+    confirmed = {each["level"]: each for each in result.levels.to_dict("records")}
+    for (name, colour), marker in zip(colours(targets).items(), markers(targets).values(), strict=True):
+        _draw_fit(ax, points[points["level"] == name], curve[curve["level"] == name], colour)
+        _draw_target(ax, targets[name], colour)
+        handles += ax.plot([], [], marker=marker, color=colour, linewidth=2)
+        if level := confirmed.get(name):
+            ax.vlines(level["skill"], level["low"], level["high"], color=colour, zorder=4)
+            ax.plot(
+                level["skill"], level["win_rate"], marker, color=colour, markersize=10, mec="white", zorder=5
+            )
+    ax.set(xlim=(-0.02, 1.02), ylim=(0, 1))
+    in_percent(ax)
+    legend(ax, handles, texts)
+    caption = (
+        f"Dots are the {points['games'].sum():,} games that the curves are fitted to. "
+        f"Large marks are the confirmed levels. {result._note}"
+    )
+    return captioned(ax, "Calibration", caption, "skill", f"wins of {shortened(result.reference, 40)}")
+
+
+def _draw_fit(ax: Axes, points: "pd.DataFrame", curve: "pd.DataFrame", colour: str) -> None:
+    ax.scatter(points["skill"], points["win_rate"], points["area"], color=colour, alpha=0.45, linewidths=0)
+    ax.plot(curve["skill"], curve["win_rate"], color=colour, linewidth=2)
+
+
+def _draw_target(ax: Axes, target: float, colour: str) -> None:
+    ax.axhline(target, color=colour, linewidth=1, linestyle=(0, (4, 3)))
+    # The curves fall, so a high target has room on the right and a low one on the left.
+    x, side = (0.99, "right") if target >= 0.5 else (0.01, "left")
+    text, across = f"target {100 * target:g}%", ax.get_yaxis_transform()
+    ax.text(x, target + 0.008, text, transform=across, ha=side, va="bottom", fontsize=SMALL)

@@ -1,0 +1,151 @@
+"""All the pictures of a run, as files."""
+
+import io
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from matplotlib import style as styles
+
+from spite.jit.decorators import announcing_compiles
+from spite.plots.calibration_curves import calibration
+from spite.plots.distributions import endings, lengths, scores
+from spite.plots.game_course import draw_course
+from spite.plots.matrix import win_rates
+from spite.plots.progress import evidence, learning_curve
+from spite.plots.strength import ratings, strength_vs_time
+from spite.plots.subjects import best_first, loaded, nothing_yet
+from spite.plots.sweeps import main_column, main_measure, sweep
+from spite.plots.theme import Sheet
+from spite.runs.comparison import Comparison
+from spite.runs.experiment import Experiment
+from spite.runs.experiment_file import cell_name
+from spite.runs.replay import replay
+from spite.runs.run import Run
+from spite.runs.tournament import Tournament
+from spite.support.errors import InputError
+from spite.support.files import PathLike, write_atomically, writing_into
+from spite.support.values import choice
+from spite.training.train import Training
+from spite.tuning.optimization import Optimization
+from spite.tuning.tuning import Tuning
+
+FORMATS = ("png", "svg", "pdf")
+
+_DOTS_AN_INCH = 160
+_MOST_LINES = 12
+# Without dates and random names, the same run gives the same files. Journals refuse Type 3 fonts.
+_SETTINGS = {"svg.hashsalt": "spite", "pdf.fonttype": 42}
+_METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    draw: Callable[..., Any]  # It takes ``ax``.
+
+    def rendered(self, format: str) -> bytes:
+        data = io.BytesIO()
+        with styles.context(["default", _SETTINGS]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            sheet = Sheet(layout="constrained")
+            self.draw(ax=sheet.add_subplot())
+            sheet.savefig(
+                data, format=format, dpi=_DOTS_AN_INCH, metadata=_METADATA[format], bbox_inches="tight"
+            )
+        return data.getvalue()
+
+
+def save(
+    run: Any, *, out: PathLike | None = None, format: str = "png", game: int | None = None
+) -> list[Path]:
+    """Write every picture of a run into the folder ``out``, by default ``plots`` in the run's own.
+
+    ``format`` is png, svg or pdf. ``game`` is the one whose course is drawn: by default the first, if it
+    can be replayed.
+    """
+    format, run = choice("format", format, FORMATS), loaded(run)
+    if not (found := pictures(run, game)):
+        raise nothing_yet(run)
+    folder = run.folder / "plots" if out is None else Path(out)
+    paths = [folder / f"{picture.name}.{format}" for picture in found]
+    with writing_into(folder):
+        for picture, path in zip(found, paths, strict=True):
+            write_atomically(path, picture.rendered(format))
+    return paths
+
+
+def pictures(run: Any, game: int | None = None) -> list[Picture]:
+    """Those that the run has something to show in."""
+    if isinstance(run, Experiment) and len(run.cells) == 1:
+        run = run.cells[0][1]
+    if isinstance(run, Tournament):
+        return [*_each(run, *_of_tournament(run)), *_of_game(run, game)] if run.played else []
+    if not isinstance(run, Run):
+        raise InputError(f"expected a result or its folder, not {type(run).__name__}")
+    if game is not None:
+        raise InputError(
+            f"{run.folder}: games are drawn from a tournament, or from one cell of an experiment"
+        )
+    if isinstance(run, Experiment):
+        return list(_of_experiment(run)) if run.played else []
+    if isinstance(run, Tuning):
+        return _each(run, *_of_tuning(run))
+    if isinstance(run, Training | Optimization):
+        return (
+            []
+            if (run.curve if isinstance(run, Training) else run.history).empty
+            else _each(run, learning_curve)
+        )
+    return []
+
+
+def _each(run: Any, *plots: Callable[..., Any]) -> list[Picture]:
+    return [Picture(plot.__name__, partial(plot, run)) for plot in plots]
+
+
+def _of_tournament(run: Tournament) -> Iterator[Callable[..., Any]]:
+    several = len(run.agents) > 1
+    if isinstance(run, Comparison):
+        yield evidence
+    if several:
+        yield from (ratings, win_rates)
+    yield from (scores, lengths, endings)
+    if several and (run.agents["seconds_per_move"] > 0).any():
+        yield strength_vs_time
+
+
+def _of_tuning(run: Tuning) -> Iterator[Callable[..., Any]]:
+    if not run.points.empty:
+        yield calibration
+    if not run.cross_play.empty:
+        yield win_rates
+    if not run.endings.empty:
+        yield from (scores, lengths, endings)
+
+
+def _of_game(run: Tournament, game: int | None) -> list[Picture]:
+    try:
+        with announcing_compiles():
+            found = replay(run, game or 0)
+    except InputError:
+        if game is None:
+            return []
+        raise
+    return [Picture("course", partial(draw_course, found, best_first(run)))]
+
+
+def _of_experiment(run: Experiment) -> Iterator[Picture]:
+    """Each measure along the longest sweep, in a picture for each other setting if one would be crowded."""
+    x = main_column(run)
+    begun = [settings for settings, cell in run.cells if cell.played]
+    others = [{name: value for name, value in settings.items() if name != x} for settings in begun]
+    slices = {f"-{cell_name(where)}": where for where in others}
+    if len(slices) == 1 or len(slices) * run.agents["agent"].nunique() <= _MOST_LINES:
+        slices = {"": {}}
+    for y in (main_measure(run), "turns", "stock_share"):
+        for suffix, where in slices.items():
+            yield Picture(f"sweep_{y}{suffix}", partial(sweep, run, x=x, y=y, where=where))

@@ -1,0 +1,103 @@
+"""The win-rate matrix."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+
+from spite.plots.subjects import basis, best_first, nothing_yet, of_kind
+from spite.plots.text import inches, labels
+from spite.plots.theme import NORMAL, SMALL, canvas, captioned
+from spite.runs.tournament import Tournament
+from spite.tuning.tuning import Tuning
+
+_MOST_WITH_INTERVALS, _MOST_WITH_FIGURES = 14, 30  # Columns.
+_CELL_WIDTH, _CELL_HEIGHT, _LEAST_WIDTH, _MOST_WIDTH = 0.72, 0.48, 5.6, 14  # Inches.
+_COLOUR_RANGE = (-0.35, 1.35)  # Wider than the rates, which leaves out the shades too dark to write on.
+
+
+@dataclass(frozen=True)
+class _Matrix:
+    rows: list[str]
+    columns: list[str]
+    cells: dict[tuple[str, str], tuple[float, float, float]]  # The rate and its interval.
+    caption: str
+
+
+def win_rates(result: Any, *, ax: Axes | None = None) -> Axes:
+    """How often each agent beats each other, or each level of a tuning run its opponents."""
+    result = of_kind(result, Tournament, Tuning)
+    matrix = _of_tournament(result) if isinstance(result, Tournament) else _of_levels(result)
+    ax = _frame(ax, matrix)
+    rates = np.full((len(matrix.rows), len(matrix.columns)), np.nan)
+    for (row, column), cell in matrix.cells.items():
+        if row in matrix.rows and column in matrix.columns:
+            place = matrix.rows.index(row), matrix.columns.index(column)
+            rates[place] = cell[0]
+            _write(ax, place, cell, len(matrix.columns))
+    edges = [np.arange(count + 1) - 0.5 for count in reversed(rates.shape)]
+    shades = colormaps["RdBu"].with_extremes(bad="#ffffff")
+    low, high = _COLOUR_RANGE
+    ax.pcolormesh(*edges, rates, cmap=shades, vmin=low, vmax=high, edgecolors="white", linewidth=1.5)
+    ax.set_ylim(len(matrix.rows) - 0.5, -0.5)
+    intervals = " Below each rate is its 95% interval." * (len(matrix.columns) <= _MOST_WITH_INTERVALS)
+    return captioned(ax, "How often the row beats the column, in %", matrix.caption + intervals)
+
+
+def _of_tournament(result: Tournament) -> _Matrix:
+    pairings, order = result.pairings, best_first(result)
+    cells = {}
+    for each in pairings.to_dict("records"):
+        cells[each["b"], each["a"]] = (1 - each["win_rate"], 1 - each["high"], 1 - each["low"])
+        cells[each["a"], each["b"]] = (each["win_rate"], each["low"], each["high"])
+    entrants, opponents = set(pairings["a"]), set(pairings["b"])
+    if entrants & opponents or len(order) == 2:
+        entrants = opponents = set(order)  # Only a gauntlet has different rows and columns.
+    compared = " Two agents are compared by pay-off cards left." * (result.rules.players > 2)
+    rows, columns = ([name for name in order if name in side] for side in (entrants, opponents))
+    return _Matrix(rows, columns, cells, basis(result) + compared)
+
+
+def _of_levels(result: Tuning) -> _Matrix:
+    if (matches := result.cross_play).empty:
+        raise nothing_yet(result)
+    cells = {
+        (each["level"], each["opponent"]): (each["win_rate"], each["low"], each["high"])
+        for each in matches.to_dict("records")
+    }
+    rows, columns = (list(dict.fromkeys(matches[side])) for side in ("level", "opponent"))
+    columns.sort(key=lambda name: -matches.loc[matches["opponent"] == name, "win_rate"].mean())
+    caption = f"{matches['games'].sum():,} games, each level on its own piles. {result._note}"
+    return _Matrix(rows, columns, cells, caption)
+
+
+def _frame(ax: Axes | None, matrix: _Matrix) -> Axes:
+    rows, columns = labels(matrix.rows), labels(matrix.columns)
+    width = min(max(_CELL_WIDTH * len(columns), _LEAST_WIDTH), _MOST_WIDTH)
+    fits = inches(columns) <= width / len(columns) + 0.1
+    if not fits and rows == columns:
+        columns, fits = [str(number) for number in range(1, len(rows) + 1)], True
+        rows = [f"{text}  [{number}]" for number, text in zip(columns, rows, strict=True)]
+        columns = [f"[{number}]" if len(columns) <= _MOST_WITH_FIGURES else number for number in columns]
+    height = _CELL_HEIGHT * max(len(rows), 3) + 1.5 + (0 if fits else inches(columns))
+    ax = canvas(ax, width + inches(rows) + 0.4, height)
+    ax.set_yticks(range(len(rows)), rows)
+    ax.set_xticks(range(len(columns)), columns, rotation=0 if fits else 90)
+    ax.tick_params(length=0)
+    ax.grid(False)
+    ax.spines[:].set_visible(False)
+    return ax
+
+
+def _write(ax: Axes, place: tuple[int, int], cell: tuple[float, float, float], columns: int) -> None:
+    (row, column), (rate, low, high) = place, cell
+    look: dict[str, Any] = {"ha": "center", "va": "center", "color": "black"}
+    if columns <= _MOST_WITH_INTERVALS:
+        ax.text(column, row - 0.12, f"{100 * rate:.1f}", fontsize=NORMAL, fontweight="bold", **look)
+        ax.text(
+            column, row + 0.23, f"{100 * low:.1f}\N{EN DASH}{100 * high:.1f}", fontsize=SMALL - 1.5, **look
+        )
+    elif columns <= _MOST_WITH_FIGURES:
+        ax.text(column, row, f"{100 * rate:.0f}", fontsize=NORMAL, **look)

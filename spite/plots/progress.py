@@ -1,0 +1,90 @@
+"""Runs that go on step by step: a sequential test, a training, an optimization."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from spite.plots.subjects import basis, nothing_yet, of_kind
+from spite.plots.text import shortened
+from spite.plots.theme import INK, MUTED, SMALL, baseline, canvas, captioned, colours, in_percent
+from spite.runs.comparison import Comparison
+from spite.runs.summary_text import rules_text
+from spite.training.train import Training
+from spite.tuning.optimization import Optimization
+
+_NAME_LENGTH = 36
+
+
+def evidence(result: Any, *, ax: Axes | None = None) -> Axes:
+    """A comparison's log-likelihood ratio, on its way to one of its bounds."""
+    result = of_kind(result, Comparison)
+    ax, trace, (lower, upper) = canvas(ax), result.trace, result.bounds
+    a, b = result.pairings.loc[0, ["a", "b"]]
+    colour, test = colours([a, b])[a], result.manifest["test"]
+    ax.plot([0, *trace["games"]], [0, *trace["llr"]], "o-", color=colour, linewidth=1.8, markevery=[-1])
+    for bound, verdict, side in ((upper, "stronger", 1), (lower, "not stronger", -1)):
+        baseline(ax, bound)
+        place: dict[str, Any] = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
+        ax.annotate(verdict, (0, bound), (6, 8 * side), va="center", fontsize=SMALL, color=INK, **place)
+    ax.set_xlim(left=0)
+    ax.set_ylim(min(1.35 * lower, 1.1 * result.llr), max(1.35 * upper, 1.1 * result.llr))
+    _count_along(ax)
+    title = f"{shortened(a, _NAME_LENGTH)} against {shortened(b, _NAME_LENGTH)}: {result.verdict}"
+    caption = f"{basis(result)} A lead of {test['elo1']:g} Elo is weighed against one of {test['elo0']:g}."
+    return captioned(ax, title, caption, "games", "log-likelihood ratio")
+
+
+def learning_curve(result: Any, *, ax: Axes | None = None) -> Axes:
+    """The win rate in the course of a training or an optimization."""
+    result = of_kind(result, Training, Optimization)
+    return _training(result, ax) if isinstance(result, Training) else _optimization(result, ax)
+
+
+def _training(result: Training, ax: Axes | None) -> Axes:
+    if (curve := result.curve).empty:
+        raise nothing_yet(result)
+    ax, colour = canvas(ax), colours(["learned"])["learned"]
+    ax.fill_between(curve["games"], curve["low"], curve["high"], color=colour, alpha=0.18, linewidth=0)
+    ax.plot(curve["games"], curve["win_rate"], "o-", color=colour, markersize=4)
+    ax.set_xlim(left=0)
+    _as_win_rates(ax)
+    caption = f"Each point is a test of {curve['test_games'].iloc[-1]:,} games. The band is the 95% interval."
+    return captioned(ax, "Learning curve", caption, "games of self-play", "wins against lookahead")
+
+
+def _optimization(result: Optimization, ax: Axes | None) -> Axes:
+    if (history := result.history).empty:
+        raise nothing_yet(result)
+    name, games = result.manifest["agent"]["name"], result.manifest["games"]
+    ax, colour = canvas(ax), colours([name])[name]
+    ax.plot(
+        history["generation"],
+        history["win_rate"],
+        "o-",
+        color=colour,
+        markersize=4,
+        label="the candidates' mean",
+    )
+    caption = f"{games:,} games a candidate, {rules_text(result.rules)}."
+    if found := result.confirmation:
+        last, (low, high) = history["generation"].iloc[-1], found["interval"]
+        ax.plot([last, last], [low, high], color=INK)
+        ax.plot(last, found["win_rate"], "D", color=INK, label="the result, on fresh deals")
+        caption += f" The result played {found['games']:,}; its bar is the 95% interval."
+    ax.legend(frameon=False, fontsize=SMALL, labelcolor=MUTED)
+    _as_win_rates(ax)
+    against = shortened(", ".join(result.manifest["against"]), _NAME_LENGTH)
+    title = f"Optimizing {shortened(name, _NAME_LENGTH)}"
+    return captioned(ax, title, caption, "generation", f"wins against {against}")
+
+
+def _as_win_rates(ax: Axes) -> None:
+    baseline(ax, 0.5)
+    in_percent(ax)
+    _count_along(ax)
+
+
+def _count_along(ax: Axes) -> None:
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_formatter("{x:,.0f}")

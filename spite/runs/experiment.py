@@ -1,0 +1,176 @@
+"""Running an experiment: a tournament for each cell of a sweep, gathered into one table."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spite.agents.base import DEFAULT_MOVE_TIMEOUT
+from spite.runs.experiment_file import Design, cell_name, read_experiment, settings_text
+from spite.runs.folder import RUNS, chosen_folder, safe_name
+from spite.runs.manifest import MANIFEST, read_manifest, reading_fields
+from spite.runs.run import Fields, Run
+from spite.runs.stored import describe
+from spite.runs.storing import games_per_table
+from spite.runs.summary_text import first_forfeit_blocks, pairings_blocks
+from spite.runs.tournament import Tournament, play_tournament
+from spite.stats.rates import significant
+from spite.support.display import Block, Records, for_json, frame
+from spite.support.files import PathLike
+from spite.support.progress import notice, progress_bar
+from spite.workers.workers import Workers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_CELLS = "cells"
+_FILES = {"results.csv": "pairings", "ratings.csv": "ratings", "agents.csv": "agents"}
+
+
+class Experiment(Run):
+    """A finished or partial experiment. Get one from ``run_experiment`` or ``load_run``.
+
+    ``sweep`` holds the values of each swept column. ``cells`` holds the settings and the Tournament of
+    each cell that has begun. Its tables are those of a Tournament, with the sweep's columns in front.
+    """
+
+    _outputs = (_CELLS, *_FILES)
+
+    def __init__(
+        self, folder: PathLike, cells: list[tuple[dict[str, Any], Tournament]] | None = None
+    ) -> None:
+        super().__init__(folder)
+        with reading_fields(self.folder):
+            self.title = self._title = str(self.manifest["title"])
+            self.description = str(self.manifest["description"])
+            self.sweep: dict[str, list[Any]] = dict(self.manifest["sweep"])
+            places = [
+                (each["settings"], _place(self.folder, each["settings"])) for each in self.manifest["cells"]
+            ]
+        self.cells = cells or [
+            (each, Tournament._load(place)) for each, place in places if (place / MANIFEST).exists()
+        ]
+
+    @property
+    def played(self) -> int:
+        """The number of games, over all cells."""
+        return sum(result.played for _, result in self.cells)
+
+    @property
+    def finished(self) -> bool:
+        return self._finished_cells == len(self.manifest["cells"])
+
+    @property
+    def pairings(self) -> "pd.DataFrame":
+        """A row for each pairing of each cell. ``significant`` allows for the comparisons of all of them."""
+        return frame(self._records["pairings"])
+
+    @property
+    def ratings(self) -> "pd.DataFrame":
+        return frame(self._records["ratings"])
+
+    @property
+    def agents(self) -> "pd.DataFrame":
+        return frame(self._records["agents"])
+
+    def to_dict(self) -> dict[str, Any]:
+        about = {"kind": "experiment", "folder": str(self.folder), "title": self.title, "sweep": self.sweep}
+        tables = {name: list(map(for_json, records)) for name, records in self._records.items()}
+        return about | {"games": self.played, "finished": self.finished} | tables
+
+    @property
+    def _finished_cells(self) -> int:
+        return sum(result._covers(self.manifest["games"]) for _, result in self.cells)
+
+    @cached_property
+    def _records(self) -> dict[str, Records]:
+        tables = {
+            name: [
+                settings | each for settings, result in self.cells for each in getattr(result._summary, name)
+            ]
+            for name in _FILES.values()
+        }
+        marks = significant([pairing["p_value"] for pairing in tables["pairings"]])
+        for pairing, mark in zip(tables["pairings"], marks, strict=True):
+            pairing["significant"] = mark
+        return tables
+
+    def _blocks(self) -> list[Block]:
+        cells = len(self.manifest["cells"])
+        state = f"in {cells:,} {'cells' if cells > 1 else 'cell'}"
+        if not self.finished:
+            state = f"so far. Unfinished: {self._finished_cells:,} of {cells:,} cells are complete"
+        blocks: list[Block] = [f"{self.title}\n{self.played:,} games {state}"]
+        if self.played:
+            blocks += pairings_blocks(self._records["pairings"], list(self.sweep))
+        forfeited = [
+            (settings, result._summary) for settings, result in self.cells if result._summary.forfeits
+        ]
+        if forfeited:
+            count, (settings, first) = sum(each.tally.forfeit_count for _, each in forfeited), forfeited[0]
+            blocks.append(f"Forfeits: {count:,}, beginning in {_place(self.folder, settings)}.")
+            blocks += first_forfeit_blocks(first.forfeits[0])
+        return blocks
+
+    def _tables(self) -> dict[str, Records]:
+        return {name: self._records[table] for name, table in _FILES.items()}
+
+
+def _place(folder: Path, settings: Mapping[str, Any]) -> Path:
+    return folder / _CELLS / cell_name(settings)
+
+
+def run_experiment(
+    experiment: PathLike | Mapping[str, Any],
+    *,
+    games: int | None = None,
+    out: PathLike | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+    progress: bool = True,
+) -> Experiment:
+    """Play an experiment file, or a dict with the same fields. ``games`` replaces its own number.
+
+    A file's results go to ``runs/NAME`` unless ``out`` says otherwise, and what is there already is
+    not played again. The other options are those of ``run_tournament``.
+    """
+    design = read_experiment(experiment)
+    games = design.games if games is None else games
+    schedules = dict.fromkeys(cell.setup.schedule for cell in design.cells)
+    rounded = {schedule: games_per_table(games, schedule) for schedule in schedules}
+    total = sum(rounded[cell.setup.schedule] * len(cell.setup.schedule.tables) for cell in design.cells)
+    with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
+        workers.start(design.cells[0].setup)
+        if out is None and not isinstance(experiment, Mapping):
+            out = RUNS / safe_name(design.name)
+            if progress:
+                notice(f"Writing to {out}")
+        folder = chosen_folder(out, design.title, announce=progress)
+        with _claimed(folder, design, int(games)):
+            for name in _FILES:
+                (folder / name).unlink(missing_ok=True)
+            cells = []
+            with progress_bar(total, show=progress) as bar:
+                for cell in design.cells:
+                    bar.set_description_str(settings_text(cell.settings)[:40], refresh=False)
+                    place, each = _place(folder, cell.settings), rounded[cell.setup.schedule]
+                    cells.append((cell.settings, play_tournament(workers, cell.setup, each, place, bar)))
+            result = Experiment(folder, cells)
+            result._write_tables()
+            return result
+
+
+def _claimed(folder: Path, design: Design, games: int) -> AbstractContextManager[None]:
+    def check_cells() -> Fields:
+        for cell in design.cells:
+            if ((place := _place(folder, cell.settings)) / MANIFEST).exists():
+                Tournament._check_same(place, read_manifest(place), describe(cell.setup))
+        return {}
+
+    setup = design.cells[0].setup
+    fixed = {"seed": setup.seed, "agents": setup.names, "swept": sorted(design.sweep)}
+    cells = [{"settings": cell.settings, "folder": f"{_CELLS}/{cell.name}"} for cell in design.cells]
+    about = {"title": design.title, "description": design.description, "games": games, "sweep": design.sweep}
+    return Experiment._claimed(folder, fixed, about | {"cells": cells}, check_cells)

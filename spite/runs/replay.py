@@ -1,0 +1,166 @@
+"""Going through a stored game again: from its recorded moves, or else by having its agents play it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from spite.agents.base import Agent
+from spite.agents.catalogue import BUILT_INS, BuiltIn
+from spite.arena.arena import Arena
+from spite.arena.batch import Batch
+from spite.engine.game import Game, Result
+from spite.engine.moves import NOTATION
+from spite.engine.rules import Rules
+from spite.engine.state import ENDINGS, NOBODY
+from spite.jit.decorators import Record
+from spite.runs.manifest import differences, reading_fields
+from spite.runs.parts import list_parts
+from spite.runs.stored import StoredGames
+from spite.support.errors import IllegalMove, InputError
+from spite.support.files import PathLike
+from spite.support.values import whole_number
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Replay:
+    """One game of a run, move by move. ``agents`` are the names by seat. Get one from ``replay``."""
+
+    game: int
+    rules: Rules
+    agents: tuple[str, ...]
+    moves: tuple[str, ...]
+    result: Result
+    _start: Game
+    _forfeiter: int = NOBODY
+    _cause: str = ""
+
+    def states(self) -> Iterator[Game]:
+        """The game before each move and after the last, each an independent copy."""
+        game = self._start.clone()
+        for move in self.moves:
+            yield game.clone()
+            game.play(move)
+        if self._forfeiter != NOBODY and not game.over:
+            game.forfeit(self._forfeiter)
+        yield game
+
+    @property
+    def positions(self) -> list[dict[str, Any]]:
+        """The position JSON of each of the ``states``."""
+        return [game.position() for game in self.states()]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "game": self.game,
+            "rules": self.rules.to_dict(),
+            "agents": list(self.agents),
+            "moves": list(self.moves),
+            "positions": self.positions,
+            "winner": self.result.winner,
+            "ending": self.result.ending,
+            "scores": list(self.result.scores),
+        }
+
+    def __str__(self) -> str:
+        *states, last = self.states()
+        seats = ", ".join(f"seat {seat} is {name}" for seat, name in enumerate(self.agents))
+        lines, mover = [f"Game {self.game}: {seats}", "", str(self._start), ""], None
+        turns = 0
+        for game, move in zip(states, self.moves, strict=True):
+            if game.to_move != mover:
+                mover, turns, view = game.to_move, turns + 1, game.view()
+                own = view["players"][mover]
+                hand = " ".join(map(str, view["hand"]))
+                held = f"pay-off {own['payoff_top']:>2} ({own['payoff_size']:>2} left)  hand {hand:<14}"
+                lines.append(f"{turns:>4}  seat {mover}  {held} ")
+            lines[-1] += f" {move}"
+        if self._cause:
+            lines.append(f"      seat {self._forfeiter} forfeits: {self._cause}")
+        return "\n".join([*lines, "", str(last)])
+
+    def __repr__(self) -> str:
+        return f"<Replay of game {self.game}: {len(self.moves)} moves>"
+
+
+def replay(run: Any, game: int) -> Replay:
+    """A game of a run, which is given as its folder or its result.
+
+    A recorded or forfeited game can always be replayed. Any other is played again, which needs built-in
+    agents whose play has not changed.
+    """
+    game = whole_number("game", game, 0)
+    return next(replays(getattr(run, "folder", run), range(game, game + 1)))
+
+
+def replays(folder: PathLike, games: range) -> Iterator[Replay]:
+    run = StoredGames.open(folder)
+    parts = list_parts(run.folder)
+    missing = games.start
+    for part in parts:
+        missing = part.games.stop if missing in part.games else missing
+    if missing in games:
+        stored = f"its last game is {parts[-1].games.stop - 1}" if parts else "it has no games yet"
+        raise InputError(f"{folder} has no game {missing}; {stored}")
+    for part in parts:
+        if wanted := range(max(games.start, part.games.start), min(games.stop, part.games.stop)):
+            batch = part.read(run.schedule)
+            yield from (_replay_of(run, batch, game) for game in wanted)
+
+
+def _replay_of(run: StoredGames, batch: Batch, game: int) -> Replay:
+    row = batch.rows[game - batch.games.start]
+    moves = batch.moves[game] if game in batch.moves else _played_again(run, row)
+    forfeit = next((each for each in batch.forfeits if each.game == game), None)
+    seats = slice(run.rules.players)
+    scores, left = tuple(row["scores"][seats].tolist()), tuple(row["left"][seats].tolist())
+    found = Replay(
+        game=game,
+        rules=run.rules,
+        agents=tuple(run.names[agent] for agent in row["agents"][seats]),
+        moves=tuple(NOTATION[move] for move in moves),
+        result=Result(int(row["winner"]), ENDINGS[row["ending"]], scores, left, int(row["turns"])),
+        _start=Game(run.rules, seed=run.seed, deal=int(row["deal"])),
+        _forfeiter=forfeit.seat if forfeit else NOBODY,
+        _cause=forfeit.cause if forfeit else "",
+    )
+    if len(moves) != row["moves"] or not _ends_as_stored(found):
+        raise InputError(
+            f"game {game} of {run.folder} cannot be replayed: play has changed, and it now ends differently"
+        )
+    return found
+
+
+def _ends_as_stored(found: Replay) -> bool:
+    try:
+        *_, last = found.states()
+    except IllegalMove:
+        return False
+    return last.result == found.result
+
+
+def _played_again(run: StoredGames, row: Record) -> bytes:
+    game, seated = int(row["game"]), row["agents"][: run.rules.players].tolist()
+    try:
+        agents = [_built_in(run, run.names[agent]) for agent in seated]
+    except InputError as error:
+        raise InputError(f"game {game} of {run.folder} was not recorded, and {error}") from None
+    rows = run.schedule.rows(range(game, game + 1))
+    rows["agents"][0, : len(agents)] = range(len(agents))
+    with Arena(run.rules, agents) as arena:
+        return arena.play(rows, run.seed, {game}).moves[game]
+
+
+def _built_in(run: StoredGames, name: str) -> Agent:
+    """The agent as the manifest has it. No other kind is loaded: a folder must not get to run code."""
+    with reading_fields(run.folder):
+        identity = dict(run.manifest["agents"][name])
+        kind, params = str(identity["agent"]), dict(identity["params"])
+    if kind not in BUILT_INS:
+        raise InputError(f"{name} is not a built-in agent, so it is not played again; use --record")
+    try:
+        agent = BuiltIn(kind).with_params(**params)
+    except InputError as error:
+        raise InputError(f"{name} has changed since: {error}") from None
+    if change := next(differences(identity, agent._identity(), name), None):
+        raise InputError(f"its play has changed since: {change}")
+    return agent

@@ -1,0 +1,66 @@
+"""The games of a tournament or comparison on disk, for reading."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from spite.agents.catalogue import PLAY_VERSION
+from spite.arena.batch import Batch
+from spite.arena.schedule import Schedule
+from spite.arena.setup import Setup
+from spite.engine.rules import Rules
+from spite.runs.manifest import read_manifest, reading_fields
+from spite.runs.parts import MAX_GAMES, DamagedPart, Part, list_parts
+from spite.support.errors import InputError
+from spite.support.files import PathLike
+from spite.support.values import seed_number, whole_number
+
+
+def describe(setup: Setup) -> dict[str, Any]:
+    """The fields of a manifest that decide the games."""
+    return {
+        "rules": setup.rules.to_dict(),
+        "seed": setup.seed,
+        "play_version": PLAY_VERSION,
+        "agents": {agent.name: agent._identity() for agent in setup.agents},
+        "tables": [[setup.names[agent] for agent in table] for table in setup.schedule.tables],
+    }
+
+
+@dataclass(frozen=True)
+class StoredGames:
+    folder: Path
+    manifest: dict[str, Any]
+    rules: Rules
+    names: list[str]
+    schedule: Schedule
+    seed: int
+    planned: int  # Games in all.
+
+    @classmethod
+    def open(cls, folder: PathLike, manifest: dict[str, Any] | None = None) -> "StoredGames":
+        folder, manifest = Path(folder), manifest or read_manifest(folder)
+        if "tables" not in manifest and manifest["kind"] not in ("tournament", "comparison"):
+            raise InputError(f"{folder}: this {manifest['kind']} has no games folder of its own")
+        with reading_fields(folder):
+            rules, names = Rules.load(dict(manifest["rules"])), list(manifest["agents"].keys())
+            schedule = Schedule(tuple(tuple(map(names.index, table)) for table in manifest["tables"]))
+            if {len(table) for table in schedule.tables} != {rules.players}:
+                raise InputError(f"each of the tables must seat {rules.players}")
+            planned = whole_number("games", manifest["games"], 1, MAX_GAMES) * len(schedule.tables)
+            return cls(folder, manifest, rules, names, schedule, seed_number(manifest["seed"]), planned)
+
+    def batches(self, on_damage: Callable[[Part, DamagedPart], None]) -> Iterator[Batch]:
+        """The stored games in order, a part at a time."""
+        reached = 0
+        for part in list_parts(self.folder):
+            try:
+                if part.games.start < reached:
+                    raise DamagedPart(f"{part.path} is damaged: it repeats games of another part")
+                batch = part.read(self.schedule)
+            except DamagedPart as damage:
+                on_damage(part, damage)
+            else:
+                reached = part.games.stop
+                yield batch

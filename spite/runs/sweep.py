@@ -1,0 +1,128 @@
+"""The ``[sweep]`` of an experiment: what each of its keys varies, and over which values."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from os import PathLike
+from typing import Any
+
+from spite.agents.base import Agent
+from spite.engine.rules import FIELDS, PRESETS, preset_name
+from spite.support.errors import InputError, located, unknown
+from spite.support.fields import known_fields, plain_name
+from spite.support.values import real_number
+
+MAX_CELLS = 1000
+WHOLE_RULES = ("rules", "preset")
+
+# A bare parameter cannot take the name of one of the results' own columns.
+_COLUMNS = (
+    *("a", "b", "agent", "elo", "games", "wins", "draws", "losses"),
+    *("low", "high", "score", "margin", "turns", "moves", "forfeits", "significant"),
+)
+
+
+@dataclass(frozen=True)
+class Axis:
+    """One key of a sweep. It sets ``field`` of the listed agents, or of the rules if there are none."""
+
+    column: str
+    field: str
+    agents: tuple[int, ...] = ()
+    values: tuple[Any, ...] = ()
+
+
+def read_sweep(table: object, agents: Sequence[Agent], entrants: int) -> list[Axis]:
+    """The axes of a sweep. Of the ``agents``, those after the first ``entrants`` are the opponents."""
+    if not isinstance(table, Mapping):
+        raise InputError("must be a table, with lines such as payoff = [13, 20, 26]")
+    given = list(_flattened(table))
+    cells = 1
+    for key, values in given:
+        with located(key):
+            cells *= _count(values)
+    if cells > MAX_CELLS:
+        raise InputError(f"{cells:,} cells are over the limit of {MAX_CELLS:,}")
+    axes: list[Axis] = []
+    for key, values in given:
+        axis = _axis(key, agents, entrants)
+        if any(other.field == axis.field and _overlap(other, axis) for other in axes):
+            raise InputError(f"{key} is swept twice")
+        with located(key):
+            checked = [_checked(axis, value, agents) for value in _listed(values)]
+        axes.append(Axis(axis.column, axis.field, axis.agents, tuple(dict.fromkeys(checked))))
+    return axes
+
+
+def _overlap(one: Axis, other: Axis) -> bool:
+    return one.agents == other.agents or bool(set(one.agents) & set(other.agents))
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads ``greedy.spare = [...]`` as a table within a table."""
+    for key, value in table.items():
+        is_range = isinstance(value, Mapping) and {"from", "to"} & {plain_name(str(name)) for name in value}
+        if isinstance(value, Mapping) and not is_range:
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _range(table: Mapping[str, Any]) -> tuple[Decimal, Decimal, int]:
+    """The start, step and length of ``{from = 0, to = 1, step = 0.1}``. Decimals keep 0.3 exact."""
+    fields = {"step": 1} | known_fields(table, ("from", "to", "step"))
+    if len(fields) < 3:
+        raise InputError("a range needs both 'from' and 'to'")
+    start, end, step = (Decimal(repr(real_number(name, fields[name]))) for name in ("from", "to", "step"))
+    if not step or (end - start) / step < 0:
+        raise InputError(f"steps of {step} do not lead from {start} to {end}")
+    return start, step, math.floor((end - start) / step) + 1
+
+
+def _count(values: Any) -> int:
+    if isinstance(values, Mapping):
+        return _range(values)[2]
+    if isinstance(values, str) or not hasattr(values, "__len__"):
+        return 1
+    if not len(values):
+        raise InputError("has no values")
+    return len(values)
+
+
+def _listed(values: Any) -> Iterable[Any]:
+    if isinstance(values, Mapping):
+        start, step, count = _range(values)
+        numbers = (start + index * step for index in range(count))
+        return [int(number) if number == int(number) else float(number) for number in numbers]
+    return [values] if isinstance(values, str) or not hasattr(values, "__len__") else values
+
+
+def _axis(key: str, agents: Sequence[Agent], entrants: int) -> Axis:
+    """A key is a rule, ``AGENT.PARAMETER``, or a parameter of all the entrants that have it."""
+    axes = {name: Axis(name, "rules") for name in WHOLE_RULES} | {name: Axis(name, name) for name in FIELDS}
+    axes |= {f"rules.{name}": axis for name, axis in axes.items()}
+    # An opponent is only swept under a name that no entrant has.
+    for places in (range(entrants), range(entrants, len(agents))):
+        found: dict[str, list[int]] = {}
+        for place in places:
+            for name in agents[place].params:
+                found.setdefault(f"{agents[place].name}.{name}", []).append(place)
+                if place < entrants and name not in _COLUMNS:
+                    found.setdefault(name, []).append(place)
+        axes = {name: Axis(name, name.rpartition(".")[2], tuple(held)) for name, held in found.items()} | axes
+    axis = axes.get(key) or next((axes[name] for name in axes if plain_name(name) == plain_name(key)), None)
+    if axis is None:
+        raise unknown("rule or parameter", key, axes)
+    return axis
+
+
+def _checked(axis: Axis, value: Any, agents: Sequence[Agent]) -> Any:
+    """The value as it will stand in the table, however it was spelt."""
+    if axis.agents:
+        return agents[axis.agents[0]].with_params(**{axis.field: value}).params[axis.field]
+    if axis.field != "rules":
+        return FIELDS[axis.field].check(value)
+    if not isinstance(value, str | PathLike):
+        raise InputError(f"must list presets or rules files, not {value!r:.60}")
+    return preset if (preset := preset_name(str(value))) in PRESETS else str(value)

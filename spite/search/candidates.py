@@ -1,0 +1,192 @@
+"""The ways to end a plan at a node, and what each is worth."""
+
+import numpy as np
+
+from spite.engine.moves import MOVE_BITS, NO_MOVE, PASS, TO_PILE, make_move, source_of, target_of
+from spite.engine.rules import MAX_PILES
+from spite.engine.state import DRAW, NO_CARD, cards_held, discard_at, lowest_rank, one, ranks_in, seat_after
+from spite.jit.decorators import Record, helper, kernel
+from spite.jit.native import call_at
+from spite.search.outlook import NEW_HAND, PAYOFF_PLAYED, TURN_OVER, card_at, covered, final_value, lead_of
+from spite.search.planner import random_below
+from spite.search.proofs import find_payoff, find_safety, rival_can_finish
+from spite.search.state import LOST, OPEN, UNSAFE, WON, search_at
+from spite.search.tree import NO_NODE, depth_of, draws_new_hand, has_paid, stock_at, stock_is_out
+
+_VERDICT_SHIFT = 40  # Above any value.
+_UNDECIDED = 2  # Beside the results 1, 0 and -1.
+
+
+@helper
+def prepare(view: Record, search: Record) -> None:
+    """Work out what all the candidates of a view share."""
+    seat = view["seat"]
+    search["lead"] = lead_of(view, seat)
+    for pile in range(MAX_PILES):
+        cards = 0
+        for depth in range(1, view["depths"][seat, pile] + 1):
+            cards = covered(cards, discard_at(view, seat, pile, depth))
+            search["packed"][pile, depth] = cards
+    if search["prepare"]:
+        call_at(search["prepare"], view, search["outlook"])
+
+
+@helper
+def rival_is_on_last_card(view: Record) -> bool:
+    return view["payoff_sizes"][seat_after(view, view["seat"])] == 1
+
+
+@helper
+def look_from(view: Record, search: Record, index: int) -> None:
+    """Set the outlook to a node, before any discard."""
+    node, outlook, seat = search["tree"]["nodes"][index], search["outlook"], view["seat"]
+    paid = has_paid(node)
+    outlook["end"] = PAYOFF_PLAYED if paid else NEW_HAND if draws_new_hand(view, node) else TURN_OVER
+    outlook["hand"], outlook["hand_size"] = node["hand"], cards_held(node["hand"])
+    outlook["wanted"], outlook["plays"] = node["wanted"], node["plays"]
+    outlook["payoff_top"] = NO_CARD if paid else view["payoff_tops"][seat]
+    outlook["payoff_size"], outlook["lead"] = view["payoff_sizes"][seat] - paid, search["lead"] + paid
+    outlook["stock_size"] = stock_at(view, node)
+    for pile in range(MAX_PILES):
+        depth = depth_of(node, pile)
+        outlook["depths"][pile], outlook["piles"][pile] = depth, search["packed"][pile, depth]
+
+
+@helper
+def _result(view: Record, node: Record, outlook: Record) -> int:
+    """1, 0 or -1 if ending the plan at this node ends the game, and otherwise _UNDECIDED."""
+    if outlook["payoff_size"] == 0:
+        return 1
+    rival_draws = view["hand_sizes"][seat_after(view, view["seat"])] < view["rules"]["hand"]
+    draw_is_due = node["hand"] == 0 or (rival_draws and not has_paid(node))
+    if not (draw_is_due and stock_is_out(view, node)):
+        return _UNDECIDED
+    return 0 if view["rules"]["stock_out"] == DRAW else min(max(outlook["lead"], -1), 1)
+
+
+@helper
+def _wins_with_any_new_hand(view: Record, search: Record, node: Record) -> bool:
+    outlook = search["outlook"]
+    if not (search["alert"] and outlook["end"] == NEW_HAND and outlook["payoff_size"] == 1):
+        return False
+    return find_payoff(view, view["seat"], node, search["proof"]) != NO_NODE
+
+
+@helper
+def _is_safe(view: Record, search: Record, node: Record) -> bool:
+    if not (search["alert"] and rival_is_on_last_card(view)):
+        return True
+    if search["outlook"]["end"] == TURN_OVER:
+        return not rival_can_finish(view, node["wanted"], search["rivals_proof"])
+    return find_safety(view, node, search["proof"], search["rivals_proof"]) != NO_NODE
+
+
+@helper
+def _tidiest_discard(view: Record, search: Record) -> int:
+    outlook = search["outlook"]
+    best = np.iinfo(np.int64).max
+    ranks = ranks_in(outlook["hand"])
+    while ranks:
+        rank = lowest_rank(ranks)
+        ranks &= ranks - 1
+        for pile in range(view["rules"]["discard_piles"]):
+            cost = int(np.int64(search["discard_costs"][rank, card_at(outlook["piles"][pile], 0)]))
+            best = min(best, cost << MOVE_BITS | make_move(rank, TO_PILE + pile))
+    return best & (1 << MOVE_BITS) - 1
+
+
+@helper
+def is_discard(move: int) -> bool:
+    return move != NO_MOVE and move != PASS
+
+
+@helper
+def value_after(view: Record, search: Record, last_move: int) -> int:
+    """Evaluate the outlook with the last move made, and leave it as it was."""
+    outlook = search["outlook"]
+    if not is_discard(last_move):
+        return call_at(search["evaluate"], view, outlook)
+    card, pile = source_of(last_move), target_of(last_move) - TO_PILE
+    before = outlook["piles"][pile]
+    make_discard(outlook, last_move)
+    value = call_at(search["evaluate"], view, outlook)
+    _move_card(outlook, card, pile, -1)
+    outlook["piles"][pile] = before
+    return value
+
+
+@helper
+def make_discard(outlook: Record, move: int) -> None:
+    card, pile = source_of(move), target_of(move) - TO_PILE
+    _move_card(outlook, card, pile, 1)
+    outlook["piles"][pile] = covered(outlook["piles"][pile], card)
+
+
+@helper
+def _move_card(outlook: Record, card: int, pile: int, count: int) -> None:
+    outlook["hand"] -= count * one(card)
+    outlook["hand_size"] -= count
+    outlook["depths"][pile] += count
+
+
+@helper
+def _enter(planner: Record, search: Record, candidate: Record) -> None:
+    """Count the next candidate in. Among equals the first stays the best, so shorter plans win ties."""
+    settings = search["settings"]
+    appeal = (int(np.int64(candidate["verdict"])) << _VERDICT_SHIFT) + candidate["value"]
+    if candidate["verdict"] != WON:
+        appeal += settings["haste"] * search["outlook"]["plays"]
+        appeal += random_below(planner, settings["noise"]) if settings["noise"] else 0
+    candidate["appeal"] = appeal
+    if search["count"] == 0 or appeal > search["candidates"][search["best"]]["appeal"]:
+        search["best"] = search["count"]
+    search["count"] += 1
+
+
+@kernel
+def add_candidate(view: Record, planner: Record, index: int) -> None:
+    """Weigh ending the plan at a node, with the tidiest discard if one is due."""
+    search = search_at(planner["memory"])
+    node, outlook = search["tree"]["nodes"][index], search["outlook"]
+    candidate = search["candidates"][search["count"]]
+    look_from(view, search, index)
+    if node["hand"] == 0:
+        passes = outlook["end"] == TURN_OVER and not stock_is_out(view, node)
+        last_move = PASS if passes else NO_MOVE
+    else:
+        last_move = _tidiest_discard(view, search) if outlook["end"] == TURN_OVER else NO_MOVE
+    candidate["node"], candidate["last_move"] = index, last_move
+    result = _result(view, node, outlook)
+    if result == _UNDECIDED and _wins_with_any_new_hand(view, search, node):
+        # A little less than the same win without the detour.
+        candidate["verdict"], candidate["value"] = WON, final_value(outlook["lead"] + 1, 1) - 1
+    elif result == _UNDECIDED:
+        candidate["verdict"] = OPEN if _is_safe(view, search, node) else UNSAFE
+        candidate["value"] = value_after(view, search, last_move)
+    else:
+        candidate["verdict"] = WON if result > 0 else LOST if result < 0 else OPEN
+        candidate["value"] = final_value(outlook["lead"], result)
+    _enter(planner, search, candidate)
+
+
+@kernel
+def add_other_discards(view: Record, planner: Record, number: int) -> None:
+    """Weigh every other discard that could end the plan of the numbered candidate."""
+    search = search_at(planner["memory"])
+    first, outlook = search["candidates"][number], search["outlook"]
+    look_from(view, search, int(np.int64(first["node"])))
+    if _result(view, search["tree"]["nodes"][first["node"]], outlook) != _UNDECIDED:
+        return
+    ranks = ranks_in(outlook["hand"])
+    while ranks:
+        rank = lowest_rank(ranks)
+        ranks &= ranks - 1
+        empty_piles = 0
+        for pile in range(view["rules"]["discard_piles"]):
+            move, is_empty = make_move(rank, TO_PILE + pile), outlook["depths"][pile] == 0
+            empty_piles += is_empty
+            if move != first["last_move"] and not (is_empty and empty_piles > 1):
+                candidate = search["candidates"][search["count"]]
+                candidate["node"], candidate["verdict"] = first["node"], first["verdict"]
+                candidate["last_move"], candidate["value"] = move, value_after(view, search, move)
+                _enter(planner, search, candidate)

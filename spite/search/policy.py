@@ -1,0 +1,148 @@
+"""Choosing a plan: look at whole turns breadth first, weigh them, and write the best one out as moves."""
+
+from spite.engine.moves import NO_MOVE
+from spite.engine.rules import MAX_PILES, MAX_STACKS
+from spite.jit.decorators import Record, helper, kernel
+from spite.jit.native import copy_record
+from spite.search.candidates import (
+    add_candidate,
+    add_other_discards,
+    is_discard,
+    prepare,
+    rival_is_on_last_card,
+)
+from spite.search.planner import MAX_PLAN, random_below, seed_from_view
+from spite.search.proofs import find_payoff, find_safety
+from spite.search.settings import PER_MILLE
+from spite.search.state import OPEN, WON, search_at
+from spite.search.tree import (
+    NO_NODE,
+    ROOT,
+    clear,
+    draws_new_hand,
+    grow_by_others,
+    grow_by_payoff,
+    has_paid,
+    payoff_fits,
+    set_table,
+    stock_is_out,
+)
+from spite.search.writing import copy_heights, trace, write_last_move, write_plays
+
+
+@kernel
+def search_policy(view: Record, planner: Record) -> int:
+    """Afterwards the planner's search holds all the candidates of the last look."""
+    search = search_at(planner["memory"])
+    _draw_handicaps(view, planner, search)
+    prepare(view, search)
+    start = search["start"]
+    set_table(view, view["seat"], start)
+    start["hand"] = view["hand"]
+    copy_heights(view, search)
+    length = 0
+    while True:
+        _weigh_turns(view, planner, search)
+        is_proven = search["alert"] and _check_last_cards(view, planner, search)
+        best = search["candidates"][search["best"]]
+        node = search["tree"]["nodes"][best["node"]]
+        length = write_plays(search, best, planner, length)
+        at_horizon = node["plays"] - start["plays"] == search["horizon"]
+        if is_proven or not at_horizon or best["last_move"] == NO_MOVE or best["verdict"] == WON:
+            return write_last_move(best, planner, length)
+        # A player who sees only so far plays that far, and then looks again.
+        copy_record(start, node)
+
+
+@helper
+def _draw_handicaps(view: Record, planner: Record, search: Record) -> None:
+    settings = search["settings"]
+    search["horizon"], search["alert"], search["tree"]["overlooked"] = MAX_PLAN, True, 0
+    if settings["sight"] | settings["overlook"] | settings["lapse"] | settings["noise"]:
+        seed_from_view(view, planner)
+        sight = (settings["sight"] + random_below(planner, PER_MILLE)) // PER_MILLE
+        search["horizon"] = max(sight, 1) if settings["sight"] else MAX_PLAN
+        search["alert"] = random_below(planner, PER_MILLE) >= settings["lapse"]
+        for pile in range(MAX_PILES):
+            search["tree"]["overlooked"] |= (random_below(planner, PER_MILLE) < settings["overlook"]) << pile
+
+
+@helper
+def _weigh_turns(view: Record, planner: Record, search: Record) -> None:
+    tree, settings = search["tree"], search["settings"]
+    copy_record(tree["nodes"][ROOT], search["start"])
+    clear(view, view["seat"], tree, settings["nodes"])
+    search["count"] = 0
+    index = ROOT
+    while index < tree["count"]:
+        node = tree["nodes"][index]
+        goes_on = not has_paid(node) and not _hand_is_out(view, node)
+        must_pay = goes_on and settings["eager"] and payoff_fits(view, tree, index)
+        if goes_on:
+            # The pay-off card is never too far away to see, nor beyond the budget.
+            tree["limit"] = tree["count"] + MAX_STACKS
+            grow_by_payoff(view, tree, index)
+            tree["limit"] = settings["nodes"]
+        if not must_pay:
+            add_candidate(view, planner, index)
+            if goes_on and node["plays"] - search["start"]["plays"] < search["horizon"]:
+                grow_by_others(view, tree, index)
+        index += 1
+    _widen(view, planner, search)
+
+
+@helper
+def _hand_is_out(view: Record, node: Record) -> bool:
+    return draws_new_hand(view, node) or (node["hand"] == 0 and stock_is_out(view, node))
+
+
+@helper
+def _widen(view: Record, planner: Record, search: Record) -> None:
+    """Try every discard after the most appealing nodes."""
+    candidates, count = search["candidates"], search["count"]
+    for number in range(count):
+        search["narrow"][number] = is_discard(candidates[number]["last_move"])
+    for _ in range(search["settings"]["beam"]):
+        chosen = -1
+        for number in range(count):
+            if search["narrow"][number] and (
+                chosen < 0 or candidates[number]["appeal"] > candidates[chosen]["appeal"]
+            ):
+                chosen = number
+        if chosen < 0:
+            return
+        search["narrow"][chosen] = False
+        add_other_discards(view, planner, chosen)
+
+
+@helper
+def _check_last_cards(view: Record, planner: Record, search: Record) -> bool:
+    """Add a win or a safe turn that the search did not see. Return whether there is one."""
+    verdict, proof = search["candidates"][search["best"]]["verdict"], search["proof"]
+    found = NO_NODE
+    if verdict < WON and view["payoff_sizes"][view["seat"]] == 1:
+        found = find_payoff(view, view["seat"], search["start"], proof)
+    if found == NO_NODE and verdict < OPEN and rival_is_on_last_card(view):
+        found = find_safety(view, search["start"], proof, search["rivals_proof"])
+    if found == NO_NODE:
+        return False
+    number = search["count"]
+    add_candidate(view, planner, _graft(view, search, found))
+    if is_discard(search["candidates"][number]["last_move"]):
+        add_other_discards(view, planner, number)
+    return True
+
+
+@helper
+def _graft(view: Record, search: Record, found: int) -> int:
+    """Copy a proof's line into the tree, as far as the first card that it reveals. Return its last node."""
+    tree, proven = search["tree"], search["proof"]["tree"]
+    last = ROOT
+    for step in range(trace(proven, found, search) - 1, -1, -1):
+        node = tree["nodes"][tree["count"]]
+        copy_record(node, proven["nodes"][search["path"][step]])
+        node["parent"], last = last, tree["count"]
+        tree["count"] += 1
+        if has_paid(node) or draws_new_hand(view, node):
+            break
+    return last

@@ -1,0 +1,99 @@
+"""Exact answers about a last pay-off card, outside the search's budget.
+
+These searches go depth first, and on past a new hand, since the cards in sight stay playable. A stack
+meets any rank within twelve plays, which keeps them far below MAX_NODES, where they would give up.
+"""
+
+import numpy as np
+
+from spite.engine.state import seat_after
+from spite.jit.decorators import Record, helper, kernel
+from spite.jit.native import copy_record
+from spite.search.tree import (
+    MAX_NODES,
+    NO_NODE,
+    NODE,
+    ROOT,
+    TREE,
+    clear,
+    grow_by_others,
+    grow_by_payoff,
+    has_paid,
+    set_table,
+    stock_is_out,
+)
+
+PROOF = np.dtype(
+    [("start", NODE), ("tree", TREE), ("waiting", "i8"), ("stack", "i4", (MAX_NODES,))], align=True
+)
+
+
+@helper
+def _begin(view: Record, seat: int, proof: Record) -> None:
+    clear(view, seat, proof["tree"], MAX_NODES)
+    proof["stack"][0], proof["waiting"] = ROOT, 1
+
+
+@helper
+def _next_node(proof: Record) -> int:
+    proof["waiting"] -= 1
+    return int(np.int64(proof["stack"][proof["waiting"]]))
+
+
+@helper
+def _open(view: Record, proof: Record, index: int) -> None:
+    """Stack up a node's children, so that the first of them is visited next."""
+    tree = proof["tree"]
+    first = tree["count"]
+    grow_by_payoff(view, tree, index)
+    grow_by_others(view, tree, index)
+    for child in range(tree["count"] - 1, first - 1, -1):
+        proof["stack"][proof["waiting"]] = child
+        proof["waiting"] += 1
+
+
+@helper
+def _ends_game(view: Record, node: Record) -> bool:
+    return node["hand"] == 0 and stock_is_out(view, node)
+
+
+@kernel
+def find_payoff(view: Record, seat: int, start: Record, proof: Record) -> int:
+    """A node of the proof's tree at which ``seat`` has played its pay-off card, or NO_NODE."""
+    tree = proof["tree"]
+    copy_record(tree["nodes"][ROOT], start)
+    _begin(view, seat, proof)
+    while proof["waiting"]:
+        index = _next_node(proof)
+        node = tree["nodes"][index]
+        if has_paid(node):
+            return index
+        # Another seat's hand is unknown rather than empty.
+        if seat != view["seat"] or not _ends_game(view, node):
+            _open(view, proof, index)
+    return NO_NODE
+
+
+@helper
+def rival_can_finish(view: Record, wanted: int, proof: Record) -> bool:
+    """Whether the next seat can reach its pay-off card from this centre, with its discards alone."""
+    rival, start = seat_after(view, view["seat"]), proof["start"]
+    set_table(view, rival, start)
+    start["wanted"] = wanted
+    return find_payoff(view, rival, start, proof) != NO_NODE
+
+
+@kernel
+def find_safety(view: Record, start: Record, proof: Record, rivals_proof: Record) -> int:
+    """A node of the proof where the turn can end without letting the next seat finish, or NO_NODE."""
+    tree = proof["tree"]
+    copy_record(tree["nodes"][ROOT], start)
+    _begin(view, view["seat"], proof)
+    while proof["waiting"]:
+        index = _next_node(proof)
+        node = tree["nodes"][index]
+        if not _ends_game(view, node):
+            if not rival_can_finish(view, node["wanted"], rivals_proof):
+                return index
+            _open(view, proof, index)
+    return NO_NODE

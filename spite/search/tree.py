@@ -1,0 +1,187 @@
+"""The positions that a player can reach in one turn, by playing cards that are in sight.
+
+A node holds only what a turn can change. The centre is the multiset of ranks that its stacks want next,
+in the layout of a hand, so equal stacks, equal ranks and transpositions all meet in one node.
+"""
+
+import numpy as np
+
+from spite.engine.legal import king_ranks
+from spite.engine.moves import FROM_PAYOFF, FROM_PILE
+from spite.engine.play import cards_to_draw
+from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
+from spite.engine.state import PLAY_ON, discard_at, lowest_rank, one, ranks_in
+from spite.jit.decorators import Record, helper
+
+ROOT = 0
+NO_NODE = -1
+MAX_NODES = 1 << 16
+_SMALL_TABLE = 1 << 11
+
+DEPTH_BITS = 8
+_PAID = 1 << DEPTH_BITS * MAX_PILES  # Set above the depths once the pay-off card is played.
+_HASH_MULTIPLIER = 0x2545F4914F6CDD1D
+
+NODE = np.dtype(
+    [
+        ("hand", "i8"),
+        ("wanted", "i8"),
+        ("depths", "i8"),  # A byte for each discard pile.
+        ("parent", "i4"),
+        ("source", "u1"),  # The play that led here: a card from this source,
+        ("rank", "u1"),  # standing for this rank.
+        ("plays", "u1"),
+        ("finished", "u1"),  # Stacks completed on the way.
+    ],
+    align=True,
+)
+
+TREE = np.dtype(
+    [
+        ("seat", "i8"),
+        ("overlooked", "i8"),  # A bit for each discard pile that is not to be played from.
+        ("king_ranks", "i8"),  # The ranks that a king may stand for.
+        ("count", "i8"),
+        ("limit", "i8"),
+        ("last_slot", "i8"),
+        ("first_id", "i8"),  # Slots with a lower id are from an earlier search, so none need clearing.
+        ("nodes", NODE, (MAX_NODES,)),
+        ("slots", "i8", (2 * MAX_NODES,)),
+    ],
+    align=True,
+)
+
+
+@helper
+def depth_of(node: Record, pile: int) -> int:
+    return node["depths"] >> DEPTH_BITS * pile & (1 << DEPTH_BITS) - 1
+
+
+@helper
+def has_paid(node: Record) -> bool:
+    return node["depths"] >= _PAID
+
+
+@helper
+def stock_at(view: Record, node: Record) -> int:
+    return cards_to_draw(view) + QUEEN * int(np.int64(node["finished"]))
+
+
+@helper
+def draws_new_hand(view: Record, node: Record) -> bool:
+    return node["hand"] == 0 and stock_at(view, node) > 0
+
+
+@helper
+def stock_is_out(view: Record, node: Record) -> bool:
+    """Whether the next draw that is due ends the game."""
+    return stock_at(view, node) == 0 and view["rules"]["stock_out"] != PLAY_ON
+
+
+@helper
+def set_table(view: Record, seat: int, node: Record) -> None:
+    """Make ``node`` the table as it lies, for a seat that holds no cards."""
+    wanted, depths = 0, 0
+    for stack in range(view["rules"]["centre_stacks"]):
+        wanted += one(view["heights"][stack] + 1)
+    for pile in range(MAX_PILES):
+        depths |= view["depths"][seat, pile] << DEPTH_BITS * pile
+    node["hand"], node["wanted"], node["depths"] = 0, wanted, depths
+    node["plays"] = node["finished"] = 0
+
+
+@helper
+def clear(view: Record, seat: int, tree: Record, limit: int) -> None:
+    """Leave only the root, which the caller fills in, and make room for ``limit`` nodes."""
+    tree["first_id"] += tree["count"] + 1
+    tree["seat"], tree["count"], tree["limit"] = seat, 1, limit
+    tree["king_ranks"] = king_ranks(view["rules"])
+    # A small search uses a small part of the table, which then stays in the cache.
+    tree["last_slot"] = (_SMALL_TABLE if limit * (1 + MAX_STACKS) < _SMALL_TABLE else 2 * MAX_NODES) - 1
+
+
+@helper
+def _ranks_for(tree: Record, node: Record, card: int) -> int:
+    """The ranks as which a card can be played now."""
+    return ranks_in(node["wanted"]) & (tree["king_ranks"] if card == KING else one(card))
+
+
+@helper
+def payoff_fits(view: Record, tree: Record, index: int) -> bool:
+    node = tree["nodes"][index]
+    return _ranks_for(tree, node, view["payoff_tops"][tree["seat"]]) != 0 and not has_paid(node)
+
+
+@helper
+def grow_by_payoff(view: Record, tree: Record, index: int) -> None:
+    node = tree["nodes"][index]
+    if not has_paid(node):
+        _add_plays(tree, index, FROM_PAYOFF, _ranks_for(tree, node, view["payoff_tops"][tree["seat"]]))
+
+
+@helper
+def grow_by_others(view: Record, tree: Record, index: int) -> None:
+    """Add the nodes that one more card from the hand or a discard pile reaches, by source and then rank."""
+    node = tree["nodes"][index]
+    in_hand = ranks_in(node["hand"])
+    playable = in_hand & ranks_in(node["wanted"]) | in_hand & one(KING)
+    while playable:
+        card = lowest_rank(playable)
+        playable &= playable - 1
+        # A king never stands in for a rank in the same hand: the other way round is at least as good.
+        _add_plays(tree, index, card, _ranks_for(tree, node, card) & (~in_hand | one(card)))
+    for pile in range(view["rules"]["discard_piles"]):
+        if not tree["overlooked"] >> pile & 1:
+            top = discard_at(view, tree["seat"], pile, depth_of(node, pile))
+            _add_plays(tree, index, FROM_PILE + pile, _ranks_for(tree, node, top))
+
+
+@helper
+def _add_plays(tree: Record, parent: int, source: int, ranks: int) -> None:
+    while ranks and tree["count"] < tree["limit"]:
+        child = tree["nodes"][tree["count"]]
+        advance(tree["nodes"][parent], source, lowest_rank(ranks), child)
+        child["parent"] = parent
+        tree["count"] += _is_new(tree, child)
+        ranks &= ranks - 1
+
+
+@helper
+def advance(node: Record, source: int, rank: int, child: Record) -> None:
+    """Make ``child`` the position after a card from ``source`` is played as ``rank``."""
+    hand, depths = node["hand"], node["depths"]
+    if source == FROM_PAYOFF:
+        depths += _PAID
+    elif source < FROM_PILE:
+        hand -= one(source)
+    else:
+        depths -= 1 << DEPTH_BITS * (source - FROM_PILE)
+    child["hand"], child["depths"] = hand, depths
+    child["wanted"] = node["wanted"] - one(rank) + one(ACE if rank == QUEEN else rank + 1)
+    child["source"], child["rank"] = source, rank
+    child["plays"], child["finished"] = node["plays"] + 1, node["finished"] + (rank == QUEEN)
+
+
+@helper
+def _mix(bits: int) -> int:
+    bits = (bits ^ bits >> 32) * _HASH_MULTIPLIER
+    return bits ^ bits >> 32
+
+
+@helper
+def _is_new(tree: Record, node: Record) -> bool:
+    """Look the next node up by open addressing, and enter it if it is not there."""
+    last_slot = tree["last_slot"]
+    key = _mix(_mix(_mix(node["hand"]) + node["wanted"]) + node["depths"])
+    slot = key & last_slot
+    while tree["slots"][slot] >= tree["first_id"]:
+        known = tree["nodes"][tree["slots"][slot] - tree["first_id"]]
+        if (known["hand"], known["wanted"], known["depths"]) == (
+            node["hand"],
+            node["wanted"],
+            node["depths"],
+        ):
+            return False
+        slot = slot + 1 & last_slot
+    tree["slots"][slot] = tree["first_id"] + tree["count"]
+    return True

@@ -1,0 +1,95 @@
+"""The generalised sequential probability ratio test that chess engine testers use, on deals."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from spite.jit.decorators import Array
+from spite.stats.rates import win_rate_of
+from spite.support.errors import InputError
+from spite.support.values import real_number
+
+STRONGER, NOT_STRONGER, UNDECIDED = "stronger", "not stronger", "undecided"
+
+_MOST_ELO = 1000
+_RISKS = (1e-9, 0.49)
+_EMPTY_COUNT = 0.001  # Leaves a result that has not come up yet possible.
+_DEALS_PER_LOOK = 100  # The test looks again when the deals have grown by one part in this many.
+_OFF_THE_POLE = 1 - 1e-15
+
+
+@dataclass(frozen=True)
+class Hypotheses:
+    """That the lead is ``elo0``, or ``elo1``; and the chances of wrongly deciding on the second, or first."""
+
+    elo0: float
+    elo1: float
+    alpha: float
+    beta: float
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            limits = (-_MOST_ELO, _MOST_ELO) if name.startswith("elo") else _RISKS
+            object.__setattr__(self, name, real_number(name, value, *limits))
+        if self.elo0 >= self.elo1:
+            raise InputError(f"elo1 = {self.elo1:g} must be above elo0 = {self.elo0:g}")
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
+
+    def llr(self, counts: Array) -> float:
+        """The log-likelihood ratio. ``counts`` has the deals at each mean result, evenly from 0 to 1."""
+        counts = np.maximum(counts, _EMPTY_COUNT)
+        null, alternative = (
+            _likeliest(counts / counts.sum(), win_rate_of(elo)) for elo in (self.elo0, self.elo1)
+        )
+        return float(counts @ np.log(alternative / null))
+
+
+def _likeliest(shares: Array, mean: float) -> Array:
+    """Of the distributions with this mean, the one under which the observed shares are likeliest."""
+    from scipy.optimize import brentq
+
+    gaps = np.arange(len(shares)) / (len(shares) - 1) - mean
+    terms = list(zip(shares.tolist(), gaps.tolist(), strict=True))
+
+    def slope(tilt: float) -> float:
+        return sum(share * gap / (1 + tilt * gap) for share, gap in terms)
+
+    tilt = brentq(slope, -_OFF_THE_POLE / gaps[-1], -_OFF_THE_POLE / gaps[0], xtol=1e-15)
+    return shares / (1 + tilt * gaps)
+
+
+class SequentialTest:
+    """Takes deals in order and looks at fixed counts of them, so their batching cannot sway the verdict."""
+
+    def __init__(self, hypotheses: Hypotheses, games_a_deal: int) -> None:
+        self.hypotheses = hypotheses
+        self.deals = 0
+        self.verdict = UNDECIDED
+        self.looks: list[tuple[int, float]] = []  # Deals and log-likelihood ratio.
+        self._counts = np.zeros(2 * games_a_deal + 1, int)
+        self._next_look = 1
+
+    @property
+    def llr(self) -> float:
+        return self.looks[-1][1] if self.looks else 0.0
+
+    def add(self, half_points: Array) -> None:
+        """Count further deals, each as twice its wins plus its draws, until there is a verdict."""
+        while len(half_points) and self.verdict == UNDECIDED:
+            due = self._next_look - self.deals
+            counted, half_points = half_points[:due], half_points[due:]
+            self._counts += np.bincount(counted, minlength=len(self._counts))
+            self.deals += len(counted)
+            if self.deals == self._next_look:
+                self._look()
+
+    def _look(self) -> None:
+        self.looks.append((self.deals, self.hypotheses.llr(self._counts)))
+        self._next_look += max(self.deals // _DEALS_PER_LOOK, 1)
+        lower, upper = self.hypotheses.bounds
+        if not lower < self.llr < upper:
+            self.verdict = STRONGER if self.llr >= upper else NOT_STRONGER

@@ -1,0 +1,143 @@
+"""The tables of a run as plain records. The command line prints them without waiting for pandas."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from spite.engine.state import ENDINGS
+from spite.stats.rates import Rate, significant
+from spite.stats.ratings import elo_ratings
+from spite.stats.tally import DRAWN, LOST, WON, Side, Tally
+from spite.support.display import Records
+from spite.support.values import choice
+
+MEASURES = ("score", "margin", "turns")
+QUANTILES = {"min": 0.0, "q05": 0.05, "q25": 0.25, "median": 0.5, "q75": 0.75, "q95": 0.95, "max": 1.0}
+
+
+def rate_fields(rate: Rate, prefix: str = "") -> dict[str, float]:
+    low, high = rate.interval
+    return {f"{prefix}win_rate": rate.mean, f"{prefix}low": low, f"{prefix}high": high}
+
+
+@dataclass
+class Summary:
+    tally: Tally
+    names: Sequence[str]
+
+    @cached_property
+    def pairings(self) -> Records:
+        records = [self._pairing(a, b) for a, b in self._pairs()]
+        for record, mark in zip(records, significant([each["p_value"] for each in records]), strict=True):
+            record["significant"] = mark
+        return records
+
+    @cached_property
+    def ratings(self) -> Records:
+        elos, errors = (values.tolist() for values in elo_ratings(self.tally, len(self.names)))
+        records = [
+            {"agent": name, "elo": elo, "low": elo - error, "high": elo + error}
+            for agent, (name, elo, error) in enumerate(zip(self.names, elos, errors, strict=True))
+            if agent in self.tally.agents
+        ]
+        return sorted(records, key=lambda record: -record["elo"])
+
+    @cached_property
+    def agents(self) -> Records:
+        return [
+            {
+                "agent": self.names[agent],
+                **_results(side),
+                "score": side.histograms["score"].mean,
+                **_course(side),
+                "forfeits": side.forfeits,
+                "seconds_per_move": self.tally.seconds_per_move(agent),
+            }
+            for agent, side in sorted(self.tally.agents.items())
+        ]
+
+    @property
+    def forfeits(self) -> Records:
+        return [vars(each) | {"agent": self.names[each.agent]} for each in self.tally.forfeits]
+
+    @property
+    def first_player(self) -> dict[str, float]:
+        return {"games": self.tally.games, **rate_fields(self.tally.starters_wins)}
+
+    def histogram(self, of: str, by: str) -> Records:
+        of = choice("of", of, MEASURES)
+        return [
+            {**who, of: value, "games": count, "share": count / side.wins.games}
+            for who, side in self._sides(by)
+            for value, count in sorted(side.histograms[of].items())
+        ]
+
+    def quantiles(self, of: str, by: str) -> Records:
+        of = choice("of", of, MEASURES)
+        return [
+            {**who, "games": side.wins.games, "mean": side.histograms[of].mean}
+            | dict(zip(QUANTILES, side.histograms[of].quantiles(list(QUANTILES.values())), strict=True))
+            for who, side in self._sides(by)
+        ]
+
+    def endings(self, by: str) -> Records:
+        return [
+            {**who, "ending": ending, "games": sum(results), "share": sum(results) / side.wins.games}
+            | {"wins": results[WON], "draws": results[DRAWN], "losses": results[LOST]}
+            for who, side in self._sides(by)
+            for ending, results in zip(ENDINGS, side.results.tolist(), strict=True)
+        ]
+
+    def _sides(self, by: str) -> Iterator[tuple[dict[str, str], Side]]:
+        if choice("by", by, ("agent", "pairing")) == "agent":
+            for agent, side in sorted(self.tally.agents.items()):
+                yield {"agent": self.names[agent]}, side
+        else:
+            for (agent, opponent), side in sorted(self.tally.pairings.items()):
+                yield {"agent": self.names[agent], "opponent": self.names[opponent]}, side
+
+    def _pairs(self) -> list[tuple[int, int]]:
+        """The pairings that have games, with the agent that was named first as ``a``."""
+        pairs: dict[frozenset[int], tuple[int, int]] = {}
+        for table in self.tally.schedule.tables:
+            for slot, a in enumerate(table):
+                for b in table[slot + 1 :]:
+                    pairs.setdefault(frozenset((a, b)), (a, b))
+        return [pair for pair in pairs.values() if pair in self.tally.pairings]
+
+    def _pairing(self, a: int, b: int) -> dict[str, Any]:
+        side = self.tally.pairings[a, b]
+        return {
+            "a": self.names[a],
+            "b": self.names[b],
+            **_results(side),
+            "p_value": math.nan if a == b else side.wins.p_value,
+            "significant": False,
+            "score_a": side.histograms["score"].mean,
+            "score_b": side.rivals_score / side.wins.games,
+            **_course(side),
+            "seconds_per_move_a": self.tally.seconds_per_move(a, b),
+            "seconds_per_move_b": self.tally.seconds_per_move(b, a),
+        }
+
+
+def _results(side: Side) -> dict[str, Any]:
+    results = side.results.sum(axis=0).tolist()
+    counts = {"games": sum(results), "wins": results[WON], "draws": results[DRAWN], "losses": results[LOST]}
+    return counts | rate_fields(side.wins)
+
+
+def _course(side: Side) -> dict[str, Any]:
+    return {
+        "margin": side.histograms["margin"].mean,
+        "turns": side.histograms["turns"].mean,
+        "moves": side.moves / side.wins.games,
+        **{
+            f"by_{ending}": int(games)
+            for ending, games in zip(ENDINGS, side.results.sum(axis=1), strict=True)
+        },
+        **rate_fields(side.starters_wins, "first_"),
+        **rate_fields(side.clean_wins, "clean_"),
+    }

@@ -1,0 +1,103 @@
+"""Reading the files that people write, however their editor saved them, and writing files atomically."""
+
+import json
+import os
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from spite.support.errors import InputError
+
+MEGABYTE = 1_000_000
+MAX_FILE_BYTES = MEGABYTE
+
+PathLike = str | os.PathLike[str]
+
+
+def no_such_file(path: Path) -> InputError:
+    """The error for a path that does not exist, with the nearest one that does."""
+    missing = path
+    with suppress(OSError):
+        while missing.parent != missing and not missing.parent.exists():
+            missing = missing.parent
+        siblings = [entry.name for entry in missing.parent.iterdir()]
+        for name in get_close_matches(missing.name, siblings, n=1):
+            nearest = missing.parent / name / path.relative_to(missing)
+            return InputError(f"{path}: no such file or folder; did you mean {str(nearest)!r}?")
+    return InputError(f"{path}: no such file or folder")
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except FileNotFoundError:
+        raise no_such_file(path) from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit / MEGABYTE:g} MB")
+    return data
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    data = read_bytes(path, limit)
+    try:
+        text = data.decode(json.detect_encoding(data))  # UTF-8, 16 or 32, with or without a mark.
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}: line {line} is not UTF-8 or UTF-16 text; save it as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid TOML: {error}{_quoted_line(text, str(error))}") from None
+
+
+def _quoted_line(text: str, message: str) -> str:
+    """The line that a TOML error points at, since its number alone does not name the field."""
+    number = message.partition("at line ")[2].partition(",")[0]
+    lines = text.split("\n")
+    line = lines[int(number) - 1] if number.isdigit() else lines[-1]
+    return f": {line.strip()[:60]!r}" if line.strip() else ""
+
+
+def read_json(path: Path, limit: int = MAX_FILE_BYTES) -> Any:
+    text = read_text(path, limit)
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid JSON: {error}") from None
+
+
+def write_atomically(path: Path, data: bytes | str) -> None:
+    """Replace ``path`` in one step, so that a crash or a full disk leaves the old file or the new."""
+    # The leading dot hides a leftover from readers of Parquet folders.
+    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with temporary.open("wb") as file:
+            file.write(data.encode() if isinstance(data, str) else data)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing_into(folder: Path) -> Iterator[None]:
+    """Make a folder that the user named, and put any failure to write there in one line."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except FileExistsError:
+        raise InputError(f"{folder}: is a file, not a folder") from None
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written to: {error.strerror}") from None

@@ -1,0 +1,98 @@
+"""Agents at the table: one in the other seat, and one that gives advice."""
+
+import sys
+from collections.abc import Sequence
+from itertools import pairwise
+
+from spite.agents.base import Agent, Fault
+from spite.agents.compiled import CompiledAgent
+from spite.engine.game import Game, Result
+from spite.engine.moves import NOTATION, parse_move
+from spite.engine.play import FORESEEN
+from spite.engine.rules import Rules
+from spite.support.errors import SpiteError
+from spite.support.fields import Json
+from spite.table.saved import COMPUTER, SavedGame, Step, seed_of
+from spite.table.scenes import move_json
+from spite.table.store import Store
+
+_ADVICE_SEED = 0
+
+
+class Computer:
+    """An agent in the computer's seat. It can take up any saved game at any move."""
+
+    def __init__(self, agent: Agent, store: Store) -> None:
+        self._player, self._store = agent._player(), store
+        self._follows_plans = isinstance(agent, CompiledAgent)
+        self._game: int | None = None
+        self._told = 0  # How many moves had been made when the player was last asked.
+        if self._follows_plans:
+            self._answer(Game(seed=0), [])  # This compiles it.
+
+    def move(self, saved: SavedGame) -> str:
+        if saved.id != self._game or saved.last.number <= self._told:
+            self._sit_down(saved)
+        steps = self._store.steps(saved.id, self._told)[: saved.last.number - self._told + 1]
+        self._told = saved.last.number
+        history = [{"seat": old.position["to_move"], "move": new.move} for old, new in pairwise(steps)]
+        return self._answer(Game.from_position(saved.last.position, saved.rules), history)
+
+    def end(self, game: int, result: Result) -> None:
+        if game == self._game:
+            self._game = None
+            self._player.end(result)
+
+    def interrupt(self) -> None:
+        self._player.interrupt()
+
+    def close(self) -> None:
+        self._player.close()
+
+    def _sit_down(self, saved: SavedGame) -> None:
+        self._game, self._told = saved.id, 0
+        self._player.start(saved.rules, COMPUTER, seed_of("computer", saved.seed))
+        if self._follows_plans:
+            # Going through the turn so far gives it back its plan, so a restart does not change its play.
+            for step in _earlier_in_turn(self._store.steps(saved.id), saved.last):
+                self._answer(Game.from_position(step.position, saved.rules), [])
+
+    def _answer(self, game: Game, history: list[Json]) -> str:
+        try:
+            move = NOTATION[parse_move(self._player.move_in(game, history))]
+        except Fault as fault:
+            if output := fault.output or self._player.dismiss():
+                print(output, file=sys.stderr)  # Its author will want the traceback.
+            raise
+        game.play(move)  # An illegal move is the agent's failure, so it has to come out here.
+        return move
+
+
+def _earlier_in_turn(steps: Sequence[Step], last: Step) -> list[Step]:
+    return [step for step in steps[: last.number] if step.position["turn"] == last.position["turn"]]
+
+
+class Adviser:
+    """Says what an agent would play. It sees only what the seat to move sees."""
+
+    def __init__(self, agent: Agent) -> None:
+        if not isinstance(agent, CompiledAgent):
+            raise SpiteError("only a compiled agent can give advice")
+        self._planner = agent._planner()
+        self.plan(Game(seed=0).position(), Rules())  # This compiles it.
+
+    def plan(self, position: Json, rules: Rules) -> list[Json]:
+        """The mover's next moves, up to a discard or a newly revealed card."""
+        world = Game.sample(Game.from_position(position, rules).view(), seed=0)
+        moves = []
+        for move in self._planner.plan(world._record["view"], _ADVICE_SEED):
+            moves.append(move_json(world.position(), NOTATION[move]))
+            if world._play(move) != FORESEEN:
+                break
+        return moves
+
+    def interrupt(self) -> None:
+        """Its search is bounded, so it ends by itself."""
+
+    def close(self) -> None:
+        """It holds nothing but memory."""

@@ -1,0 +1,75 @@
+"""The finished games of the table, as a tournament's games. This needs no extra."""
+
+from collections import Counter
+
+import pandas as pd
+
+from spite.support.fields import Json
+from spite.support.files import PathLike, no_such_file
+from spite.table.saved import COMPUTER, HUMAN, SavedGame, person
+from spite.table.store import Store, store_path
+
+_TOURNAMENT_COLUMNS = {
+    "game": "int64",
+    "deal": "int64",
+    "first": "int32",
+    "winner": "int32",
+    "ending": "str",
+    "turns": "int32",
+    "moves": "int32",
+    "agent_0": "str",
+    "left_0": "int32",
+    "score_0": "int32",
+    "agent_1": "str",
+    "left_1": "int32",
+    "score_1": "int32",
+}
+_COLUMNS = _TOURNAMENT_COLUMNS | {
+    "payoff": "int32",
+    "target": "float64",
+    "hints": "int32",
+    "daily": "string",
+    "attempt": "int32",
+    "finished": "datetime64[us, UTC]",
+}
+
+
+def load_human_games(data: PathLike | None = None) -> pd.DataFrame:
+    """A row for each finished game of ``spite play``, from its ``--data`` folder or the default one.
+
+    The columns are a tournament's, with the person in seat 0, and then ``payoff``, the level's ``target``,
+    ``hints`` taken, the ``daily`` deal's date, the person's ``attempt`` at the deal and when it ``finished``.
+    """
+    path = store_path(data)
+    if data is not None and not path.exists():
+        raise no_such_file(path)
+    deals: dict[int, int] = {}
+    attempts: Counter[tuple[str, int]] = Counter()
+    rows = []
+    for game in Store(path).games() if path.exists() else []:
+        deal = deals.setdefault(game.seed, game.id)
+        attempts[person(game.player), deal] += 1
+        if game.result:
+            rows.append(
+                _row(game, game.result) | {"deal": deal, "attempt": attempts[person(game.player), deal]}
+            )
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+
+
+def _row(game: SavedGame, result: Json) -> Json:
+    row = {
+        "game": game.id,
+        "first": game.first,
+        **{name: result[name] for name in ("winner", "ending", "turns")},
+        "moves": game.last.number,
+        "payoff": game.rules.payoff,
+        "target": game.target,
+        "hints": game.hints,
+        "daily": game.daily,
+        "finished": pd.Timestamp(game.updated),
+    }
+    for seat, name in ((HUMAN, game.player), (COMPUTER, game.opponent)):
+        row[f"agent_{seat}"] = name
+        row[f"left_{seat}"] = result["left"][seat]
+        row[f"score_{seat}"] = result["scores"][seat]
+    return row

@@ -1,0 +1,90 @@
+"""A game between a person and a computer, as it is kept.
+
+A game is kept as every position that it went through, not as a seed and moves. So it opens whole
+whatever becomes of the shuffles and the agents, and an unfinished one goes on from its last position.
+"""
+
+import hashlib
+import json
+import unicodedata
+from dataclasses import dataclass
+
+from spite.engine.rules import Rules
+from spite.support.errors import InputError, SpiteError
+from spite.support.fields import Json
+
+HUMAN, COMPUTER = 0, 1  # The seats.
+MAX_NAME = 24
+_SEED_BITS = 53  # A bot's seed has to fit a JavaScript number.
+
+
+class NoSuchGame(InputError):
+    """A game or a step that is not there."""
+
+
+class OutOfDate(SpiteError):
+    """A request about a position that the game has left, as from a double click or a second tab."""
+
+    def __init__(self) -> None:
+        super().__init__("the game has moved on")
+
+
+@dataclass(frozen=True)
+class Step:
+    """The position after ``number`` moves, with the move that led to it. Step 0 is the deal."""
+
+    number: int
+    move: str | None
+    position: Json
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewGame:
+    """What is settled when a game is dealt."""
+
+    player: str
+    opponent: str
+    identity: Json  # All that decides the opponent's play.
+    target: float | None
+    rules: Rules
+    seed: int
+    daily: str | None  # The date of a daily deal.
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavedGame(NewGame):
+    id: int
+    first: int
+    hints: int
+    updated: str
+    last: Step
+    result: Json | None  # The fields of a Result.
+
+    @property
+    def opponent_key(self) -> str:
+        return opponent_key(self.opponent, self.identity, self.rules)
+
+
+def seed_of(*words: object) -> int:
+    """A seed that depends on these words alone, on any machine, and does not lead back to them."""
+    digest = hashlib.sha256(" ".join(map(str, words)).encode()).digest()
+    return int.from_bytes(digest[:8]) >> 64 - _SEED_BITS
+
+
+def opponent_key(name: str, identity: Json, rules: Rules) -> str:
+    """How a request picks an opponent. It changes with the opponent's play, so records never mix two."""
+    return f"{seed_of(json.dumps([name, identity, rules.to_dict()], sort_keys=True)):x}"
+
+
+def tidy_name(text: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 1 <= len(name) <= MAX_NAME:
+        raise InputError(f"a name has 1 to {MAX_NAME} characters")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise InputError("a name cannot hold control characters")
+    return name
+
+
+def person(name: str) -> str:
+    """Names that differ only in case or spacing belong to one person."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -1,0 +1,82 @@
+"""What the page is told of a game. Cards reach the browser through this module only, and only from views."""
+
+import re
+from collections.abc import Collection
+
+from spite.engine import ending
+from spite.engine.game import Game
+from spite.engine.moves import parse_move
+from spite.engine.refusal import why_refused
+from spite.engine.rules import Rules
+from spite.support.fields import Json
+from spite.table.saved import HUMAN, SavedGame, Step
+
+
+def move_json(before: Json, move: str) -> Json:
+    """A move with its seat and the card that it turns over to everyone."""
+    source, player = move.partition("-")[0], before["players"][before["to_move"]]
+    if source == "P":
+        card = player["payoff"][-1]
+    elif source.startswith("D"):
+        card = player["discards"][int(source[1:]) - 1][-1]
+    else:
+        card = None if move == "pass" else int(source[1:])
+    return {"seat": before["to_move"], "move": move, "card": card}
+
+
+def scene_json(before: Step | None, step: Step, rules: Rules, open_hands: Collection[int]) -> Json:
+    """The table at a step, and the move that led there. Only ``open_hands`` are face up."""
+    game = Game.from_position(step.position, rules)
+    view = game.view(HUMAN)
+    for seat, player in enumerate(view["players"]):
+        player["hand"] = game.view(seat)["hand"] if seat in open_hands else None
+    return {
+        "at": step.number,
+        "played": move_json(before.position, step.move) if before and step.move else None,
+        "to_move": game.to_move,
+        "set_aside_size": len(view["set_aside"]),
+        **{name: view[name] for name in ("centre", "stock_size", "players")},
+    }
+
+
+def game_json(saved: SavedGame, before: Step | None) -> Json:
+    """A saved game as its player may see it now."""
+    game = Game.from_position(saved.last.position, saved.rules)
+    return {
+        "id": saved.id,
+        "names": [saved.player, saved.opponent],
+        "rules": saved.rules.to_dict(),
+        "opponent": saved.opponent_key,
+        "daily": saved.daily,
+        "hints": saved.hints,
+        "scene": scene_json(before, saved.last, saved.rules, [HUMAN]),
+        "legal": game.legal_moves() if game.to_move == HUMAN and not saved.result else [],
+        "result": saved.result and result_json(saved.result, saved.rules),
+    }
+
+
+def result_json(result: Json, rules: Rules) -> Json:
+    """A result with the lines that add up to its scores."""
+    left, seats = result["left"], range(rules.players)
+    won = [int(seat == result["winner"]) for seat in seats]
+    classic = rules.scoring == "classic"
+    win, per_card = (
+        (ending.CLASSIC_WIN, ending.CLASSIC_PER_CARD_LEFT)
+        if classic
+        else (ending.SKIPBO_WIN, ending.SKIPBO_PER_CARD_LEFT)
+    )
+    lines = [
+        ("Winning", win, won),
+        ("Cards left to the loser", per_card, [won[seat] * (sum(left) - left[seat]) for seat in seats]),
+    ]
+    if classic:
+        lines.insert(
+            0, ("Pay-off cards played", ending.POINTS_PER_CARD_PLAYED, [rules.payoff - n for n in left])
+        )
+    sums = [{"label": label, "each": each, "counts": counts} for label, each, counts in lines]
+    return result | {"sums": sums}
+
+
+def refusal(game: Game, move: str) -> str:
+    """Why the engine refuses a move, with the places named as the page names them."""
+    return re.sub(r"\bC(\d)", r"stack \1", why_refused(game._record, parse_move(move)))

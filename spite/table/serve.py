@@ -1,0 +1,103 @@
+"""Running the table's server on the loopback address."""
+
+import errno
+import socket
+import sys
+import threading
+import time
+import webbrowser
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from spite.agents.naming import AgentLike, load_agent
+from spite.engine.rules import RulesLike
+from spite.jit.decorators import announcing_compiles
+from spite.support.errors import InputError, SpiteError, missing_extra
+from spite.support.files import PathLike
+from spite.support.values import whole_number
+from spite.table.opponents import DAILY_LEVEL, offered, opponent
+from spite.table.review import Reviews
+from spite.table.store import Store, store_path
+from spite.table.table import Table
+from spite.tools.advice import STRONGEST
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+HOST = "127.0.0.1"
+DEFAULT_PORT = 8713
+_MAX_PORT = 65535
+_GRACE_SECONDS = 2
+_NAP_SECONDS = 0.5  # On Windows a longer wait would not see Ctrl-C.
+
+
+def serve_table(
+    agents: Sequence[AgentLike] | AgentLike = (),
+    *,
+    rules: RulesLike | None = None,
+    payoff: int | None = None,
+    review: PathLike | None = None,
+    port: int = DEFAULT_PORT,
+    data: PathLike | None = None,
+    browser: bool = True,
+) -> None:
+    """Serve the browser table on 127.0.0.1 until interrupted. This needs the ``table`` extra.
+
+    ``agents`` are offered beside the three levels. ``rules`` and ``payoff`` apply to them, or if there are
+    none, to the levels. ``review`` is a tournament folder to step through, ``data`` is the folder of the
+    saved games, and port 0 is any free one.
+    """
+    if not (find_spec("fastapi") and find_spec("uvicorn")):
+        raise InputError(missing_extra("the table", "table"))
+    from spite.table.app import build_app
+
+    named = list(agents) if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
+    with listen(port) as listener, announcing_compiles():
+        opponents = offered(named, rules, payoff)
+        store = Store(store_path(data))
+        with closing(Table(store, opponents, opponent(DAILY_LEVEL), load_agent(STRONGEST))) as table:
+            app = build_app(table, Reviews(table, review))
+            with serving(app, listener) as server:
+                url = f"http://{HOST}:{listener.getsockname()[1]}/"
+                print(f"The table is at {url} (Ctrl-C stops it).", file=sys.stderr)
+                print(f"Games are saved in {store.path}", file=sys.stderr)
+                threading.Thread(target=table.warm_up, daemon=True).start()
+                if browser:  # Opening one can block, as a text browser does.
+                    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+                while server.is_alive():
+                    time.sleep(_NAP_SECONDS)
+    raise SpiteError("the table's server stopped by itself")
+
+
+def listen(port: int) -> socket.socket:
+    port = whole_number("port", port, 0, _MAX_PORT)
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        cause = "is already in use" if error.errno == errno.EADDRINUSE else "may not be used"
+        raise InputError(f"port {port} {cause}; name another with --port, or 0 for any free one") from None
+
+
+@contextmanager
+def serving(app: "FastAPI", listener: socket.socket) -> Iterator[threading.Thread]:
+    """Serve from a thread, which leaves Ctrl-C to the caller and works beside a notebook's event loop."""
+    import uvicorn
+
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    try:
+        yield thread
+    finally:
+        server.should_exit = True
+        thread.join(2 * _GRACE_SECONDS)

@@ -1,0 +1,152 @@
+"""Dealing games and playing them, one saved move at a time.
+
+Every change names the number of moves ``at`` which it was asked for. If the game has moved on by then,
+it is refused, so a move cannot be applied twice.
+"""
+
+import secrets
+import threading
+from collections.abc import Sequence
+from concurrent.futures import wait
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from spite.agents.base import Agent
+from spite.engine.game import Game
+from spite.engine.moves import NOTATION, parse_move
+from spite.engine.rules import Rules
+from spite.support.errors import IllegalMove, InputError
+from spite.support.fields import Json
+from spite.support.values import MAX_SEED
+from spite.table.computer import Adviser, Computer
+from spite.table.opponents import Opponent, built_in_of
+from spite.table.saved import COMPUTER, HUMAN, NewGame, OutOfDate, SavedGame, Step, person, seed_of, tidy_name
+from spite.table.scenes import game_json, refusal
+from spite.table.store import Store
+from spite.table.worker import Worker
+
+
+def today() -> str:
+    return datetime.now(UTC).date().isoformat()
+
+
+def _compile_engine() -> None:
+    """Use every kernel that a request needs. numba compiles one thing at a time, so these go first."""
+    game = Game.from_position(Game(seed=0).position())
+    game.play(game.legal_moves()[-1])
+    Game.from_position(game.position() | {"to_move": None, "turn": game.rules.max_turns})
+    game.forfeit(HUMAN)
+    _ = game.result
+
+
+class Table:
+    def __init__(self, store: Store, opponents: Sequence[Opponent], daily: Opponent, adviser: Agent) -> None:
+        self.store, self.daily = store, daily
+        self.opponents = {each.key: each for each in opponents}
+        self.adviser = Worker(adviser.name, lambda: Adviser(adviser))
+        self._computers: dict[str, Worker[Computer]] = {}
+        self._lock = threading.Lock()
+        self.is_warming_up = False
+        for each in [*opponents, daily]:
+            self._seat(each.agent)
+
+    def warm_up(self) -> None:
+        """Compile the engine and start every agent. One that fails here fails again, visibly, when used."""
+        self.is_warming_up = True
+        _compile_engine()
+        for worker in self._workers():
+            wait([worker.begin(lambda _: None)])
+        self.is_warming_up = False
+
+    def close(self) -> None:
+        for worker in self._workers():
+            worker.close()
+
+    def deal(self, player: str, opponent: str) -> int:
+        if opponent not in self.opponents:
+            raise InputError("that opponent is not at the table; reload the page")
+        return self._deal(player, self.opponents[opponent], secrets.randbelow(MAX_SEED), None)
+
+    def deal_daily(self, player: str) -> int:
+        """Today's deal. A try that the player has not finished is taken up again."""
+        date = today()
+        with self._lock:
+            for game in self.store.games():
+                if game.daily == date and person(game.player) == person(player) and not game.result:
+                    return game.id
+            return self._deal(player, self.daily, seed_of("daily", date), date)
+
+    def show(self, game: int) -> Json:
+        saved = self.store.game(game)
+        before = self.store.steps(game, saved.last.number - 1)[0] if saved.last.number else None
+        return game_json(saved, before)
+
+    def play(self, game: int, at: int, move: str) -> None:
+        self._advance(self._waiting_for(HUMAN, game, at), NOTATION[parse_move(move)])
+
+    def reply(self, game: int, at: int) -> None:
+        """Have the computer make one move."""
+        saved = self._waiting_for(COMPUTER, game, at)
+        with self._lock:
+            worker = self._computers.get(saved.opponent) or self._seat(built_in_of(saved))
+        self._advance(saved, worker.ask((game, at), lambda computer: computer.move(saved)))
+
+    def resign(self, game: int) -> None:
+        saved = self.store.game(game)
+        if saved.result:
+            raise OutOfDate
+        played = Game.from_position(saved.last.position, saved.rules)
+        played.forfeit(HUMAN)
+        self._save(saved, None, played)
+
+    def hint(self, game: int, at: int) -> Json:
+        saved = self._waiting_for(HUMAN, game, at)
+        advice = self.advice(("saved", game), saved.last, saved.rules)
+        self.store.count_hint(game)
+        return advice
+
+    def advice(self, game: tuple[str, int], step: Step, rules: Rules) -> Json:
+        plan = self.adviser.ask((game, step.number), lambda adviser: adviser.plan(step.position, rules))
+        return {"adviser": self.adviser.name, "plan": plan}
+
+    def _workers(self) -> list[Worker[Any]]:
+        return [*self._computers.values(), self.adviser]
+
+    def _seat(self, agent: Agent) -> Worker[Computer]:
+        if agent.name not in self._computers:
+            self._computers[agent.name] = Worker(agent.name, lambda: Computer(agent, self.store))
+        return self._computers[agent.name]
+
+    def _deal(self, player: str, opponent: Opponent, seed: int, daily: str | None) -> int:
+        setup = NewGame(
+            player=tidy_name(player),
+            opponent=opponent.agent.name,
+            identity=opponent.agent._identity(),
+            target=opponent.target,
+            rules=opponent.rules,
+            seed=seed,
+            daily=daily,
+        )
+        return self.store.add(setup, Game(opponent.rules, seed=seed).position())
+
+    def _waiting_for(self, seat: int, game: int, at: int) -> SavedGame:
+        saved = self.store.game(game)
+        if saved.result or saved.last.number != at or saved.last.position["to_move"] != seat:
+            raise OutOfDate
+        return saved
+
+    def _advance(self, saved: SavedGame, move: str) -> None:
+        number = saved.last.number + 1
+        game = Game.from_position(saved.last.position, saved.rules, seed=seed_of(saved.seed, number))
+        try:
+            game.play(move)
+        except IllegalMove:
+            raise IllegalMove(refusal(game, move)) from None
+        self._save(saved, Step(number, move, game.position()), game)
+
+    def _save(self, saved: SavedGame, step: Step | None, game: Game) -> None:
+        result = game.result
+        self.store.advance(saved, step, asdict(result) if result else None)
+        if result and (worker := self._computers.get(saved.opponent)):
+            worker.begin(lambda computer: computer.end(saved.id, result))

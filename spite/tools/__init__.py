@@ -1,0 +1,1 @@
+"""Tools for an agent's author: advice, checks, rollouts and benchmarks."""

@@ -1,0 +1,146 @@
+"""``spite advise``: what an agent would do in a position."""
+
+import math
+import os
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from spite.agents.base import Agent, Fault, History, Player
+from spite.agents.naming import AgentLike, load_agent
+from spite.agents.plans import Judge, Plan, can_rank
+from spite.engine.board import board_text
+from spite.engine.game import Game
+from spite.engine.moves import NOTATION, parse_move
+from spite.engine.play import FORESEEN
+from spite.engine.position import View
+from spite.engine.rules import Rules, RulesLike
+from spite.jit.decorators import announcing_compiles
+from spite.support.errors import IllegalMove, InputError, located
+from spite.support.fields import plain_name
+from spite.support.files import PathLike, read_json
+from spite.support.values import seed_number, whole_number
+
+STRONGEST = "montecarlo"
+
+_REMARKS = {"wins": "  (wins)", "loses": "  (loses)", "unsafe": "  (the next player can then win)"}
+
+
+@dataclass(frozen=True, repr=False)
+class Advice:
+    """An agent's ``plans`` for a ``view``, best first. One that cannot rank gives one plan, valued NaN."""
+
+    agent: str
+    view: View
+    plans: tuple[Plan, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        plans = [
+            {
+                "moves": list(plan.moves),
+                "value": None if math.isnan(plan.value) else plan.value,
+                "verdict": plan.verdict,
+            }
+            for plan in self.plans
+        ]
+        return {"agent": self.agent, "seat": self.view["seat"], "plans": plans}
+
+    def __repr__(self) -> str:
+        seat, first = self.view["seat"], self.plans[0]
+        if math.isnan(first.value):
+            lines = [f"{self.agent} gives no values. For seat {seat} it plays:", f"  {_described(first)}"]
+        else:
+            lines = [f"Plans of {self.agent} for seat {seat}, best first, valued in pay-off cards:"]
+            lines += [f"{plan.value:+8.2f}  {_described(plan)}" for plan in self.plans]
+        return "\n".join([board_text(self.view), "", *lines])
+
+
+def _described(plan: Plan) -> str:
+    return " ".join(plan.moves) + _REMARKS.get(plan.verdict, "")
+
+
+@announcing_compiles()
+def advise(
+    position: Game | Mapping[str, Any] | PathLike,
+    agent: AgentLike = STRONGEST,
+    *,
+    rules: RulesLike | None = None,
+    payoff: int | None = None,
+    limit: int = 5,
+    seed: int = 0,
+) -> Advice:
+    """The best plans for the seat to move, from a game, a position, a view, or a JSON file of either.
+
+    The agent is shown that seat's view only. ``rules`` default to the position's own, or else classic.
+    """
+    game = _game_at(position, rules, payoff)
+    agent, seed, view = load_agent(agent), seed_number(seed), game.view()
+    limit = whole_number("limit", limit, 1)
+    if can_rank(agent):
+        return Advice(agent.name, view, tuple(Judge(agent).ranked(view, seed=seed, limit=limit)))
+    return Advice(agent.name, view, (_played(agent, game, seed),))
+
+
+def _game_at(
+    position: Game | Mapping[str, Any] | PathLike, rules: RulesLike | None, payoff: int | None
+) -> Game:
+    if isinstance(position, str | os.PathLike):
+        data = read_json(Path(position))
+        with located(position):
+            return _game_at(_an_object(data), rules, payoff)
+    game = position.clone() if isinstance(position, Game) else _game_from(position, rules, payoff)
+    if game.over:
+        raise InputError("the game is over, so there is nothing to advise")
+    return game
+
+
+def _game_from(position: Mapping[str, Any], rules: RulesLike | None, payoff: int | None) -> Game:
+    fields = {plain_name(str(key)): value for key, value in _an_object(position).items()}
+    named = rules or getattr(position, "rules", None) or fields.get("rules")
+    # A preset fits itself to the table.
+    seats = len(fields["players"]) if isinstance(fields.get("players"), list) else None
+    rules = named or "classic"
+    rules = Rules.load(rules, payoff=payoff, players=seats if isinstance(rules, str) else None)
+    is_view = "seat" in fields or "stock_size" in fields
+    try:
+        return Game.sample(position, rules, seed=0) if is_view else Game.from_position(position, rules)
+    except InputError as error:
+        if named:
+            raise
+        raise InputError(f"{error} (read as classic rules; --rules and --payoff choose others)") from None
+
+
+def _an_object(data: object) -> Mapping[str, Any]:
+    if not isinstance(data, Mapping):
+        raise InputError(f"expected a position or a view, not {data!r:.60}")
+    return data
+
+
+def _played(agent: Agent, game: Game, seed: int) -> Plan:
+    with closing(agent._player()) as player:
+        try:
+            moves = tuple(play_plan(player, game, seed))
+        except Fault as fault:
+            raise Fault(f"{agent.name}: {fault}", fault.output) from fault
+    won = game.result is not None and game.result.ending == "payoff"
+    return Plan(moves, math.nan, "wins" if won else "open")
+
+
+def play_plan(player: Player, game: Game, seed: int, *, whole_turn: bool = False) -> list[str]:
+    """Have a player move in ``game`` until it reveals a card, or for its whole turn. Return its moves."""
+    seat, plan = game.view()["seat"], list[str]()
+    with player.seated():
+        try:
+            player.start(game.rules, seat, seed)
+            while True:
+                history: History = [{"seat": seat, "move": move} for move in plan[-1:]]
+                move = parse_move(player.move_in(game, history))
+                plan.append(NOTATION[move])
+                revealed = game._play(move) != FORESEEN
+                if game.to_move != seat or (revealed and not whole_turn):
+                    return plan
+        except (Fault, IllegalMove) as error:
+            output = player.dismiss()
+            raise Fault(str(error), getattr(error, "output", "") or output) from error

@@ -1,0 +1,182 @@
+"""``spite check``: does an agent play legally, repeat itself, and see what is plain to see?"""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent, Fault
+from spite.agents.naming import AgentLike, load_agent
+from spite.arena.arena import Arena
+from spite.arena.loop import ROW
+from spite.engine.board import board_text
+from spite.engine.game import Game
+from spite.engine.moves import NOTATION
+from spite.engine.rules import Rules, RulesLike
+from spite.jit.decorators import announcing_compiles
+from spite.support.display import duration
+from spite.support.values import real_number, seed_number, whole_number
+from spite.tools.advice import play_plan
+from spite.tools.tactics import TACTICS
+
+MAX_CHECK_GAMES = 10_000
+_OPPONENT = "greedy"
+_NOT_TRIED = "not tried"
+
+Moves = dict[int, bytes]  # By game.
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that went wrong, with the ``board`` that the agent saw and the end of its error output."""
+
+    title: str
+    detail: str
+    board: str = ""
+    output: str = ""
+
+    def __str__(self) -> str:
+        parts = [self.detail, self.board, self.output and f"Its error output ends:\n{self.output}"]
+        body = "\n\n".join(filter(None, parts))
+        return "\n".join([self.title, *(f"    {line}".rstrip() for line in body.split("\n"))])
+
+
+@dataclass(frozen=True, repr=False)
+class Check:
+    """What ``check_agent`` found. Print it. Missed tactics show weak play, and do not fail the check.
+
+    The games stop at the first ``forfeit``, and so do the tactics. ``games`` and ``tactics`` count those
+    that were played through.
+    """
+
+    agent: str
+    games: int
+    forfeit: Finding | None
+    difference: Finding | None
+    seconds_per_move: float | None
+    tactics: int
+    misses: tuple[Finding, ...]
+
+    @property
+    def passed(self) -> bool:
+        return self.forfeit is None and self.difference is None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"passed": self.passed, **asdict(self)}
+
+    def __repr__(self) -> str:
+        ok = f"ok in {self.games} game{'s' * (self.games != 1)}" if self.games else _NOT_TRIED
+        tactics = f"{self.tactics - len(self.misses)} of {self.tactics}" if self.tactics else _NOT_TRIED
+        speed = _NOT_TRIED if self.seconds_per_move is None else duration(self.seconds_per_move)
+        summary = [
+            self.agent,
+            f"  legal moves            {'FAILED' if self.forfeit else ok}",
+            f"  same seed, same moves  {'FAILED' if self.difference else ok}",
+            f"  time per move          {speed}",
+            f"  tactics                {tactics}",
+        ]
+        findings = filter(None, [self.forfeit, self.difference, *self.misses])
+        return "\n\n".join(["\n".join(summary), *map(str, findings)])
+
+
+@announcing_compiles()
+def check_agent(
+    agent: AgentLike,
+    *,
+    rules: RulesLike = "classic",
+    games: int = 10,
+    seed: int = 0,
+    move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+) -> Check:
+    """Play ``games`` against greedy, play them again with a fresh start, and try the tactical positions."""
+    agent, rules, seed = load_agent(agent), Rules.load(rules), seed_number(seed)
+    timeout = real_number("move_timeout", move_timeout, 0.001)
+    rows = _rows(whole_number("games", games, 1, MAX_CHECK_GAMES), rules)
+    new_arena = partial(Arena, rules, [agent, load_agent(_OPPONENT)], move_timeout=timeout)
+    with new_arena() as arena:
+        moves, forfeit = _play_until_forfeit(arena, rows, rules, seed)
+    with new_arena() as arena:
+        # Backwards, to catch an agent that carries something over from one game to the next.
+        again = arena.play(rows[: len(moves)][::-1].copy(), seed, record=moves.keys())
+    outcomes, tactical_forfeit = _try_tactics(agent, seed, timeout)
+    return Check(
+        agent=agent.name,
+        games=len(moves),
+        forfeit=forfeit or tactical_forfeit,
+        difference=next(_differences(moves, again.moves, rules, seed), None),
+        # The second round is free of any compiling that the agent does in its first moves.
+        seconds_per_move=again.seconds[0] / again.timed_moves[0] if again.timed_moves[0] else None,
+        tactics=len(outcomes),
+        misses=tuple(filter(None, outcomes)),
+    )
+
+
+def _rows(games: int, rules: Rules) -> np.ndarray:
+    rows = np.zeros(games, ROW)
+    rows["game"] = rows["deal"] = np.arange(games)
+    rows["agents"] = 1
+    rows["agents"][np.arange(games), np.arange(games) % rules.players] = 0
+    return rows
+
+
+def _play_until_forfeit(
+    arena: Arena, rows: np.ndarray, rules: Rules, seed: int
+) -> tuple[Moves, Finding | None]:
+    moves: Moves = {}
+    for number in range(len(rows)):
+        played = arena.play(rows[number : number + 1], seed, record=[number])
+        for forfeit in played.forfeits:
+            made = played.moves[number]
+            title = f"Forfeit in game {number}, at move {len(made) + 1}, in seat {forfeit.seat}"
+            return moves, Finding(
+                title, forfeit.cause, _board_after(made, number, rules, seed), forfeit.output
+            )
+        moves |= played.moves
+    return moves, None
+
+
+def _board_after(moves: bytes, number: int, rules: Rules, seed: int) -> str:
+    game = Game(rules, seed=seed, deal=number)
+    for move in moves:
+        game._play(move)
+    return board_text(game.view(number % rules.players))
+
+
+def _differences(first: Moves, second: Moves, rules: Rules, seed: int) -> Iterator[Finding]:
+    for number, moves in first.items():
+        for index, pair in enumerate(zip_longest(moves, second.get(number, moves))):
+            if pair[0] != pair[1]:
+                once, again = ("a forfeit" if move is None else NOTATION[move] for move in pair)
+                detail = (
+                    f"{once} the first time, and {again} the second. "
+                    "Take all randomness from the seed, and forget each game when the next starts."
+                )
+                board = _board_after(moves[:index], number, rules, seed)
+                yield Finding(f"Game {number} differs at move {index + 1}", detail, board)
+
+
+def _try_tactics(agent: Agent, seed: int, timeout: float) -> tuple[list[Finding | None], Finding | None]:
+    """The miss, or None, in each position up to the first forfeit, and that forfeit."""
+    outcomes: list[Finding | None] = []
+    if getattr(agent, "_cheats", False):
+        return outcomes, None  # It cannot play from a view.
+    with closing(agent._player()) as player:
+        player.move_timeout = timeout
+        for tactic in TACTICS:
+            game = tactic.game()
+            board = board_text(game.view())
+            try:
+                plan = play_plan(player, game, seed, whole_turn=True)
+            except Fault as fault:
+                return outcomes, Finding(
+                    f"Forfeit in the tactic {tactic.name!r}", str(fault), board, fault.output
+                )
+            detail = f"{tactic.idea}\nSeat {tactic.seat} played {' '.join(plan)}."
+            outcomes.append(
+                None if tactic.goal(plan, game) else Finding(f"Missed: {tactic.name}", detail, board)
+            )
+    return outcomes, None

@@ -1,0 +1,77 @@
+"""The kernels behind ``spite.toolkit``."""
+
+import numpy as np
+
+from spite.engine.chance import agent_seed
+from spite.engine.play import REFUSED, play
+from spite.engine.rules import KING
+from spite.engine.sampling import sample_world
+from spite.engine.state import IN_PLAY
+from spite.jit.decorators import Array, Record, kernel
+from spite.jit.native import call_at, copy_record
+from spite.search.candidates import look_from, prepare
+from spite.search.outlook import TURN_OVER, lead_of, value_at_end
+from spite.search.planner import MAX_PLAN, follow_plan
+from spite.search.state import search_at
+from spite.search.tree import ROOT, set_table
+
+NO_LIMIT = 1 << 62
+
+JOB = np.dtype(
+    [
+        ("seed", "i8"),
+        ("first_world", "i8"),
+        ("turns", "i8"),  # The mover's present turn counts as one.
+        ("unseen", "i8", (KING + 1,)),
+        ("length", "i8"),
+        ("plan", "i8", (MAX_PLAN,)),  # The moves that every rollout opens with.
+    ],
+    align=True,
+)
+ROLLOUT = np.dtype([("lead", "i8"), ("winner", "i8"), ("ending", "i8")], align=True)
+
+
+@kernel
+def play_out(game: Record, planner: Record, turns: int) -> bool:
+    """Play every seat for so many turns, or to the end. Return whether its moves were legal."""
+    last_turn = game["turn"] + turns
+    while game["ending"] == IN_PLAY and game["turn"] < last_turn:
+        if follow_plan(game, planner, call_at(planner["policy"], game["view"], planner)) == 0:
+            return False
+    return True
+
+
+@kernel
+def roll_out(view: Record, world: Record, planner: Record, job: Record, results: Array) -> bool:
+    """Play a JOB in a new world for each ROLLOUT of ``results``. Return whether every move was legal."""
+    for index in range(len(results)):
+        number = job["first_world"] + index
+        sample_world(view, job["unseen"], world, agent_seed(job["seed"], number, 0))
+        planner["seed"] = agent_seed(job["seed"], number, 1)
+        for step in range(job["length"]):
+            if play(world, job["plan"][step]) == REFUSED:
+                return False
+        if not play_out(world, planner, job["turns"] - world["turn"]):
+            return False
+        result = results[index]
+        result["lead"], result["winner"] = lead_of(world["view"], view["seat"]), world["winner"]
+        result["ending"] = world["ending"]
+    return True
+
+
+@kernel
+def static_value(game: Record, seat: int, view: Record, planner: Record) -> int:
+    """A searching planner's evaluation for a seat, as if it had just ended its turn. ``view`` is scratch."""
+    copy_record(view, game["view"])
+    if seat != view["seat"]:
+        view["seat"], view["hand"] = seat, game["hands"][seat]
+    if game["ending"] != IN_PLAY:
+        return value_at_end(game, seat)
+    search = search_at(planner["memory"])
+    root = search["tree"]["nodes"][ROOT]
+    prepare(view, search)
+    set_table(view, seat, root)
+    root["hand"] = view["hand"]
+    look_from(view, search, ROOT)
+    search["outlook"]["end"] = TURN_OVER
+    return call_at(search["evaluate"], view, search["outlook"])

@@ -1,1 +1,0 @@
-"""Playing many games and storing them. Private: use the names that ``spite`` exports."""

@@ -1,0 +1,101 @@
+"""Matches that are played once and then kept, in pieces small enough that an interruption loses little."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from spite.agents.base import Agent
+from spite.engine.rules import Rules
+from spite.runs.journal import seed_for
+from spite.runs.matches import Match, MatchResult, play_matches
+from spite.stats.rates import Rate
+from spite.stats.summary import rate_fields
+from spite.support.progress import Bar
+from spite.tuning.counts import Counts
+from spite.tuning.journal import Entry, TuningJournal
+from spite.workers.workers import Workers
+
+_PIECE_DEALS = 1000
+
+
+@dataclass(frozen=True)
+class Request:
+    """About ``games`` games. The ``purpose`` seeds its deals, so a released one is never reworded."""
+
+    purpose: str
+    agent: Agent
+    opponent: Agent
+    rules: Rules
+    games: float
+
+    def match(self, seed: int, *, record: bool = False) -> Match:
+        deals = range(math.ceil(self.games / self.rules.players))
+        return Match(self.agent, self.opponent, self.rules, deals, seed_for(seed, self.purpose), record)
+
+
+@dataclass(frozen=True)
+class Measured:
+    rate: Rate  # The agent's.
+    counts: Counts = field(default_factory=Counts)
+
+    @classmethod
+    def total(cls, parts: Sequence["Measured"]) -> "Measured":
+        return cls(
+            sum((part.rate for part in parts), Rate()), Counts.summed(part.counts.stored() for part in parts)
+        )
+
+    @property
+    def stock_share(self) -> float:
+        return self.counts.endings["stock"] / self.rate.games
+
+    def fields(self) -> dict[str, Any]:
+        return {"games": self.rate.games, **rate_fields(self.rate), "stock_share": self.stock_share}
+
+
+@dataclass(frozen=True)
+class StoredMatches:
+    journal: TuningJournal
+    workers: Workers
+    bar: Bar
+    seed: int
+
+    def measure(self, requests: Sequence[Request]) -> list[Measured]:
+        pieces = [dict(self._pieces(request)) for request in requests]
+        wanted = {key: match for each in pieces for key, match in each.items()}
+        missing = {key: match for key, match in wanted.items() if not self.journal.get(Entry.MATCH, key)}
+        to_play = sum(match.games for match in missing.values())
+        self._expect(sum(match.games for match in wanted.values()) - to_play, to_play)
+        results = play_matches(self.workers, list(missing.values()), self.bar.update)
+        for (key, match), result in zip(missing.items(), results, strict=True):
+            played = {"seed": match.seed, "first_deal": match.deals.start, "rate": vars(result.rate)}
+            self.journal.add(Entry.MATCH, played | {"counts": Counts.of(result).stored()}, key)
+        return [self._stored(each) for each in pieces]
+
+    def record(self, request: Request) -> MatchResult:
+        """Games with their moves. They are not kept."""
+        match = request.match(self.seed, record=True)
+        self._expect(0, match.games)
+        (result,) = play_matches(self.workers, [match], self.bar.update)
+        return result
+
+    def announce(self, stage: str) -> None:
+        self.bar.set_description_str(stage, refresh=False)
+
+    def _pieces(self, request: Request) -> Iterator[tuple[str, Match]]:
+        match = request.match(self.seed)
+        for first in match.deals[::_PIECE_DEALS]:
+            deals = match.deals[first : first + _PIECE_DEALS]
+            key = f"{request.purpose}, deals {deals.start} to {deals.stop - 1}"
+            yield key, replace(match, deals=deals)
+
+    def _stored(self, keys: Iterable[str]) -> Measured:
+        entries = self.journal.by_name(Entry.MATCH, keys).values()
+        rate = sum((Rate(**each["rate"]) for each in entries), Rate())
+        return Measured(rate, Counts.summed(each["counts"] for each in entries))
+
+    def _expect(self, stored: int, to_play: int) -> None:
+        """The bar's total is an estimate, which grows when a search needs more."""
+        if not self.bar.disable:
+            self.bar.total = max(self.bar.total or 0, self.bar.n + stored + to_play)
+            self.bar.skip(stored)

@@ -1,0 +1,143 @@
+"""The result of optimizing an agent."""
+
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from spite.agents.base import Agent
+from spite.agents.naming import load_agent
+from spite.engine.rules import Rules
+from spite.runs.journal import JOURNAL, Journal
+from spite.runs.manifest import reading_fields
+from spite.runs.run import Run
+from spite.runs.summary_text import rules_text
+from spite.support.display import Block, Grid, frame, percent
+from spite.support.errors import InputError
+from spite.support.files import PathLike
+from spite.support.parameters import Value, as_typed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+AGENT_FILE = "agent.toml"
+
+_VERDICTS = {
+    "better": "It is better than the agent that it started from.",
+    "no better": "It is no better than the agent that it started from, as far as these games can tell.",
+    "worse": "It is worse than the agent that it started from.",
+}
+
+
+def generation_key(number: int) -> str:
+    return f"generation {number}"
+
+
+def confirmation_key(generations: int, games: int) -> str:
+    return f"confirmation after {generations} generations in {games} games"
+
+
+class Optimization(Run):
+    """A finished or partial run of ``optimize``. Get one from there or from ``load_run``."""
+
+    _outputs = (JOURNAL, AGENT_FILE)
+
+    def __init__(self, folder: PathLike, agent: Agent | None = None) -> None:
+        super().__init__(folder)
+        self._agent, entries, manifest = agent, Journal(self.folder).entries, self.manifest
+        with reading_fields(self.folder):
+            self.rules = Rules(**manifest["rules"])
+            self._start = {name: each["start"] for name, each in manifest["parameters"].items()}
+            self._name, self._against = manifest["agent"]["name"], ", ".join(manifest["against"])
+            self._title = f"Optimizing {self._name}"
+            self._planned, self._seed = manifest["generations"], manifest["seed"]
+            keys = {number: generation_key(number) for number in range(1, self._planned + 1)}
+            self._generations = {number: entries[key] for number, key in keys.items() if key in entries}
+            self._confirmed = entries.get(confirmation_key(self._planned, manifest["confirm"]))
+
+    @property
+    def finished(self) -> bool:
+        return self._confirmed is not None
+
+    @property
+    def params(self) -> dict[str, Value]:
+        """The values that were found. Until the run is finished, those that it has got to."""
+        stages = [{"params": self._start}, *self._generations.values()]
+        return dict((self._confirmed or stages[-1])["params"])
+
+    @property
+    def agent(self) -> Agent:
+        """The agent with those values."""
+        if not self.finished:
+            raise InputError(f"{self.folder}: the run is unfinished; the same command goes on with it")
+        return self._agent or load_agent(self.folder / AGENT_FILE)
+
+    @property
+    def confirmation(self) -> dict[str, Any] | None:
+        """On fresh deals: its ``win_rate``, and its ``gain`` over the starting agent's, with intervals."""
+        return self._confirmed and {key: value for key, value in self._confirmed.items() if key != "params"}
+
+    @property
+    def verdict(self) -> str | None:
+        """``"better"``, ``"no better"`` or ``"worse"`` than the starting agent, by the gain's interval."""
+        if self._confirmed is None:
+            return None
+        low, high = self._confirmed["gain_interval"]
+        return "better" if low > 0 else "worse" if high < 0 else "no better"
+
+    @property
+    def history(self) -> "pd.DataFrame":
+        """A row a generation: its candidates' mean ``score`` and ``win_rate``, then ``params.NAME``."""
+        return frame(self._history())
+
+    def _history(self) -> list[dict[str, Any]]:
+        return [
+            {"generation": number, "score": fmean(each["scores"]), "win_rate": fmean(each["win_rates"])}
+            | {f"params.{name}": value for name, value in each["params"].items()}
+            for number, each in self._generations.items()
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kind": self._kind,
+            "folder": str(self.folder),
+            "agent": self._name,
+            "against": list(self.manifest["against"]),
+            "rules": self.rules.to_dict(),
+            "seed": self._seed,
+            "finished": self.finished,
+            "start": self._start,
+            "params": self.params,
+            "verdict": self.verdict,
+            "confirmation": self.confirmation,
+            "agent_file": self._file(),
+            "history": self._history(),
+        }
+
+    def _file(self) -> str | None:
+        return str(self.folder / AGENT_FILE) if (self.folder / AGENT_FILE).exists() else None
+
+    def _description(self) -> str:
+        return f"Optimized from {self._name} with seed {self._seed}. {self._evidence()}"
+
+    def _evidence(self) -> str:
+        found = self._confirmed
+        assert found is not None
+        low, high = (100 * end for end in found["gain_interval"])
+        forfeits = f" It forfeited {found['forfeits']:,} of them." if found["forfeits"] else ""
+        return (
+            f"In {found['games']:,} games on fresh deals it wins {percent(found['win_rate'])} against "
+            f"{self._against}, a gain of {100 * found['gain']:+z.1f} points "
+            f"(95% interval {low:+z.1f} to {high:+z.1f}).{forfeits}"
+        )
+
+    def _blocks(self) -> list[Block]:
+        done = f"{len(self._generations):,}"
+        count = done if self.finished else f"Unfinished: {done} of {self._planned:,}"
+        generations = "generation" if self._planned == 1 else "generations"
+        rows = [[name, as_typed(self._start[name]), as_typed(value)] for name, value in self.params.items()]
+        blocks: list[Block] = [
+            f"{count} {generations} of {self._name}, {rules_text(self.rules)}, seed {self._seed}",
+            Grid(["parameter", "start", "found" if self.finished else "so far"], rows),
+        ]
+        if self.verdict:
+            blocks.append(f"{self._evidence()}\n{_VERDICTS[self.verdict]}")
+        return [*blocks, f"The agent file is {self._file()}"] if self._file() else blocks

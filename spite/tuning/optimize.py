@@ -1,0 +1,271 @@
+"""Optimizing an agent's parameters by play, with CMA-ES."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from spite.agents.agent_file import check_can_be_saved, write_agent_file
+from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent
+from spite.agents.naming import AgentLike, load_agent
+from spite.arena.setup import Entrants, load_entrants
+from spite.engine.rules import Rules, RulesLike
+from spite.jit.decorators import Array
+from spite.runs.folder import chosen_folder
+from spite.runs.journal import Journal, seed_for
+from spite.runs.matches import Match, MatchResult, play_matches
+from spite.search.outlook import CARD, WIN
+from spite.stats.rates import Rate, Z
+from spite.support.errors import InputError
+from spite.support.files import PathLike, no_such_file
+from spite.support.progress import Bar, progress_bar
+from spite.support.values import choice, real_number, seed_number, whole_number
+from spite.tuning.optimization import AGENT_FILE, Optimization, confirmation_key, generation_key
+from spite.tuning.space import Axis, Chosen, axes_of
+from spite.workers.workers import Workers
+
+OBJECTIVES = ("margin", "wins")
+MAX_GENERATIONS = 10_000
+MAX_POPULATION = 1000
+MAX_GAMES_AT_ONCE = 5_000_000  # The games of a generation, or of the confirmation, are held in memory.
+
+_LEAST_POPULATION = 4
+_SETTLING = 4  # The result is the average over the last quarter of the generations, which evens out luck.
+
+
+@dataclass(frozen=True)
+class _Search:
+    agent: Agent
+    opponents: Sequence[Agent]
+    axes: Sequence[Axis]
+    rules: Rules
+    objective: str
+    population: int
+    games: int
+    seed: int
+
+    def agent_at(self, point: Sequence[float]) -> Agent:
+        values = {axis.parameter.name: axis.value_at(x) for axis, x in zip(self.axes, point, strict=True)}
+        return self.agent.with_params(**values)
+
+    def matches(self, agent: Agent, games: int, purpose: str) -> list[Match]:
+        """About ``games`` games, shared among the opponents, on deals that only depend on ``purpose``."""
+        deals = range(math.ceil(games / self.rules.players / len(self.opponents)))
+        return [
+            Match(agent, opponent, self.rules, deals, seed_for(self.seed, f"{purpose} {number}"))
+            for number, opponent in enumerate(self.opponents)
+        ]
+
+    def games_in(self, games: int) -> int:
+        return sum(match.games for match in self.matches(self.agent, games, ""))
+
+    def games_in_all(self, generations: int, confirm: int) -> int:
+        searching = generations * self.population * self.games_in(self.games)
+        return searching + (1 + len(self.controls)) * self.games_in(confirm)
+
+    @property
+    def controls(self) -> list[Agent]:
+        """The starting agent has to play the confirmation too, unless it would only meet itself."""
+        return [] if self.opponents == [self.agent] else [self.agent]
+
+    def fields(self) -> dict[str, Any]:
+        """All that decides the course of the search."""
+        return {
+            "agent": {"name": self.agent.name, **self.agent._identity()},
+            "against": {each.name: each._identity() for each in self.opponents},
+            "parameters": {
+                axis.parameter.name: {
+                    "start": self.agent.params[axis.parameter.name],
+                    "low": axis.parameter.low,
+                    "high": axis.parameter.high,
+                    "step": axis.step,
+                }
+                for axis in self.axes
+            },
+            "rules": self.rules.to_dict(),
+            **{name: getattr(self, name) for name in ("objective", "population", "games", "seed")},
+        }
+
+
+def optimize(
+    agent: AgentLike,
+    *,
+    params: Chosen = (),
+    against: Entrants = (),
+    rules: RulesLike = "classic",
+    generations: int = 40,
+    population: int | None = None,
+    games: int = 1000,
+    step: float = 0.1,
+    objective: str = "margin",
+    confirm: int = 20_000,
+    seed: int = 0,
+    out: PathLike | None = None,
+    save: PathLike | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+    progress: bool = True,
+) -> Optimization:
+    """Search for the ``params`` with which ``agent`` does best ``against`` others, by default its old self.
+
+    ``params`` lists names, or maps them to ``(low, high)``. Each candidate of a generation plays ``games``
+    games on the same deals. ``step`` is the first spread, as a share of each range. The result then plays
+    ``confirm`` games on fresh deals, and is written to ``agent.toml`` in ``out``, and to the file ``save``.
+    The same call finishes an interrupted run, and more ``generations`` extend it.
+    """
+    start = load_agent(agent)
+    axes = axes_of(start, params, real_number("step", step, 0.001, 1))
+    size = _population(population, len(axes))
+    search = _Search(
+        agent=start,
+        opponents=load_entrants(against) or [start],
+        axes=axes,
+        rules=Rules.load(rules),
+        objective=choice("objective", objective, OBJECTIVES),
+        population=size,
+        games=whole_number("games", games, 1, MAX_GAMES_AT_ONCE // size),
+        seed=seed_number(seed),
+    )
+    length = {
+        "generations": whole_number("generations", generations, 1, MAX_GENERATIONS),
+        "confirm": whole_number("confirm", confirm, 20, MAX_GAMES_AT_ONCE // 2),
+    }
+    _check_destinations(start, out, save)
+    with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
+        for match in search.matches(start, 1, "start"):
+            workers.start(match._order().setup)
+        folder = chosen_folder(out, f"optimize {start.name}", announce=progress)
+        with Optimization._claimed(folder, search.fields(), length):
+            (folder / AGENT_FILE).unlink(missing_ok=True)
+            with progress_bar(search.games_in_all(**length), label="optimizing", show=progress) as bar:
+                best = _Optimizer(search, Journal(folder), workers, bar).finish(**length)
+            result = Optimization(folder, best.named(f"{start.name} (optimized)"))
+            if best._origin is not None:
+                for path in (folder / AGENT_FILE, *([Path(save)] if save else [])):
+                    write_agent_file(best, path, description=result._description())
+            return result
+
+
+def _population(asked: int | None, dimensions: int) -> int:
+    if asked is None:  # Twice the textbook size, since scores from play are noisy.
+        return 2 * (_LEAST_POPULATION + int(3 * math.log(dimensions)))
+    return whole_number("population", asked, _LEAST_POPULATION, MAX_POPULATION)
+
+
+def _check_destinations(agent: Agent, out: PathLike | None, save: PathLike | None) -> None:
+    if out is not None and Path(out).suffix.lower() == ".toml":
+        raise InputError(f"{out}: out is the folder of the run; name an agent file with save instead")
+    if save is not None:
+        check_can_be_saved(agent)
+        if Path(save).suffix.lower() != ".toml" or Path(save).is_dir():
+            raise InputError(f"{save}: an agent file must be a file whose name ends in .toml")
+        if not Path(save).parent.is_dir():
+            raise no_such_file(Path(save).parent)
+
+
+@dataclass(frozen=True)
+class _Optimizer:
+    search: _Search
+    journal: Journal
+    workers: Workers
+    bar: Bar
+
+    def finish(self, generations: int, confirm: int) -> Agent:
+        search = self.search
+        means = self._evolve(generations)
+        best = search.agent_at(np.mean(means[-math.ceil(generations / _SETTLING) :], axis=0).tolist())
+        if (key := confirmation_key(generations, confirm)) not in self.journal.entries:
+            self.bar.set_description_str("confirming")
+            self.journal.add(key, self._confirm([best, *search.controls], confirm, key))
+        return search.agent.with_params(**self.journal.entries[key]["params"])
+
+    def _evolve(self, generations: int) -> list[Array]:
+        """The centre of the search after each generation."""
+        from cmaes import CMA
+
+        search, means = self.search, []
+        strategy = CMA(
+            np.zeros(len(search.axes)),
+            1.0,
+            bounds=np.array([axis.bounds for axis in search.axes]),
+            seed=seed_for(search.seed, "strategy") % 2**32,
+            population_size=search.population,
+        )
+        for number in range(1, generations + 1):
+            points, key = [strategy.ask().tolist() for _ in range(search.population)], generation_key(number)
+            if stored := self.journal.entries.get(key):
+                self.bar.skip(search.population * search.games_in(search.games))
+            scored = stored or self._score(points, key)
+            strategy.tell(
+                [(np.array(x), -y) for x, y in zip(scored["points"], scored["scores"], strict=True)]
+            )
+            means.append(strategy.mean.copy())
+            if not stored:
+                self.journal.add(key, scored | {"params": self._varied(search.agent_at(means[-1].tolist()))})
+            wins = f"candidates win {np.mean(scored['win_rates']):.1%}"
+            self.bar.set_description_str(f"generation {number} of {generations}, {wins}", refresh=False)
+        return means
+
+    def _score(self, points: list[list[float]], key: str) -> dict[str, Any]:
+        played = self._play([self.search.agent_at(point) for point in points], self.search.games, key)
+        measure = _margins if self.search.objective == "margin" else _wins
+        return {
+            "points": points,
+            "scores": [float(measure(results).mean()) for results in played],
+            "win_rates": [_rate(results).mean for results in played],
+        }
+
+    def _confirm(self, agents: list[Agent], games: int, key: str) -> dict[str, Any]:
+        best, *start = self._play(agents, games, key)
+        rate = _rate(best)
+        if start:
+            gains = _wins(best) - _wins(start[0])
+            # One deal each way is added to the spread, so that equal results cannot collapse the interval.
+            error = Z * math.sqrt((gains.var() * len(gains) + 2) / len(gains) ** 2)
+            gain, low, high = (float(gains.mean() + side * error) for side in (0, -1, 1))
+        else:
+            gain, low, high = (share - 0.5 for share in (rate.mean, *rate.interval))
+        return {
+            "params": self._varied(agents[0]),
+            "games": rate.games,
+            "win_rate": rate.mean,
+            "interval": rate.interval,
+            "start_win_rate": rate.mean - gain,
+            "gain": gain,
+            "gain_interval": [low, high],
+            "forfeits": sum(map(_forfeits, best)),
+        }
+
+    def _play(self, agents: list[Agent], games: int, purpose: str) -> list[list[MatchResult]]:
+        matches = [match for agent in agents for match in self.search.matches(agent, games, purpose)]
+        results = play_matches(self.workers, matches, self.bar.update)
+        return [[next(results) for _ in self.search.opponents] for _ in agents]
+
+    def _varied(self, agent: Agent) -> dict[str, Any]:
+        return {axis.parameter.name: agent.params[axis.parameter.name] for axis in self.search.axes}
+
+
+def _rate(results: list[MatchResult]) -> Rate:
+    return sum((result.rate for result in results), Rate())
+
+
+def _wins(results: list[MatchResult]) -> Array:
+    return np.concatenate([result.wins for result in results])
+
+
+def _forfeits(result: MatchResult) -> int:
+    return sum(forfeit.agent == 0 for forfeit in result.batch.forfeits)
+
+
+def _margins(results: list[MatchResult]) -> Array:
+    """The final lead in pay-off cards, with a win counting five more: it says far more than the result.
+
+    A forfeit costs a whole pile, or else crashing early would beat losing.
+    """
+    penalty = results[0].setup.rules.payoff * sum(map(_forfeits, results)) / _rate(results).games
+    leads = np.concatenate([result.margins for result in results])
+    return leads + WIN / CARD * (2 * _wins(results) - 1) - penalty

@@ -1,0 +1,1 @@
+"""Spreading games over threads, processes or a Dask cluster."""

@@ -1,0 +1,169 @@
+"""Playing chunks on an existing Dask cluster. Only chunks and rows travel, so no disk is shared."""
+
+import asyncio
+import logging
+import pickle
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from spite.arena.batch import Batch
+from spite.support.errors import InputError, SpiteError, missing_extra
+from spite.support.version import __version__
+from spite.workers.chunks import Chunk, dismiss, play_chunk
+
+_SECONDS_TO_CONNECT = 4
+_SECONDS_TO_DISMISS = 0.6
+_SECONDS_BETWEEN_COUNTS = 2.0
+_SECONDS_FOR_A_FIRST_WORKER = 10.0
+_SECONDS_FOR_A_NEW_WORKER = 60.0  # Long enough for one that died to be restarted.
+
+
+class Cluster:
+    """A Pool of the threads of a cluster's workers. Dask hands a lost worker's chunks to another."""
+
+    def __init__(self, owner: str, address: str) -> None:
+        self._owner, self._address = owner, address
+        self._client, self._log = _connect(address), logging.getLogger("distributed.client")
+        self._mismatch, self._play = _remote_functions()
+        self._counted = self._staffed = time.monotonic()
+        try:
+            self.size = self._first_workers()
+            self._refuse_other_releases()
+        except BaseException:
+            self._client.close()
+            raise
+
+    def submit(self, chunk: Chunk) -> Any:
+        self.check()
+        return self._client.submit(self._play, pickle.dumps((play_chunk, chunk)), pure=False)
+
+    def result(self, future: Any) -> tuple[Batch | None, float]:
+        from distributed import KilledWorker
+
+        try:
+            outcome = future.result()
+        except KilledWorker:
+            raise SpiteError(
+                "several workers died on the same games: an agent may be crashing them"
+            ) from None
+        except (CancelledError, OSError):
+            raise self._lost() from None
+        if isinstance(outcome, str):
+            raise InputError(outcome)
+        return outcome
+
+    def check(self) -> None:
+        if self._client.status != "running":
+            raise self._lost()
+        if (now := time.monotonic()) - self._counted < _SECONDS_BETWEEN_COUNTS:
+            return
+        self._counted = now
+        if threads := self._threads():
+            self.size, self._staffed = threads, now
+        elif now - self._staffed > _SECONDS_FOR_A_NEW_WORKER:
+            raise SpiteError(f"the cluster at {self._address} has lost all its workers")
+
+    def close(self) -> None:
+        with suppress(Exception):  # The cluster may be gone.
+            dismissal = partial(self._client.run, _dismiss_aside, self._owner, on_error="ignore")
+            self._client.sync(dismissal, callback_timeout=_SECONDS_TO_DISMISS)
+        with suppress(Exception):
+            self._client.close(timeout=_SECONDS_TO_DISMISS)
+        self._log.removeFilter(_nothing)
+
+    def _lost(self) -> SpiteError:
+        self._log.addFilter(_nothing)  # Closing makes Dask log a traceback of its attempt to reconnect.
+        return SpiteError(f"the connection to the cluster at {self._address} was lost")
+
+    def _threads(self) -> int:
+        try:
+            return sum(self._client.nthreads().values())
+        except OSError:
+            raise self._lost() from None
+
+    def _first_workers(self) -> int:
+        while not (threads := self._threads()):
+            if time.monotonic() - self._staffed > _SECONDS_FOR_A_FIRST_WORKER:
+                raise InputError(f"the cluster at {self._address} has no workers")
+            time.sleep(0.2)
+        return threads
+
+    def _refuse_other_releases(self) -> None:
+        # A worker that has just died gives an error here, and is the scheduler's to deal with.
+        for worker, mismatch in self._client.run(self._mismatch, on_error="return").items():
+            if mismatch and isinstance(mismatch, str):
+                raise InputError(f"the worker {worker} {mismatch}")
+
+
+def _nothing(_: logging.LogRecord) -> bool:
+    return False
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(missing_extra("--cluster", "cluster")) from None
+    try:
+        _probe(address)
+        with warnings.catch_warnings(action="ignore"):  # Of versions that do not decide the games.
+            return Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except OSError:
+        raise InputError(f"no Dask scheduler answered at {address} within {_SECONDS_TO_CONNECT} s") from None
+    except Exception as error:  # A malformed address, or whatever another kind of server makes Dask raise.
+        raise InputError(
+            f"{address} is not a Dask scheduler's address, such as tcp://host:8786: {error}"
+        ) from None
+
+
+def _probe(address: str) -> None:
+    """Greet the scheduler within a time limit. A Client waits for ever on a port that is open but silent."""
+    from distributed import Security
+    from distributed.comm import connect
+
+    async def greet() -> None:
+        async with asyncio.timeout(_SECONDS_TO_CONNECT):
+            (await connect(address, **Security().get_connection_args("client"))).abort()
+
+    def run() -> None:
+        try:
+            outcome.set_result(asyncio.run(greet()))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    outcome: Future[None] = Future()
+    threading.Thread(target=run, daemon=True).start()  # A notebook's own thread has an event loop already.
+    outcome.result(_SECONDS_TO_CONNECT + 1)
+
+
+def _dismiss_aside(owner: str) -> None:
+    threading.Thread(target=dismiss, args=(owner,)).start()
+
+
+def _remote_functions() -> tuple[Callable[[], str], Callable[[bytes], Any]]:
+    """Nested, so that they travel whole and also run on a worker with another release, or none."""
+    wording = "spite {} on Python {}.{}"
+    ours = wording.format(__version__, *sys.version_info)
+
+    def mismatch() -> str:
+        try:
+            import spite
+        except ImportError as error:
+            return f"needs {ours}, and cannot import it: {error}"
+        theirs = wording.format(spite.__version__, *sys.version_info)
+        return "" if theirs == ours else f"has another version: {theirs}, where this is {ours}"
+
+    def play_games(packed: bytes) -> Any:
+        if problem := mismatch():  # Workers may join at any time.
+            return f"a worker {problem}"
+        play, chunk = pickle.loads(packed)
+        return play(chunk)
+
+    return mismatch, play_games
