@@ -1,20 +1,19 @@
 """The built-in agents by name, with their parameters. Listing them compiles nothing."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Any, Self
 
 from spite.agents.casual import CASUAL
 from spite.agents.compiled import CompiledAgent
+from spite.agents.entry import Entry, evaluation_of
 from spite.agents.greedy import GREEDY, greedy_policy, greedy_settings
-from spite.agents.handwritten import HANDWRITTEN_WEIGHTS, handwritten
-from spite.agents.levels.dials import DIALS, SKILLED, Dial, skill_settings
+from spite.agents.handwritten import HANDWRITTEN_WEIGHTS
+from spite.agents.levels.entries import LEVEL_ENTRIES
 from spite.agents.levels.level import SHIPPED_LEVELS
 from spite.agents.random import random_policy
-from spite.network.architecture import Architecture
 from spite.network.learned.architecture import LEARNED
 from spite.network.weights import Weights
-from spite.search.evaluation import Evaluation, search_planner
+from spite.search.evaluation import search_planner
 from spite.search.montecarlo import MAX_WORLDS, TRIAL, SamplingPlanner
 from spite.search.planner import Planner
 from spite.search.settings import BUDGET, HANDICAPS
@@ -34,15 +33,6 @@ _SAMPLING = (
 _CHEATING = {"worlds": 8, "turns": 2, "plans": 12, "window": 1000, "prior": 2, "doubt": 25}
 
 
-@dataclass(frozen=True)
-class Entry:
-    summary: str
-    parameters: tuple[Parameter, ...]
-    make_planner: Callable[["BuiltIn"], Planner]
-    network: Architecture | None = None  # If it has one, it takes the parameter `weights`.
-    cheats: bool = False
-
-
 class BuiltIn(CompiledAgent):
     def __init__(self, kind: str) -> None:
         entry = BUILT_INS[kind]
@@ -52,7 +42,7 @@ class BuiltIn(CompiledAgent):
         self._loaded: tuple[Value, Weights] | None = None
 
     def _planner(self) -> Planner:
-        return BUILT_INS[self._kind].make_planner(self)
+        return BUILT_INS[self._kind].make_planner(self._weights(), self.params)
 
     def _weights(self) -> Weights | None:
         """Its network's weights, if it has one. They are read once, and then travel with the agent."""
@@ -70,10 +60,6 @@ class BuiltIn(CompiledAgent):
         agent._loaded = self.params["weights"], weights
         return agent
 
-    def _evaluation(self) -> Evaluation:
-        weights = self._weights()
-        return handwritten(self.params) if weights is None else weights.evaluation()
-
     def _identity(self) -> dict[str, Any]:
         identity = {"agent": self._kind, "params": self.params, "play_version": PLAY_VERSION}
         weights = self._weights()
@@ -90,27 +76,20 @@ class BuiltIn(CompiledAgent):
         return agent
 
 
-def _searcher(agent: BuiltIn) -> Planner:
-    return search_planner(agent._evaluation(), agent.params)
+def _searcher(weights: Weights | None, params: Mapping[str, Value]) -> Planner:
+    return search_planner(evaluation_of(weights, params), params)
 
 
-def _on_dial(summary: str, dial: Dial, params: Mapping[str, Value]) -> Entry:
-    def planner(agent: BuiltIn) -> Planner:
-        return search_planner(agent._evaluation(), skill_settings(agent.params, dial.points))
-
-    return Entry(summary, with_defaults(dial.parameters, params), planner, dial.network)
-
-
-def _sampler(agent: BuiltIn) -> Planner:
-    return SamplingPlanner(agent._evaluation(), agent.params)
+def _sampler(weights: Weights | None, params: Mapping[str, Value]) -> Planner:
+    return SamplingPlanner(evaluation_of(weights, params), params)
 
 
 BUILT_INS = {
-    "random": Entry("Any legal move.", (), lambda agent: Planner(random_policy)),
+    "random": Entry("Any legal move.", (), lambda *_: Planner(random_policy)),
     "greedy": Entry(
         "One move at a time, with tidy discards and some care for kings.",
         GREEDY,
-        lambda agent: Planner(greedy_policy, greedy_settings(agent.params)),
+        lambda _, params: Planner(greedy_policy, greedy_settings(params)),
     ),
     "casual": Entry(
         "A model of a casual player, not fitted to people: short plans, early kings, few blocks.",
@@ -131,18 +110,7 @@ BUILT_INS = {
         _sampler,
         LEARNED,
     ),
-    "skilled": _on_dial(
-        "`learned` with human faults, on one dial. The levels are settings of it.", SKILLED, {}
-    ),
-    **{
-        name: _on_dial(
-            f"A level: on piles of {level.rules.payoff}, `casual` (a model, not fitted to people) "
-            f"wins {level.target:.0%} against it.",
-            DIALS[level.agent],
-            level.params,
-        )
-        for name, level in SHIPPED_LEVELS.items()
-    },
+    **LEVEL_ENTRIES,
     "cheater": Entry(
         "CHEATS: `montecarlo` that sees every hidden card. It is for measuring what they are worth.",
         with_defaults(_SAMPLING, _CHEATING),

@@ -21,7 +21,7 @@ SHIPPED = LEARNED.shipped.read_bytes()
 
 def evaluated(weights, seeds):
     """For positions of all kinds of rules: the rows that a plan selects, its lead and its value."""
-    evaluation = load_agent("learned")._with_weights(weights)._evaluation()
+    evaluation = weights.evaluation()
     planner = search_planner(evaluation, {"nodes": 1, "beam": 0})
     for seed in seeds:
         game = Game(mixed_rules(seed), seed=seed)
