@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from spite.support.errors import InputError, unknown
+from spite.support.errors import InputError, shown, unknown
 
 Json = dict[str, Any]
 
@@ -29,10 +29,14 @@ def known_fields(table: Mapping[str, Any], known: Collection[str], what: str = "
 
 def check_format(found: object, newest: int) -> None:
     """Refuse a stored format version that this release cannot read."""
+    if isinstance(found, float) and found.is_integer():  # Some writers of JSON have only one kind of number.
+        found = int(found)
     if isinstance(found, bool) or not isinstance(found, int) or found < 1:
-        raise InputError(f"format must be a whole number from 1, not {found!r}")
+        raise InputError(f"format must be a whole number from 1, not {shown(found)}")
     if found > newest:
-        raise InputError(f"format {found} is newer than this release reads ({newest}); upgrade the package")
+        raise InputError(
+            f"format {shown(found)} is newer than this release reads ({newest}); upgrade the package"
+        )
 
 
 def check_format_of(table: Mapping[str, Any], newest: int) -> None:

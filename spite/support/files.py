@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import time
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,10 +11,26 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from spite.support.errors import InputError
+from spite.support.errors import InputError, located
 
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = MEGABYTE
+MAX_NESTING = 32
+MAX_KEY_PARTS = 16
+MAX_DIGITS = 400
+
+# Strings and comments. An unclosed one is matched too, or the search would start again at each of its quotes.
+_QUOTED = re.compile(
+    r"""  "{3} (?: \\.? | [^\\"] | "(?!"") )*+ "{0,5}  |  '{3} .*? (?: '{3,5} | \Z )
+        | " (?: \\. | [^"\\\n]++ )*+ "?  |  ' [^'\n]*+ '?  |  \# [^\n]*+  """,
+    re.DOTALL | re.VERBOSE,
+)
+_BRACKET = re.compile(r"[\[\]{}]")
+_TOO_LONG = {
+    rf"\b\w{{{MAX_DIGITS + 1}}}": f"a number or key is over the limit of {MAX_DIGITS} characters",
+    rf"\.(?:[^.,=\n]*+\.){{{MAX_KEY_PARTS - 1}}}": f"a key is over the limit of {MAX_KEY_PARTS} dotted parts",
+}
+_WAITS_FOR_READERS = (0.01, 0.05, 0.25, 1.0)  # Seconds.
 
 PathLike = str | os.PathLike[str]
 
@@ -38,6 +56,8 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         raise no_such_file(path) from None
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    except ValueError as error:
+        raise InputError(f"{str(path)!r}: cannot be read: {error}") from None
     if len(data) > limit:
         raise InputError(f"{path}: larger than the limit of {limit / MEGABYTE:g} MB")
     return data
@@ -55,10 +75,33 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path)
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}{_quoted_line(text, str(error))}") from None
+    with located(path):
+        _check_limits(text)
+        try:
+            return tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"not valid TOML: {error}{_quoted_line(text, str(error))}") from None
+
+
+def _check_limits(text: str) -> None:
+    """Refuse TOML or JSON that is empty, or that would take its parser undue time, memory or depth."""
+    if not text.strip():
+        raise InputError("is empty")
+    bare = _QUOTED.sub(lambda quoted: '"' + "\n" * quoted[0].count("\n"), text)
+    for place, problem in _past_limits(bare):
+        line = bare.count("\n", 0, place) + 1
+        raise InputError(f"line {line}: {problem}")
+
+
+def _past_limits(bare: str) -> Iterator[tuple[int, str]]:
+    for pattern, problem in _TOO_LONG.items():
+        if found := re.search(pattern, bare):
+            yield found.start(), problem
+    depth = 0
+    for bracket in _BRACKET.finditer(bare):
+        depth += 1 if bracket[0] in "[{" else -1
+        if depth > MAX_NESTING:
+            yield bracket.start(), f"brackets are nested past the limit of {MAX_NESTING} deep"
 
 
 def _quoted_line(text: str, message: str) -> str:
@@ -71,10 +114,16 @@ def _quoted_line(text: str, message: str) -> str:
 
 def read_json(path: Path, limit: int = MAX_FILE_BYTES) -> Any:
     text = read_text(path, limit)
+    with located(path):
+        return parse_json(text)
+
+
+def parse_json(text: str) -> Any:
+    _check_limits(text)
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid JSON: {error}") from None
+        raise InputError(f"not valid JSON: {error}") from None
 
 
 def write_atomically(path: Path, data: bytes | str) -> None:
@@ -86,9 +135,19 @@ def write_atomically(path: Path, data: bytes | str) -> None:
             file.write(data.encode() if isinstance(data, str) else data)
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(path)
+        _replace(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _replace(source: Path, target: Path) -> None:
+    """Windows refuses while any program has either file open, as virus scanners do for a moment."""
+    for seconds in _WAITS_FOR_READERS if os.name == "nt" else ():
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(seconds)
+    source.replace(target)
 
 
 @contextmanager

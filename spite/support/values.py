@@ -5,7 +5,7 @@ from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
-from spite.support.errors import InputError, suggestion
+from spite.support.errors import InputError, shown, suggestion
 from spite.support.fields import plain_name
 
 MAX_SEED = 2**63 - 1
@@ -25,9 +25,13 @@ def _parsed(value: object) -> object:
 
 def _check_range(name: str, value: float, low: float | None, high: float | None) -> None:
     if low is not None and value < low:
-        raise InputError(f"{name} = {value} is too small; the smallest that works is {low}")
+        raise InputError(f"{name} = {_printed(value)} is too small; the smallest that works is {low}")
     if high is not None and value > high:
-        raise InputError(f"{name} = {value} is too large; the largest that works is {high}")
+        raise InputError(f"{name} = {_printed(value)} is too large; the largest that works is {high}")
+
+
+def _printed(number: float) -> str:
+    return shown(number) if type(number) is int else str(number)
 
 
 def _is_finite(number: Any) -> bool:
@@ -39,7 +43,7 @@ def whole_number(name: str, value: object, low: float | None = None, high: float
     if isinstance(number, float) and number.is_integer():
         number = int(number)
     if isinstance(number, bool) or not isinstance(number, Integral):
-        raise InputError(f"{name} must be a whole number, not {value!r}")
+        raise InputError(f"{name} must be a whole number, not {shown(value)}")
     _check_range(name, int(number), low, high)
     return int(number)
 
@@ -47,7 +51,7 @@ def whole_number(name: str, value: object, low: float | None = None, high: float
 def real_number(name: str, value: object, low: float | None = None, high: float | None = None) -> float:
     number = _parsed(value)
     if isinstance(number, bool) or not isinstance(number, Real) or not _is_finite(number):
-        raise InputError(f"{name} must be a number, not {value!r}")
+        raise InputError(f"{name} must be a number, not {shown(value)}")
     _check_range(name, number, low, high)  # type: ignore[arg-type]
     return float(number)
 
@@ -55,7 +59,7 @@ def real_number(name: str, value: object, low: float | None = None, high: float 
 def truth(name: str, value: object) -> bool:
     word = plain_name(str(value))
     if word not in _TRUTH:
-        raise InputError(f"{name} must be true or false, not {value!r}")
+        raise InputError(f"{name} must be true or false, not {shown(value)}")
     return _TRUTH[word]
 
 
@@ -63,7 +67,7 @@ def choice(name: str, value: object, choices: Collection[str]) -> str:
     for option in choices:
         if plain_name(str(value)) == plain_name(option):
             return option
-    raise InputError(f"{name} cannot be {value!r}; {suggestion(str(value), choices)}")
+    raise InputError(f"{name} cannot be {shown(value)}; {suggestion(str(value), choices)}")
 
 
 def seed_number(value: object, name: str = "seed") -> int:
