@@ -1,0 +1,108 @@
+"""Cutting games into turns and plans, and telling whether two ways of playing come to the same."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from spite.engine.game import Game
+from spite.engine.moves import parse_move
+from spite.engine.play import FORESEEN
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Moves of one seat, with the game before each and after the last. ``at`` moves were made before them."""
+
+    states: tuple[Game, ...]
+    moves: tuple[str, ...]
+    at: int = 0
+
+    @property
+    def seat(self) -> int:
+        return self.states[0].view()["seat"]
+
+    def part(self, start: int, stop: int | None = None) -> "Turn":
+        moves = self.moves[start:stop]
+        return Turn(self.states[start : start + len(moves) + 1], moves, self.at + start)
+
+    def plans(self) -> Iterator["Turn"]:
+        """Its parts that each end with a discard or a newly revealed card."""
+        start = 0
+        for stop, (game, move) in enumerate(zip(self.states, self.moves, strict=False), 1):
+            if game.clone()._play(parse_move(move)) != FORESEEN:
+                yield self.part(start, stop)
+                start = stop
+
+
+def is_play(move: str) -> bool:
+    """Whether it puts a card on a centre stack. Any other move ends the turn."""
+    return "-C" in move
+
+
+def is_payoff(move: str) -> bool:
+    return move.startswith("P-")
+
+
+def split_turns(states: Sequence[Game], moves: Sequence[str]) -> list[Turn]:
+    """The turns of a game, of which the last may be unfinished."""
+    whole = Turn(tuple(states), tuple(moves))
+    starts = [0, *(at for at, move in enumerate(moves, 1) if not is_play(move))]
+    parts = map(whole.part, starts, [*starts[1:], len(moves)])
+    return [turn for turn in parts if turn.moves]
+
+
+def current_turn(states: Sequence[Game], moves: Sequence[str]) -> Turn:
+    """As much as has been played of the turn that a game is in."""
+    start = max((at for at, move in enumerate(moves, 1) if not is_play(move)), default=0)
+    return Turn(tuple(states), tuple(moves)).part(start)
+
+
+def turn_from(game: Game, moves: Sequence[str]) -> Turn:
+    """Make the moves in copies of the game."""
+    states = [game]
+    for move in moves:
+        states.append(states[-1].clone())
+        states[-1].play(move)
+    return Turn(tuple(states), tuple(moves))
+
+
+def same_position(first: Game, second: Game, seat: int) -> bool:
+    """Whether a seat stands alike in two games, but for the order of the stacks and of its piles."""
+
+    def essence(game: Game) -> object:
+        view = game.view(seat)
+        own = view["players"][seat]
+        return view["hand"], own["payoff_size"], sorted(own["discards"]), sorted(map(len, view["centre"]))
+
+    return essence(first) == essence(second)
+
+
+def rest_of(plan: Turn, made: Turn) -> tuple[str, ...]:
+    """The moves that finish a plan after some of its plays were made, in any order. Empty if none do."""
+    wanted = _plays(plan)
+    for play in _plays(made):
+        if play not in wanted:
+            return ()
+        wanted.remove(play)
+    game, moves = made.states[-1].clone(), []
+    for source, height in wanted:
+        heights = _heights(game)
+        if (
+            height not in heights
+            or (move := f"{source}-C{heights.index(height) + 1}") not in game.legal_moves()
+        ):
+            return ()
+        game.play(move)
+        moves.append(move)
+    return (*moves, *(move for move in plan.moves if not is_play(move)))
+
+
+def _plays(turn: Turn) -> list[tuple[str, int]]:
+    """Where each card came from, and the height of the stack that it went on."""
+    plays = (
+        (game, move.split("-C")) for game, move in zip(turn.states, turn.moves, strict=False) if is_play(move)
+    )
+    return [(source, _heights(game)[int(stack) - 1]) for game, (source, stack) in plays]
+
+
+def _heights(game: Game) -> list[int]:
+    return [len(stack) for stack in game.view()["centre"]]
