@@ -1,5 +1,6 @@
 """The result of optimizing an agent."""
 
+from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
@@ -8,18 +9,22 @@ from spite.agents.naming import load_agent
 from spite.engine.rules import Rules
 from spite.runs.journal import JOURNAL, Journal
 from spite.runs.manifest import reading_fields
-from spite.runs.run import Run
+from spite.runs.run import Fields, Run
 from spite.runs.summary_text import rules_text
 from spite.support.display import Block, Grid, frame, percent
 from spite.support.errors import InputError
 from spite.support.files import PathLike
 from spite.support.parameters import Value, as_typed
+from spite.support.values import seed_number, whole_number
+from spite.tuning.resuming import refuse_reordering
 
 if TYPE_CHECKING:
     import pandas as pd
 
 AGENT_FILE = "agent.toml"
+MAX_GENERATIONS = 10_000
 
+_WRITE_AGAIN = "the same spite optimize command writes the agent file again"
 _VERDICTS = {
     "better": "It is better than the agent that it started from.",
     "no better": "It is no better than the agent that it started from, as far as these games can tell.",
@@ -48,10 +53,18 @@ class Optimization(Run):
             self._start = {name: each["start"] for name, each in manifest["parameters"].items()}
             self._name, self._against = manifest["agent"]["name"], ", ".join(manifest["against"])
             self._title = f"Optimizing {self._name}"
-            self._planned, self._seed = manifest["generations"], manifest["seed"]
+            self._planned = whole_number("generations", manifest["generations"], 1, MAX_GENERATIONS)
+            self._seed = seed_number(manifest["seed"])
             keys = {number: generation_key(number) for number in range(1, self._planned + 1)}
             self._generations = {number: entries[key] for number, key in keys.items() if key in entries}
             self._confirmed = entries.get(confirmation_key(self._planned, manifest["confirm"]))
+
+    @classmethod
+    def _check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
+        # The first release did not store the list of opponents.
+        known = {name: value for name, value in fixed.items() if name in stored or name != "opponents"}
+        super()._check_same(folder, stored, known)
+        refuse_reordering(folder, stored, fixed, ("parameters", "against"))
 
     @property
     def finished(self) -> bool:
@@ -68,7 +81,15 @@ class Optimization(Run):
         """The agent with those values."""
         if not self.finished:
             raise InputError(f"{self.folder}: the run is unfinished; the same command goes on with it")
-        return self._agent or load_agent(self.folder / AGENT_FILE)
+        if self._agent:
+            return self._agent
+        try:
+            agent = load_agent(self.folder / AGENT_FILE)
+        except InputError as error:
+            raise InputError(f"{error}; {_WRITE_AGAIN}") from None
+        if not self.params.items() <= agent.params.items():
+            raise InputError(f"{self.folder / AGENT_FILE}: lacks the values that were found; {_WRITE_AGAIN}")
+        return agent
 
     @property
     def confirmation(self) -> dict[str, Any] | None:
@@ -140,4 +161,8 @@ class Optimization(Run):
         ]
         if self.verdict:
             blocks.append(f"{self._evidence()}\n{_VERDICTS[self.verdict]}")
-        return [*blocks, f"The agent file is {self._file()}"] if self._file() else blocks
+        if file := self._file():
+            blocks.append(
+                f"The agent file is {file}" if self.finished else f"{file} holds an earlier result."
+            )
+        return blocks

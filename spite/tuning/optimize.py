@@ -20,15 +20,20 @@ from spite.runs.matches import Match, MatchResult, play_matches
 from spite.search.outlook import CARD, WIN
 from spite.stats.rates import Rate, Z
 from spite.support.errors import InputError
-from spite.support.files import PathLike, no_such_file
+from spite.support.files import PathLike, writing_into
 from spite.support.progress import Bar, progress_bar
 from spite.support.values import choice, real_number, seed_number, whole_number
-from spite.tuning.optimization import AGENT_FILE, Optimization, confirmation_key, generation_key
+from spite.tuning.optimization import (
+    AGENT_FILE,
+    MAX_GENERATIONS,
+    Optimization,
+    confirmation_key,
+    generation_key,
+)
 from spite.tuning.space import Axis, Chosen, axes_of
 from spite.workers.workers import Workers
 
 OBJECTIVES = ("margin", "wins")
-MAX_GENERATIONS = 10_000
 MAX_POPULATION = 1000
 MAX_GAMES_AT_ONCE = 5_000_000  # The games of a generation, or of the confirmation, are held in memory.
 
@@ -76,6 +81,7 @@ class _Search:
         return {
             "agent": {"name": self.agent.name, **self.agent._identity()},
             "against": {each.name: each._identity() for each in self.opponents},
+            "opponents": [each._identity() for each in self.opponents],  # Names may be repeated.
             "parameters": {
                 axis.parameter.name: {
                     "start": self.agent.params[axis.parameter.name],
@@ -140,13 +146,13 @@ def optimize(
             workers.start(match._order().setup)
         folder = chosen_folder(out, f"optimize {start.name}", announce=progress)
         with Optimization._claimed(folder, search.fields(), length):
-            (folder / AGENT_FILE).unlink(missing_ok=True)
             with progress_bar(search.games_in_all(**length), label="optimizing", show=progress) as bar:
                 best = _Optimizer(search, Journal(folder), workers, bar).finish(**length)
             result = Optimization(folder, best.named(f"{start.name} (optimized)"))
             if best._origin is not None:
                 for path in (folder / AGENT_FILE, *([Path(save)] if save else [])):
-                    write_agent_file(best, path, description=result._description())
+                    with writing_into(path.parent):
+                        write_agent_file(best, path, description=result._description())
             return result
 
 
@@ -163,8 +169,8 @@ def _check_destinations(agent: Agent, out: PathLike | None, save: PathLike | Non
         check_can_be_saved(agent)
         if Path(save).suffix.lower() != ".toml" or Path(save).is_dir():
             raise InputError(f"{save}: an agent file must be a file whose name ends in .toml")
-        if not Path(save).parent.is_dir():
-            raise no_such_file(Path(save).parent)
+        if not (nearest := next(filter(Path.exists, Path(save).absolute().parents))).is_dir():
+            raise InputError(f"{nearest}: is a file, not a folder")
 
 
 @dataclass(frozen=True)
