@@ -10,7 +10,9 @@ import numpy as np
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent, Player
 from spite.agents.compiled import CompiledAgent
 from spite.arena.loop import ENTRANT, LOOP, play_rows, set_up, write_result
+from spite.arena.positions import Positions, position_records
 from spite.arena.referee import Referee
+from spite.arena.schedule import Schedule
 from spite.engine.game import Game
 from spite.engine.rules import Rules
 from spite.engine.state import new_game
@@ -52,11 +54,20 @@ class Arena:
     """Agents ready to play under one set of rules. An agent that cannot start raises InputError here."""
 
     def __init__(
-        self, rules: Rules, agents: Sequence[Agent], *, move_timeout: float = DEFAULT_MOVE_TIMEOUT
+        self,
+        rules: Rules,
+        agents: Sequence[Agent],
+        *,
+        move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+        schedule: Schedule | None = None,
+        positions: Positions = (),
     ) -> None:
         self._rules, self._agents, self._move_timeout = rules, agents, move_timeout
         self._record = new_game(rules)
         self._loop = new_record(LOOP)
+        self._positions = position_records(positions, rules)
+        self._loop["positions"], self._loop["position_count"] = self._positions.ctypes.data, len(positions)
+        self._loop["seeds_by_deal"] = bool(schedule and schedule.same_deals)
         self._entrants = np.zeros(len(agents), ENTRANT)
         self._addresses = np.array([address_of(entrant) for entrant in self._entrants], np.int64)
         self._planners: list[Planner] = []

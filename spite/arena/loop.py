@@ -2,11 +2,15 @@
 
 import numpy as np
 
+from spite.arena.positions import take_position
+from spite.arena.watch import MOVING, WATCH
 from spite.engine.chance import agent_seed
 from spite.engine.deal import deal
 from spite.engine.ending import score, turns_taken
+from spite.engine.legal import card_from
+from spite.engine.moves import FROM_PILE, PASS, source_of
 from spite.engine.rules import MAX_PLAYERS
-from spite.engine.state import IN_PLAY
+from spite.engine.state import GAME, IN_PLAY, NO_CARD, discard_at
 from spite.jit.clock import nanoseconds
 from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at, record_reader
@@ -43,18 +47,26 @@ _TAPE_ROOM = 2 * MAX_PLAN
 LOOP = np.dtype(
     [
         ("seed", "i8"),
+        ("seeds_by_deal", "i8"),  # Whether agents' seeds come from the deal's number and not the game's.
+        ("positions", "i8"),  # The address of an array of GAME to start from.
+        ("position_count", "i8"),  # With none, the cards are dealt.
+        ("watch", "i8"),  # The address of a WATCH, or 0.
+        ("move_limit", "i8"),  # A watched game pauses after this many moves.
         ("done", "i8"),  # Rows played so far. The loop starts here, so it can go on after a stop.
         ("stop", "i8"),  # Another thread sets this to make the loop return.
+        ("game", "i8"),
+        ("agents", "i8", (MAX_PLAYERS,)),
         ("seeds", "i8", (MAX_PLAYERS,)),
         ("entrants", "i8", (MAX_PLAYERS,)),  # By seat, the address of an ENTRANT.
         ("planners", "i8", (MAX_PLAYERS,)),  # By seat, the address of a PLANNER, or 0.
-        ("moves", "i8"),  # Made so far by the compiled agents in this game.
+        ("moves", "i8"),  # Made so far in this game.
         ("timed", "i8"),  # Whether this game is in the sample that is timed.
         ("taping", "i8"),  # Whether its moves are put on the tape.
         ("refused", "i8"),  # The illegal move after ILLEGAL_PLAN.
         ("taped", "i8"),
         ("tape", "u1", (_TAPE_ROOM,)),
         ("tape_seats", "u1", (_TAPE_ROOM,)),
+        ("tape_cards", "u1", (_TAPE_ROOM,)),
     ],
     align=True,
 )
@@ -67,6 +79,11 @@ _ALWAYS_TIMED_MOVES = 500
 _ONE_GAME_IN = 256
 _SLOWEST_CLOCK = 1000  # Nanoseconds. A reading that took longer was interrupted.
 
+_NO_LIMIT = 2**62
+_GAME_BYTES = GAME.itemsize
+
+_game_at = record_reader(GAME)
+_watch_at = record_reader(WATCH)
 _planner_at = record_reader(PLANNER)
 _entrant_at = record_reader(ENTRANT)
 
@@ -90,10 +107,17 @@ def play_rows(game: Record, entrants: Array, rows: Array, loop: Record) -> None:
 @kernel
 def set_up(game: Record, entrants: Array, row: Record, loop: Record) -> None:
     """Deal the game of a row, and seat its agents."""
-    deal(game, loop["seed"], row["deal"])
+    if loop["position_count"]:
+        position = _game_at(loop["positions"] + row["deal"] % loop["position_count"] * _GAME_BYTES)
+        take_position(game, position, loop["seed"], row["deal"])
+    else:
+        deal(game, loop["seed"], row["deal"])
+    loop["game"], loop["move_limit"] = row["game"], _NO_LIMIT
+    number = row["deal"] if loop["seeds_by_deal"] else row["game"]
     fewest_timed = _ALWAYS_TIMED_MOVES
     for seat in range(game["view"]["rules"]["players"]):
-        loop["seeds"][seat] = agent_seed(loop["seed"], row["game"], seat)
+        loop["seeds"][seat] = agent_seed(loop["seed"], number, seat)
+        loop["agents"][seat] = row["agents"][seat]
         loop["entrants"][seat] = entrants[row["agents"][seat]]
         entrant = _entrant_at(loop["entrants"][seat])
         loop["planners"][seat] = entrant["planner"]
@@ -101,6 +125,8 @@ def set_up(game: Record, entrants: Array, row: Record, loop: Record) -> None:
     # A seed picks the sample, since every nth game could fall in step with the tables.
     loop["timed"] = fewest_timed < _ALWAYS_TIMED_MOVES or loop["seeds"][0] % _ONE_GAME_IN == 0
     loop["moves"] = loop["taping"] = loop["taped"] = 0
+    if loop["watch"]:
+        _watch_at(loop["watch"])["taped"] = 0
 
 
 @kernel
@@ -111,9 +137,15 @@ def play_on(game: Record, loop: Record) -> int:
         seat, played = view["seat"], game["played"]
         if loop["stop"] or loop["planners"][seat] == 0 or loop["taped"] > _TAPE_ROOM - MAX_PLAN:
             return PAUSED
+        if loop["watch"]:
+            if loop["moves"] >= loop["move_limit"]:
+                return PAUSED
+            _tell_watch(_watch_at(loop["watch"]), loop, seat)
         planner = _planner_at(loop["planners"][seat])
         planner["seed"] = loop["seeds"][seat]
         count = _timed_plan(view, planner, loop) if timed else call_at(planner["policy"], view, planner)
+        if taping:
+            _put_cards_on_tape(loop, view, planner["plan"], min(count, MAX_PLAN))
         made = follow_plan(game, planner, count)
         if made == 0:
             # Whatever came before an illegal move was a play to the centre, and the game counts those.
@@ -130,12 +162,35 @@ def play_on(game: Record, loop: Record) -> int:
 
 
 @helper
+def _tell_watch(watch: Record, loop: Record, seat: int) -> None:
+    watch["calls"] += 1
+    watch["task"], watch["agent"], watch["seat"] = MOVING, loop["agents"][seat], seat
+    watch["game"], watch["moves"], watch["batch_size"] = loop["game"], loop["moves"], 0
+
+
+@helper
 def _timed_plan(view: Record, planner: Record, loop: Record) -> int:
     before, start = nanoseconds(), nanoseconds()
     count = call_at(planner["policy"], view, planner)
     taken = nanoseconds() - start
     _entrant_at(loop["entrants"][view["seat"]])["nanoseconds"] += taken - min(start - before, _SLOWEST_CLOCK)
     return count
+
+
+@helper
+def _put_cards_on_tape(loop: Record, view: Record, plan: Array, count: int) -> None:
+    """The card that each move will take, if the plan is followed that far."""
+    for index in range(count):
+        move = int(np.int64(plan[index]))
+        source, card = source_of(move), NO_CARD
+        if source < FROM_PILE:
+            card = card_from(view, source)
+        elif move < PASS:
+            depth = view["depths"][view["seat"], source - FROM_PILE]
+            for earlier in range(index):
+                depth -= source_of(int(np.int64(plan[earlier]))) == source
+            card = discard_at(view, view["seat"], source - FROM_PILE, max(depth, 0))
+        loop["tape_cards"][loop["taped"] + index] = card
 
 
 @helper

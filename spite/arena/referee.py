@@ -6,9 +6,10 @@ from contextlib import ExitStack
 from spite.agents.base import Fault, History, Player
 from spite.agents.compiled import EMPTY_PLAN as EMPTY_PLAN_CAUSE
 from spite.agents.compiled import raised
+from spite.agents.history import card_moved, history_entry
 from spite.arena.loop import EMPTY_PLAN, ILLEGAL_PLAN, play_on
 from spite.engine.game import Game
-from spite.engine.moves import NOTATION, parse_move
+from spite.engine.moves import parse_move
 from spite.jit.decorators import Record
 from spite.support.errors import IllegalMove
 
@@ -21,6 +22,7 @@ class Referee:
         self._told = dict.fromkeys(players, 0)
         self.moves = bytearray()
         self.movers = bytearray()
+        self._cards = bytearray()
         self.seat = 0  # Whose call is under way, and so who is to blame for a fault.
         self.fault: Fault | None = None
 
@@ -54,14 +56,15 @@ class Referee:
 
     def _ask(self, seat: int) -> None:
         move = parse_move(self._players[seat].move_in(self._game, self._news_for(seat)))
+        card = card_moved(self._game, move)
         self._game._play(move)
+        self._cards.append(card)
         self.moves.append(move)
         self.movers.append(seat)
 
     def _news_for(self, seat: int) -> History:
         told, self._told[seat] = self._told[seat], len(self.moves)
-        news = zip(self.movers[told:], self.moves[told:], strict=True)
-        return [{"seat": mover, "move": NOTATION[move]} for mover, move in news]
+        return list(map(history_entry, self.movers[told:], self.moves[told:], self._cards[told:]))
 
     def _run_compiled_agents(self) -> None:
         loop, record = self._loop, self._game._record
@@ -73,6 +76,7 @@ class Referee:
             taped, loop["taped"] = loop["taped"], 0
             self.moves += loop["tape"][:taped].tobytes()
             self.movers += loop["tape_seats"][:taped].tobytes()
+            self._cards += loop["tape_cards"][:taped].tobytes()
             self.seat = int(record["view"]["seat"])
         if status == EMPTY_PLAN:
             raise Fault(EMPTY_PLAN_CAUSE)

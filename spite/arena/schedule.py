@@ -24,6 +24,8 @@ Table = tuple[int, ...]
 @dataclass(frozen=True)
 class Schedule:
     tables: tuple[Table, ...]
+    # Every table plays deals 0, 1, 2 and so on, and the agents' seeds come from the deal and the seat.
+    same_deals: bool = False
 
     @classmethod
     def round_robin(cls, entrants: Sequence[int], players: int) -> "Schedule":
@@ -82,13 +84,13 @@ class Schedule:
         # The seatings repeat, and copying a stretch of them is quicker than working them all out.
         repeats = -(-_COPIED_GAMES // (len(self.tables) * len(_seatings(self.players))))
         stretch = repeats * len(self.tables) * len(_seatings(self.players))
-        first = self._rows(games[: stretch + 1])
+        first = self._rows(games[:stretch])
         if len(games) <= stretch:
             return first
         copies = -(-len(games) // stretch)
-        rows = np.tile(first[:stretch].view(np.uint8), (copies, 1)).view(ROW)
-        for field in ("game", "deal"):
-            rows[field] += np.arange(copies)[:, None] * (first[field][stretch] - first[field][0])
+        rows = np.tile(first.view(np.uint8), (copies, 1)).view(ROW)
+        rows["game"] += np.arange(copies)[:, None] * stretch
+        rows["deal"] += np.arange(copies)[:, None] * (self._deals(first["game"] + stretch) - first["deal"])
         return rows.ravel()[: len(games)]
 
     def _rows(self, games: range) -> Array:
@@ -97,10 +99,17 @@ class Schedule:
         table = self.table_of(numbers)
         slots = self._arranged(_seatings(self.players), numbers)
         rows["agents"][:, : self.players] = np.array(self.tables, np.int16)[table[:, None], slots]
-        deals = np.array([self.players // self.games_a_deal(index) for index in range(len(self.tables))])
-        earlier_rounds = numbers // (self.players * len(self.tables)) * deals.sum()
-        rows["deal"] = earlier_rounds + (deals.cumsum() - deals)[table] + numbers % deals[table]
+        rows["deal"] = self._deals(numbers)
         return rows
+
+    def _deals(self, games: Array) -> Array:
+        table, rounds = self.table_of(games), games // (self.players * len(self.tables))
+        a_round = np.array([self.players // self.games_a_deal(index) for index in range(len(self.tables))])
+        if self.same_deals:
+            earlier = rounds * a_round[table]
+        else:
+            earlier = rounds * a_round.sum() + (a_round.cumsum() - a_round)[table]
+        return earlier + games % a_round[table]
 
     def _arranged(self, seatings: Array, games: Array) -> Array:
         return seatings.take(self.nth_at_table(games) % len(seatings), axis=0)

@@ -1,12 +1,13 @@
 """From the agents that a user names to the setup of a run."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
 from spite.agents.base import Agent
 from spite.agents.naming import AgentLike, load_agent
+from spite.arena.positions import Positions, position_records
 from spite.arena.schedule import Schedule
 from spite.engine.rules import Rules
 from spite.support.errors import InputError
@@ -27,6 +28,7 @@ class Setup:
     schedule: Schedule
     seed: int
     record: int = 0  # The games of each table whose moves are kept.
+    positions: Positions = ()  # If there are any, the deals start from them in turn.
 
     @property
     def names(self) -> list[str]:
@@ -47,7 +49,16 @@ def load_entrants(given: Entrants) -> list[Agent]:
     return [load_agent(agent) for agent in listed]
 
 
-def make_setup(agents: Entrants, against: Entrants, rules: Rules, seed: int, record: int = 0) -> Setup:
+def make_setup(
+    agents: Entrants,
+    against: Entrants,
+    rules: Rules,
+    seed: int,
+    record: int = 0,
+    *,
+    same_deals: bool = False,
+    positions: Positions = (),
+) -> Setup:
     """A round robin of ``agents``, or a gauntlet if there are any to play ``against``."""
     roster = _Roster()
     entrants = [roster.enter(agent) for agent in load_entrants(agents)]
@@ -58,7 +69,9 @@ def make_setup(agents: Entrants, against: Entrants, rules: Rules, seed: int, rec
         schedule = Schedule.gauntlet(entrants, opponents, rules.players)
     else:
         schedule = Schedule.round_robin(entrants, rules.players)
-    return Setup(rules, tuple(roster.agents), schedule, seed_number(seed), whole_number("record", record, 0))
+    position_records(positions, rules)  # To refuse a bad one now.
+    schedule, record = replace(schedule, same_deals=same_deals), whole_number("record", record, 0)
+    return Setup(rules, tuple(roster.agents), schedule, seed_number(seed), record, tuple(positions))
 
 
 class _Roster:

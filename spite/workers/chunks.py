@@ -111,7 +111,13 @@ def _take_idle(chunk: Chunk) -> _OpenArena | None:
 
 def _seat(chunk: Chunk) -> _OpenArena:
     setup = chunk.setup if isinstance(chunk.setup, Setup) else _unpack(chunk.setup)
-    arena = Arena(setup.rules, setup.agents, move_timeout=chunk.move_timeout)
+    arena = Arena(
+        setup.rules,
+        setup.agents,
+        move_timeout=chunk.move_timeout,
+        schedule=setup.schedule,
+        positions=setup.positions,
+    )
     with _lock:
         if chunk.owner not in _dismissed:
             _open_arenas.append(_OpenArena(chunk.owner, chunk.key, setup, arena))

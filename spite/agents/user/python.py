@@ -179,11 +179,11 @@ class PythonPlayer(Player):
     def move(self, view: View, legal: list[str], history: History) -> str:
         self._extras["history"] = history
         extras = {name: self._extras[name] for name in self._wanted}
-        began = time.perf_counter()
+        began = time.process_time()
         try:
             return self._call(self._move, view, legal, **extras)
         finally:
-            self.seconds += time.perf_counter() - began
+            self.seconds += time.process_time() - began
 
     def end(self, result: Result) -> None:
         try:

@@ -1,0 +1,92 @@
+"""A record of what an arena is waiting for, which another thread or process can read while it is stuck."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+from numba.core import event
+
+from spite.jit.decorators import Record
+from spite.jit.native import new_record
+
+# What an agent is being asked to do. STARTING covers its `start` and the first move after it was made.
+IDLE, MAKING, STARTING, MOVING, ENDING = range(5)
+
+BATCH_GAMES = 64  # The games that a policy is handed at once.
+_MOST_MOVES = 2**16
+_TRACEBACK_BYTES = 2**14
+
+WATCH = np.dtype(
+    [
+        ("calls", "i8"),  # Goes up with every call of an agent.
+        ("task", "i8"),
+        ("agent", "i8"),
+        ("game", "i8"),
+        ("seat", "i8"),
+        ("moves", "i8"),  # Made so far in that game.
+        ("taped", "i8"),  # How many of them are on the tape.
+        ("batch_size", "i8"),  # The games that the call is for, if it is for many.
+        ("compiling", "i8"),
+        ("batch", "i8", (BATCH_GAMES,)),
+        ("tape", "u1", (_MOST_MOVES,)),
+        ("traceback", f"S{_TRACEBACK_BYTES}"),  # Where a process was when it crashed or was killed.
+    ],
+    align=True,
+)
+_CALLS, _TASK, _AGENT, _GAME, _SEAT, _MOVES, _TAPED, _BATCH_SIZE = range(8)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A forfeit that was found from outside. The game is played again as far as the move that never came."""
+
+    seat: int
+    moves: int
+    taped: bytes  # Its first moves. Any others were made by agents that repeat themselves.
+    cause: str
+    output: str
+
+
+# By game. None says that the game was in a batch that failed, and is to be played alone.
+Verdicts = dict[int, Verdict | None]
+
+
+class Watch(event.Listener):
+    def __init__(self, record: Record = None) -> None:
+        self.record = new_record(WATCH) if record is None else record
+        # Several times quicker to write to than the record's fields.
+        self._words = np.frombuffer(self.record.data, np.int64).data
+        self._tape = self.record["tape"].data
+
+    def begin(self, game: int) -> None:
+        words = self._words
+        words[_GAME], words[_MOVES], words[_TAPED] = game, 0, 0
+
+    def call(self, task: int, agent: int = 0, seat: int = 0) -> None:
+        words = self._words
+        words[_CALLS] += 1
+        words[_TASK], words[_AGENT], words[_SEAT], words[_BATCH_SIZE] = task, agent, seat, 0
+
+    def call_for(self, task: int, agent: int, games: Sequence[int]) -> None:
+        self.call(task, agent)
+        self.record["batch"][: len(games)] = games
+        self._words[_BATCH_SIZE] = len(games)
+
+    def note(self, moves: bytearray) -> None:
+        """Bring the tape up to date with all the moves of the game."""
+        words, taped = self._words, min(len(moves), _MOST_MOVES)
+        self._tape[words[_TAPED] : taped] = moves[words[_TAPED] : taped]
+        words[_MOVES], words[_TAPED] = len(moves), taped
+
+    @contextmanager
+    def noting_compiles(self) -> Iterator[None]:
+        """The time that numba takes to compile is not held against an agent."""
+        with event.install_listener("numba:compiler_lock", self):
+            yield
+
+    def on_start(self, _: object) -> None:
+        self.record["compiling"] += 1
+
+    def on_end(self, _: object) -> None:
+        self.record["compiling"] = max(self.record["compiling"] - 1, 0)
