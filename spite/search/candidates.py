@@ -7,10 +7,21 @@ from spite.engine.rules import MAX_PILES
 from spite.engine.state import DRAW, NO_CARD, cards_held, discard_at, lowest_rank, one, ranks_in, seat_after
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import call_at
-from spite.search.outlook import NEW_HAND, PAYOFF_PLAYED, TURN_OVER, card_at, covered, final_value, lead_of
+from spite.search.outlook import (
+    CARD,
+    NEW_HAND,
+    PAYOFF_PLAYED,
+    TURN_OVER,
+    card_at,
+    covered,
+    final_value,
+    lead_of,
+)
 from spite.search.planner import random_below
 from spite.search.proofs import find_payoff, find_safety, rival_can_finish
+from spite.search.settings import PER_MILLE
 from spite.search.state import LOST, OPEN, UNSAFE, WON, search_at
+from spite.search.tidiness import is_absurd
 from spite.search.tree import NO_NODE, depth_of, draws_new_hand, has_paid, stock_at, stock_is_out
 
 _VERDICT_SHIFT = 40  # Above any value.
@@ -137,6 +148,9 @@ def _enter(planner: Record, search: Record, candidate: Record) -> None:
     if candidate["verdict"] != WON:
         appeal += settings["haste"] * search["outlook"]["plays"]
         appeal += random_below(planner, settings["noise"]) if settings["noise"] else 0
+        if settings["misjudge"]:
+            judged = candidate["value"] - CARD * search["outlook"]["lead"]
+            appeal -= judged * settings["misjudge"] // PER_MILLE
     candidate["appeal"] = appeal
     if search["count"] == 0 or appeal > search["candidates"][search["best"]]["appeal"]:
         search["best"] = search["count"]
@@ -169,6 +183,14 @@ def add_candidate(view: Record, planner: Record, index: int) -> None:
     _enter(planner, search, candidate)
 
 
+@helper
+def _looks_absurd(view: Record, outlook: Record, card: int, pile: int) -> bool:
+    on_top = 0
+    for each in range(view["rules"]["discard_piles"]):
+        on_top |= one(card_at(outlook["piles"][each], 0))
+    return is_absurd(card, card_at(outlook["piles"][pile], 0), ranks_in(outlook["hand"]), on_top)
+
+
 @kernel
 def add_other_discards(view: Record, planner: Record, number: int) -> None:
     """Weigh every other discard that could end the plan of the numbered candidate."""
@@ -185,6 +207,8 @@ def add_other_discards(view: Record, planner: Record, number: int) -> None:
         for pile in range(view["rules"]["discard_piles"]):
             move, is_empty = make_move(rank, TO_PILE + pile), outlook["depths"][pile] == 0
             empty_piles += is_empty
+            if search["settings"]["tidy"] and _looks_absurd(view, outlook, rank, pile):
+                continue
             if move != first["last_move"] and not (is_empty and empty_piles > 1):
                 candidate = search["candidates"][search["count"]]
                 candidate["node"], candidate["verdict"] = first["node"], first["verdict"]

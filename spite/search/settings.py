@@ -26,8 +26,14 @@ HANDICAPS = (
     Parameter("haste", 0, 0, 10_000, "thousandths of a card added to a plan for each card played"),
     Parameter("noise", 0, 0, 10_000, "most thousandths of a card added to a plan at random"),
 )
+HABITS = (
+    Parameter("tidy", False, meaning="never make a discard that looks absurd, whatever it is judged worth"),
+    Parameter(
+        "misjudge", 0, 0, 10_000, "per mille of its judgement that is lost; past 1000 it prefers bad plans"
+    ),
+)
 
-SEARCH_SETTINGS = {each.name: each for each in (*BUDGET, *HANDICAPS)}
+SEARCH_SETTINGS = {each.name: each for each in (*BUDGET, *HANDICAPS, *HABITS)}
 
 
 def search_settings(params: Mapping[str, Value]) -> dict[str, int]:

@@ -8,7 +8,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from spite.engine.rules import KING
-from spite.engine.state import NO_CARD
+from spite.engine.state import NO_CARD, PLAIN_RANKS, one
+from spite.jit.decorators import helper
 from spite.support.parameters import Value
 
 
@@ -34,3 +35,17 @@ def discard_costs(params: Mapping[str, Value]) -> np.ndarray:
     costs[KING] += weights["discard_king"]
     costs[NO_CARD] = 0
     return costs
+
+
+@helper
+def is_absurd(card: int, covered: int, in_hand: int, on_top: int) -> bool:
+    """Whether anybody who watched a discard could point to a better one.
+
+    ``in_hand`` and ``on_top`` are sets of ranks. An empty pile puts NO_CARD into the second.
+    """
+    if card == KING and in_hand & PLAIN_RANKS:
+        return True
+    if covered == KING:
+        return on_top != one(KING)
+    not_lower = one(NO_CARD) | PLAIN_RANKS & -one(card)
+    return NO_CARD < covered < card < KING and on_top & not_lower != 0

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from spite.network.architecture import Architecture
 from spite.network.learned.architecture import LEARNED
@@ -15,23 +15,28 @@ MAX_PACE = 2000
 @dataclass(frozen=True, kw_only=True)
 class Dial:
     agent: str  # The built-in agent that has it, which is also how an export names it.
-    network: Architecture
+    network: Architecture | None  # Without one it judges by the hand-written evaluation,
+    evaluation: Mapping[str, int] = field(default_factory=dict)  # with these weights.
     parameters: tuple[Parameter, ...]
     points: Points  # A setting of the search that it leaves out has its default.
 
 
-SKILLED = Dial(
-    agent="skilled",
-    network=LEARNED,
-    parameters=(
-        Parameter("skill", 0.5, 0.0, 1.0, "from a beginner at 0 to the strength of `learned` at 1"),
+def _parameters(skill_means: str) -> tuple[Parameter, ...]:
+    return (
+        Parameter("skill", 0.5, 0.0, 1.0, skill_means),
         Parameter(
             "sharp", False, meaning="never miss a win in plain sight, or a safe turn, whatever the skill"
         ),
         Parameter(
             "pace", 0, 0, MAX_PACE, "thousandths of a card that it gives up to play a card, not hoard it"
         ),
-    ),
+    )
+
+
+SKILLED = Dial(
+    agent="skilled",
+    network=LEARNED,
+    parameters=_parameters("from a beginner at 0 to the strength of `learned` at 1"),
     points={
         "skill": (0.0, 0.2, 0.4, 0.6, 0.8, 1.0),
         "nodes": (300,) * 6,
@@ -45,7 +50,50 @@ SKILLED = Dial(
         "noise": (4000, 1200, 550, 280, 100, 0),
     },
 )
-DIALS = {dial.agent: dial for dial in (SKILLED,)}
+COMPACT = Dial(
+    agent="compact",
+    network=None,
+    evaluation={
+        "king": 472,
+        "hand_card": 148,
+        "twin": 107,
+        "ace": 3,
+        "variety": 91,
+        "in_runs": 36,
+        "near_payoff": 75,
+        "reach": 513,
+        "reach_decay": 34,
+        "block": 1349,
+        "block_decay": 61,
+        "block_early": 76,
+        "after_payoff": 1029,
+        "new_hand": 604,
+        "pile_card": -80,
+        "open_pile": -44,
+        "step_down": -24,
+        "gap_down": -14,
+        "per_rank_down": 5,
+        "bury": 96,
+        "per_rank_up": -10,
+        "bury_king": 31,
+        "discard_king": 55,
+    },
+    parameters=_parameters("from a true beginner at 0 to a little above `lookahead` at 1"),
+    points={
+        "skill": (0.0, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0),
+        "nodes": (300,) * 7,
+        "beam": (3,) * 7,
+        "eager": (1,) * 7,
+        "sight": (1000, 1000, 1200, 1900, 3000, 6000, 20_000),
+        "overlook": (850, 650, 450, 220, 80, 0, 0),
+        "lapse": (1000, 1000, 1000, 900, 600, 200, 0),
+        "haste": (800, 800, 700, 400, 200, 80, 0),
+        "noise": (0, 300, 500, 350, 160, 60, 0),
+        "tidy": (1,) * 7,
+        "misjudge": (4000, 1600, 700, 0, 0, 0, 0),
+    },
+)
+DIALS = {dial.agent: dial for dial in (SKILLED, COMPACT)}
 
 
 def skill_settings(params: Mapping[str, Value], dial: Points) -> dict[str, int]:

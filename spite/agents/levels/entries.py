@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from spite.agents.entry import Entry, evaluation_of
-from spite.agents.levels.dials import DIALS, SKILLED, Dial, skill_settings
+from spite.agents.levels.dials import COMPACT, DIALS, SKILLED, Dial, skill_settings
 from spite.agents.levels.level import SHIPPED_LEVELS
 from spite.network.weights import Weights
 from spite.search.evaluation import search_planner
@@ -13,7 +13,7 @@ from spite.support.parameters import Value, with_defaults
 
 def _on_dial(summary: str, dial: Dial, defaults: Mapping[str, Value]) -> Entry:
     def planner(weights: Weights | None, params: Mapping[str, Value]) -> Planner:
-        return search_planner(evaluation_of(weights, params), skill_settings(params, dial.points))
+        return search_planner(evaluation_of(weights, dial.evaluation), skill_settings(params, dial.points))
 
     return Entry(summary, with_defaults(dial.parameters, defaults), planner, dial.network)
 
@@ -21,6 +21,9 @@ def _on_dial(summary: str, dial: Dial, defaults: Mapping[str, Value]) -> Entry:
 LEVEL_ENTRIES = {
     "skilled": _on_dial(
         "`learned` with human faults, on one dial. The levels are settings of it.", SKILLED, {}
+    ),
+    "compact": _on_dial(
+        "The hand-written evaluation with human faults, on one dial. It needs no network.", COMPACT, {}
     ),
     **{
         name: _on_dial(

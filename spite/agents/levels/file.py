@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from spite.agents.handwritten import HANDWRITTEN_WEIGHTS
 from spite.agents.levels.dials import DIALS, SKILLED, Points, skill_settings
 from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData
 from spite.agents.levels.level import Level
@@ -67,7 +68,13 @@ def levels_in(document: Any) -> dict[str, ExportedLevel]:
 
 
 def level_data_in(fields: Mapping[str, Any], weights: bytes) -> LevelData:
-    return LevelData(_dial(fields["dial"]), _costs(fields["discard_costs"]), weights)
+    """``weights`` are the network's, and empty where ``fields`` hold an evaluation instead."""
+    judged_by = weights or _evaluation(fields["evaluation"])
+    return LevelData(_dial(fields["dial"]), _costs(fields["discard_costs"]), judged_by)
+
+
+def _evaluation(value: Any) -> dict[str, int]:
+    return {name: int(weight) for name, weight in _params("evaluation", value, HANDWRITTEN_WEIGHTS).items()}
 
 
 def _level(place: str, value: Any, dial: Points, network: Architecture) -> Level:
