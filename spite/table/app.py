@@ -92,6 +92,11 @@ def _game_routes(table: Table) -> APIRouter:
         table.reply(game, body.at)
         return table.show(game)
 
+    @routes.post("/games/{game}/accept-change")
+    def accept_change(game: Number) -> Json:
+        table.accept_change(game)
+        return table.show(game)
+
     @routes.post("/games/{game}/hint")
     def hint(game: Number, body: _At) -> Json:
         return table.hint(game, body.at)

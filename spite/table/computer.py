@@ -33,9 +33,9 @@ class Computer:
     def move(self, saved: SavedGame) -> str:
         if saved.id != self._game or saved.last.number <= self._told:
             self._sit_down(saved)
-        steps = self._store.steps(saved.id, self._told)[: saved.last.number - self._told + 1]
+        steps = self._store.steps(saved, self._told)
         self._told = saved.last.number
-        history = [{"seat": old.position["to_move"], "move": new.move} for old, new in pairwise(steps)]
+        history = [move_json(old.position, str(new.move)) for old, new in pairwise(steps)]
         return self._answer(Game.from_position(saved.last.position, saved.rules), history)
 
     def end(self, game: int, result: Result) -> None:
@@ -54,7 +54,7 @@ class Computer:
         self._player.start(saved.rules, COMPUTER, seed_of("computer", saved.seed))
         if self._follows_plans:
             # Going through the turn so far gives it back its plan, so a restart does not change its play.
-            for step in _earlier_in_turn(self._store.steps(saved.id), saved.last):
+            for step in _earlier_in_turn(self._store.steps(saved), saved.last):
                 self._answer(Game.from_position(step.position, saved.rules), [])
 
     def _answer(self, game: Game, history: list[Json]) -> str:

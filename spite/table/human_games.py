@@ -1,5 +1,6 @@
 """The finished games of the table, as a tournament's games. This needs no extra."""
 
+import json
 from collections import Counter
 
 import pandas as pd
@@ -31,6 +32,7 @@ _COLUMNS = _TOURNAMENT_COLUMNS | {
     "daily": "string",
     "attempt": "int32",
     "finished": "datetime64[us, UTC]",
+    "rules": "str",
 }
 
 
@@ -38,7 +40,8 @@ def load_human_games(data: PathLike | None = None) -> pd.DataFrame:
     """A row for each finished game of ``spite play``, from its ``--data`` folder or the default one.
 
     The columns are a tournament's, with the person in seat 0, and then ``payoff``, the level's ``target``,
-    ``hints`` taken, the ``daily`` deal's date, the person's ``attempt`` at the deal and when it ``finished``.
+    ``hints`` taken, the ``daily`` deal's date, the person's ``attempt`` at the deal, when it ``finished``
+    and its ``rules`` as JSON. A damaged game is named on standard error and left out.
     """
     path = store_path(data)
     if data is not None and not path.exists():
@@ -67,6 +70,7 @@ def _row(game: SavedGame, result: Json) -> Json:
         "hints": game.hints,
         "daily": game.daily,
         "finished": pd.Timestamp(game.updated),
+        "rules": json.dumps(game.rules.to_dict(), sort_keys=True),
     }
     for seat, name in ((HUMAN, game.player), (COMPUTER, game.opponent)):
         row[f"agent_{seat}"] = name

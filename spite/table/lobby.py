@@ -23,6 +23,7 @@ def lobby_json(table: Table, player: str | None) -> Json:
         "player": player,
         "warming_up": table.is_warming_up,
         "current": latest.id if latest and not latest.result else None,
+        "damaged": list(table.store.damaged.values()),
         "opponents": [_opponent_json(each) for each in table.opponents.values()],
         "record": record(own, list(table.opponents.values())),
         "daily": {

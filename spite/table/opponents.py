@@ -5,18 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from spite.agents.base import Agent
-from spite.agents.catalogue import BUILT_INS
 from spite.agents.compiled import CompiledAgent
 from spite.agents.levels.level import level_of
 from spite.agents.naming import AgentLike, load_agent
 from spite.engine.rules import Rules, RulesLike
 from spite.support.errors import InputError, located
-from spite.support.fields import plain_name
-from spite.table.saved import SavedGame, opponent_key
+from spite.table.saved import SEATS, opponent_key
 
 LEVELS = ("easy", "medium", "hard")
 DAILY_LEVEL = "medium"
-SEATS = 2
 
 
 @dataclass(frozen=True)
@@ -59,13 +56,3 @@ def offered(names: Sequence[AgentLike], rules: RulesLike | None, payoff: int | N
             each = Opponent(each.agent.named(name), each.rules, each.target)
         named.append(each)
     return list({each.key: each for each in [*named, *levels]}.values())
-
-
-def built_in_of(saved: SavedGame) -> Agent:
-    """The opponent of an earlier game. Only a built-in comes back unasked: saved games never run code."""
-    kind = plain_name(saved.opponent.partition(":")[0])
-    if kind not in BUILT_INS or saved.identity.get("agent") != kind:
-        raise InputError(
-            f"{saved.opponent} is not at the table; to go on, start spite play with that agent named"
-        )
-    return opponent(saved.opponent, saved.rules).agent

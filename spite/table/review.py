@@ -66,7 +66,7 @@ class Reviews:
             saved = self._table.store.game(number)
             if not saved.result:
                 raise InputError(f"game {number} is not over, so its cards stay hidden")
-            steps = self._table.store.steps(number)
+            steps = self._table.store.steps(saved)
             return _Finished([saved.player, saved.opponent], saved.rules, steps, saved.result)
         if self._run is None:
             raise NoSuchGame("no tournament is open; start spite play with --review DIR")

@@ -13,13 +13,18 @@ from spite.engine.rules import Rules
 from spite.support.errors import InputError, SpiteError
 from spite.support.fields import Json
 
-HUMAN, COMPUTER = 0, 1  # The seats.
+SEATS = 2
+HUMAN, COMPUTER = range(SEATS)
 MAX_NAME = 24
 _SEED_BITS = 53  # A bot's seed has to fit a JavaScript number.
 
 
 class NoSuchGame(InputError):
     """A game or a step that is not there."""
+
+
+class DamagedGame(SpiteError):
+    """A saved game that cannot be read. It stays in the file, and the other games are used without it."""
 
 
 class OutOfDate(SpiteError):

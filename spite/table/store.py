@@ -9,11 +9,12 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from spite.engine.rules import Rules
 from spite.support.errors import InputError, SpiteError, located
 from spite.support.fields import Json, check_format
 from spite.support.files import PathLike
-from spite.table.saved import NewGame, NoSuchGame, OutOfDate, SavedGame, Step
+from spite.support.progress import notice
+from spite.table.rows import checked_step, is_corruption, reading_game, saved_game
+from spite.table.saved import DamagedGame, NewGame, NoSuchGame, OutOfDate, SavedGame, Step
 
 SCHEMA_VERSION = 1
 FILE_NAME = "table.sqlite"
@@ -43,7 +44,7 @@ _SCHEMA = (
     )""",
     f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
-_GAMES = "SELECT * FROM games JOIN steps ON game = id AND number = moves"
+_GAMES = "SELECT * FROM games LEFT JOIN steps ON game = id AND number = moves"
 
 
 def store_path(data: PathLike | None) -> Path:
@@ -57,6 +58,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         """Open the file, or make it. One that is damaged, foreign or newer is refused and left alone."""
         self.path = path
+        self.damaged: dict[int, str] = {}  # What is wrong with each game that ``games`` has left out.
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -70,7 +72,7 @@ class Store:
             if version == 0:
                 raise InputError("not a file of saved games")
             check_format(version, SCHEMA_VERSION)
-            db.execute(_GAMES + " LIMIT 1")
+            db.execute(_GAMES + " LIMIT 0")
 
     def add(self, setup: NewGame, deal: Json) -> int:
         """Keep a new game, and return its id."""
@@ -81,12 +83,12 @@ class Store:
             "updated": _now(),
         }
         with self._connection() as db:
-            (game,) = db.execute(
+            game = db.execute(
                 """INSERT INTO games (player, opponent, identity, target, rules, seed, daily, first, updated)
-                VALUES (:player, :opponent, :identity, :target, :rules, :seed, :daily, :first, :updated)
-                RETURNING id""",
+                VALUES (:player, :opponent, :identity, :target, :rules, :seed, :daily, :first, :updated)""",
                 fields,
-            ).fetchone()
+            ).lastrowid
+            assert game is not None
             db.execute("INSERT INTO steps VALUES (?, 0, NULL, ?)", (game, _text(deal)))
         return game
 
@@ -108,37 +110,76 @@ class Store:
         with self._connection() as db:
             db.execute("UPDATE games SET hints = hints + 1 WHERE id = ? AND result IS NULL", (game,))
 
+    def replace_opponent(self, game: int, identity: Json) -> None:
+        """Another agent goes on with a game, which then says nothing about any level's target."""
+        with self._connection() as db:
+            db.execute(
+                "UPDATE games SET identity = ?, target = NULL WHERE id = ? AND result IS NULL",
+                (_text(identity), game),
+            )
+
     def game(self, game: int) -> SavedGame:
         with self._connection() as db:
-            row = db.execute(_GAMES + " WHERE id = ?", (game,)).fetchone()
-            if row is None:
-                raise NoSuchGame(f"there is no game {game}")
-            return _saved_game(row)
+            if saved := _read_game(db, game):
+                return saved
+        raise NoSuchGame(f"there is no game {game}")
 
     def games(self) -> list[SavedGame]:
-        """Every game, in the order in which they were dealt."""
+        """Every sound game, in the order in which they were dealt. A damaged one is named, once."""
+        games = []
         with self._connection() as db:
-            return [_saved_game(row) for row in db.execute(_GAMES + " ORDER BY id")]
+            for game in _ids(db):
+                try:
+                    games.append(_read_game(db, game))
+                except DamagedGame as damage:
+                    if game not in self.damaged:
+                        notice(f"{self.path}: {damage}. It is left out, and stays in the file.")
+                    self.damaged[game] = str(damage)
+        return [game for game in games if game]
 
-    def steps(self, game: int, start: int = 0) -> list[Step]:
-        with self._connection() as db:
+    def steps(self, game: SavedGame, start: int = 0) -> list[Step]:
+        """The steps from number ``start`` to the game's last."""
+        wanted = range(max(start, 0), game.last.number + 1)
+        with self._connection() as db, reading_game(game.id):
             rows = db.execute(
-                "SELECT * FROM steps WHERE game = ? AND number >= ? ORDER BY number", (game, start)
-            )
-            return [_step(row) for row in rows]
+                "SELECT * FROM steps WHERE game = ? AND number BETWEEN ? AND ? ORDER BY number",
+                (game.id, wanted.start, game.last.number),
+            ).fetchall()
+            if len(rows) != len(wanted):
+                raise InputError("some of its moves are missing")
+            return [checked_step(row, game.rules) for row in rows]
 
     @contextmanager
     def _connection(self, failure: type[SpiteError] = SpiteError) -> Iterator[sqlite3.Connection]:
         try:
             with closing(sqlite3.connect(self.path)) as db, db:
                 db.row_factory = sqlite3.Row
+                db.text_factory = bytes.decode  # Its own error for bad text is that of a locked file.
                 yield db
-        except (sqlite3.Error, json.JSONDecodeError) as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             raise failure(f"{self.path}: the saved games cannot be used: {error}") from None
 
 
 def _is_blank(db: sqlite3.Connection) -> bool:
     return db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] == 0
+
+
+def _ids(db: sqlite3.Connection) -> list[int]:
+    """Both tables are asked, so that a damaged page of one does not hide the games that follow it."""
+    ids = set()
+    for query in ("SELECT id FROM games", "SELECT DISTINCT game FROM steps WHERE typeof(game) = 'integer'"):
+        try:
+            ids.update(row[0] for row in db.execute(query))
+        except sqlite3.DatabaseError as error:
+            if not is_corruption(error):
+                raise
+    return sorted(ids)
+
+
+def _read_game(db: sqlite3.Connection, game: int) -> SavedGame | None:
+    with reading_game(game):
+        row = db.execute(_GAMES + " WHERE id = ?", (game,)).fetchone()
+        return saved_game(row) if row else None
 
 
 def _now() -> str:
@@ -147,18 +188,3 @@ def _now() -> str:
 
 def _text(value: Json) -> str:
     return json.dumps(value, separators=(",", ":"))
-
-
-def _step(row: sqlite3.Row) -> Step:
-    return Step(row["number"], row["move"], json.loads(row["position"]))
-
-
-def _saved_game(row: sqlite3.Row) -> SavedGame:
-    plain = ("id", "player", "opponent", "target", "seed", "daily", "first", "hints", "updated")
-    return SavedGame(
-        **{name: row[name] for name in plain},
-        identity=json.loads(row["identity"]),
-        rules=Rules.load(json.loads(row["rules"])),
-        last=_step(row),
-        result=row["result"] and json.loads(row["result"]),
-    )

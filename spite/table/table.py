@@ -19,10 +19,11 @@ from spite.engine.rules import Rules
 from spite.support.errors import IllegalMove, InputError
 from spite.support.fields import Json
 from spite.support.values import MAX_SEED
-from spite.table.computer import Adviser, Computer
-from spite.table.opponents import Opponent, built_in_of
+from spite.table.computer import Adviser
+from spite.table.opponents import Opponent
 from spite.table.saved import COMPUTER, HUMAN, NewGame, OutOfDate, SavedGame, Step, person, seed_of, tidy_name
 from spite.table.scenes import game_json, refusal
+from spite.table.seats import Seats
 from spite.table.store import Store
 from spite.table.worker import Worker
 
@@ -45,11 +46,9 @@ class Table:
         self.store, self.daily = store, daily
         self.opponents = {each.key: each for each in opponents}
         self.adviser = Worker(adviser.name, lambda: Adviser(adviser))
-        self._computers: dict[str, Worker[Computer]] = {}
+        self._seats = Seats([each.agent for each in [*opponents, daily]], store)
         self._lock = threading.Lock()
         self.is_warming_up = False
-        for each in [*opponents, daily]:
-            self._seat(each.agent)
 
     def warm_up(self) -> None:
         """Compile the engine and start every agent. One that fails here fails again, visibly, when used."""
@@ -79,8 +78,8 @@ class Table:
 
     def show(self, game: int) -> Json:
         saved = self.store.game(game)
-        before = self.store.steps(game, saved.last.number - 1)[0] if saved.last.number else None
-        return game_json(saved, before)
+        before = self.store.steps(saved, saved.last.number - 1)[0] if saved.last.number else None
+        return game_json(saved, before) | {"changed": None if saved.result else self._seats.change(saved)}
 
     def play(self, game: int, at: int, move: str) -> None:
         self._advance(self._waiting_for(HUMAN, game, at), NOTATION[parse_move(move)])
@@ -88,9 +87,15 @@ class Table:
     def reply(self, game: int, at: int) -> None:
         """Have the computer make one move."""
         saved = self._waiting_for(COMPUTER, game, at)
-        with self._lock:
-            worker = self._computers.get(saved.opponent) or self._seat(built_in_of(saved))
-        self._advance(saved, worker.ask((game, at), lambda computer: computer.move(saved)))
+        if change := self._seats.change(saved):
+            raise InputError(change)
+        self._advance(saved, self._seats.move(saved))
+
+    def accept_change(self, game: int) -> None:
+        """Go on against an agent that has changed since the game began."""
+        saved = self.store.game(game)
+        if self._seats.change(saved):
+            self.store.replace_opponent(game, self._seats.successor(saved))
 
     def resign(self, game: int) -> None:
         saved = self.store.game(game)
@@ -111,12 +116,7 @@ class Table:
         return {"adviser": self.adviser.name, "plan": plan}
 
     def _workers(self) -> list[Worker[Any]]:
-        return [*self._computers.values(), self.adviser]
-
-    def _seat(self, agent: Agent) -> Worker[Computer]:
-        if agent.name not in self._computers:
-            self._computers[agent.name] = Worker(agent.name, lambda: Computer(agent, self.store))
-        return self._computers[agent.name]
+        return [*self._seats.workers(), self.adviser]
 
     def _deal(self, player: str, opponent: Opponent, seed: int, daily: str | None) -> int:
         setup = NewGame(
@@ -148,5 +148,5 @@ class Table:
     def _save(self, saved: SavedGame, step: Step | None, game: Game) -> None:
         result = game.result
         self.store.advance(saved, step, asdict(result) if result else None)
-        if result and (worker := self._computers.get(saved.opponent)):
-            worker.begin(lambda computer: computer.end(saved.id, result))
+        if result:
+            self._seats.end(saved, result)

@@ -34,6 +34,11 @@ def save_game(data, position=None, *, against="greedy", player="Ada", seed=1):
     return Store(store_path(data)).add(setup, game.position())
 
 
+def steps_of(data, number):
+    store = Store(store_path(data))
+    return store.steps(store.game(number))
+
+
 class Person:
     def __init__(self, url):
         self.url = url

@@ -2,11 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from positions import K, Q, position_with
-from table.sitting import save_game, sitting
+from table.sitting import save_game, sitting, steps_of
 
 from spite import Game, Rules, load_agent
 from spite.table.scenes import result_json
-from spite.table.store import Store, store_path
 
 
 def test_the_score_lines_add_up_to_the_engines_scores(ada, tmp_path):
@@ -122,4 +121,4 @@ def test_a_restart_in_the_middle_of_the_computers_turn_does_not_change_its_play(
             for number in games:
                 ada.step(ada.ask(f"games/{number}"))
     for number in games:
-        assert Store(store_path(whole)).steps(number) == Store(store_path(broken)).steps(number)
+        assert steps_of(whole, number) == steps_of(broken, number)

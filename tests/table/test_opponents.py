@@ -67,7 +67,8 @@ def test_a_bot_is_told_the_whole_game_once(tmp_path):
     with sitting(tmp_path, opponent(name, SHORT)) as ada:
         states = ada.play(1)
     start, *asked, end = map(json.loads, (tmp_path / "log").read_text().splitlines())
-    played = [{key: state["scene"]["played"][key] for key in ("seat", "move")} for state in states[1:]]
+    played = [state["scene"]["played"] for state in states[1:]]
+    assert all(list(each) == ["seat", "move", "card"] for each in played)
     last_asked = max(index for index, each in enumerate(played) if each["seat"] == 1)
     assert (start["type"], start["seat"], start["rules"]) == ("start", 1, SHORT.to_dict())
     assert [each for message in asked for each in message["history"]] == played[:last_asked]
@@ -112,6 +113,34 @@ def test_a_failing_agent_leaves_the_game_to_be_taken_up_again(tmp_path, monkeypa
         mended.touch()
         monkeypatch.undo()
         assert ada.ask("games/1/reply", {"at": 0})["scene"]["at"] == 1
+
+
+def test_a_game_goes_on_against_a_changed_agent_only_once_the_person_agrees(tmp_path):
+    save_game(tmp_path, position_with(SHORT, to_move=1))
+    retuned = opponent("greedy:bury=1").agent.named("greedy")
+    with sitting(tmp_path, opponent(retuned, SHORT)) as ada:
+        notice = "greedy has changed since this game began: params.bury was 120 and is now 1"
+        assert ada.ask("games/1")["changed"] == notice
+        assert ada.send("games/1/reply", {"at": 0}).json() == {"error": notice}
+        assert ada.ask("games/1/accept-change", {})["changed"] is None
+        ada.ask("games/1/reply", {"at": 0})
+        ada.ask("games/1/resign", {})
+        # Two agents played it, so it is in the record of neither.
+        assert [(row["offered"], row["losses"]) for row in ada.ask("lobby")["record"]] == [
+            (True, 0),
+            (False, 1),
+        ]
+
+
+def test_an_edited_agent_file_is_a_changed_agent(tmp_path):
+    path = tmp_path / "mine.py"
+    path.write_text("def move(view, legal):\n    return legal[0]\n")
+    save_game(tmp_path, position_with(SHORT, to_move=1), against=f"{path}:move")
+    with sitting(tmp_path, opponent(f"{path}:move", SHORT)) as ada:
+        assert ada.ask("games/1")["changed"] is None
+    path.write_text("def move(view, legal):\n    return legal[-1]\n")
+    with sitting(tmp_path, opponent(f"{path}:move", SHORT)) as ada:
+        assert "has changed since" in ada.send("games/1/reply", {"at": 0}).json()["error"]
 
 
 def test_a_saved_game_does_not_start_a_program_that_was_not_named(ada, tmp_path):

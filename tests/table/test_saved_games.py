@@ -62,7 +62,69 @@ def test_games_of_the_first_release_open_whole_and_go_on(tmp_path):
         review = ada.ask("review/saved/1")
         assert (len(review["scenes"]), review["result"]["scores"]) == (16, [0, 130])
         assert ada.ask("lobby")["current"] == 2
+        assert "king_reach was 2" in ada.ask("games/2")["changed"]
+        ada.ask("games/2/accept-change", {})
         assert ada.play(2)[-1]["result"]
+
+
+DAMAGE = [
+    "UPDATE games SET result = '{\"winner\":' WHERE id = 1",
+    "UPDATE games SET result = '{}' WHERE id = 1",
+    "UPDATE games SET result = replace(result, '130', '\"many\"') WHERE id = 1",
+    "UPDATE games SET rules = replace(rules, 'hand', 'hxnd') WHERE id = 1",
+    "UPDATE games SET identity = '[]' WHERE id = 1",
+    "UPDATE games SET player = CAST(x'41ff' AS TEXT) WHERE id = 1",
+    "UPDATE games SET updated = 'noon' WHERE id = 1",
+    "UPDATE games SET hints = 'two' WHERE id = 1",
+    "DELETE FROM steps WHERE game = 1",
+    "UPDATE games SET result = NULL, moves = 0 WHERE id = 1;"
+    "UPDATE steps SET position = replace(position, '[11,5,', '[') WHERE game = 1",
+]
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_game_is_named_and_the_others_load(tmp_path, capsys, damage):
+    copy = "UPDATE games SET result = (SELECT result FROM games WHERE id = 1) WHERE id = 2"
+    run_sql(tmp_path, f"{SAMPLE.read_text()} {copy}; {damage}")
+    before = store_path(tmp_path).read_bytes()
+    assert spite.load_human_games(tmp_path).game.tolist() == [2]
+    assert "game 1 is damaged" in capsys.readouterr().err
+    assert store_path(tmp_path).read_bytes() == before
+
+
+def test_the_table_opens_around_a_damaged_game(tmp_path, capsys):
+    run_sql(tmp_path, f"{SAMPLE.read_text()} {DAMAGE[0]}")
+    with sitting(tmp_path) as ada:
+        assert ada.ask("daily", {"player": "Bo"}) == {"id": 3}
+        lobby = ada.ask("lobby")
+        assert [game["id"] for game in lobby["games"]] == [3, 2]
+        assert lobby["damaged"] == ["game 1 is damaged: its result cannot be read"]
+        assert [ada.send("review/saved/1").json()["error"]] == lobby["damaged"]
+    assert capsys.readouterr().err.count("damaged") == 1
+
+
+def test_a_review_names_a_gap_in_the_middle_of_its_game(tmp_path):
+    run_sql(tmp_path, f"{SAMPLE.read_text()} DELETE FROM steps WHERE number = 4")
+    with sitting(tmp_path) as ada:
+        assert "some of its moves are missing" in ada.send("review/saved/1").json()["error"]
+
+
+def test_a_damaged_page_of_the_file_costs_only_the_games_on_it(tmp_path):
+    columns = "opponent, identity, target, rules, seed, daily, first, moves, hints, updated, result"
+    copies = "".join(
+        f"INSERT INTO games SELECT {n}, 'Player {n}', {columns} FROM games WHERE id = 1;"
+        f"INSERT INTO steps SELECT {n}, number, move, position FROM steps WHERE game = 1 AND number = 15;"
+        for n in range(3, 301)
+    )
+    run_sql(tmp_path, f"{SAMPLE.read_text()} BEGIN; {copies} COMMIT")
+    data, page = bytearray(store_path(tmp_path).read_bytes()), 4096
+    start = data.index(b"Player 150") // page * page
+    data[start : start + page] = bytes(page)
+    store_path(tmp_path).write_bytes(data)
+    store = Store(store_path(tmp_path))
+    assert sorted([*(game.id for game in store.games()), *store.damaged]) == list(range(1, 301))
+    assert 150 in store.damaged
+    assert len(store.damaged) < 10
 
 
 @pytest.mark.parametrize(

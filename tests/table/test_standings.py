@@ -1,6 +1,6 @@
 import pytest
 from positions import position_with
-from table.sitting import SHORT, save_game, sitting
+from table.sitting import SHORT, save_game, sitting, steps_of
 
 from spite.table import lobby as _lobby
 from spite.table import table as _table
@@ -30,7 +30,7 @@ def test_the_daily_deal_is_one_game_everywhere_and_another_tomorrow(tmp_path, ca
         calendar.append(date)
         with sitting(tmp_path / player) as person:
             person.play(daily(person, player), until=lambda game: game["scene"]["at"] == 20)
-        games.append(Store(store_path(tmp_path / player)).steps(1))
+        games.append(steps_of(tmp_path / player, 1))
     assert games[0] == games[1]
     assert games[0][0] != games[2][0]
 
@@ -54,6 +54,7 @@ def test_the_board_is_in_order_of_score(ada, tmp_path):
     store = Store(store_path(tmp_path))
     for player, score in (("Ada", 5), ("Bo", 120), ("Cy", 10)):
         result = {"winner": int(score < 100), "ending": "payoff", "scores": [score, 0], "turns": 9}
+        result["left"] = [1, 1]
         store.advance(store.game(daily(ada, player)), None, result)
     assert [(name, row["wins"]) for name, row in board(ada).items()] == [("Bo", 1), ("Cy", 0), ("Ada", 0)]
 

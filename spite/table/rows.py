@@ -1,0 +1,95 @@
+"""Rows of the SQLite file as checked values. A row that makes no sense is a damaged game, and no more."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
+from typing import Any
+
+from spite.engine.loading import load_position
+from spite.engine.moves import parse_move
+from spite.engine.rules import Rules
+from spite.engine.state import ENDINGS, NOBODY
+from spite.support.errors import InputError
+from spite.support.fields import Json, fields_of, list_of
+from spite.support.values import whole_number
+from spite.table.saved import COMPUTER, HUMAN, SEATS, DamagedGame, SavedGame, Step
+
+_TYPES: dict[str, Any] = {
+    "player": str,
+    "opponent": str,
+    "target": float | None,
+    "seed": int,
+    "daily": str | None,
+    "first": int,
+    "hints": int,
+    "updated": str,
+}
+_MOST_POINTS = 2**31 - 1  # What a column of a tournament's games holds.
+
+
+def is_corruption(error: Exception) -> bool:
+    """Whether SQLite met a damaged page, as opposed to a locked file or a full disk."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
+
+
+@contextmanager
+def reading_game(game: int) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, RecursionError, sqlite3.DatabaseError) as error:
+        if isinstance(error, sqlite3.DatabaseError) and not is_corruption(error):
+            raise
+        raise DamagedGame(f"game {game} is damaged: {error}") from None
+
+
+def saved_game(row: sqlite3.Row) -> SavedGame:
+    """A row of ``games``, joined with its last step."""
+    for name, kind in _TYPES.items():
+        if not isinstance(row[name], kind):
+            raise InputError(f"{name} cannot be {row[name]!r:.40}")
+    if row["position"] is None:
+        raise InputError(f"the position after {row['moves']} moves is missing")
+    datetime.fromisoformat(row["updated"])
+    if row["daily"] is not None:
+        date.fromisoformat(row["daily"])
+    rules = Rules.load(_object(row, "rules"))
+    result = None if row["result"] is None else _result(_object(row, "result"))
+    # A finished game's positions are checked when it is reviewed, so that listing it needs no kernel.
+    last = checked_step(row, rules) if result is None else _step(row)
+    plain = {name: row[name] for name in ("id", *_TYPES)}
+    return SavedGame(**plain, identity=_object(row, "identity"), rules=rules, last=last, result=result)
+
+
+def checked_step(row: sqlite3.Row, rules: Rules) -> Step:
+    step = _step(row)
+    load_position(step.position, rules)
+    if step.number:
+        parse_move(row["move"])
+    return step
+
+
+def _step(row: sqlite3.Row) -> Step:
+    return Step(row["number"], row["move"], _object(row, "position"))
+
+
+def _object(row: sqlite3.Row, column: str) -> Json:
+    try:
+        value = json.loads(row[column])
+    except ValueError:
+        value = None
+    if not isinstance(value, dict):
+        raise InputError(f"its {column} cannot be read")
+    return value
+
+
+def _result(result: Json) -> Json:
+    fields_of(result, ("winner", "ending", "scores", "left", "turns"), place="result")
+    if result["winner"] not in (HUMAN, COMPUTER, NOBODY) or result["ending"] not in ENDINGS:
+        raise InputError("its result names no winner or no ending")
+    for name in ("scores", "left"):
+        for number in list_of(name, result[name], SEATS):
+            whole_number(name, number, 0, _MOST_POINTS)
+    whole_number("turns", result["turns"], 0, _MOST_POINTS)
+    return result
