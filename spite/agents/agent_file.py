@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from spite.agents.base import Agent
+from spite.agents.bots.command import CommandAgent
 from spite.support.errors import InputError, located
 from spite.support.fields import check_format_of, known_fields
 from spite.support.files import read_toml, write_atomically
-from spite.support.parameters import Value
 
 AGENT_FORMAT = 1
-_TEXT_FIELDS = ("agent", "name", "description")
+_TEXT_FIELDS = ("agent", "name", "description", "folder")
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class AgentFile:
     name: str = ""
     description: str = ""
     params: Mapping[str, Any] = field(default_factory=dict)
+    folder: str = ""  # Where the paths in `agent` start and a bot runs, relative to the file.
+    data_files: Any = ()  # Those that a bot reads.
 
 
 def read_agent_file(path: Path) -> AgentFile:
@@ -31,7 +33,7 @@ def read_agent_file(path: Path) -> AgentFile:
     with located(path):
         check_format_of(table, AGENT_FORMAT)
         try:
-            fields = known_fields(table, ("format", *_TEXT_FIELDS, "params"))
+            fields = known_fields(table, ("format", *_TEXT_FIELDS, "params", "data_files"))
         except InputError as error:
             raise InputError(f"{error} (an agent's parameters go under a line [params])") from None
         fields.pop("format", None)
@@ -55,20 +57,24 @@ def check_can_be_saved(agent: Agent) -> None:
 def write_agent_file(agent: Agent, path: Path, *, description: str = "") -> None:
     """Save an agent with the value of every parameter, so that ``load_agent(path)`` plays alike."""
     check_can_be_saved(agent)
+    fields = {"format": AGENT_FORMAT, **_naming_fields(agent, path.parent), "description": description}
+    paths = {each.name for each in agent.parameters if each.path}
+    params = {
+        name: _relative(str(value), path.parent) if name in paths and value else value
+        for name, value in agent.params.items()
+    }
+    lines = _assignments({name: value for name, value in fields.items() if value})
+    write_atomically(path, "\n".join([*lines, "", "[params]", *_assignments(params)]) + "\n")
+
+
+def _naming_fields(agent: Agent, folder: Path) -> dict[str, Any]:
+    """The fields by which a file in ``folder`` finds the agent."""
     assert agent._origin is not None
-    file, rest = agent._origin
-    name = f"{_relative(file, path.parent)}:{rest}" if file else rest
-    lines = [f"format = {AGENT_FORMAT}", f"agent = {_toml(name)}"]
-    if description:
-        lines.append(f"description = {_toml(description)}")
-    lines += ["", "[params]"]
-    for parameter in agent.parameters:
-        value = agent.params[parameter.name]
-        if parameter.path and value:
-            value = _relative(str(value), path.parent)
-        key = parameter.name if re.fullmatch(r"[A-Za-z0-9_-]+", parameter.name) else _toml(parameter.name)
-        lines.append(f"{key} = {_toml(value)}")
-    write_atomically(path, "\n".join(lines) + "\n")
+    place, rest = agent._origin
+    if isinstance(agent, CommandAgent):
+        data_files = [file.name for file in agent._data_files]
+        return {"agent": rest, "folder": _relative(place, folder), "data_files": data_files}
+    return {"agent": f"{_relative(place, folder)}:{rest}" if place else rest}
 
 
 def _relative(file: str, folder: Path) -> str:
@@ -78,5 +84,16 @@ def _relative(file: str, folder: Path) -> str:
         return Path(file).resolve().as_posix()
 
 
-def _toml(value: Value) -> str:
+def _assignments(table: Mapping[str, Any]) -> list[str]:
+    return [
+        f"{key if re.fullmatch(r'[A-Za-z0-9_-]+', key) else _toml(key)} = {_toml(value)}"
+        for key, value in table.items()
+    ]
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_toml, value))}]"
+    if isinstance(value, dict):
+        return f"{{ {', '.join(_assignments(value))} }}"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -7,15 +7,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Self
 
+from spite.agents.data_files import DataFile
 from spite.engine.game import Game, Result
 from spite.engine.position import View
 from spite.engine.rules import Rules
 from spite.support.errors import InputError, SpiteError, located
 from spite.support.parameters import Parameter, Value, as_typed, checked
 
-History = list[dict[str, Any]]  # [{"seat": 1, "move": "H11-D1"}, ...]
+History = list[dict[str, Any]]  # [{"seat": 1, "move": "H11-D1", "card": 11}, ...]
 
 DEFAULT_MOVE_TIMEOUT = 10.0
+START_UP_SECONDS = 60.0  # On top of the time for its first move, in which an agent may load a model.
 OUTPUT_KEPT = 2000  # Characters from the end of an agent's error output.
 
 # A value may be a path that holds colons and commas, so only one that is followed by NAME= separates.
@@ -79,6 +81,9 @@ class Agent(ABC):
     _in_python = True  # Its games hold the interpreter's lock, so they need processes rather than threads.
     # How an agent file names it: a file, or "" for a built-in, and the name in that file.
     _origin: tuple[str, str] | None = None
+    _takes_any_params = False  # It declares none, and `with_params` adds those that it is given.
+    _data_files: tuple[DataFile, ...] = ()
+    _copy = 0  # Which of its seats at one table this is.
 
     def __init__(self, name: str, parameters: Sequence[Parameter] = ()) -> None:
         self.name = name
@@ -89,7 +94,7 @@ class Agent(ABC):
         """This agent with some parameters changed, and named accordingly."""
         with located(self.name):
             changed = checked(self.parameters, changes)
-        agent = self.named(_name_with(self.name, changed))
+        agent = self.named(name_with(self.name, changed))
         agent.params = self.params | changed
         return agent
 
@@ -97,6 +102,12 @@ class Agent(ABC):
         """This agent under another label."""
         agent = copy.copy(self)
         agent.name = name
+        return agent
+
+    def _for_copy(self, number: int) -> Self:
+        """This agent for a further seat at one table. The seats then share no module's variables."""
+        agent = copy.copy(self)
+        agent._copy = number
         return agent
 
     @abstractmethod
@@ -109,6 +120,12 @@ class Agent(ABC):
 
     def __repr__(self) -> str:
         return f"<Agent {self.name}>"
+
+
+def comparable(identity: Mapping[str, Any], stored: Mapping[str, Any]) -> dict[str, Any]:
+    """``identity`` as it compares with a ``stored`` one. Release 0.1.0 stored no ``contents`` for Python."""
+    is_older = "source" in stored and "contents" not in stored
+    return {key: value for key, value in identity.items() if not (is_older and key == "contents")}
 
 
 def parse_settings(text: str) -> dict[str, str]:
@@ -124,7 +141,7 @@ def parse_settings(text: str) -> dict[str, str]:
     return settings
 
 
-def _name_with(name: str, changed: Mapping[str, Value]) -> str:
+def name_with(name: str, changed: Mapping[str, Value]) -> str:
     """``name`` as it would be typed with these settings added, or replacing those that it has."""
     if not changed:
         return name

@@ -8,10 +8,12 @@ from typing import Any, Protocol
 
 from numba.extending import is_jitted
 
-from spite.agents.agent_file import read_agent_file
+from spite.agents.agent_file import AgentFile, read_agent_file
 from spite.agents.base import Agent, parse_settings
 from spite.agents.bots.command import CommandAgent
+from spite.agents.bots.params import from_text
 from spite.agents.catalogue import BUILT_INS, BuiltIn
+from spite.agents.data_files import declared_files
 from spite.agents.levels.file import exported_level
 from spite.agents.user.code import Code, InFile, InMemory, defined_in
 from spite.agents.user.compiled import AuthoredCompiledAgent, CompiledFunction
@@ -22,6 +24,7 @@ from spite.support.fields import known_fields, plain_name
 from spite.support.files import PathLike, no_such_file
 
 _FILE_AND_REST = re.compile(r"(.+?\.(toml|py|json))(?::(.*))?", re.IGNORECASE | re.DOTALL)
+_LABELLED = re.compile(r"([^=:/\\]+)=(.*)", re.DOTALL)
 _MOST_FILES_IN_A_CHAIN = 16
 
 
@@ -38,6 +41,7 @@ def load_agent(agent: AgentLike, /, **params: Any) -> Agent:
 
     The names are those of the command line: ``"montecarlo:worlds=64"``, ``"agents/cautious.toml"``,
     ``"agents/my_agent.py:MyAgent"``, ``"levels.json:easy"`` and ``"cmd:node agents/bot.mjs"``.
+    A label may stand in front, as in ``"old=agents/cautious.toml"``.
     """
     if isinstance(agent, str | os.PathLike):
         agent = agent_named(os.fspath(agent), Path())
@@ -52,6 +56,18 @@ def load_agent(agent: AgentLike, /, **params: Any) -> Agent:
 def agent_named(name: str, folder: Path, chain: tuple[Path, ...] = ()) -> Agent:
     """The agent of a name whose paths are relative to ``folder``. ``chain`` holds the files that led here."""
     name = name.strip()
+    labelled, file = _LABELLED.fullmatch(name), _FILE_AND_REST.fullmatch(name)
+    # A path may hold an equals sign too, as in "lr=0.1/agent.toml".
+    if not labelled or (file and os.path.exists(path_in(folder, file[1]))):  # noqa: PTH110
+        return _unlabelled(name, folder, chain)
+    label, rest = labelled[1].strip(), labelled[2].strip()
+    if not rest:
+        raise InputError(f"{name!r} is a label with no agent after it; write it as in {label}=greedy")
+    with located(f"the agent labelled {label!r}"):
+        return _unlabelled(rest, folder, chain).named(label)
+
+
+def _unlabelled(name: str, folder: Path, chain: tuple[Path, ...]) -> Agent:
     kind, _, rest = name.partition(":")
     if plain_name(kind) == "cmd":
         return CommandAgent(name, rest, folder)
@@ -83,7 +99,10 @@ def configured(agent: Agent, settings: str | Mapping[str, Any], folder: Path) ->
     """``agent`` with these settings. A path shows in the name as typed, and is looked for in ``folder``."""
     with located(agent.name):
         given = parse_settings(settings) if isinstance(settings, str) else settings
-        given = known_fields(given, agent.params, "parameter")
+        if not agent._takes_any_params:
+            given = known_fields(given, agent.params, "parameter")
+        elif isinstance(settings, str):
+            given = from_text(given, agent.params)
     agent = agent.with_params(**given)
     for parameter in agent.parameters:
         if parameter.path and given.get(parameter.name):
@@ -98,8 +117,20 @@ def _from_agent_file(file: str, path: Path, chain: tuple[Path, ...]) -> Agent:
     if len(chain) >= _MOST_FILES_IN_A_CHAIN:
         raise InputError(f"more than {_MOST_FILES_IN_A_CHAIN} agent files name each other in a chain")
     with located(path):
-        agent = agent_named(saved.agent, path.parent, (*chain, path.resolve()))
-        return configured(agent, saved.params, path.parent).named(saved.name.strip() or file)
+        folder = path_in(path.parent, saved.folder)
+        if not os.path.isdir(folder):  # noqa: PTH112
+            raise InputError(f"folder: {no_such_file(folder)}")
+        agent = agent_named(saved.agent, folder, (*chain, path.resolve()))
+        agent = configured(agent, saved.params, path.parent).named(saved.name.strip() or file)
+        _add_data_files(agent, saved)
+        return agent
+
+
+def _add_data_files(agent: Agent, saved: AgentFile) -> None:
+    if isinstance(agent, CommandAgent) and saved.data_files:
+        agent._data_files += declared_files(saved.data_files, Path(agent._folder))
+    elif saved.data_files:
+        raise InputError("data_files is for a cmd: bot; a Python agent has an attribute of that name")
 
 
 def _from_python_file(file: str, path: Path, rest: str, folder: Path) -> Agent:

@@ -19,7 +19,8 @@ Other ways to name an agent:
   agents/cautious.toml          an agent file
   levels.json:easy              a level of an export
   agents/my_agent.py:MyAgent    a Python class or function
-  "cmd:node agents/bot.mjs"     a program in any language"""
+  "cmd:node agents/bot.mjs"     a program in any language
+  old=agents/cautious.toml      any of these with a label"""
 
 
 @command

@@ -24,3 +24,4 @@ def write(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def brief_wait_for_bots_to_start(monkeypatch):
     monkeypatch.setattr(_command, "_START_UP_WAIT", 0.05)
+    monkeypatch.setattr(_command, "START_UP_SECONDS", 5.0)

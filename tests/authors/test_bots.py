@@ -51,7 +51,13 @@ def test_messages_follow_the_protocol(bot):
     for number, moves in played.moves.items():
         start = next(messages)
         assert 0 <= start.pop("seed") < 2**53
-        assert start == {"type": "start", "protocol": 1, "rules": rules.to_dict(), "seat": number}
+        assert start == {
+            "type": "start",
+            "protocol": 1,
+            "rules": rules.to_dict(),
+            "seat": number,
+            "params": {},
+        }
         game, history = Game(rules, seed=1, deal=number), []
         for move in moves:
             if game.to_move == number:
@@ -109,7 +115,8 @@ def test_a_faulty_bot_forfeits_that_game_and_is_restarted(bot, fault, cause):
 
 
 @pytest.mark.parametrize("stall", ["time.sleep(600)", "while True: os.write(1, b' '); time.sleep(0.05)"])
-def test_a_bot_that_does_not_finish_a_line_runs_out_of_time(bot, stall):
+def test_a_bot_that_does_not_finish_a_line_runs_out_of_time(bot, stall, monkeypatch):
+    monkeypatch.setattr("spite.agents.bots.command.START_UP_SECONDS", 0.0)
     _, played = play(bot(stall), games=1, move_timeout=0.3)
     assert "did not answer within 0.3 s" in played.forfeits[0].cause
 
@@ -221,7 +228,8 @@ def test_no_process_outlives_the_command(bot, signal, status):
 @pytest.mark.parametrize(
     ("then", "cause"), [("sys.exit(4)", "status 4"), ("time.sleep(600)", "did not answer")]
 )
-def test_a_helper_that_leaves_the_group_and_holds_the_pipes_blocks_nothing(bot, then, cause):
+def test_a_helper_that_leaves_the_group_and_holds_the_pipes_blocks_nothing(bot, then, cause, monkeypatch):
+    monkeypatch.setattr("spite.agents.bots.command.START_UP_SECONDS", 0.0)
     # It reads nothing, and ends itself once the harness has closed the bot's input.
     helper = "import select; p = select.poll(); p.register(0, select.POLLHUP); p.poll(60000)"
     start = f"import subprocess; subprocess.Popen([sys.executable, '-c', {helper!r}], start_new_session=True)"

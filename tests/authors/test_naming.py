@@ -73,7 +73,8 @@ def test_files_as_people_save_them(write, saved):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "agent is missing"),
+        ("", "is empty"),
+        ('name = "a"', "agent is missing"),
         ('agent = "gredy"', "did you mean 'greedy'"),
         ('agnet = "greedy"', "unknown field 'agnet'; did you mean 'agent'"),
         ("agent = 3", "agent must be text"),
@@ -159,3 +160,23 @@ def test_spite_agents_lists_every_parameter():
         assert all(each.meaning and each.meaning in text for each in entry.parameters)
     default = str(BUILT_INS["greedy"].parameters[0].default)
     assert ["king_reach", "int", "0", "to", "5", default] in [line.split()[:6] for line in text.splitlines()]
+
+
+@pytest.mark.parametrize("name", ["greedy:king_reach=0", "a.toml", "a.py:f:n=1", "cmd:node a.py --x=1"])
+def test_a_label_changes_the_name_and_nothing_else(write, name):
+    write("a.toml", 'agent = "random"')
+    write("a.py", "def f(view, legal, n=0): return legal[n]")
+    labelled = load_agent(f"greedy v2 = {name}")
+    assert (labelled.name, labelled._identity()) == ("greedy v2", load_agent(name)._identity())
+
+
+def test_a_path_with_an_equals_sign_is_no_label(write):
+    write("lr=0.1/a.toml", 'agent = "random"')
+    write("0.1/a.toml", 'agent = "greedy"')
+    assert load_agent("lr=0.1/a.toml").name == "lr=0.1/a.toml"
+    assert load_agent("new=lr=0.1/a.toml")._identity()["agent"] == "random"
+    assert load_agent("old=0.1/a.toml")._identity()["agent"] == "greedy"
+    with pytest.raises(InputError, match="a label with no agent after it"):
+        load_agent("old=")
+    with pytest.raises(InputError, match="labelled 'old': unknown agent 'gredy'"):
+        load_agent("old=gredy")

@@ -5,22 +5,27 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from spite.agents.base import Agent, Fault, History, Player
+from spite.agents.base import START_UP_SECONDS, Agent, Fault, History, Player, name_with
+from spite.agents.bots.params import as_sent
 from spite.agents.bots.process import MAX_LINE, Process
 from spite.agents.bots.wire import WIRE, view_and_legal
+from spite.agents.data_files import check_unchanged
 from spite.engine.game import Game, Result
 from spite.engine.moves import NOTATION
 from spite.engine.position import View
 from spite.engine.rules import Rules
 from spite.jit.native import new_record
-from spite.support.errors import InputError
+from spite.support.errors import InputError, located
 from spite.support.files import no_such_file
+from spite.support.parameters import Parameter, Value
 
 PROTOCOL = 1
 
@@ -37,17 +42,45 @@ _seen_to_start: set[tuple[str, ...]] = set()
 class CommandAgent(Agent):
     """The program that ``command`` starts in ``folder``. No shell is involved."""
 
+    _takes_any_params = True
+
     def __init__(self, name: str, command: str, folder: Path) -> None:
         super().__init__(name)
         self._words = _split(command)
         self._folder = str(folder.absolute())
         self._code = _code_hashes(self._words, folder)
 
+    @property
+    def _command(self) -> str:
+        return "cmd:" + shlex.join(self._words)
+
+    @property
+    def _origin(self) -> tuple[str, str]:  # type: ignore[override]
+        return self._folder, self._command
+
+    def with_params(self, /, **changes: Any) -> Self:
+        with located(self.name):
+            changed = as_sent(changes, self.params)
+        # Without this split, "cmd:node bot.mjs --depth=3" would read as "cmd" with a setting.
+        kind, colon, rest = (
+            self.name.partition(":") if self.name[:4].lower() == "cmd:" else ("", "", self.name)
+        )
+        agent = self.named(kind + colon + name_with(rest, changed))
+        agent.params = self.params | changed
+        agent.parameters = tuple(
+            Parameter(name, value) for name, value in agent.params.items() if isinstance(value, Value)
+        )
+        return agent
+
     def _player(self) -> Player:
-        return Bot(self.name, self._words, self._folder)
+        with located(self.name):
+            check_unchanged(self._data_files)
+        return Bot(self.name, self._words, self._folder, self.params)
 
     def _identity(self) -> dict[str, Any]:
-        return {"agent": "cmd:" + shlex.join(self._words), "params": {}, "files": self._code}
+        identity = {"agent": self._command, "params": self.params, "files": self._code}
+        contents = {file.name: file.digest for file in self._data_files}
+        return identity | {"contents": contents} if contents else identity
 
 
 def _split(command: str) -> tuple[str, ...]:
@@ -95,33 +128,35 @@ def _telling_line(output: str) -> str:
 
 
 class Bot(Player):
-    def __init__(self, name: str, words: tuple[str, ...], folder: str) -> None:
-        self._name, self._words = name, words
+    def __init__(self, name: str, words: tuple[str, ...], folder: str, params: Mapping[str, Any]) -> None:
+        self._name, self._words, self._params = name, words, dict(params)
         # A cluster's worker need not have the folder, and then looks for the bot in its own.
         self._folder = folder if Path(folder).is_dir() else None
         self._wire = new_record(WIRE)
         self._interrupted = False
         self._has_answered = False
+        self._is_starting = True  # The running process has yet to give an answer.
+        self._start_up_seconds = START_UP_SECONDS
         self._process: Process | None = None
         known = (folder, *words) in _seen_to_start
         self._launch(wait=0.0 if known else _START_UP_WAIT)
         _seen_to_start.add((folder, *words))
 
     def start(self, rules: Rules, seat: int, seed: int) -> None:
-        message = _line(type="start", protocol=PROTOCOL, rules=rules.to_dict(), seat=seat, seed=seed)
-        self._running().send(message, self.move_timeout)
+        game = {"rules": rules.to_dict(), "seat": seat, "seed": seed}
+        message = _line(type="start", protocol=PROTOCOL, **game, params=self._params)
+        self._running().send(message, self._time_allowed())
 
     def move(self, view: View, legal: list[str], history: History) -> str:
         return self._ask(_line(type="move", view=view, legal=legal, history=history))
 
     def move_in(self, game: Game, history: History) -> str:
-        news = ", ".join([f'{{"seat": {each["seat"]}, "move": "{each["move"]}"}}' for each in history])
         fields = view_and_legal(game._record, self._wire)
-        return self._ask(b'{"type": "move", %b, "history": [%b]}\n' % (fields, news.encode()))
+        return self._ask(b'{"type": "move", %b, "history": %b}\n' % (fields, json.dumps(history).encode()))
 
     def end(self, result: Result) -> None:
         message = _line(type="end", winner=result.winner, ending=result.ending, scores=result.scores)
-        self._running().send(message, self.move_timeout)
+        self._running().send(message, self._time_allowed())
 
     def dismiss(self) -> str:
         process, self._process = self._process, None
@@ -137,20 +172,24 @@ class Bot(Player):
         if process:
             process.close(grace=_EXIT_WAIT)
 
+    def _time_allowed(self) -> float:
+        return self.move_timeout + self._start_up_seconds * self._is_starting
+
     def _running(self) -> Process:
         return self._process or self._launch()
 
     def _launch(self, wait: float = 0.0) -> Process:
         """Start the program, and refuse it if it exits within ``wait`` seconds, with nothing asked of it."""
-        program = Path(self._words[0])
+        program, self._is_starting = Path(self._words[0]), True
         try:
             self._process = process = Process(self._words, self._folder)
         except FileNotFoundError:
             found = Path(self._folder or "", program)
-            if found.is_file():
-                reason = "the interpreter on its first line is missing, or that line ends in CRLF"
-            elif program.name == self._words[0]:
+            if program.name == self._words[0] and not shutil.which(program.name):
                 reason = f"no program {program.name!r} is on the PATH"
+                reason += f"; the file in the folder is ./{program.name}" * found.is_file()
+            elif program.name == self._words[0] or found.is_file():
+                reason = "the interpreter on its first line is missing, or that line ends in CRLF"
             else:
                 reason = str(no_such_file(found))
             raise InputError(f"{self._name}: cannot be started: {reason}") from None
@@ -172,15 +211,22 @@ class Bot(Player):
     def _ask(self, message: bytes) -> str:
         process = self._running()
         began = time.perf_counter()
-        line = process.ask(message, self.move_timeout)
-        self.seconds += time.perf_counter() - began
+        line = process.ask(message, self._time_allowed())
+        if not self._is_starting:  # Loading a model is no part of the time per move.
+            self.seconds += time.perf_counter() - began
         if process.overdue:
-            start_up = "" if self._has_answered else ", its start-up included"
-            raise Fault(f"did not answer within {self.move_timeout:g} s{start_up}")
+            raise self._silence()
         if not line:
             raise self._death(process)
-        self._has_answered = True
+        self._has_answered, self._is_starting, self._start_up_seconds = True, False, START_UP_SECONDS
         return _move_of(line)
+
+    def _silence(self) -> Fault:
+        cause = f"did not answer within {self.move_timeout:g} s"
+        if self._is_starting and self._start_up_seconds:
+            cause += f", nor in a further {self._start_up_seconds:g} s for its start-up"
+            self._start_up_seconds = 0.0  # A bot that never answers must not cost this in every game.
+        return Fault(cause)
 
     def _death(self, process: Process) -> Fault:
         lifetime = time.monotonic() - process.began

@@ -14,9 +14,10 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from spite.agents.base import OUTPUT_KEPT
+from spite.agents.bots import windows
 
 MAX_LINE = 1_000_000
 _WATCH_EVERY = 0.02
@@ -39,15 +40,20 @@ class Process:
         self._killed = threading.Event()
         self._killing = threading.Lock()
         self._guard = None
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            words = windows.resolved(words, folder, os.environ)
+            # Ctrl-C is then ours alone, as it is elsewhere, and does not look like a crash of the child.
+            apart: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+        else:
             quiet = subprocess.DEVNULL
             self._guard = subprocess.Popen(
                 _GUARD, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0
             )
+            apart = {"process_group": self._guard.pid}
         try:
-            pipe, group = subprocess.PIPE, self._guard.pid if self._guard else None
+            pipe = subprocess.PIPE
             self._child = subprocess.Popen(
-                words, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, process_group=group
+                words, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, **apart
             )
         except BaseException:
             self._release_guard()
@@ -88,7 +94,7 @@ class Process:
                 return
             self._killed.set()
             if sys.platform == "win32":
-                subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._child.pid)], capture_output=True)
+                subprocess.run(windows.kill_command(self._child.pid), capture_output=True)
             elif self._guard:
                 with suppress(OSError):
                     os.killpg(self._guard.pid, signal.SIGKILL)

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from typing import Any
 
-from spite.agents.base import Agent, Fault, Player
+from spite.agents.base import Agent, Fault
 from spite.agents.bots.command import PROTOCOL
 from spite.engine.game import Game, Result
 from spite.engine.rules import FIELDS, Rules
 from spite.support.errors import InputError, located
+from spite.support.fields import plain_name
 from spite.support.values import seed_number, whole_number
 
 _VIEW_FIELDS = ("seat", "hand", "centre", "stock_size", "set_aside", "players")
@@ -18,8 +19,7 @@ _PLAYER_FIELDS = ("hand_size", "payoff_size", "payoff_top", "discards")
 
 def answers(agent: Agent, lines: Iterable[str | bytes]) -> Iterator[str]:
     """The line that answers each ``move`` message among ``lines``."""
-    with closing(agent._player()) as player:
-        session = _Session(player)
+    with closing(_Session(agent)) as session:
         for number, line in enumerate(lines, 1):
             if line.strip():
                 with located(f"line {number}"):
@@ -44,9 +44,13 @@ def _only(data: Any, known: Iterable[str]) -> Any:
 
 
 class _Session:
-    def __init__(self, player: Player) -> None:
-        self._player = player
+    def __init__(self, agent: Agent) -> None:
+        self._agent, self._params = agent, agent.params
+        self._player = agent._player()
         self._rules: Rules | None = None
+
+    def close(self) -> None:
+        self._player.close()
 
     def handle(self, message: dict[str, Any]) -> str | None:
         kind = message.get("type")
@@ -69,8 +73,21 @@ class _Session:
             raise InputError(f"rules must be an object, not {given!r:.60}")
         self._rules = rules = Rules.load(_only(given, FIELDS))
         seat = whole_number("seat", message.get("seat", 0), 0, rules.players - 1)
+        self._take_params(message.get("params", {}))
         self._player.start(rules, seat, seed_number(message.get("seed", 0)))
         return rules
+
+    def _take_params(self, given: object) -> None:
+        """Play this game with those of the ``given`` values that the agent declares."""
+        if not isinstance(given, Mapping):
+            raise InputError(f"params must be an object, not {given!r:.60}")
+        if not self._agent._takes_any_params:
+            declared = set(map(plain_name, self._agent.params))
+            given = {name: value for name, value in given.items() if plain_name(name) in declared}
+        agent = self._agent.with_params(**given)
+        if agent.params != self._params:
+            earlier, self._player, self._params = self._player, agent._player(), agent.params
+            earlier.close()
 
     def _move(self, message: dict[str, Any]) -> str:
         rules = self._rules or self._start({})
