@@ -18,7 +18,6 @@ from spite.cli.options import COMMANDS
 from spite.cli.printing import end_output
 from spite.support.errors import InputError, SpiteError
 from spite.support.version import __version__
-from spite.workers.lifetime import end_trackers
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -65,7 +64,6 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")  # A name that the terminal lacks is no error.
     interrupted = threading.Event()
     atexit.register(_leave_at_once, interrupted)  # It runs after those of the library.
-    atexit.register(end_trackers)
     try:
         build_app()(prog_name="spite")
     except (SpiteError, OSError) as error:

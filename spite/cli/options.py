@@ -7,8 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import spite
-
-DEFAULT_MOVE_TIMEOUT = 10.0  # As in the library, which is not imported until a command runs.
+from spite.support.timeouts import DEFAULT_MOVE_TIMEOUT as DEFAULT_MOVE_TIMEOUT
 
 COMMANDS: dict[str, Callable[..., None]] = {}
 
@@ -25,7 +24,12 @@ Cluster = Annotated[
     str | None, Option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
 ]
 MoveTimeout = Annotated[
-    float, Option("--move-timeout", metavar="SECONDS", help="How long a bot may take over a move.")
+    float,
+    Option(
+        "--move-timeout",
+        metavar="SECONDS",
+        help="How long an agent may take over a move. Unless it is given, agents in Python have ten minutes.",
+    ),
 ]
 Out = Annotated[
     Path | None,
