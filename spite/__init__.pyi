@@ -14,11 +14,13 @@ from .runs.comparison import Comparison as Comparison
 from .runs.comparison import compare as compare
 from .runs.experiment import Experiment as Experiment
 from .runs.experiment import run_experiment as run_experiment
-from .runs.tournament import run_tournament as run_tournament
+from .runs.rating import Rating as Rating
+from .runs.rating import rate as rate
 from .runs.replay import Replay as Replay
 from .runs.replay import replay as replay
 from .runs.run import load_run as load_run
 from .runs.tournament import Tournament as Tournament
+from .runs.tournament import run_tournament as run_tournament
 from .support.errors import IllegalMove as IllegalMove
 from .support.errors import InputError as InputError
 from .support.errors import SpiteError as SpiteError
@@ -28,6 +30,8 @@ from .table.human_games import load_human_games as load_human_games
 from .table.serve import serve_table as serve_table
 from .tools.advice import Advice as Advice
 from .tools.advice import advise as advise
+from .tools.analysis.analyse import analyse as analyse
+from .tools.analysis.analysis import Analysis as Analysis
 from .tools.benchmark import Benchmark as Benchmark
 from .tools.benchmark import run_benchmark as run_benchmark
 from .tools.check import Check as Check

@@ -22,8 +22,9 @@ from spite.support.version import __version__
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 _OBJECTS_PER_COLLECTION = 100_000
+_OTHER_SPELLINGS = ("analyze",)
 _HELP_ORDER = (
-    *("tournament", "compare", "run", "show", "replay", "report", "plot"),
+    *("tournament", "compare", "rate", "analyse", "run", "show", "replay", "report", "plot"),
     *("agents", "check", "advise", "bot", "optimize", "train"),
     *("tune", "export", "play", "bench"),
 )
@@ -50,8 +51,8 @@ def build_app() -> typer.Typer:
     app.callback()(_root)
     for found in pkgutil.iter_modules([str(Path(__file__).parent)]):
         import_module(f"spite.cli.{found.name}")
-    for name in dict.fromkeys((*_HELP_ORDER, *COMMANDS)):
-        app.command(name)(COMMANDS[name])
+    for name in filter(COMMANDS.get, dict.fromkeys((*_HELP_ORDER, *COMMANDS))):
+        app.command(name, hidden=name in _OTHER_SPELLINGS)(COMMANDS[name])
     return app
 
 
