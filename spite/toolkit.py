@@ -14,11 +14,11 @@ import numpy as np
 
 from spite.agents.base import Agent
 from spite.agents.compiled import CompiledAgent
-from spite.agents.naming import load_agent
+from spite.agents.current import current_agent
 from spite.agents.plans import Judge, Plan
 from spite.engine.game import Game, rules_for
 from spite.engine.loading import load_view, unseen_cards
-from spite.engine.moves import parse_move
+from spite.engine.moves import NOTATION, parse_move
 from spite.engine.play import FORESEEN
 from spite.engine.rules import ACE, KING
 from spite.engine.state import IN_PLAY, NOBODY, VIEW
@@ -30,8 +30,21 @@ from spite.search.state import SEARCH
 from spite.support.errors import InputError
 from spite.support.values import seed_number, whole_number
 from spite.tools import rollouts as kernels
+from spite.tools.analysis.judge import TurnJudge
+from spite.tools.analysis.turns import is_play, turn_from
 
-__all__ = ["Plan", "Rollouts", "evaluate", "plans", "play_out", "rollouts", "sample", "unseen"]
+__all__ = [
+    "Plan",
+    "Rollouts",
+    "evaluate",
+    "loss",
+    "plans",
+    "play_out",
+    "rollouts",
+    "sample",
+    "unseen",
+    "weigh",
+]
 
 MAX_WORLDS = 10_000_000
 _WORLDS_AT_A_TIME = 64  # Ctrl-C is seen only between calls of a kernel.
@@ -66,7 +79,41 @@ def plans(
 ) -> list[Plan]:
     """The plans that a searching agent weighs, best first. Each ends the turn or reveals a card."""
     limit = None if limit is None else whole_number("limit", limit, 1)
-    return _judge(agent, threading.get_ident()).ranked(view, seed=seed_number(seed), limit=limit)
+    return _judge(current_agent(agent), threading.get_ident()).ranked(
+        view, seed=seed_number(seed), limit=limit
+    )
+
+
+def weigh(
+    view: Mapping[str, Any], moves: Plan | Sequence[str] | str, *, agent: Agent | str = "lookahead"
+) -> Plan:
+    """Any moves as a plan, with the value that the agent's search gives it in ``plans``.
+
+    Moves that stop short of a discard or a newly revealed card are finished as the agent would.
+    """
+    judge, world = _judge(current_agent(agent), threading.get_ident()), Game.sample(view, seed=0)
+    made = turn_from(world, _notation(_checked_plan(world.clone(), moves)))
+    rest = () if any(made.plans()) else judge.ranked(made.states[-1].view(), limit=1)[0].moves
+    return judge.weigh(view, (*made.moves, *rest))
+
+
+def loss(position: Game | Mapping[str, Any], moves: Plan | Sequence[str] | str) -> float:
+    """The pay-off cards that moves cost, as ``spite analyse`` measures it. Noise can take it below zero.
+
+    From a view they go as far as a plan does, and from a Game as far as the end of the turn. Moves that
+    stop short are finished as the judge would.
+    """
+    if isinstance(position, Game):
+        turn = turn_from(position, _notation(_parsed(moves)))
+        if ended := [move for move in turn.moves[:-1] if not is_play(move)]:
+            raise InputError(f"{ended[0]} ends the turn, so no move can follow it")
+    else:
+        world = Game.sample(position, seed=0)
+        turn = turn_from(world, _notation(_checked_plan(world.clone(), moves)))
+    judge = _turn_judge(threading.get_ident())
+    if not turn.moves or sum(len(plan.moves) for plan in turn.plans()) < len(turn.moves):
+        turn = turn_from(turn.states[0], (*turn.moves, *judge.hint(turn).moves))
+    return judge.review(turn).loss
 
 
 def evaluate(game: Game, seat: int, *, agent: Agent | str = "lookahead") -> float:
@@ -76,18 +123,18 @@ def evaluate(game: Game, seat: int, *, agent: Agent | str = "lookahead") -> floa
     """
     if not isinstance(game, Game):
         raise InputError("evaluate takes a Game; sample(view, seed=0) makes one from a view")
-    planner, scratch = _workspace(agent, threading.get_ident())
+    planner, scratch = _workspace(current_agent(agent), threading.get_ident())
     if planner.memory is None or planner.memory.dtype != SEARCH:
-        raise InputError(f"{_loaded(agent).name} has no evaluation of its own; lookahead has")
+        raise InputError(f"{current_agent(agent).name} has no evaluation of its own; lookahead has")
     return kernels.static_value(game._record, game._seat(seat), scratch, planner.record) / CARD
 
 
 def play_out(game: Game, *, agent: Agent | str = "greedy", turns: int | None = None, seed: int = 0) -> None:
     """Move ``game`` on, with a compiled agent in every seat, to its end or for so many ``turns``."""
-    planner, _ = _workspace(agent, threading.get_ident())
+    planner, _ = _workspace(current_agent(agent), threading.get_ident())
     planner.record["seed"] = seed_number(seed)
     if not kernels.play_out(game._record, planner.record, _turn_limit(turns)):
-        raise InputError(f"{_loaded(agent).name} made an illegal move")
+        raise InputError(f"{current_agent(agent).name} made an illegal move")
 
 
 def rollouts(
@@ -109,26 +156,34 @@ def rollouts(
     job["seed"], job["turns"], job["unseen"] = seed_number(seed), _turn_limit(turns), unseen_cards(seen)
     plan = _checked_plan(world, moves)
     job["length"], job["plan"][: len(plan)] = len(plan), plan
-    planner, _ = _workspace(agent, threading.get_ident())
+    planner, _ = _workspace(current_agent(agent), threading.get_ident())
     results = np.zeros(whole_number("worlds", worlds, 1, MAX_WORLDS), kernels.ROLLOUT)
     for first in range(0, len(results), _WORLDS_AT_A_TIME):
         job["first_world"] = first
         if not kernels.roll_out(
             seen, world._record, planner.record, job, results[first : first + _WORLDS_AT_A_TIME]
         ):
-            raise InputError(f"{_loaded(agent).name} made an illegal move")
+            raise InputError(f"{current_agent(agent).name} made an illegal move")
     by_result = np.where(results["winner"] == NOBODY, _DRAW, results["winner"] == seen["seat"])
     by_lead = _DRAW + _DRAW * np.sign(results["lead"])
     return Rollouts(np.where(results["ending"] == IN_PLAY, by_lead, by_result), results["lead"].copy())
 
 
+def _parsed(moves: Plan | Sequence[str] | str) -> list[int]:
+    names = moves.moves if isinstance(moves, Plan) else moves.split() if isinstance(moves, str) else moves
+    return [parse_move(name) for name in names]
+
+
+def _notation(moves: Sequence[int]) -> list[str]:
+    return [NOTATION[move] for move in moves]
+
+
 def _checked_plan(world: Game, moves: Plan | Sequence[str] | str) -> list[int]:
     """The moves as numbers, once they have proved legal in every world by being so in this one."""
-    names = moves.moves if isinstance(moves, Plan) else moves.split() if isinstance(moves, str) else moves
-    plan = [parse_move(name) for name in names]
+    plan = _parsed(moves)
     for index, move in enumerate(plan, 1):
         if world._play(move) != FORESEEN and index < len(plan):
-            raise InputError(f"{names[index - 1]} ends the turn or reveals a card, so no move can follow it")
+            raise InputError(f"{NOTATION[move]} ends the turn or reveals a card, so no move can follow it")
     return plan
 
 
@@ -137,19 +192,18 @@ def _turn_limit(turns: int | None) -> int:
 
 
 @lru_cache(maxsize=64)
-def _loaded(agent: Agent | str) -> Agent:
-    return load_agent(agent)
+def _judge(agent: Agent, thread: int) -> Judge:
+    return Judge(agent)
 
 
 @lru_cache(maxsize=64)
-def _judge(agent: Agent | str, thread: int) -> Judge:
-    return Judge(_loaded(agent))
+def _turn_judge(thread: int) -> TurnJudge:
+    return TurnJudge()
 
 
 @lru_cache(maxsize=64)
-def _workspace(agent: Agent | str, thread: int) -> tuple[Planner, Record]:
+def _workspace(agent: Agent, thread: int) -> tuple[Planner, Record]:
     """A planner and a spare view. Making them costs more than most calls, so each thread keeps its own."""
-    loaded = _loaded(agent)
-    if not isinstance(loaded, CompiledAgent) or loaded._cheats:
-        raise InputError(f"{loaded.name} cannot be used here: it takes a compiled agent that plays fair")
-    return loaded._planner(), new_record(VIEW)
+    if not isinstance(agent, CompiledAgent) or agent._cheats:
+        raise InputError(f"{agent.name} cannot be used here: it takes a compiled agent that plays fair")
+    return agent._planner(), new_record(VIEW)

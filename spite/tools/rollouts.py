@@ -6,8 +6,8 @@ from spite.engine.chance import agent_seed
 from spite.engine.play import REFUSED, play
 from spite.engine.rules import KING
 from spite.engine.sampling import sample_world
-from spite.engine.state import IN_PLAY
-from spite.jit.decorators import Array, Record, kernel
+from spite.engine.state import IN_PLAY, cards_held, seat_after
+from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at, copy_record
 from spite.search.candidates import look_from, prepare
 from spite.search.outlook import TURN_OVER, lead_of, value_at_end
@@ -67,6 +67,8 @@ def static_value(game: Record, seat: int, view: Record, planner: Record) -> int:
         view["seat"], view["hand"] = seat, game["hands"][seat]
     if game["ending"] != IN_PLAY:
         return value_at_end(game, seat)
+    if game["view"]["seat"] == seat_after(view, seat):
+        _take_back_draw(game, view)
     search = search_at(planner["memory"])
     root = search["tree"]["nodes"][ROOT]
     prepare(view, search)
@@ -75,3 +77,13 @@ def static_value(game: Record, seat: int, view: Record, planner: Record) -> int:
     look_from(view, search, ROOT)
     search["outlook"]["end"] = TURN_OVER
     return call_at(search["evaluate"], view, search["outlook"])
+
+
+@helper
+def _take_back_draw(game: Record, view: Record) -> None:
+    """A plan is valued before the next player draws, and a game is already past that."""
+    mover = game["view"]["seat"]
+    if game["turn"] > 0 and game["played"] == 0:
+        drawn = view["hand_sizes"][mover] - cards_held(game["hands"][mover])  # That entry is from before.
+        view["hand_sizes"][mover] -= drawn
+        view["stock_size"] += drawn

@@ -13,7 +13,7 @@ from spite.search.outlook import CARD, WIN
 
 _WIN_IN_CARDS = WIN / CARD
 # The square of the spread. These are fitted to the results of self-play: see docs/analysis.md.
-_AT_THE_END, _PER_PAYOFF_CARD, _PER_STOCK_CARD = 0.3, 0.3, 0.2
+AT_THE_END, PER_PAYOFF_CARD, PER_STOCK_CARD = 0.3, 0.3, 0.2
 _NEWTON_STEPS = 8
 
 
@@ -23,7 +23,7 @@ def spread_of(view: Record) -> float:
     fewest = view["payoff_sizes"][0]
     for seat in range(1, view["rules"]["players"]):
         fewest = min(fewest, view["payoff_sizes"][seat])
-    return math.sqrt(_AT_THE_END + min(_PER_PAYOFF_CARD * fewest, _PER_STOCK_CARD * cards_to_draw(view)))
+    return math.sqrt(AT_THE_END + min(PER_PAYOFF_CARD * fewest, PER_STOCK_CARD * cards_to_draw(view)))
 
 
 @helper

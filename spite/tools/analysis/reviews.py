@@ -15,8 +15,9 @@ KINDS = {
 }
 PHASES = ("opening", "middle", "end")
 
+INACCURACY = 0.25  # Cards. A smaller loss is within the noise of measuring one turn.
 # A turn gets the first grade for which it costs so many cards, or so much of the winning chance.
-_GRADES = (("blunder", 1.0, 0.2), ("mistake", 0.5, 0.1), ("inaccuracy", 0.25, 0.05))
+_GRADES = (("blunder", 1.0, 0.2), ("mistake", 0.5, 0.1), ("inaccuracy", INACCURACY, 0.05))
 
 
 @dataclass(frozen=True, kw_only=True)

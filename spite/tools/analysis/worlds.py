@@ -37,7 +37,7 @@ class Prospects:
 
 
 def prospects(view: View, moves: Sequence[str], player: Planner, worlds: range) -> Prospects:
-    """What comes of legal moves, with a searching ``player`` in every seat. All plans meet the same worlds."""
+    """What comes of legal moves, with a searching ``player`` in every seat. Plans share their worlds."""
     seen, job = load_view(view, view.rules), new_record(JOB)
     job["seed"], job["first_world"], job["unseen"] = (
         zlib.crc32(seen.tobytes()),

@@ -1,0 +1,17 @@
+"""The sections of a report that show what ``spite analyse`` found."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from spite.plots.gallery import Picture, analysis_pictures
+from spite.support.display import Block
+from spite.tools.analysis.analysis import stored_analyses
+
+
+def analysis_sections(
+    folder: Path, block: Callable[[Block], str], figure: Callable[[Picture], str]
+) -> Iterator[tuple[str, str]]:
+    """The heading as text and the body as HTML, for each analysis that is stored in a run's folder."""
+    for name, analysis in stored_analyses(folder).items():
+        parts = [*map(block, analysis._summary()), *map(figure, analysis_pictures(name, analysis))]
+        yield f"Where {analysis.agent} loses cards", "".join([*parts, analysis._boards_html()])
