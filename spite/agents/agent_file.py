@@ -54,17 +54,23 @@ def check_can_be_saved(agent: Agent) -> None:
         )
 
 
-def write_agent_file(agent: Agent, path: Path, *, description: str = "") -> None:
-    """Save an agent with the value of every parameter, so that ``load_agent(path)`` plays alike."""
+def as_saved(agent: Agent, folder: Path) -> AgentFile:
+    """What a file in ``folder`` has to say of an agent, with the value of every parameter."""
     check_can_be_saved(agent)
-    fields = {"format": AGENT_FORMAT, **_naming_fields(agent, path.parent), "description": description}
     paths = {each.name for each in agent.parameters if each.path}
     params = {
-        name: _relative(str(value), path.parent) if name in paths and value else value
+        name: relative_path(str(value), folder) if name in paths and value else value
         for name, value in agent.params.items()
     }
+    return AgentFile(**_naming_fields(agent, folder), params=params)
+
+
+def write_agent_file(agent: Agent, path: Path, *, description: str = "") -> None:
+    """Save an agent, so that ``load_agent(path)`` plays alike."""
+    fields = {"format": AGENT_FORMAT, **vars(as_saved(agent, path.parent)), "description": description}
+    params = _assignments(fields.pop("params"))
     lines = _assignments({name: value for name, value in fields.items() if value})
-    write_atomically(path, "\n".join([*lines, "", "[params]", *_assignments(params)]) + "\n")
+    write_atomically(path, "\n".join([*lines, "", "[params]", *params]) + "\n")
 
 
 def _naming_fields(agent: Agent, folder: Path) -> dict[str, Any]:
@@ -73,11 +79,11 @@ def _naming_fields(agent: Agent, folder: Path) -> dict[str, Any]:
     place, rest = agent._origin
     if isinstance(agent, CommandAgent):
         data_files = [file.name for file in agent._data_files]
-        return {"agent": rest, "folder": _relative(place, folder), "data_files": data_files}
-    return {"agent": f"{_relative(place, folder)}:{rest}" if place else rest}
+        return {"agent": rest, "folder": relative_path(place, folder), "data_files": data_files}
+    return {"agent": ":".join(filter(None, (place and relative_path(place, folder), rest)))}
 
 
-def _relative(file: str, folder: Path) -> str:
+def relative_path(file: str, folder: Path) -> str:
     try:
         return Path(os.path.relpath(Path(file).resolve(), folder.resolve())).as_posix()
     except ValueError:  # It is on another drive.

@@ -13,10 +13,10 @@ from spite.engine.position import View
 from spite.engine.rules import Rules
 from spite.support.errors import InputError, SpiteError, located
 from spite.support.parameters import Parameter, Value, as_typed, checked
+from spite.support.timeouts import DEFAULT_MOVE_TIMEOUT as DEFAULT_MOVE_TIMEOUT
 
 History = list[dict[str, Any]]  # [{"seat": 1, "move": "H11-D1", "card": 11}, ...]
 
-DEFAULT_MOVE_TIMEOUT = 10.0
 START_UP_SECONDS = 60.0  # On top of the time for its first move, in which an agent may load a model.
 OUTPUT_KEPT = 2000  # Characters from the end of an agent's error output.
 
@@ -83,6 +83,7 @@ class Agent(ABC):
     _origin: tuple[str, str] | None = None
     _takes_any_params = False  # It declares none, and `with_params` adds those that it is given.
     _data_files: tuple[DataFile, ...] = ()
+    _read_from: tuple[str, ...] = ()  # The agent files, exports and code that loading it read.
     _copy = 0  # Which of its seats at one table this is.
 
     def __init__(self, name: str, parameters: Sequence[Parameter] = ()) -> None:

@@ -15,7 +15,8 @@ from spite.agents.bots.params import from_text
 from spite.agents.catalogue import BUILT_INS, BuiltIn
 from spite.agents.data_files import declared_files
 from spite.agents.levels.file import exported_level
-from spite.agents.user.code import Code, InFile, InMemory, defined_in
+from spite.agents.onnx import onnx_agent
+from spite.agents.user.code import Code, InFile, InMemory, data_files_of, defined_in
 from spite.agents.user.compiled import AuthoredCompiledAgent, CompiledFunction
 from spite.agents.user.python import PythonAgent, is_agent
 from spite.agents.user.source import Source
@@ -23,7 +24,7 @@ from spite.support.errors import InputError, located, suggestion, unknown
 from spite.support.fields import known_fields, plain_name
 from spite.support.files import PathLike, no_such_file
 
-_FILE_AND_REST = re.compile(r"(.+?\.(toml|py|json))(?::(.*))?", re.IGNORECASE | re.DOTALL)
+_FILE_AND_REST = re.compile(r"(.+?\.(toml|py|json|onnx))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _LABELLED = re.compile(r"([^=:/\\]+)=(.*)", re.DOTALL)
 _MOST_FILES_IN_A_CHAIN = 16
 
@@ -81,12 +82,19 @@ def _unlabelled(name: str, folder: Path, chain: tuple[Path, ...]) -> Agent:
     file, suffix, rest = found[1], found[2].lower(), found[3] or ""
     path = path_in(folder, file)
     if suffix == "toml":
-        return configured(_from_agent_file(file, path, chain), rest, folder)
-    if suffix == "json":
-        level, _, settings = rest.partition(":")
-        agent = exported_level(path, level)
-        return configured(agent.named(f"{file}:{agent.name}"), settings, folder)
-    return _from_python_file(file, path, rest, folder)
+        saved = read_agent_file(path)
+        agent = _from_saved(saved, path, chain).named(saved.name.strip() or file)
+    elif suffix == "json":
+        level, _, rest = rest.partition(":")
+        agent = exported_level(path, level, lambda saved: _from_saved(saved, path, chain))
+        agent = agent.named(f"{file}:{agent.name}")
+    elif suffix == "onnx":
+        agent = onnx_agent(file, path)
+        agent._origin = (str(path.absolute()), "")
+    else:
+        agent, rest = _from_python_file(file, path, rest)
+    agent._read_from += (str(path),)
+    return configured(agent, rest, folder)
 
 
 def path_in(folder: Path, file: str) -> Path:
@@ -110,18 +118,18 @@ def configured(agent: Agent, settings: str | Mapping[str, Any], folder: Path) ->
     return agent
 
 
-def _from_agent_file(file: str, path: Path, chain: tuple[Path, ...]) -> Agent:
-    saved = read_agent_file(path)
+def _from_saved(saved: AgentFile, path: Path, chain: tuple[Path, ...]) -> Agent:
+    """The agent that an agent file or a level of an export names."""
     if path.resolve() in chain:
-        raise InputError(f"{path} names itself, directly or through other agent files")
+        raise InputError(f"{path} names itself, directly or through other files")
     if len(chain) >= _MOST_FILES_IN_A_CHAIN:
-        raise InputError(f"more than {_MOST_FILES_IN_A_CHAIN} agent files name each other in a chain")
+        raise InputError(f"more than {_MOST_FILES_IN_A_CHAIN} files name each other in a chain")
     with located(path):
         folder = path_in(path.parent, saved.folder)
         if not os.path.isdir(folder):  # noqa: PTH112
             raise InputError(f"folder: {no_such_file(folder)}")
         agent = agent_named(saved.agent, folder, (*chain, path.resolve()))
-        agent = configured(agent, saved.params, path.parent).named(saved.name.strip() or file)
+        agent = configured(agent, saved.params, path.parent)
         _add_data_files(agent, saved)
         return agent
 
@@ -133,7 +141,8 @@ def _add_data_files(agent: Agent, saved: AgentFile) -> None:
         raise InputError("data_files is for a cmd: bot; a Python agent has an attribute of that name")
 
 
-def _from_python_file(file: str, path: Path, rest: str, folder: Path) -> Agent:
+def _from_python_file(file: str, path: Path, rest: str) -> tuple[Agent, str]:
+    """The agent, and the settings that follow its name in ``rest``."""
     source = Source.read(path)
     member, _, settings = rest.partition(":")
     if "=" in member:
@@ -142,7 +151,9 @@ def _from_python_file(file: str, path: Path, rest: str, folder: Path) -> Agent:
     member = member.strip() or _only_agent_in(source, file)
     agent = _authored(name, InFile(source, member))
     agent._origin = (source.path, member)
-    return configured(agent, settings, folder)
+    neighbours = (str(path.with_name(f"{name}.py")) for name, _ in source.neighbours)
+    agent._read_from = (*neighbours, *(module.path for module in source.modules))
+    return agent, settings
 
 
 def _only_agent_in(source: Source, file: str) -> str:
@@ -159,13 +170,15 @@ def _only_agent_in(source: Source, file: str) -> str:
 
 def _authored(name: str, code: Code) -> Agent:
     thing = code.get()
-    if isinstance(thing, CompiledFunction):
-        return AuthoredCompiledAgent(name, code)
     if is_jitted(thing):
         raise InputError(
             f"{name}: a numba function needs @spite.compiled.policy or @spite.compiled.evaluation"
         )
-    return PythonAgent(name, code)
+    agent = (AuthoredCompiledAgent if isinstance(thing, CompiledFunction) else PythonAgent)(name, code)
+    with located(name):
+        if files := data_files_of(code):
+            agent._data_files = files
+    return agent
 
 
 def _not_an_agent(name: str, folder: Path) -> InputError:
@@ -174,7 +187,7 @@ def _not_an_agent(name: str, folder: Path) -> InputError:
         return unknown("agent", kind, BUILT_INS)
     if os.path.exists(folder / kind) or " " in kind:  # noqa: PTH110 - Path.exists raises for a very long name.
         return InputError(
-            f"{name!r} is not a built-in agent, a .toml or .py file or a level of a .json file; "
+            f"{name!r} is not a built-in agent, a .toml, .py or .onnx file or a level of a .json file; "
             f'a program is named as in "cmd:node bot.mjs"'
         )
     if "/" in kind or "\\" in kind:

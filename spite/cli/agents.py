@@ -20,6 +20,7 @@ Other ways to name an agent:
   levels.json:easy              a level of an export
   agents/my_agent.py:MyAgent    a Python class or function
   "cmd:node agents/bot.mjs"     a program in any language
+  policy.onnx                   an ONNX policy
   old=agents/cautious.toml      any of these with a label"""
 
 

@@ -17,6 +17,7 @@ from spite.agents.base import START_UP_SECONDS, Agent, Fault, History, Player, n
 from spite.agents.bots.params import as_sent
 from spite.agents.bots.process import MAX_LINE, Process
 from spite.agents.bots.wire import WIRE, view_and_legal
+from spite.agents.cpu_time import cpu_clock, cpu_seconds
 from spite.agents.data_files import check_unchanged
 from spite.engine.game import Game, Result
 from spite.engine.moves import NOTATION
@@ -138,6 +139,8 @@ class Bot(Player):
         self._is_starting = True  # The running process has yet to give an answer.
         self._start_up_seconds = START_UP_SECONDS
         self._process: Process | None = None
+        self._clock: int | None = None
+        self._cpu: float | None = None
         known = (folder, *words) in _seen_to_start
         self._launch(wait=0.0 if known else _START_UP_WAIT)
         _seen_to_start.add((folder, *words))
@@ -212,14 +215,21 @@ class Bot(Player):
         process = self._running()
         began = time.perf_counter()
         line = process.ask(message, self._time_allowed())
-        if not self._is_starting:  # Loading a model is no part of the time per move.
-            self.seconds += time.perf_counter() - began
+        self._count_time(process, time.perf_counter() - began)
         if process.overdue:
             raise self._silence()
         if not line:
             raise self._death(process)
         self._has_answered, self._is_starting, self._start_up_seconds = True, False, START_UP_SECONDS
         return _move_of(line)
+
+    def _count_time(self, process: Process, wall_seconds: float) -> None:
+        """CPU time where it can be had. The first answer holds the start-up, and does not count."""
+        if self._is_starting:
+            self._clock = cpu_clock(process.pid)
+        before, self._cpu = self._cpu, self._clock and cpu_seconds(self._clock)
+        if not self._is_starting:
+            self.seconds += self._cpu - before if self._cpu and before else wall_seconds
 
     def _silence(self) -> Fault:
         cause = f"did not answer within {self.move_timeout:g} s"

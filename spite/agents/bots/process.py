@@ -40,10 +40,11 @@ class Process:
         self._killed = threading.Event()
         self._killing = threading.Lock()
         self._guard = None
+        apart: dict[str, Any]
         if sys.platform == "win32":
             words = windows.resolved(words, folder, os.environ)
             # Ctrl-C is then ours alone, as it is elsewhere, and does not look like a crash of the child.
-            apart: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+            apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
         else:
             quiet = subprocess.DEVNULL
             self._guard = subprocess.Popen(
@@ -58,6 +59,7 @@ class Process:
         except BaseException:
             self._release_guard()
             raise
+        self.pid = self._child.pid
         self._input, self._answers = cast(IO[bytes], self._child.stdin), cast(IO[bytes], self._child.stdout)
         if sys.platform != "win32":
             # A helper that left the process group could otherwise hold a pipe open, and us with it.

@@ -5,15 +5,17 @@ import inspect
 import pickle
 import sys
 from collections.abc import Collection, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from spite.agents.base import Agent
+from spite.agents.data_files import DataFile, check_unchanged, declared_files
+from spite.agents.user.contents import Contents
 from spite.agents.user.fingerprint import fingerprint, is_users
 from spite.agents.user.source import Source
-from spite.support.errors import InputError, suggestion
+from spite.support.errors import InputError, located, suggestion
 from spite.support.parameters import Parameter, Value
 
 
@@ -25,14 +27,29 @@ class InFile:
     name: str
 
     def get(self) -> Any:
-        names = vars(self.source.module())
+        names = vars(self.source.loaded().main)
         if self.name not in names:
             known = defined_in(self.source)
             raise InputError(f"{self.source.path} has no {self.name!r}; {suggestion(self.name, known)}")
         return names[self.name]
 
+    def playing(self, agent: Agent) -> tuple[Any, AbstractContextManager[None]]:
+        """This entrant's own copy of the thing, and the context in which its code has to run."""
+        with located(agent.name):
+            check_unchanged(agent._data_files)
+        modules = self.source.loaded((agent.name, self.name, repr(agent.params), agent._copy))
+        return vars(modules.main)[self.name], modules
+
     def identity(self) -> dict[str, str]:
         return {"agent": f"{Path(self.source.path).name}:{self.name}", "source": self.source.digest}
+
+    @property
+    def contents(self) -> tuple[tuple[str, str], ...]:
+        return self.source.hashes
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.source.path).parent
 
 
 @dataclass(frozen=True)
@@ -41,13 +58,19 @@ class InMemory:
 
     thing: Any
     digest: str
+    contents: tuple[tuple[str, str], ...] = ()  # Hashes of its objects, and of the modules that they use.
 
     @classmethod
     def of(cls, thing: Any) -> "InMemory":
-        return cls(thing, fingerprint(thing))
+        digest, contents = fingerprint(thing), Contents(thing)
+        return cls(thing, digest, (("(objects)", contents.digest), *contents.module_hashes().items()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpacked, (_packed(self.thing), self.digest)
+        return _unpacked, (_packed(self.thing), self.digest, self.contents)
+
+    @property
+    def folder(self) -> Path:
+        return Path()
 
     @property
     def name(self) -> str:
@@ -55,6 +78,11 @@ class InMemory:
 
     def get(self) -> Any:
         return self.thing
+
+    def playing(self, agent: Agent) -> tuple[Any, AbstractContextManager[None]]:
+        with located(agent.name):
+            check_unchanged(agent._data_files)
+        return self.thing, nullcontext()
 
     def identity(self) -> dict[str, str]:
         return {"agent": self.name, "source": self.digest}
@@ -79,13 +107,13 @@ def _packed(thing: Any) -> bytes:
     return bytes(cloudpickle.dumps(thing))
 
 
-def _unpacked(data: bytes, digest: str) -> InMemory:
-    return InMemory(pickle.loads(data), digest)
+def _unpacked(data: bytes, digest: str, contents: tuple[tuple[str, str], ...] = ()) -> InMemory:
+    return InMemory(pickle.loads(data), digest, contents)
 
 
 def defined_in(source: Source) -> dict[str, Any]:
     """The public functions, classes and objects that a file defines itself."""
-    module = source.module()
+    module = source.loaded().main
     return {
         name: value
         for name, value in vars(module).items()
@@ -93,9 +121,16 @@ def defined_in(source: Source) -> dict[str, Any]:
     }
 
 
+def data_files_of(code: Code) -> tuple[DataFile, ...]:
+    """Those that it lists in an attribute ``data_files``, beside its file or in the working folder."""
+    return declared_files(getattr(code.get(), "data_files", ()), code.folder)
+
+
 def identity_of(agent: Agent, code: Code) -> dict[str, Any]:
     """The identity of an agent that runs ``code``. The files that its parameters name count too."""
     identity: dict[str, Any] = code.identity() | {"params": agent.params}
+    if contents := dict(code.contents) | {file.name: file.digest for file in agent._data_files}:
+        identity["contents"] = contents
     for parameter in agent.parameters:
         if parameter.path:
             with suppress(OSError), Path(str(agent.params[parameter.name])).open("rb") as file:

@@ -1,6 +1,7 @@
 """A hash of an object from a notebook that is the same in the next session, unless its code has changed.
 
-Pickles will not do: they hold cell names, line numbers and identifiers that differ every time.
+Pickles will not do: they hold cell names, line numbers and identifiers that differ every time. Stored runs
+hold this hash, so it stays as it is; contents.py has the stricter one that goes beside it.
 """
 
 import hashlib
@@ -15,7 +16,7 @@ from typing import Any
 
 from spite.support.released_paths import released_path
 
-_PLAIN = (type(None), bool, int, float, complex, str, bytes)
+PLAIN = (type(None), bool, int, float, complex, str, bytes)
 _BOOKKEEPING = {"__module__", "__doc__", "__dict__", "__weakref__", "__firstlineno__", "__slotnames__"}
 _DEEPEST = 40
 
@@ -34,7 +35,7 @@ def is_users(thing: Any) -> bool:
 
 
 def _parts(thing: Any, seen: dict[int, object], depth: int) -> Iterator[str]:
-    if isinstance(thing, _PLAIN):
+    if isinstance(thing, PLAIN):
         yield repr(thing)
     elif isinstance(thing, set | frozenset) and depth < _DEEPEST:
         # Their order differs from one session to the next.
@@ -42,11 +43,11 @@ def _parts(thing: Any, seen: dict[int, object], depth: int) -> Iterator[str]:
     elif id(thing) not in seen and depth < _DEEPEST:
         seen[id(thing)] = thing  # Held, so that its id is not used again.
         yield type(thing).__name__
-        for part in _contents(thing):
+        for part in parts_of(thing):
             yield from _parts(part, seen, depth + 1)
 
 
-def _contents(thing: Any) -> list[Any]:
+def parts_of(thing: Any) -> list[Any]:
     if isinstance(thing, list | tuple):
         return list(thing)
     if isinstance(thing, dict):
@@ -80,16 +81,20 @@ def _contents(thing: Any) -> list[Any]:
         return []
 
 
-def _names_in(code: CodeType) -> set[str]:
-    inner = (_names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+def names_in(code: CodeType) -> set[str]:
+    inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
     return set(code.co_names).union(*inner)
 
 
 def _function_contents(function: FunctionType) -> list[Any]:
     scope = function.__globals__
-    used = {name: scope[name] for name in sorted(_names_in(function.__code__)) if name in scope}
+    used = {name: scope[name] for name in sorted(names_in(function.__code__)) if name in scope}
+    return [function.__code__, function.__defaults__, function.__kwdefaults__, used, enclosed_by(function)]
+
+
+def enclosed_by(function: FunctionType) -> list[Any]:
     enclosed = []
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # A variable that has no value yet.
             enclosed.append(cell.cell_contents)
-    return [function.__code__, function.__defaults__, function.__kwdefaults__, used, enclosed]
+    return enclosed

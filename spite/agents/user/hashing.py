@@ -2,16 +2,20 @@
 
 import copyreg
 import pickle
+from collections.abc import Callable
 from dataclasses import fields
 from types import FunctionType
 from typing import Any
 
 from joblib.hashing import NumpyHasher
 
+from spite.agents.base import Agent
 from spite.support.released_paths import released_path
 
 # How many fields these had in release 0.1.0. A later one counts only when it differs from its default.
-_RELEASED_FIELDS = {"Rules": 13, "Parameter": 8, "Level": 3, "LevelData": 3, "Source": 3}
+_RELEASED_FIELDS = {"Rules": 13, "Parameter": 8, "Level": 3, "LevelData": 3}
+# Attributes that release 0.1.0 lacked, and that never count here.
+_LATER = {"reading", "modules", "hashes", "_data_files", "_read_from", "_copy"}
 
 
 class StableHasher(NumpyHasher):
@@ -25,9 +29,35 @@ class StableHasher(NumpyHasher):
 
     def reducer_override(self, thing: Any) -> Any:
         kind = type(thing)
-        if not kind.__module__.startswith("spite.") or kind.__name__ not in _RELEASED_FIELDS:
+        if not kind.__module__.startswith("spite."):
             return NotImplemented
-        later = fields(thing)[_RELEASED_FIELDS[kind.__name__] :]
-        unset = {each.name for each in later if getattr(thing, each.name) == each.default}
-        state = {name: value for name, value in vars(thing).items() if name not in unset}
-        return (copyreg.__newobj__, (kind,), state) if unset else NotImplemented  # type: ignore[attr-defined]
+        if kind.__name__ == "InMemory":
+            unpack, (packed, digest, _) = thing.__reduce__()
+            return unpack, (packed, digest)
+        if not (unset := _not_counted(thing)):
+            return NotImplemented
+        state = {name: value for name, value in thing.__getstate__().items() if name not in unset}
+        return copyreg.__newobj__, (kind,), state  # type: ignore[attr-defined]
+
+
+def _not_counted(thing: Any) -> set[str]:
+    name = type(thing).__name__
+    if isinstance(thing, Agent) or name == "Source":
+        return _LATER & vars(thing).keys()
+    later = fields(thing)[_RELEASED_FIELDS[name] :] if name in _RELEASED_FIELDS else ()
+    return {each.name for each in later if getattr(thing, each.name) == each.default}
+
+
+class HasherOfData(StableHasher):
+    """Hashes only the place of each part that ``is_left_out``, and lists those parts."""
+
+    def __init__(self, is_left_out: Callable[[object], bool]) -> None:
+        super().__init__()
+        self._is_left_out = is_left_out
+        self.left_out: list[Any] = []
+
+    def save(self, thing: Any) -> None:
+        if self._is_left_out(thing):
+            self.left_out.append(thing)
+            thing = f"left out {len(self.left_out)}"
+        super().save(thing)

@@ -1,57 +1,103 @@
-"""A user's Python file as text that can travel, with the files beside it that it imports."""
+"""A user's Python file as text that can travel, with the user's modules that it imports."""
 
 import ast
 import hashlib
-import importlib.util
-import linecache
 import sys
-import threading
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass
-from functools import cache
-from importlib.machinery import ModuleSpec
+import uuid
+from collections.abc import Hashable, Iterable
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 
 from spite.agents.compiled import raised
+from spite.agents.data_files import digest_of
+from spite.agents.user.exits import exits_raised
+from spite.agents.user.imports import imported_files, imported_names, text_of, users_file
+from spite.agents.user.modules import ModuleFile, Modules, Places
 from spite.support.errors import InputError
 from spite.support.files import read_text
 
-_importing = threading.RLock()
+_KEPT = 16  # Entrants whose modules stay loaded when none of their players is left.
 
 
 @dataclass(frozen=True)
 class Source:
     path: str
     text: str
-    neighbours: tuple[tuple[str, str], ...]  # (module name, text)
+    neighbours: tuple[tuple[str, str], ...]  # (module name, text) of the single files beside it.
+    reading: str = ""  # Tells readings of one text apart, since the files that it opens may have changed.
+    modules: tuple[ModuleFile, ...] = field(default=(), compare=False)  # The rest of its own.
+    # (module name, hash) of those, and of the user's modules from elsewhere on the path.
+    hashes: tuple[tuple[str, str], ...] = field(default=(), compare=False)
 
     @classmethod
     def read(cls, path: Path) -> "Source":
+        """The file as it is now. It is run, since only that shows all that it imports."""
         text = read_text(path)
-        neighbours: dict[str, str] = {}
-        unread = [text]
-        while unread:
-            for name in sorted(_imported_names(unread.pop()) - neighbours.keys()):
-                neighbour = path.with_name(f"{name}.py")
-                if neighbour != path and neighbour.is_file():
-                    neighbours[name] = read_text(neighbour)
-                    unread.append(neighbours[name])
-        return cls(str(path.absolute()), text, tuple(neighbours.items()))
+        source = cls(str(path.absolute()), text, _neighbours_of(path, text), uuid.uuid4().hex)
+        held = set(sys.modules)
+        first = _first_run(source).modules
+        source = source._with_imports(first)
+        if any(file.name in held and file.name not in first.files for file in source.modules):
+            # It extended sys.path, and then got the namesake that the user's script had imported.
+            return replace(source, reading=uuid.uuid4().hex)
+        return source
 
     @property
     def digest(self) -> str:
         return hashlib.sha256(repr((self.text, self.neighbours)).encode()).hexdigest()
 
-    def module(self) -> ModuleType:
-        """The file's module, run once in each process."""
-        with _importing:
-            return _imported(self)
+    def loaded(self, entrant: Hashable = None) -> Modules:
+        """Its modules, for that entrant alone. Without one, they are only for looking at."""
+        return _first_run(self).modules if entrant is None else _for_entrant(self, entrant)
+
+    def _own_files(self, places: Places, known: Iterable[ModuleFile]) -> dict[str, ModuleFile]:
+        """The ``known`` files, and all of its own that their text and the agent's leads to."""
+        files = {file.name: file for file in known}
+        for name, text in self.neighbours:
+            files[name] = ModuleFile(name, str(places.folder / f"{name}.py"), text)
+        found = imported_files([*imported_names(self.text, places.package), *files], places.find)
+        return {name: ModuleFile(name, str(path), text_of(path)) for name, path in found.items()} | files
+
+    def _with_imports(self, first: Modules) -> "Source":
+        places = first.places
+        own = self._own_files(places, first.files.values())
+        names = [*imported_names(self.text, places.package), *own]
+        reached = imported_files(names, lambda name: places.find(name) or users_file(name))
+        shared = [
+            ModuleFile(name, str(path), text_of(path)) for name, path in reached.items() if name not in own
+        ]
+        neighbours = dict(self.neighbours)
+        modules = tuple(file for name, file in own.items() if name not in neighbours)
+        return replace(self, modules=modules, hashes=tuple(sorted(hashes_of([*modules, *shared]).items())))
 
 
-def _imported_names(text: str) -> set[str]:
+def hashes_of(files: Iterable[ModuleFile]) -> dict[str, str]:
+    """By module name. An empty one is left out, since a package may come with or without its file."""
+    return {
+        file.name: hashlib.sha256(file.text.encode()).hexdigest() if file.text else digest_of(Path(file.path))
+        for file in files
+        if file.text or (file.text is None and Path(file.path).is_file())
+    }
+
+
+def _neighbours_of(path: Path, text: str) -> tuple[tuple[str, str], ...]:
+    """Stored runs hold a digest of exactly these, in this order."""
+    neighbours: dict[str, str] = {}
+    unread = [text]
+    while unread:
+        for name in sorted(_single_names(unread.pop()) - neighbours.keys()):
+            neighbour = path.with_name(f"{name}.py")
+            if neighbour != path and neighbour.is_file():
+                neighbours[name] = read_text(neighbour)
+                unread.append(neighbours[name])
+    return tuple(neighbours.items())
+
+
+def _single_names(text: str) -> set[str]:
     try:
         nodes = list(ast.walk(ast.parse(text)))
     except (SyntaxError, ValueError):
@@ -61,52 +107,34 @@ def _imported_names(text: str) -> set[str]:
     return {name for name in names if name.isidentifier()} - sys.stdlib_module_names - {"spite"}
 
 
-def _run(module: ModuleType, text: str, path: str) -> None:
-    module.__file__ = path
-    # Tracebacks and numba's messages then quote the text that ran, also where the file is not.
-    linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
-    exec(compile(text, path, "exec", dont_inherit=True), module.__dict__)
+@dataclass
+class _FirstRun:
+    """The first entrant takes these modules over, so that a file that loads a model is not run twice."""
+
+    modules: Modules
+    entrant: Hashable = None
 
 
-class _NeighbourImporter:
-    def __init__(self, source: Source) -> None:
-        self._texts, self._folder = dict(source.neighbours), Path(source.path).parent
-        self.served: list[str] = []
-
-    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        return importlib.util.spec_from_loader(name, self) if name in self._texts else None  # type: ignore[arg-type]
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        name = module.__name__
-        self.served.append(name)
-        _run(module, self._texts[name], str(self._folder / f"{name}.py"))
+@lru_cache(maxsize=_KEPT)
+def _first_run(source: Source) -> _FirstRun:
+    return _FirstRun(_run(source))
 
 
-@contextmanager
-def _neighbours_importable(source: Source) -> Iterator[None]:
-    importer = _NeighbourImporter(source)
-    folder = str(Path(source.path).parent)
-    if folder not in sys.path:
-        sys.path.append(folder)  # For packages beside it, and for imports inside functions.
-    sys.meta_path.insert(0, importer)
+@lru_cache(maxsize=_KEPT)
+def _for_entrant(source: Source, entrant: Hashable) -> Modules:
+    first = _first_run(source)
+    if first.entrant not in (None, entrant):
+        return _run(source)
+    first.entrant = entrant
+    return first.modules
+
+
+def _run(source: Source) -> Modules:
+    places, main = Places(Path(source.path)), ModuleType(f"spite_agent_{source.digest[:16]}")
+    modules = Modules(places, source._own_files(places, source.modules).values(), main)
     try:
-        yield
-    finally:
-        sys.meta_path.remove(importer)
-        for name in importer.served:
-            sys.modules.pop(name, None)  # Another agent may have a neighbour of the same name.
-
-
-@cache
-def _imported(source: Source) -> ModuleType:
-    name = f"spite_agent_{source.digest[:16]}"
-    sys.modules[name] = module = ModuleType(name)
-    try:
-        with _neighbours_importable(source), redirect_stdout(sys.stderr):
-            _run(module, source.text, source.path)
+        with redirect_stdout(sys.stderr), exits_raised():
+            modules.run(source.text, source.path)
     except SyntaxError as error:
         raise InputError(f"{error.filename or source.path}, line {error.lineno}: {error.msg}") from error
     except (Exception, SystemExit) as error:
@@ -116,4 +144,4 @@ def _imported(source: Source) -> ModuleType:
         line = f", line {frames[-1].lineno}" if frames else ""
         cause = str(error) if isinstance(error, InputError) else raised(error)
         raise InputError(f"{source.path}{line}: {cause}") from error
-    return module
+    return modules

@@ -1,0 +1,197 @@
+"""An entrant's own modules, which are in ``sys.modules`` only while its code runs.
+
+Two versions of an agent may each have a ``brain``, and two entrants from one file may keep different values
+in its variables. The modules keep their real names, so that ``importlib`` and pickled models find them.
+"""
+
+import linecache
+import sys
+import threading
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import NamedTuple
+
+from spite.agents.user.imports import (
+    NEVER_THE_USERS,
+    PACKAGE_FILE,
+    file_elsewhere,
+    file_in,
+    is_in_library,
+    is_installed,
+    text_of,
+    users_file,
+)
+
+# What relative imports start from, where the agent's folder is no package.
+_FOLDER_AS_PACKAGE = "spite_agent_folder"
+
+_one_entrant_at_a_time = threading.RLock()
+_running: list["Modules"] = []  # One agent may load and ask another.
+_extensions: dict[str, ModuleType] = {}  # By path, since many can be loaded only once in a process.
+
+
+class ModuleFile(NamedTuple):
+    name: str
+    path: str
+    text: str | None  # None for an extension module, which cannot travel.
+
+
+class Places:
+    """Where the modules of the agent in ``file`` are looked for."""
+
+    def __init__(self, file: Path) -> None:
+        self.folder = file.parent
+        self.added: list[str] = []  # What its code has put on sys.path.
+        packages: list[Path] = []
+        for folder in file.parents:
+            if not (folder.name.isidentifier() and (folder / PACKAGE_FILE).is_file()):
+                break
+            packages.insert(0, folder)
+        if packages and packages[0].name not in NEVER_THE_USERS:
+            self.package = ".".join(folder.name for folder in packages)
+            self._root = packages[0]
+        else:
+            self.package, self._root = _FOLDER_AS_PACKAGE, self.folder
+
+    def find(self, name: str) -> Path | None:
+        """The file of a top-level module, if it is the agent's own."""
+        file = file_in([*(Path(entry).absolute() for entry in self.added), self.folder], name)
+        if name == self.package.partition(".")[0] and not (file and file.exists()):
+            file = self._root / PACKAGE_FILE
+        if name in NEVER_THE_USERS or file is None or is_installed(file):
+            return None
+        if not file.exists() and (other := file_elsewhere(name)):
+            # As in Python, a bare folder hides neither a real module nor a library.
+            return None if other.exists() or is_in_library(other) else file
+        return file
+
+
+class Modules:
+    """A context in which imports find one entrant's modules. ``files`` are served as they were read."""
+
+    def __init__(self, places: Places, files: Iterable[ModuleFile], main: ModuleType) -> None:
+        self.places, self.main = places, main
+        self.files = {file.name: file for file in files}
+        self._top_names = {name.partition(".")[0] for name in self.files}
+        self._loaded = {main.__name__: main}
+        self._served = {main.__name__}
+        self._hidden: dict[str, ModuleType] = {}
+        self._path_outside: list[str] = []
+        self._path_inside: list[str] = []
+
+    def run(self, text: str, path: str) -> None:
+        """Run the agent's file."""
+        self.main.__file__, self.main.__package__ = path, self.places.package
+        with self:
+            if _FINDER not in sys.meta_path:
+                sys.meta_path.insert(0, _FINDER)
+            exec(_compiled(text, path), vars(self.main))
+
+    def __enter__(self) -> None:
+        _one_entrant_at_a_time.acquire()
+        if _running:
+            _running[-1]._withdraw()
+        self._install()
+        _running.append(self)
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            _running.pop()._withdraw()
+            if _running:
+                _running[-1]._install()
+        finally:
+            _one_entrant_at_a_time.release()
+
+    def _install(self) -> None:
+        if not sys.modules.keys().isdisjoint(self._top_names):  # The user's script has imported them too.
+            names = [name for name in list(sys.modules) if name.partition(".")[0] in self._top_names]
+            self._hidden = {name: sys.modules.pop(name) for name in names}
+        sys.modules.update(self._loaded)
+        self._path_outside = sys.path.copy()
+        sys.path[:] = self._path_inside = [*self.places.added, *sys.path, str(self.places.folder)]
+
+    def _withdraw(self) -> None:
+        self._loaded = {name: sys.modules.pop(name) for name in self._served if name in sys.modules}
+        sys.modules.update(self._hidden)
+        self._hidden = {}
+        if sys.path != self._path_inside:
+            self._keep_added_paths()
+        sys.path[:] = self._path_outside
+
+    def _keep_added_paths(self) -> None:
+        added = Counter(sys.path) - Counter([*self._path_outside, str(self.places.folder)])
+        # A library that extends the path is shared, and so is what it adds.
+        self._path_outside += [entry for entry in added if is_in_library(Path(entry))]
+        self.places.added = [entry for entry in added if not is_in_library(Path(entry))]
+        self._path_inside = sys.path.copy()
+
+    def spec_of(self, name: str, package_path: Sequence[str] | None) -> ModuleSpec | None:
+        if name not in self.files and (path := self._find(name, package_path)):
+            self.files[name] = ModuleFile(name, str(path), text_of(path))
+            self._top_names.add(name.partition(".")[0])
+        if (file := self.files.get(name)) is None:
+            return None
+        self._served.add(name)
+        folders = [str(Path(file.path).parent)] if Path(file.path).name == PACKAGE_FILE else None
+        return spec_from_file_location(
+            name, file.path, loader=self._loader(file), submodule_search_locations=folders
+        )
+
+    def _find(self, name: str, package_path: Sequence[str] | None) -> Path | None:
+        if package_path is not None:
+            is_own = name.partition(".")[0] in self._top_names
+            return file_in(map(Path, package_path), name.rpartition(".")[2]) if is_own else None
+        if sys.path != self._path_inside:
+            self._keep_added_paths()
+        if (file := self.places.find(name)) is None:
+            return None
+        # The agent's code does not name it, so a library may be asking. A stray file must not answer that.
+        return None if (other := file_elsewhere(name)) and other != file and not users_file(name) else file
+
+    def _loader(self, file: ModuleFile) -> SourceFileLoader | ExtensionFileLoader:
+        if file.text is not None:
+            return _TextLoader(file)
+        if file.path.endswith(".py"):
+            return SourceFileLoader(file.name, file.path)  # It will say what is wrong with the file.
+        if getattr(self._hidden.get(file.name), "__file__", None) == file.path:
+            _extensions[file.path] = self._hidden[file.name]
+        return _ExtensionLoader(file.name, file.path)
+
+
+def _compiled(text: str, path: str) -> CodeType:
+    # Tracebacks and numba's messages then quote the text that ran, also where the file is not.
+    linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+    return compile(text, path, "exec", dont_inherit=True)
+
+
+class _TextLoader(SourceFileLoader):
+    def __init__(self, file: ModuleFile) -> None:
+        super().__init__(file.name, file.path)
+        self._text = file.text or ""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return _compiled(self._text, self.path)
+
+
+class _ExtensionLoader(ExtensionFileLoader):
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return _extensions.get(self.path) or super().create_module(spec)
+
+    def exec_module(self, module: ModuleType) -> None:
+        if self.path not in _extensions:
+            super().exec_module(module)
+            _extensions[self.path] = module
+
+
+class _Finder:
+    serves_agents = True
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, _: object = None) -> ModuleSpec | None:
+        return next((modules.spec_of(name, path) for modules in _running[-1:]), None)
+
+
+_FINDER = _Finder()
