@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, update_wrapper
+from functools import cache, lru_cache, update_wrapper
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,15 @@ from numba import types
 from numba.extending import intrinsic
 
 from spite.agents.compiled import CompiledAgent
-from spite.agents.user.code import Code, arguments_of, declared_parameters, identity_of
+from spite.agents.data_files import check_unchanged
+from spite.agents.user import machine_code
+from spite.agents.user.code import Code, InFile, arguments_of, declared_parameters, identity_of
+from spite.agents.user.contents import Contents
 from spite.engine.legal import list_legal
 from spite.engine.moves import MOVES
 from spite.engine.state import VIEW
 from spite.jit.decorators import Record
-from spite.jit.native import new_record, record_reader
+from spite.jit.native import entry_point, new_record, record_reader
 from spite.search.evaluation import Evaluation, search_planner
 from spite.search.outlook import CARD, OUTLOOK
 from spite.search.planner import PLANNER, Planner, seed_from_view
@@ -31,6 +34,8 @@ MAX_VALUE = 1_000_000  # In pay-off cards. The search holds thousandths in 32 bi
 
 _FIELD_TYPES = {bool: "?", int: "i8", float: "f8"}
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+_by_file: dict[Path, Any] = {}  # Machine code is never unloaded, so each is loaded only once.
 
 
 class CompiledFunction:
@@ -75,7 +80,8 @@ class AuthoredCompiledAgent(CompiledAgent):
     def _planner(self) -> Planner:
         written = self._code.get()
         with located(self.name):
-            fitted = _fitted(written)
+            check_unchanged(self._data_files)
+            fitted = _fitted(self._code)
         memory = new_record(_memory_type(written))
         for field, parameter in zip(memory.dtype.names[1:], written.parameters, strict=True):
             memory[field] = self.params[parameter.name]
@@ -107,20 +113,55 @@ def _params_in(_: Any, record: Any) -> Any:
     return values(record), generate
 
 
+def _fitted(code: Code) -> Any:
+    """The function under the contract of a planner's policy, or of the search's evaluation."""
+    if isinstance(code, InFile):
+        with code.source.loaded():
+            return _fitted_from_file(code)
+    return _fitted_in_memory(code.get(), code.contents)
+
+
 @cache
-def _fitted(written: CompiledFunction) -> Any:
+def _fitted_in_memory(written: CompiledFunction, contents: object) -> Any:
+    """Its globals are frozen as it compiles, so it compiles again when its ``contents`` are others."""
+    function, adapter = _adapted(written)
+    _compile(written, function)
+    return numba.njit(adapter)
+
+
+@lru_cache(maxsize=16)
+def _fitted_from_file(code: InFile) -> Any:
+    written = code.get()
+    file = machine_code.file_for(Contents(written, whole_modules=True), code.source)
+    if file is None:
+        return _fitted_in_memory(written, None)
+    if file not in _by_file:
+        function, adapter = _adapted(written)
+        fitted = machine_code.keepable(adapter, file)
+        if not machine_code.restore(fitted, file):
+            _compile(written, function)
+            entry_point(fitted, VIEW, PLANNER if written.kind == POLICY else OUTLOOK)
+            machine_code.keep(fitted, file)
+        _by_file[file] = fitted
+    return _by_file[file]
+
+
+def _adapted(written: CompiledFunction) -> tuple[Any, Callable[[Record, Record], int]]:
+    """The user's function for numba, and a function of two records that calls it."""
+    # Unlike the package's own kernels, it may allocate and has its indexes checked.
+    function = numba.njit(nogil=True, boundscheck=True)(written.function)
     memory_at = record_reader(_memory_type(written))
     if written.kind == EVALUATION:
-        return _as_evaluation(_compile(written, numba.from_dtype(OUTLOOK)), memory_at)
+        return function, _as_evaluation(function, memory_at)
+    return function, _as_policy(function, memory_at, written.takes_rng)
+
+
+def _compile(written: CompiledFunction, function: Any) -> None:
+    """Compile the user's function by itself, so that an error speaks of that alone."""
+    second = numba.from_dtype(OUTLOOK) if written.kind == EVALUATION else types.int64[::1]
     rng = [numba.from_dtype(PLANNER)] * written.takes_rng
-    return _as_policy(_compile(written, types.int64[::1], *rng), memory_at, written.takes_rng)
-
-
-def _compile(written: CompiledFunction, *after_view: Any) -> Any:
-    """Unlike the package's own kernels, a user's function may allocate and has its indexes checked."""
     params = (numba.typeof(each.default) for each in written.parameters)
-    arguments = (numba.from_dtype(VIEW), *after_view, *params)
-    function = numba.njit(nogil=True, boundscheck=True)(written.function)
+    arguments = (numba.from_dtype(VIEW), second, *rng, *params)
     try:
         function.compile(arguments)
     except Exception as error:
@@ -131,7 +172,6 @@ def _compile(written: CompiledFunction, *after_view: Any) -> Any:
     if not isinstance(returned, types.Integer if written.kind == POLICY else types.Integer | types.Float):
         expected = "one of the legal moves" if written.kind == POLICY else "a number"
         raise InputError(f"it must return {expected} on every path, but it returns {returned}")
-    return function
 
 
 def _numba_said(error: Exception, file: str) -> str:
@@ -156,7 +196,6 @@ def _plan_of(planner: Record, move: int) -> int:
 
 
 def _as_policy(choose: Any, memory_at: Any, takes_rng: bool) -> Any:
-    @numba.njit
     def policy(view: Record, planner: Record) -> int:
         memory = memory_at(planner["memory"])
         legal = memory["legal"][: list_legal(view, memory["legal"])]
@@ -169,7 +208,6 @@ def _as_policy(choose: Any, memory_at: Any, takes_rng: bool) -> Any:
 
 
 def _as_evaluation(judge: Any, memory_at: Any) -> Any:
-    @numba.njit
     def evaluate(view: Record, outlook: Record) -> int:
         value = float(judge(view, outlook, *_params_in(memory_at(outlook["memory"]))))
         if np.isnan(value):
