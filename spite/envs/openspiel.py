@@ -14,17 +14,17 @@ from typing import Any
 import numpy as np
 
 from spite.engine.board import FACES, board_text
+from spite.engine.encoding import observation_of, observation_size
 from spite.engine.game import Game
 from spite.engine.legal import list_legal
 from spite.engine.loading import unseen_cards
 from spite.engine.moves import FROM_PAYOFF, MOVES, NOTATION, source_of
 from spite.engine.play import FORESEEN
 from spite.engine.position import hand_of
-from spite.engine.rules import FIELDS, MAX_PLAYERS, Rules, RulesLike
+from spite.engine.rules import FIELDS, MAX_PLAYERS, PRESETS, Rules, RulesLike, preset_name
 from spite.engine.sampling import sample_world
 from spite.engine.state import new_game
-from spite.envs.encoding import observation_size
-from spite.envs.observing import observation_of, rewards_of, seen_by
+from spite.envs.observing import rewards_of, seen_by
 from spite.support.errors import InputError, missing_extra
 from spite.support.values import whole_number
 
@@ -71,6 +71,9 @@ class _SpielGame(pyspiel.Game):
             name: bool(whole_number(name, changes[name], 0, 1)) for name in _SWITCHES if name in changes
         }
         self.rules = rules = Rules.load(params.get("rules", "classic"), **changes)
+        if preset_name(params.get("rules", "classic")) not in PRESETS:
+            # OpenSpiel stores a game as its parameters, unquoted. The file may be gone, or have a comma.
+            params = _spelt_out(rules)
         info = pyspiel.GameInfo(
             num_distinct_actions=MOVES,
             max_chance_outcomes=_BYTE,
@@ -208,9 +211,11 @@ def _resampled(game: Game, seat: int, seed: int) -> Game:
 
 @lru_cache(maxsize=16)
 def _spiel_game(rules: Rules) -> _SpielGame:
-    return _SpielGame(
-        rules.to_dict() | {"rules": "classic"} | {name: int(getattr(rules, name)) for name in _SWITCHES}
-    )
+    return _SpielGame(_spelt_out(rules))
+
+
+def _spelt_out(rules: Rules) -> dict[str, Any]:
+    return rules.to_dict() | {"rules": "classic"} | {name: int(getattr(rules, name)) for name in _SWITCHES}
 
 
 def state_from_view(view: Mapping[str, Any], rules: RulesLike | None = None, *, seed: int = 0) -> Any:
