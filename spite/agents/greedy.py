@@ -9,11 +9,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from spite.engine.legal import king_ranks
-from spite.engine.moves import FROM_PAYOFF, FROM_PILE, MOVE_BITS, PASS, TO_PILE, make_move
+from spite.engine.moves import FROM_PAYOFF, FROM_PILE, MOVE_BITS, PASS, make_move
 from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
 from spite.engine.state import (
     ALL_RANKS,
-    CLOSED,
     COUNT_MASK,
     RANK_BITS,
     cards_held,
@@ -23,9 +22,11 @@ from spite.engine.state import (
     one,
     ranks_in,
 )
-from spite.jit.decorators import Record, helper, vector_kernel
+from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import count_bits, lowest_bit, new_record, record_reader
-from spite.search.tidiness import discard_costs
+from spite.jit.vectors import WIDTH, plus, vector_of, where_held
+from spite.search.planner import Planner
+from spite.search.tidiness import DISCARDS, best_piles, cheapest_held, discard_costs, discard_table
 from spite.support.parameters import Parameter, Value
 
 # The defaults are from `spite optimize`: see docs/agents.md.
@@ -44,30 +45,22 @@ GREEDY = (
     Parameter("discard_king", 671, 0, 1000, "cost of discarding a king"),
 )
 
-_ROW = 16  # Room for every card, in whole vectors.
-_NEVER = np.int32(1 << 29)
-
-# A discard's cost is kept with its move in the low bits, so that a minimum finds both without a branch.
 SETTINGS = np.dtype(
     [
-        ("discards", "i4", (MAX_PILES, CLOSED + 1, _ROW)),  # [pile, its top card or CLOSED, card]
-        ("parting_costs", "i4", (KING + 1, _ROW)),  # [pay-off card, card]
-        ("spare", "i4"),
+        ("discards", *DISCARDS),
+        ("parting_costs", "i4", (KING + 1, WIDTH)),  # [pay-off card, card], shifted like the DISCARDS.
+        ("spare", "i8"),
         ("king_reach", "i8"),
     ],
     align=True,
 )
-_settings_at = record_reader(SETTINGS)
+greedy_settings_at = record_reader(SETTINGS)
 
 
 def greedy_settings(params: Mapping[str, Value]) -> Record:
     settings, ranks = new_record(SETTINGS), np.arange(KING + 1)
     settings["king_reach"], settings["spare"] = params["king_reach"], int(params["spare"]) << MOVE_BITS
-    settings["discards"] = _NEVER
-    costs = discard_costs(params).T << MOVE_BITS
-    for pile in range(MAX_PILES):
-        moves = [make_move(card, TO_PILE + pile) for card in range(KING + 1)]
-        settings["discards"][pile, : KING + 1, : KING + 1] = costs | moves
+    settings["discards"] = discard_table(discard_costs(params))
     parting = settings["parting_costs"][:, : KING + 1]
     for payoff in range(ACE, KING):
         for card in range(ACE, payoff):
@@ -77,14 +70,20 @@ def greedy_settings(params: Mapping[str, Value]) -> Record:
     return settings
 
 
-@vector_kernel
+def greedy_planner(params: Mapping[str, Value]) -> Planner:
+    planner = Planner(greedy_policy, greedy_settings(params))
+    planner.record["is_greedy"] = True
+    return planner
+
+
+@kernel
 def greedy_policy(view: Record, planner: Record) -> int:
-    planner["plan"][0] = _choose(view, _settings_at(planner["memory"]))
+    planner["plan"][0] = greedy_move(view, greedy_settings_at(planner["memory"]))
     return 1
 
 
 @helper
-def _choose(view: Record, settings: Record) -> int:
+def greedy_move(view: Record, settings: Record) -> int:
     hand, payoff = view["hand"], view["payoff_tops"][view["seat"]]
     stacks = _stacks_by_rank(view)
     takers = _taking_a_king(view, stacks) if payoff == KING else held(stacks, payoff)
@@ -150,16 +149,13 @@ def _worth_a_king(view: Record, settings: Record, in_reach: int) -> int:
 
 @helper
 def _tidiest_discard(view: Record, settings: Record) -> int:
-    """Every card is weighed, held or not, and in 32 bits, so that this becomes a few vector operations."""
     seat, hand = view["seat"], view["hand"]
-    payoff, piles = view["payoff_tops"][seat], view["rules"]["discard_piles"]
-    best, spare = _NEVER, settings["spare"]
-    for card in range(_ROW):
-        cost = _NEVER
-        for pile in range(MAX_PILES):
-            top = discard_top(view, seat, pile) + CLOSED * (pile >= piles)
-            cost = min(cost, settings["discards"][pile, top, card])
-        cost = np.int32(cost + settings["parting_costs"][payoff, card])
-        cost = np.int32(cost - spare) if held(hand, card) > 1 else cost
-        best = min(best, cost if held(hand, card) else _NEVER)
-    return int(np.int64(best)) & (1 << MOVE_BITS) - 1
+    tops = (
+        discard_top(view, seat, 0),
+        discard_top(view, seat, 1),
+        discard_top(view, seat, 2),
+        discard_top(view, seat, 3),
+    )
+    costs = best_piles(settings["discards"], tops, view["rules"]["discard_piles"])
+    costs = plus(costs, vector_of(settings["parting_costs"][view["payoff_tops"][seat]]))
+    return cheapest_held(plus(costs, where_held(hand, 2, -settings["spare"])), hand)

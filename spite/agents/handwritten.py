@@ -18,7 +18,7 @@ from spite.engine.state import (
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import count_bits, new_record, record_reader
 from spite.search.evaluation import Evaluation
-from spite.search.outlook import CARD, NEW_HAND, PAYOFF_PLAYED, TURN_OVER, card_at
+from spite.search.outlook import CARD, NEW_HAND, PAYOFF_PLAYED, PLAN_ENDS, TURN_OVER, card_at
 from spite.search.reach import WAYS, kings_on_top, missing_on, pack_piles, run_of, still_needed
 from spite.search.tidiness import discard_costs
 from spite.support.parameters import Parameter, Value
@@ -49,7 +49,7 @@ HANDWRITTEN_WEIGHTS = (
     Parameter("bury_king", 31, -200, 600, "cost of covering a king"),
     Parameter("discard_king", 55, -200, 600, "cost of showing a king on a pile"),
 )
-_PLAIN_WEIGHTS = ("king", "hand_card", "twin", "ace", "variety", "in_runs", "block_early")
+_PLAIN_WEIGHTS = ("king", "hand_card", "twin", "ace", "variety", "in_runs")
 _NEAR_RANKS = 3
 _PERCENT = 100
 
@@ -58,7 +58,7 @@ WEIGHING = np.dtype(
         *((name, "i8") for name in _PLAIN_WEIGHTS),
         ("by_end", "i8", (NEW_HAND + 1,)),
         ("reach", "i8", (QUEEN + 1,)),  # By the cards lacking.
-        ("block", "i8", (QUEEN + 1,)),
+        ("block", "i8", (PLAN_ENDS, QUEEN + 1)),
         ("near_payoff", "i8", (_NEAR_RANKS,)),
         ("discard_costs", "i8", (KING + 1, KING + 1)),
         # The rest is worked out for each view.
@@ -80,6 +80,9 @@ def handwritten(params: Mapping[str, Value]) -> Evaluation:
     for name in ("reach", "block"):
         decay = weights[f"{name}_decay"]
         weighing[name] = [weights[name] * decay**lacking // _PERCENT**lacking for lacking in range(QUEEN + 1)]
+    weighing["block"][[PAYOFF_PLAYED, NEW_HAND]] = (
+        weighing["block"][TURN_OVER] * weights["block_early"] // _PERCENT
+    )
     weighing["near_payoff"] = [weights["near_payoff"] // (1 + below) for below in range(_NEAR_RANKS)]
     weighing["discard_costs"] = discard_costs(weights)
     weighing["discard_costs"][ACE:] += weights["pile_card"]
@@ -146,5 +149,4 @@ def _race(view: Record, weighing: Record, outlook: Record, kings: int) -> int:
         lacks = min(lacks, still_needed(view, missing, kings))
         rival_lacks = min(rival_lacks, weighing["rival_lacks"][rank])
     reach = 0 if outlook["end"] == PAYOFF_PLAYED else weighing["reach"][lacks]
-    share = _PERCENT if outlook["end"] == TURN_OVER else weighing["block_early"]
-    return reach - weighing["block"][rival_lacks] * share // _PERCENT
+    return reach - weighing["block"][outlook["end"], rival_lacks]

@@ -5,7 +5,7 @@ import numpy as np
 from spite.engine.chance import shuffle_in, stream
 from spite.engine.rules import ACE, KING, QUEEN
 from spite.engine.state import HIGH_CARD, IN_PLAY, NOBODY, RANK_BITS
-from spite.jit.decorators import Record, helper, kernel
+from spite.jit.decorators import Record, helper, kernel, subroutine
 
 
 @kernel
@@ -75,7 +75,7 @@ def _shuffle_deck(game: Record) -> None:
     shuffle_in(game, game["stock"], 1, size)
 
 
-@helper
+@subroutine
 def _highest_card(game: Record) -> int:
     view = game["view"]
     players, tops = view["rules"]["players"], view["payoff_tops"]

@@ -17,7 +17,7 @@ from spite.engine.state import (
     one,
     seat_after,
 )
-from spite.jit.decorators import Record, helper, kernel
+from spite.jit.decorators import Record, helper, kernel, subroutine
 
 # What a move came to. After FORESEEN the mover knows nothing new, so a plan can go on.
 REFUSED, FORESEEN, REVEALED = range(3)
@@ -81,7 +81,7 @@ def _build(game: Record, source: int, stack: int) -> int:
     return REVEALED if source == FROM_PAYOFF else FORESEEN
 
 
-@helper
+@subroutine
 def _recycle(game: Record, stack: int) -> None:
     view = game["view"]
     stock, size, recycle = game["stock"], view["stock_size"], view["rules"]["recycle"]
@@ -125,7 +125,7 @@ def _draw(game: Record) -> None:
     view["hand_sizes"][seat] += drawn
 
 
-@helper
+@subroutine
 def _restock(game: Record) -> None:
     view = game["view"]
     size = view["set_aside_size"]

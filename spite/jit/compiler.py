@@ -1,13 +1,23 @@
-"""The two ways in which kernels compile differently from other numba code."""
+"""The ways in which kernels compile differently from other numba code. This leans on numba's internals.
 
-from typing import Any
+numba optimises every function twice and makes machine code of it, and then does both again in each caller.
+Here a function that compiled code calls stays unoptimised until it has been linked into a whole kernel.
+"""
 
-import numba
+import copy
+from typing import Any, ClassVar
+
+from llvmlite.binding import Linkage
 from numba import types
 from numba.core import ir
+from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes, WithLifting
+
+# Kernels have no closures, `with` blocks or arithmetic on whole arrays.
+_UNNEEDED = (InlineClosureLikes, WithLifting, NopythonRewrites)
 
 
 def _unsigned(index: types.Type) -> types.Type:
@@ -38,23 +48,76 @@ class _UnsignedIndexes(FunctionPass):
         return True
 
 
+class _Library(JITCodeLibrary):
+    """Its loops stay as they are. Those over piles and seats are so short that vector code slows them."""
+
+    vectorises = False
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if (
+                function.linkage == Linkage.linkonce_odr
+            ):  # A callee. Another kernel's copy must not replace it.
+                function.linkage = Linkage.internal
+        builder = self._codegen._pass_builder(loop_vectorize=self.vectorises)
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+class _VectorLibrary(_Library):
+    vectorises = True
+
+
+class _HelperLibrary(_Library):
+    """Code that is only ever linked into its callers."""
+
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(copy.copy(codegen), name)
+        self._codegen.set_env = lambda *_: None  # That is a variable of the machine code.
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class _SubroutineLibrary(_HelperLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if function.name.startswith("_ZN") and not function.is_declaration:  # Its own, by numba's name.
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
+
 class KernelCompiler(Compiler):
     """Takes every array index to be zero or more. A run with bounds checks reports one that is not."""
 
+    library: ClassVar[type[_Library]] = _Library
+
     def define_pipelines(self) -> list[Any]:
+        self.state.library = self.library(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        self.state.library.enable_object_caching()
         passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_UnsignedIndexes, NopythonRewrites)
+        passes.passes = [each for each in passes.passes if each[0] not in _UNNEEDED]
         passes.finalize()
         return [passes]
 
 
-class ScalarCompiler(KernelCompiler):
-    """Leaves loops as they are. Those over piles and seats are so short that vector code slows them."""
+class VectorCompiler(KernelCompiler):
+    library = _VectorLibrary
 
-    def compile_extra(self, function: Any) -> Any:
-        # numba has no option for this per function. It compiles under a lock, so nobody else sees the change.
-        users_choice, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0
-        try:
-            return super().compile_extra(function)
-        finally:
-            numba.config.LOOP_VECTORIZE = users_choice
+
+class HelperCompiler(KernelCompiler):
+    library = _HelperLibrary
+
+
+class SubroutineCompiler(KernelCompiler):
+    library = _SubroutineLibrary

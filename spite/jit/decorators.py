@@ -1,25 +1,22 @@
-"""The decorators of all compiled code, and its cache.
+"""The decorators of all compiled code."""
 
-numba keeps a cached function even when a callee in another file has changed. So each module's kernels
-are cached in a folder named after the hash of that module and of all that it imports from the package.
-"""
-
-import os
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+from numba import types
 from numba.core import event
+from numba.core.registry import CPUDispatcher
 from numba.extending import register_jitable
-from platformdirs import user_cache_path
 
-from spite.jit.compiler import KernelCompiler, ScalarCompiler
-from spite.jit.sources import source_hash
+from spite.jit.cache import KernelCache
+from spite.jit.compiler import HelperCompiler, KernelCompiler, SubroutineCompiler, VectorCompiler
+from spite.support.errors import InputError
 from spite.support.progress import notice
+
+if numba.config.DISABLE_JIT:
+    raise InputError("NUMBA_DISABLE_JIT is set, but the engine runs only as machine code; unset it")
 
 Record: TypeAlias = Any  # One element of a numpy structured array.
 Array: TypeAlias = Any
@@ -27,45 +24,42 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Kernels never allocate, so they run without reference counting, which would cost more than their work.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "forceinline": True}
-HELPER_OPTIONS = {"no_cfunc_wrapper": True, "pipeline_class": KernelCompiler, **_OPTIONS}
+HELPER_OPTIONS = {"no_cfunc_wrapper": True, "pipeline_class": HelperCompiler, **_OPTIONS}
 
 
-@cache
-def _cache_root() -> Path | None:
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("spite-and-malice"))
-    root /= "bounds-checked" if numba.config.BOUNDSCHECK else "kernels"
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=root).close()
-    except OSError:
-        return None
-    return root
+class _Kernel(CPUDispatcher):
+    """Python calls its cached machine code. Compiled code takes it in as a helper, which compiles faster."""
 
+    def __init__(self, function: Callable[..., Any], compiler: type[KernelCompiler], **options: Any) -> None:
+        flags = {"nopython": True, "no_cfunc_wrapper": True, **_OPTIONS, **options}
+        super().__init__(function, targetoptions=flags, pipeline_class=compiler)
+        self._cache = KernelCache(function)
+        self._as_helper = numba.njit(no_cpython_wrapper=True, **HELPER_OPTIONS, **options)(function)
 
-def _cached(function: _Function, **options: Any) -> _Function:
-    root = _cache_root()
-    users_folder = numba.config.CACHE_DIR
-    if root is not None:
-        numba.config.CACHE_DIR = str(root / source_hash(function.__module__))
-    try:
-        return numba.njit(cache=root is not None, no_cfunc_wrapper=True, **_OPTIONS, **options)(function)
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    @property
+    def _numba_type_(self) -> types.Dispatcher:
+        return types.Dispatcher(self._as_helper)
 
 
 def kernel(function: _Function) -> _Function:
     """Compile, on first use, a function that Python calls. The machine code is cached on disk."""
-    return _cached(function, pipeline_class=ScalarCompiler)
+    return cast(_Function, _Kernel(function, KernelCompiler))
 
 
 def vector_kernel(function: _Function) -> _Function:
     """A kernel whose loops are long enough to vectorise, with sums of floats in any order."""
-    return _cached(function, pipeline_class=KernelCompiler, fastmath=True)
+    return cast(_Function, _Kernel(function, VectorCompiler, fastmath=True))
 
 
 def helper(function: _Function) -> _Function:
     """Let compiled code call a function. Called from Python, it stays plain Python."""
     return register_jitable(**HELPER_OPTIONS)(function)
+
+
+def subroutine(function: _Function) -> _Function:
+    """A helper that is large, or seldom needed, and so is called rather than copied into each caller."""
+    options = HELPER_OPTIONS | {"forceinline": False, "pipeline_class": SubroutineCompiler}
+    return register_jitable(**options)(function)
 
 
 class _CompileNotice(event.Listener):
@@ -74,9 +68,7 @@ class _CompileNotice(event.Listener):
     def on_start(self, _: object) -> None:
         if not _CompileNotice.told:
             _CompileNotice.told = True
-            notice(
-                "Compiling, which can take a minute. The engine and the built-in agents need it only once."
-            )
+            notice("Compiling, which takes a little while. The engine and the built-ins need it only once.")
 
     def on_end(self, _: object) -> None:
         pass
@@ -87,3 +79,10 @@ def announcing_compiles() -> Iterator[None]:
     """Tell the user why there is a wait, if something has to be compiled because it is not in the cache."""
     with event.install_listener("numba:compile", _CompileNotice()):
         yield
+
+
+def _cache_root() -> Any:
+    from spite.jit.cache import code_file
+    from numba.core.registry import cpu_target
+
+    return code_file("", cpu_target.target_context).parent

@@ -8,6 +8,7 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 _ROOT = Path(__file__).parent.parent
+_BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases")  # Where a statement holds others.
 
 
 @cache
@@ -17,9 +18,10 @@ def source_hash(module: str) -> str:
         if (file := unread.pop()) not in found:
             found.add(file)
             unread += _read(file)[1]
-    return hashlib.sha256(b"".join(_read(file)[0] for file in sorted(found))).hexdigest()[:16]
+    return hashlib.sha256(b"".join(sorted(_read(file)[0] for file in found))).hexdigest()[:16]
 
 
+@cache
 def _files_of(module: str) -> list[Path]:
     package, *path = module.split(".")
     if package != "spite":
@@ -32,10 +34,12 @@ def _files_of(module: str) -> list[Path]:
 
 @cache
 def _read(file: Path) -> tuple[bytes, list[Path]]:
-    """The hash of a file, and the files that it imports."""
+    """The hash of a file with its name, and the files that it imports."""
     source, package = file.read_bytes(), ".".join(file.relative_to(_ROOT.parent).parts[:-1])
     names = _imported_names(ast.parse(source), package)
-    return hashlib.sha256(source).digest(), [each for name in names for each in _files_of(name)]
+    return hashlib.sha256(f"{package}.{file.stem}".encode() + source).digest(), [
+        each for name in names for each in _files_of(name)
+    ]
 
 
 def _imported_names(node: ast.AST, package: str) -> Iterator[str]:
@@ -43,7 +47,9 @@ def _imported_names(node: ast.AST, package: str) -> Iterator[str]:
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
         module = resolve_name("." * node.level + (node.module or ""), package)
-        yield from (module, *(f"{module}.{alias.name}" for alias in node.names))
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr):  # Most of a module, and never an import.
-            yield from _imported_names(child, package)
+        yield module
+        if any(file.stem == "__init__" for file in _files_of(module)):
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+    for block in _BLOCKS:
+        for statement in getattr(node, block, ()):
+            yield from _imported_names(statement, package)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from spite.engine.moves import MOVE_BITS, NO_MOVE, PASS, TO_PILE, make_move, source_of, target_of
+from spite.engine.moves import NO_MOVE, PASS, TO_PILE, make_move, source_of, target_of
 from spite.engine.rules import MAX_PILES
 from spite.engine.state import DRAW, NO_CARD, cards_held, discard_at, lowest_rank, one, ranks_in, seat_after
-from spite.jit.decorators import Record, helper, kernel
+from spite.jit.decorators import Record, helper, subroutine
 from spite.jit.native import call_at
 from spite.search.outlook import (
     CARD,
@@ -18,14 +18,14 @@ from spite.search.outlook import (
     lead_of,
 )
 from spite.search.planner import random_below
-from spite.search.proofs import find_payoff, find_safety, rival_can_finish
+from spite.search.proofs import find_payoff, find_safety, forget_rival, rival_can_finish
 from spite.search.settings import PER_MILLE
 from spite.search.state import LOST, OPEN, UNSAFE, WON, search_at
-from spite.search.tidiness import is_absurd
+from spite.search.tidiness import best_piles, cheapest_held, is_absurd
 from spite.search.tree import NO_NODE, depth_of, draws_new_hand, has_paid, stock_at, stock_is_out
 
 _VERDICT_SHIFT = 40  # Above any value.
-_UNDECIDED = 2  # Beside the results 1, 0 and -1.
+UNDECIDED = 2  # Beside the results 1, 0 and -1.
 
 
 @helper
@@ -38,6 +38,8 @@ def prepare(view: Record, search: Record) -> None:
         for depth in range(1, view["depths"][seat, pile] + 1):
             cards = covered(cards, discard_at(view, seat, pile, depth))
             search["packed"][pile, depth] = cards
+    if rival_is_on_last_card(view):
+        forget_rival(search["rivals_proof"])
     if search["prepare"]:
         call_at(search["prepare"], view, search["outlook"])
 
@@ -64,14 +66,14 @@ def look_from(view: Record, search: Record, index: int) -> None:
 
 
 @helper
-def _result(view: Record, node: Record, outlook: Record) -> int:
-    """1, 0 or -1 if ending the plan at this node ends the game, and otherwise _UNDECIDED."""
+def result_at(view: Record, node: Record, outlook: Record) -> int:
+    """1, 0 or -1 if ending the plan at this node ends the game, and otherwise UNDECIDED."""
     if outlook["payoff_size"] == 0:
         return 1
     rival_draws = view["hand_sizes"][seat_after(view, view["seat"])] < view["rules"]["hand"]
     draw_is_due = node["hand"] == 0 or (rival_draws and not has_paid(node))
     if not (draw_is_due and stock_is_out(view, node)):
-        return _UNDECIDED
+        return UNDECIDED
     return 0 if view["rules"]["stock_out"] == DRAW else min(max(outlook["lead"], -1), 1)
 
 
@@ -94,16 +96,10 @@ def _is_safe(view: Record, search: Record, node: Record) -> bool:
 
 @helper
 def _tidiest_discard(view: Record, search: Record) -> int:
-    outlook = search["outlook"]
-    best = np.iinfo(np.int64).max
-    ranks = ranks_in(outlook["hand"])
-    while ranks:
-        rank = lowest_rank(ranks)
-        ranks &= ranks - 1
-        for pile in range(view["rules"]["discard_piles"]):
-            cost = int(np.int64(search["discard_costs"][rank, card_at(outlook["piles"][pile], 0)]))
-            best = min(best, cost << MOVE_BITS | make_move(rank, TO_PILE + pile))
-    return best & (1 << MOVE_BITS) - 1
+    piles = search["outlook"]["piles"]
+    tops = card_at(piles[0], 0), card_at(piles[1], 0), card_at(piles[2], 0), card_at(piles[3], 0)
+    costs = best_piles(search["discards"], tops, view["rules"]["discard_piles"])
+    return cheapest_held(costs, search["outlook"]["hand"])
 
 
 @helper
@@ -152,12 +148,14 @@ def _enter(planner: Record, search: Record, candidate: Record) -> None:
             judged = candidate["value"] - CARD * search["outlook"]["lead"]
             appeal -= judged * settings["misjudge"] // PER_MILLE
     candidate["appeal"] = appeal
-    if search["count"] == 0 or appeal > search["candidates"][search["best"]]["appeal"]:
-        search["best"] = search["count"]
+    # Without a branch, since nobody can predict which candidate is best.
+    is_best = (search["count"] == 0) | (appeal > search["best_appeal"])
+    search["best"] += is_best * (search["count"] - search["best"])
+    search["best_appeal"] += is_best * (appeal - search["best_appeal"])
     search["count"] += 1
 
 
-@kernel
+@subroutine
 def add_candidate(view: Record, planner: Record, index: int) -> None:
     """Weigh ending the plan at a node, with the tidiest discard if one is due."""
     search = search_at(planner["memory"])
@@ -170,11 +168,11 @@ def add_candidate(view: Record, planner: Record, index: int) -> None:
     else:
         last_move = _tidiest_discard(view, search) if outlook["end"] == TURN_OVER else NO_MOVE
     candidate["node"], candidate["last_move"] = index, last_move
-    result = _result(view, node, outlook)
-    if result == _UNDECIDED and _wins_with_any_new_hand(view, search, node):
+    result = result_at(view, node, outlook)
+    if result == UNDECIDED and _wins_with_any_new_hand(view, search, node):
         # A little less than the same win without the detour.
         candidate["verdict"], candidate["value"] = WON, final_value(outlook["lead"] + 1, 1) - 1
-    elif result == _UNDECIDED:
+    elif result == UNDECIDED:
         candidate["verdict"] = OPEN if _is_safe(view, search, node) else UNSAFE
         candidate["value"] = value_after(view, search, last_move)
     else:
@@ -191,13 +189,13 @@ def _looks_absurd(view: Record, outlook: Record, card: int, pile: int) -> bool:
     return is_absurd(card, card_at(outlook["piles"][pile], 0), ranks_in(outlook["hand"]), on_top)
 
 
-@kernel
+@subroutine
 def add_other_discards(view: Record, planner: Record, number: int) -> None:
     """Weigh every other discard that could end the plan of the numbered candidate."""
     search = search_at(planner["memory"])
     first, outlook = search["candidates"][number], search["outlook"]
     look_from(view, search, int(np.int64(first["node"])))
-    if _result(view, search["tree"]["nodes"][first["node"]], outlook) != _UNDECIDED:
+    if result_at(view, search["tree"]["nodes"][first["node"]], outlook) != UNDECIDED:
         return
     ranks = ranks_in(outlook["hand"])
     while ranks:

@@ -12,7 +12,7 @@ from spite.search.planner import Planner
 from spite.search.policy import search_policy
 from spite.search.settings import search_settings
 from spite.search.state import SEARCH
-from spite.search.tidiness import discard_costs
+from spite.search.tidiness import discard_costs, discard_table
 from spite.support.parameters import Value
 
 # These only pick the first discard to try at each node. The evaluation has the last word.
@@ -40,12 +40,12 @@ class Evaluation:
     keeps: object = None  # Whatever else the record holds the address of.
 
 
-def search_planner(evaluation: Evaluation, params: Mapping[str, Value]) -> Planner:
-    """A planner that searches whole turns."""
-    search = new_record(SEARCH)
+def search_planner(evaluation: Evaluation, params: Mapping[str, Value], search: Record = None) -> Planner:
+    """A planner that searches whole turns, in a SEARCH record that is given or new."""
+    search = new_record(SEARCH) if search is None else search
     for name, value in search_settings(params).items():
         search["settings"][name] = value
-    search["discard_costs"] = FIRST_DISCARD_COSTS
+    search["discards"] = discard_table(FIRST_DISCARD_COSTS)
     search["evaluate"] = entry_point(evaluation.evaluate, VIEW, OUTLOOK)
     if evaluation.prepare is not None:
         search["prepare"] = entry_point(evaluation.prepare, VIEW, OUTLOOK)

@@ -25,6 +25,7 @@ PLANNER = np.dtype(
         ("policy", "i8"),  # The address of the policy.
         ("memory", "i8"),  # The address of its own record of settings and scratch space.
         ("peeks_at", "i8"),  # The address of the whole game for the cheating agent, and 0 for all others.
+        ("is_greedy", "i8"),  # The fast loop has that policy compiled in.
         ("seed", "i8"),
         ("random", "i8"),
         ("plan", "u1", (MAX_PLAN,)),

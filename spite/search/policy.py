@@ -1,5 +1,7 @@
 """Choosing a plan: look at whole turns breadth first, weigh them, and write the best one out as moves."""
 
+import numpy as np
+
 from spite.engine.moves import NO_MOVE
 from spite.engine.rules import MAX_PILES, MAX_STACKS
 from spite.jit.decorators import Record, helper, kernel
@@ -29,6 +31,8 @@ from spite.search.tree import (
 )
 from spite.search.writing import copy_heights, trace, write_last_move, write_plays
 
+_NO_APPEAL = -(1 << 62)
+
 
 @kernel
 def search_policy(view: Record, planner: Record) -> int:
@@ -47,7 +51,7 @@ def search_policy(view: Record, planner: Record) -> int:
         best = search["candidates"][search["best"]]
         node = search["tree"]["nodes"][best["node"]]
         length = write_plays(search, best, planner, length)
-        at_horizon = node["plays"] - start["plays"] == search["horizon"]
+        at_horizon = _plays_ahead(search, node) == search["horizon"]
         if is_proven or not at_horizon or best["last_move"] == NO_MOVE or best["verdict"] == WON:
             return write_last_move(best, planner, length)
         # A player who sees only so far plays that far, and then looks again.
@@ -85,10 +89,15 @@ def _weigh_turns(view: Record, planner: Record, search: Record) -> None:
             tree["limit"] = settings["nodes"]
         if not must_pay:
             add_candidate(view, planner, index)
-            if goes_on and node["plays"] - search["start"]["plays"] < search["horizon"]:
+            if goes_on and _plays_ahead(search, node) < search["horizon"]:
                 grow_by_others(view, tree, index)
         index += 1
     _widen(view, planner, search)
+
+
+@helper
+def _plays_ahead(search: Record, node: Record) -> int:
+    return int(np.int64(node["plays"] - search["start"]["plays"]))
 
 
 @helper
@@ -103,12 +112,10 @@ def _widen(view: Record, planner: Record, search: Record) -> None:
     for number in range(count):
         search["narrow"][number] = is_discard(candidates[number]["last_move"])
     for _ in range(search["settings"]["beam"]):
-        chosen = -1
+        chosen, most = -1, _NO_APPEAL
         for number in range(count):
-            if search["narrow"][number] and (
-                chosen < 0 or candidates[number]["appeal"] > candidates[chosen]["appeal"]
-            ):
-                chosen = number
+            appeal = candidates[number]["appeal"] if search["narrow"][number] else _NO_APPEAL
+            chosen, most = number if appeal > most else chosen, max(appeal, most)
         if chosen < 0:
             return
         search["narrow"][chosen] = False

@@ -7,7 +7,7 @@ meets any rank within twelve plays, which keeps them far below MAX_NODES, where 
 import numpy as np
 
 from spite.engine.state import seat_after
-from spite.jit.decorators import Record, helper, kernel
+from spite.jit.decorators import Record, helper, subroutine
 from spite.jit.native import copy_record
 from spite.search.tree import (
     MAX_NODES,
@@ -23,8 +23,16 @@ from spite.search.tree import (
     stock_is_out,
 )
 
+_KNOWN_CENTRES = 61  # A prime, so that the remainder depends on every stack.
 PROOF = np.dtype(
-    [("start", NODE), ("tree", TREE), ("waiting", "i8"), ("stack", "i4", (MAX_NODES,))], align=True
+    [
+        ("start", NODE),
+        ("tree", TREE),
+        ("waiting", "i8"),
+        ("stack", "i4", (MAX_NODES,)),
+        ("known", "i8", (_KNOWN_CENTRES,)),  # Answers of `rival_can_finish`: the centre, plus 1 for a yes.
+    ],
+    align=True,
 )
 
 
@@ -40,7 +48,7 @@ def _next_node(proof: Record) -> int:
     return int(np.int64(proof["stack"][proof["waiting"]]))
 
 
-@helper
+@subroutine
 def _open(view: Record, proof: Record, index: int) -> None:
     """Stack up a node's children, so that the first of them is visited next."""
     tree = proof["tree"]
@@ -57,7 +65,7 @@ def _ends_game(view: Record, node: Record) -> bool:
     return node["hand"] == 0 and stock_is_out(view, node)
 
 
-@kernel
+@subroutine
 def find_payoff(view: Record, seat: int, start: Record, proof: Record) -> int:
     """A node of the proof's tree at which ``seat`` has played its pay-off card, or NO_NODE."""
     tree = proof["tree"]
@@ -77,13 +85,23 @@ def find_payoff(view: Record, seat: int, start: Record, proof: Record) -> int:
 @helper
 def rival_can_finish(view: Record, wanted: int, proof: Record) -> bool:
     """Whether the next seat can reach its pay-off card from this centre, with its discards alone."""
-    rival, start = seat_after(view, view["seat"]), proof["start"]
-    set_table(view, rival, start)
-    start["wanted"] = wanted
-    return find_payoff(view, rival, start, proof) != NO_NODE
+    known, place = proof["known"], wanted % _KNOWN_CENTRES
+    if known[place] & ~1 != wanted:
+        rival, start = seat_after(view, view["seat"]), proof["start"]
+        set_table(view, rival, start)
+        start["wanted"] = wanted
+        known[place] = wanted + (find_payoff(view, rival, start, proof) != NO_NODE)
+    return known[place] & 1 == 1
 
 
-@kernel
+@helper
+def forget_rival(proof: Record) -> None:
+    """Call this for each view, before ``rival_can_finish``. Many of a view's plans leave the same centre."""
+    for place in range(_KNOWN_CENTRES):
+        proof["known"][place] = 0
+
+
+@subroutine
 def find_safety(view: Record, start: Record, proof: Record, rivals_proof: Record) -> int:
     """A node of the proof where the turn can end without letting the next seat finish, or NO_NODE."""
     tree = proof["tree"]

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from spite.engine.rules import KING, MAX_HAND, MAX_PILES, MAX_STACKS
+from spite.engine.rules import MAX_HAND, MAX_PILES, MAX_STACKS
 from spite.jit.native import record_reader
 from spite.search.outlook import OUTLOOK, PACKED_PILES
 from spite.search.planner import MAX_PLAN
 from spite.search.proofs import PROOF
 from spite.search.settings import MAX_BEAM, MAX_BUDGET, SEARCH_SETTINGS
+from spite.search.tidiness import DISCARDS
 from spite.search.tree import NODE, TREE
 
 _MAX_WEIGHED = MAX_BUDGET * (1 + MAX_STACKS) + 1  # Plays of the pay-off card come on top of the budget.
@@ -31,13 +32,15 @@ SEARCH = np.dtype(
         ("settings", [(name, "i8") for name in SEARCH_SETTINGS]),
         ("prepare", "i8"),  # The address of what the evaluation does once for each view, or 0.
         ("evaluate", "i8"),
-        ("discard_costs", "i4", (KING + 1, KING + 1)),
+        ("discards", *DISCARDS),
+        ("discard_costs", "i4", (14, 14)),
         ("outlook", OUTLOOK),
         ("horizon", "i8"),  # The plays that this decision sees ahead.
         ("alert", "i8"),  # Whether this decision makes the exact checks.
         ("lead", "i8"),
         ("count", "i8"),  # Of candidates.
         ("best", "i8"),
+        ("best_appeal", "i8"),
         ("heights", "i8", (MAX_STACKS,)),  # The centre as far as the plan has been written.
         ("start", NODE),
         ("path", "i4", (MAX_PLAN,)),

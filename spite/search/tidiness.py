@@ -7,10 +7,16 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from spite.engine.rules import KING
-from spite.engine.state import NO_CARD, PLAIN_RANKS, one
-from spite.jit.decorators import helper
+from spite.engine.moves import MOVE_BITS, TO_PILE, make_move
+from spite.engine.rules import KING, MAX_PILES
+from spite.engine.state import CLOSED, NO_CARD, PLAIN_RANKS, one
+from spite.jit.decorators import Array, helper
+from spite.jit.vectors import WIDTH, Vector, least, lesser, plus, vector_of, where_held
 from spite.support.parameters import Value
+
+# By [pile, its top card or CLOSED, card]. A cost has its move in the low bits, so one minimum finds both.
+DISCARDS = ("i4", (MAX_PILES, CLOSED + 1, WIDTH))
+_NEVER = 1 << 29
 
 
 def _cost(card: int, covered: int, weights: Mapping[str, int]) -> int:
@@ -49,3 +55,27 @@ def is_absurd(card: int, covered: int, in_hand: int, on_top: int) -> bool:
         return on_top != one(KING)
     not_lower = one(NO_CARD) | PLAIN_RANKS & -one(card)
     return NO_CARD < covered < card < KING and on_top & not_lower != 0
+
+
+def discard_table(costs: Array) -> np.ndarray:
+    """The DISCARDS for these ``discard_costs``."""
+    table = np.full(DISCARDS[1], _NEVER)
+    for pile in range(MAX_PILES):
+        moves = [make_move(card, TO_PILE + pile) for card in range(KING + 1)]
+        table[pile, : KING + 1, : KING + 1] = np.transpose(costs) << MOVE_BITS | moves
+    return table
+
+
+@helper
+def best_piles(table: Array, tops: tuple[int, ...], piles: int) -> Vector:
+    """For each card, its entry of DISCARDS on the pile where it costs least."""
+    costs = vector_of(table[0, tops[0]])
+    for pile in range(1, MAX_PILES):
+        costs = lesser(costs, vector_of(table[pile, tops[pile] + CLOSED * (pile >= piles)]))
+    return costs
+
+
+@helper
+def cheapest_held(costs: Vector, hand: int) -> int:
+    """The move that discards the hand's cheapest card."""
+    return least(plus(costs, where_held(hand, 1, -2 * _NEVER))) & (1 << MOVE_BITS) - 1

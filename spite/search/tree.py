@@ -10,8 +10,9 @@ from spite.engine.legal import king_ranks
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE
 from spite.engine.play import cards_to_draw
 from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
-from spite.engine.state import PLAY_ON, discard_at, lowest_rank, one, ranks_in
+from spite.engine.state import PLAY_ON, discard_at, held, lowest_rank, one, ranks_in
 from spite.jit.decorators import Record, helper
+from spite.jit.native import lowest_bit
 
 ROOT = 0
 NO_NODE = -1
@@ -20,7 +21,8 @@ _SMALL_TABLE = 1 << 11
 
 DEPTH_BITS = 8
 _PAID = 1 << DEPTH_BITS * MAX_PILES  # Set above the depths once the pay-off card is played.
-_HASH_MULTIPLIER = 0x2545F4914F6CDD1D
+_HASH_MULTIPLIERS = (0x2545F4914F6CDD1D, 0x1B873593CC9E2D51, 0x5851F42D4C957F2D)
+_HASH_SHIFT = 47  # Leaves enough bits for every slot, and the ones that all the fields reach.
 
 NODE = np.dtype(
     [
@@ -123,17 +125,24 @@ def grow_by_payoff(view: Record, tree: Record, index: int) -> None:
 def grow_by_others(view: Record, tree: Record, index: int) -> None:
     """Add the nodes that one more card from the hand or a discard pile reaches, by source and then rank."""
     node = tree["nodes"][index]
-    in_hand = ranks_in(node["hand"])
-    playable = in_hand & ranks_in(node["wanted"]) | in_hand & one(KING)
-    while playable:
-        card = lowest_rank(playable)
-        playable &= playable - 1
+    in_hand, wanted = ranks_in(node["hand"]), ranks_in(node["wanted"])
+    fitting = wanted | one(KING)
+    # One loop over the sources that can be played, since a test of each cannot be predicted.
+    sources = in_hand & fitting
+    piles = 0
+    for pile in range(MAX_PILES):
+        piles |= held(fitting, discard_at(view, tree["seat"], pile, depth_of(node, pile))) << pile
+    while sources:
+        card = lowest_rank(sources)
+        sources &= sources - 1
         # A king never stands in for a rank in the same hand: the other way round is at least as good.
         _add_plays(tree, index, card, _ranks_for(tree, node, card) & (~in_hand | one(card)))
-    for pile in range(view["rules"]["discard_piles"]):
-        if not tree["overlooked"] >> pile & 1:
-            top = discard_at(view, tree["seat"], pile, depth_of(node, pile))
-            _add_plays(tree, index, FROM_PILE + pile, _ranks_for(tree, node, top))
+    piles &= ~tree["overlooked"]
+    while piles:
+        pile = lowest_bit(piles)
+        piles &= piles - 1
+        top = discard_at(view, tree["seat"], pile, depth_of(node, pile))
+        _add_plays(tree, index, FROM_PILE + pile, _ranks_for(tree, node, top))
 
 
 @helper
@@ -163,23 +172,15 @@ def advance(node: Record, source: int, rank: int, child: Record) -> None:
 
 
 @helper
-def _mix(bits: int) -> int:
-    bits = (bits ^ bits >> 32) * _HASH_MULTIPLIER
-    return bits ^ bits >> 32
-
-
-@helper
 def _is_new(tree: Record, node: Record) -> bool:
     """Look the next node up by open addressing, and enter it if it is not there."""
     last_slot = tree["last_slot"]
-    key = _mix(_mix(_mix(node["hand"]) + node["wanted"]) + node["depths"])
-    slot = key & last_slot
+    first, second, third = _HASH_MULTIPLIERS
+    slot = node["hand"] * first + node["wanted"] * second + node["depths"] * third >> _HASH_SHIFT & last_slot
     while tree["slots"][slot] >= tree["first_id"]:
         known = tree["nodes"][tree["slots"][slot] - tree["first_id"]]
-        if (known["hand"], known["wanted"], known["depths"]) == (
-            node["hand"],
-            node["wanted"],
-            node["depths"],
+        if not (
+            known["hand"] ^ node["hand"] | known["wanted"] ^ node["wanted"] | known["depths"] ^ node["depths"]
         ):
             return False
         slot = slot + 1 & last_slot

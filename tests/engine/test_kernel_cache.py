@@ -110,6 +110,24 @@ def test_the_key_follows_every_form_of_import(package, statement):
     assert after[1] == before[1]
 
 
+def test_damaged_code_is_rebuilt_with_a_notice(package, tmp_path):
+    run(package, tmp_path / "cache")
+    (file,) = tmp_path.glob("cache/*/*")
+    data = bytearray(file.read_bytes())
+    data[len(data) // 2] ^= 1
+    file.write_bytes(data)
+    assert run(package, tmp_path / "cache") == [f"{file} in the compile cache is damaged", "102"]
+    assert run(package, tmp_path / "cache") == ["102"]
+
+
+def test_a_command_without_the_compiler_is_refused_in_one_line(tmp_path):
+    command = [sys.executable, "-m", "spite", "tournament", "greedy", "random"]
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+    assert "NUMBA_DISABLE_JIT" in done.stderr
+
+
 def test_kernels_run_where_no_cache_can_be_written(package, tmp_path):
     # A file in the way stops the superuser too, which permissions would not.
     (tmp_path / "file").touch()
