@@ -10,19 +10,35 @@ from typer import Argument, Option
 import spite
 from spite.cli.options import AsJson, Folder, command
 from spite.cli.printing import print_result
+from spite.cli.tournament import Anchor
 from spite.support.errors import InputError
+from spite.support.values import choice
+
+Folders = Annotated[
+    list[Path], Argument(metavar="DIR...", help="The folder of a run. The games of several are pooled.")
+]
 
 
 @command
-def show(folder: Folder, as_json: AsJson = False) -> None:
-    """Print a finished or partial run again."""
-    print_result(spite.load_run(folder), as_json)
+def show(
+    folder: Folders,
+    anchor: Anchor = None,
+    format: Annotated[str, Option(metavar="text|markdown|latex", help="How to write the tables.")] = "text",
+    as_json: AsJson = False,
+) -> None:
+    """Print a finished or partial run again, or several as one."""
+    format = choice("format", format, ("text", "markdown", "latex"))
+    if as_json and format != "text":
+        raise InputError(f"choose either --json or --format {format}")
+    run = spite.load_run(folder, anchor=anchor)
+    print_result(run if format == "text" else getattr(run, f"to_{format}")(), as_json)
 
 
 @command
 def replay(
     folder: Folder,
     games: Annotated[str, Argument(metavar="GAME|FIRST-LAST", help="Games are numbered from 0.")],
+    board: Annotated[bool, Option("--board", help="Show the table before every turn.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print a line of JSON a game instead.")] = False,
 ) -> None:
     """Show games of a run, move by move."""
@@ -31,7 +47,7 @@ def replay(
 
     with announcing_compiles():
         for game in replays(folder, _game_range(games)):
-            print(json.dumps(game.to_dict()) if as_json else f"{game}\n")
+            print(json.dumps(game.to_dict()) if as_json else f"{game.text(board=board)}\n")
 
 
 def _game_range(text: str) -> range:
@@ -43,18 +59,20 @@ def _game_range(text: str) -> range:
 
 @command
 def report(
-    folder: Folder,
+    folder: Folders,
+    anchor: Anchor = None,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="The page to write.  [default: DIR/report.html]")
     ] = None,
 ) -> None:
     """Write a run's tables and pictures as one HTML page."""
-    print(spite.write_report(folder, out=out))
+    print(spite.write_report(spite.load_run(folder, anchor=anchor), out=out))
 
 
 @command
 def plot(
-    folder: Folder,
+    folder: Folders,
+    anchor: Anchor = None,
     format: Annotated[str, Option(metavar="png|svg|pdf", help="The kind of file.")] = "png",
     out: Annotated[
         Path | None, Option(metavar="FOLDER", help="The folder to write to.  [default: DIR/plots]")
@@ -64,4 +82,6 @@ def plot(
     ] = None,
 ) -> None:
     """Write a run's pictures as PNG, SVG or PDF files."""
-    print(*spite.plots.save(folder, out=out, format=format, game=game), sep="\n")
+    print(
+        *spite.plots.save(spite.load_run(folder, anchor=anchor), out=out, format=format, game=game), sep="\n"
+    )

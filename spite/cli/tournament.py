@@ -10,13 +10,15 @@ from spite.cli import options
 from spite.cli.options import command
 from spite.cli.printing import run_and_print
 
+Anchor = Annotated[str | None, Option("--anchor", metavar="AGENT", help="The agent whose rating is 0.")]
+
 
 @command
 def tournament(
     agents: Annotated[
         list[str],
         Argument(
-            metavar="AGENT...", help='Such as greedy, montecarlo:worlds=64, mine.py:Mine or "cmd:./bot".'
+            metavar="AGENT...", help='Such as greedy, montecarlo:worlds=64, new=mine.py:Mine or "cmd:./bot".'
         ),
     ],
     against: Annotated[
@@ -28,6 +30,12 @@ def tournament(
     players: options.Players = None,
     games: Annotated[int, Option(metavar="N", help="Games for each pairing or table.")] = 1000,
     seed: options.Seed = 0,
+    same_deals: Annotated[bool, Option("--same-deals", help="Give every pairing the same deals.")] = False,
+    positions: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Start from these positions, such as `spite deals --json` lists."),
+    ] = None,
+    anchor: Anchor = None,
     jobs: options.Jobs = None,
     record: options.Record = 0,
     move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
@@ -47,6 +55,9 @@ def tournament(
 def compare(
     a: Annotated[str, Argument(metavar="A", help="The agent on trial.")],
     b: Annotated[str, Argument(metavar="B", help="The agent to beat.")],
+    against: Annotated[
+        str | None, Option(metavar="AGENT", help="Have A and B each play this one, on the same deals.")
+    ] = None,
     elo0: Annotated[float, Option(metavar="ELO", help="A lead this small is not stronger.")] = 0.0,
     elo1: Annotated[float, Option(metavar="ELO", help="A lead this large is stronger.")] = 10.0,
     alpha: Annotated[float, Option(metavar="P", help='The chance of a false "stronger".')] = 0.05,

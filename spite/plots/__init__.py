@@ -6,6 +6,7 @@ They draw from a run's summaries, so their cost in memory does not grow with its
 
 from spite.plots.calibration_curves import calibration
 from spite.plots.distributions import endings, lengths, scores
+from spite.plots.findings import mistakes, rating, winning_chance
 from spite.plots.gallery import save
 from spite.plots.game_course import course
 from spite.plots.matrix import win_rates
@@ -22,6 +23,8 @@ __all__ = [
     "evidence",
     "learning_curve",
     "lengths",
+    "mistakes",
+    "rating",
     "ratings",
     "save",
     "scores",
@@ -29,4 +32,5 @@ __all__ = [
     "style",
     "sweep",
     "win_rates",
+    "winning_chance",
 ]

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from spite.jit.decorators import Array
 from spite.plots.subjects import basis, best_first, nothing_yet, of_kind
-from spite.plots.theme import INK, NORMAL, SMALL, canvas_with_rows, captioned, colours, legend
+from spite.plots.theme import INK, NORMAL, SMALL, canvas_with_rows, captioned, colours, is_for_phone, legend
 from spite.runs.tournament import Tournament
 from spite.tuning.tuning import Tuning
 
@@ -52,7 +52,8 @@ def _rows(result: Any) -> _Rows:
 
 def scores(result: Any, *, ax: Axes | None = None) -> Axes:
     """The distribution of each agent's or level's score."""
-    return _ridges(_rows(result), "score", ax, "Scores", "score in a game")
+    rows = _rows(result)
+    return _ridges(rows, "score", ax, "Scores", f"the {rows.column}'s score in a game")
 
 
 def lengths(result: Any, *, ax: Axes | None = None) -> Axes:
@@ -111,7 +112,7 @@ def endings(result: Any, *, ax: Axes | None = None) -> Axes:
         for each in rows.part(table, name).to_dict("records"):
             (_, colour, ink), share = _ENDINGS[each["ending"]], each["share"]
             ax.barh(row, share, left=left, height=0.72, color=colour)
-            if share >= _LEAST_SHARE_WRITTEN:
+            if share >= _LEAST_SHARE_WRITTEN * (3 if is_for_phone(ax) else 1):
                 ax.text(
                     left + share / 2,
                     row,

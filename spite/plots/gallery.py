@@ -1,62 +1,40 @@
 """All the pictures of a run, as files."""
 
-import io
-import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from matplotlib import style as styles
-
 from spite.jit.decorators import announcing_compiles
 from spite.plots.calibration_curves import calibration
 from spite.plots.distributions import endings, lengths, scores
+from spite.plots.findings import mistakes, rating, winning_chance
 from spite.plots.game_course import draw_course
 from spite.plots.matrix import win_rates
+from spite.plots.picture import Picture
 from spite.plots.progress import evidence, learning_curve
 from spite.plots.strength import ratings, strength_vs_time
 from spite.plots.subjects import best_first, loaded, nothing_yet
 from spite.plots.sweeps import main_column, main_measure, sweep
-from spite.plots.theme import Sheet
 from spite.runs.comparison import Comparison
 from spite.runs.experiment import Experiment
 from spite.runs.experiment_file import cell_name
+from spite.runs.pooled import PooledRuns
+from spite.runs.rating import Rating
 from spite.runs.replay import replay
 from spite.runs.run import Run
 from spite.runs.tournament import Tournament
 from spite.support.errors import InputError
 from spite.support.files import PathLike, write_atomically, writing_into
 from spite.support.values import choice
+from spite.tools.analysis.analysis import Analysis, stored_analyses
 from spite.training.train import Training
 from spite.tuning.optimization import Optimization
 from spite.tuning.tuning import Tuning
 
 FORMATS = ("png", "svg", "pdf")
 
-_DOTS_AN_INCH = 160
 _MOST_LINES = 12
-# Without dates and random names, the same run gives the same files. Journals refuse Type 3 fonts.
-_SETTINGS = {"svg.hashsalt": "spite", "pdf.fonttype": 42}
-_METADATA: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
-
-
-@dataclass(frozen=True)
-class Picture:
-    name: str
-    draw: Callable[..., Any]  # It takes ``ax``.
-
-    def rendered(self, format: str) -> bytes:
-        data = io.BytesIO()
-        with styles.context(["default", _SETTINGS]), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            sheet = Sheet(layout="constrained")
-            self.draw(ax=sheet.add_subplot())
-            sheet.savefig(
-                data, format=format, dpi=_DOTS_AN_INCH, metadata=_METADATA[format], bbox_inches="tight"
-            )
-        return data.getvalue()
 
 
 def save(
@@ -70,7 +48,9 @@ def save(
     format, run = choice("format", format, FORMATS), loaded(run)
     if not (found := pictures(run, game)):
         raise nothing_yet(run)
-    folder = run.folder / "plots" if out is None else Path(out)
+    if not isinstance(run, PooledRuns):
+        found += [each for named in stored_analyses(run.folder).items() for each in analysis_pictures(*named)]
+    folder = run._default_output("plots") if out is None else Path(out)
     paths = [folder / f"{picture.name}.{format}" for picture in found]
     with writing_into(folder):
         for picture, path in zip(found, paths, strict=True):
@@ -92,6 +72,8 @@ def pictures(run: Any, game: int | None = None) -> list[Picture]:
         )
     if isinstance(run, Experiment):
         return list(_of_experiment(run)) if run.played else []
+    if isinstance(run, Rating):
+        return _each(run, rating) if run.played else []
     if isinstance(run, Tuning):
         return _each(run, *_of_tuning(run))
     if isinstance(run, Training | Optimization):
@@ -101,6 +83,11 @@ def pictures(run: Any, game: int | None = None) -> list[Picture]:
             else _each(run, learning_curve)
         )
     return []
+
+
+def analysis_pictures(name: str, analysis: Analysis) -> list[Picture]:
+    plots = [mistakes] if analysis.course.empty else [mistakes, winning_chance]
+    return [Picture(f"{plot.__name__}-{name}", partial(plot, analysis)) for plot in plots]
 
 
 def _each(run: Any, *plots: Callable[..., Any]) -> list[Picture]:

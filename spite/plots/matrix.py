@@ -1,17 +1,30 @@
 """The win-rate matrix."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from spite.plots.subjects import basis, best_first, nothing_yet, of_kind
-from spite.plots.text import inches, labels
-from spite.plots.theme import NORMAL, SMALL, canvas, captioned
+from spite.plots.text import inches
+from spite.plots.theme import (
+    NORMAL,
+    PHONE_WIDTH,
+    SMALL,
+    PhoneSheet,
+    canvas,
+    captioned,
+    is_for_phone,
+    row_labels,
+)
 from spite.runs.tournament import Tournament
+from spite.support.display import in_hundredths
 from spite.tuning.tuning import Tuning
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _MOST_WITH_INTERVALS, _MOST_WITH_FIGURES = 14, 30  # Columns.
 _CELL_WIDTH, _CELL_HEIGHT, _LEAST_WIDTH, _MOST_WIDTH = 0.72, 0.48, 5.6, 14  # Inches.
@@ -27,7 +40,7 @@ class _Matrix:
 
 
 def win_rates(result: Any, *, ax: Axes | None = None) -> Axes:
-    """How often each agent beats each other, or each level of a tuning run its opponents."""
+    """How often each agent beats each other, or each opponent the levels of a tuning run."""
     result = of_kind(result, Tournament, Tuning)
     matrix = _of_tournament(result) if isinstance(result, Tournament) else _of_levels(result)
     ax = _frame(ax, matrix)
@@ -57,25 +70,30 @@ def _of_tournament(result: Tournament) -> _Matrix:
         entrants = opponents = set(order)  # Only a gauntlet has different rows and columns.
     compared = " Two agents are compared by pay-off cards left." * (result.rules.players > 2)
     rows, columns = ([name for name in order if name in side] for side in (entrants, opponents))
-    return _Matrix(rows, columns, cells, basis(result) + compared)
+    return _Matrix(rows, columns, cells, basis(result) + compared + _counted(pairings))
 
 
 def _of_levels(result: Tuning) -> _Matrix:
     if (matches := result.cross_play).empty:
         raise nothing_yet(result)
     cells = {
-        (each["level"], each["opponent"]): (each["win_rate"], each["low"], each["high"])
+        (each["opponent"], each["level"]): (1 - each["win_rate"], 1 - each["high"], 1 - each["low"])
         for each in matches.to_dict("records")
     }
-    rows, columns = (list(dict.fromkeys(matches[side])) for side in ("level", "opponent"))
-    columns.sort(key=lambda name: -matches.loc[matches["opponent"] == name, "win_rate"].mean())
-    caption = f"{matches['games'].sum():,} games, each level on its own piles. {result._note}"
-    return _Matrix(rows, columns, cells, caption)
+    rows, columns = (list(dict.fromkeys(matches[side])) for side in ("opponent", "level"))
+    return _Matrix(rows, columns, cells, f"Each level is on its own piles.{_counted(matches)} {result._note}")
+
+
+def _counted(matches: "pd.DataFrame") -> str:
+    fewest, most = matches["games"].min(), matches["games"].max()
+    games = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
+    return f" Each rate is from {games} games, and a draw counts half."
 
 
 def _frame(ax: Axes | None, matrix: _Matrix) -> Axes:
-    rows, columns = labels(matrix.rows), labels(matrix.columns)
-    width = min(max(_CELL_WIDTH * len(columns), _LEAST_WIDTH), _MOST_WIDTH)
+    rows, columns = row_labels(ax, matrix.rows), row_labels(ax, matrix.columns)
+    least = PHONE_WIDTH - inches(rows) - 0.4 if is_for_phone(ax) else _LEAST_WIDTH
+    width = min(max(_CELL_WIDTH * len(columns), least), _MOST_WIDTH)
     fits = inches(columns) <= width / len(columns) + 0.1
     if not fits and rows == columns:
         columns, fits = [str(number) for number in range(1, len(rows) + 1)], True
@@ -83,6 +101,8 @@ def _frame(ax: Axes | None, matrix: _Matrix) -> Axes:
         columns = [f"[{number}]" if len(columns) <= _MOST_WITH_FIGURES else number for number in columns]
     height = _CELL_HEIGHT * max(len(rows), 3) + 1.5 + (0 if fits else inches(columns))
     ax = canvas(ax, width + inches(rows) + 0.4, height)
+    if isinstance(ax.figure, PhoneSheet):  # Its figures need their room, so a large one is scrolled.
+        ax.figure.set_figwidth(width + inches(rows) + 0.4)
     ax.set_yticks(range(len(rows)), rows)
     ax.set_xticks(range(len(columns)), columns, rotation=0 if fits else 90)
     ax.tick_params(length=0)
@@ -95,9 +115,7 @@ def _write(ax: Axes, place: tuple[int, int], cell: tuple[float, float, float], c
     (row, column), (rate, low, high) = place, cell
     look: dict[str, Any] = {"ha": "center", "va": "center", "color": "black"}
     if columns <= _MOST_WITH_INTERVALS:
-        ax.text(column, row - 0.12, f"{100 * rate:.1f}", fontsize=NORMAL, fontweight="bold", **look)
-        ax.text(
-            column, row + 0.23, f"{100 * low:.1f}\N{EN DASH}{100 * high:.1f}", fontsize=SMALL - 1.5, **look
-        )
+        ax.text(column, row - 0.12, in_hundredths(rate), fontsize=NORMAL, fontweight="bold", **look)
+        ax.text(column, row + 0.23, f"{100 * low:.1f}\N{EN DASH}{100 * high:.1f}", fontsize=SMALL - 1, **look)
     elif columns <= _MOST_WITH_FIGURES:
-        ax.text(column, row, f"{100 * rate:.0f}", fontsize=NORMAL, **look)
+        ax.text(column, row, in_hundredths(rate, 0), fontsize=NORMAL, **look)

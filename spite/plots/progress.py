@@ -20,13 +20,16 @@ def evidence(result: Any, *, ax: Axes | None = None) -> Axes:
     """A comparison's log-likelihood ratio, on its way to one of its bounds."""
     result = of_kind(result, Comparison)
     ax, trace, (lower, upper) = canvas(ax), result.trace, result.bounds
-    a, b = result.pairings.loc[0, ["a", "b"]]
+    a, b = result._a, result._b
     colour, test = colours([a, b])[a], result.manifest["test"]
     ax.plot([0, *trace["games"]], [0, *trace["llr"]], "o-", color=colour, linewidth=1.8, markevery=[-1])
-    for bound, verdict, side in ((upper, "stronger", 1), (lower, "not stronger", -1)):
+    ends = ((upper, f"more than {test['elo0']:g} Elo", 1), (lower, f"less than {test['elo1']:g} Elo", -1))
+    for bound, verdict, side in ends:
         baseline(ax, bound)
         place: dict[str, Any] = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
-        ax.annotate(verdict, (0, bound), (6, 8 * side), va="center", fontsize=SMALL, color=INK, **place)
+        ax.annotate(
+            f"a lead of {verdict}", (0, bound), (6, 8 * side), va="center", fontsize=SMALL, color=INK, **place
+        )
     ax.set_xlim(left=0)
     ax.set_ylim(min(1.35 * lower, 1.1 * result.llr), max(1.35 * upper, 1.1 * result.llr))
     _count_along(ax)

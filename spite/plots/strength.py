@@ -7,12 +7,13 @@ from matplotlib.ticker import NullFormatter
 
 from spite.plots import theme
 from spite.plots.subjects import basis, best_first, of_kind
-from spite.plots.text import labels
+from spite.plots.text import labels, shortened
 from spite.runs.tournament import Tournament
 from spite.support.display import duration
 from spite.support.errors import InputError
 
 _ROOM_FOR_FIGURES = 0.2  # Of the range of the ratings.
+_NAME_LENGTH = 36
 _TIME_MARGIN = 3.2  # A factor on each side, so that at least one power of ten is in view.
 
 
@@ -27,7 +28,8 @@ def ratings(result: Any, *, ax: Axes | None = None) -> Axes:
         ax.errorbar(
             each["elo"], row, xerr=half, fmt="o", color=colour[each["agent"]], capsize=4, linewidth=1.8
         )
-        text = f"{each['elo']:+z.0f} ± {half:.{0 if half >= 3 else 1}f}".replace("-", "\N{MINUS SIGN}")
+        text = f"{each['elo']:+z.0f} ± {half:.{0 if half >= 3 else 1}f}" if half else "0"
+        text = text.replace("-", "\N{MINUS SIGN}")
         ax.annotate(
             text,
             (each["high"], row),
@@ -39,14 +41,16 @@ def ratings(result: Any, *, ax: Axes | None = None) -> Axes:
         )
     low, high = table["low"].min(), table["high"].max()
     span = max(high - low, 10)
-    ax.set_xlim(low - span / 20, high + span * _ROOM_FOR_FIGURES)
-    return theme.captioned(
-        ax, "Ratings", f"{basis(result)} Bars are 95% intervals.", "Elo (the average is 0)"
-    )
+    ax.set_xlim(low - span / 20, high + span * _ROOM_FOR_FIGURES * (3 if theme.is_for_phone(ax) else 1))
+    zero = shortened(result._summary.anchor or "the average", _NAME_LENGTH)
+    caption = f"{basis(result)} Bars are 95% intervals."
+    if len(result._summary.groups) > 1:
+        caption += " Ratings compare only between agents that games link, and not all of these are linked."
+    return theme.captioned(ax, "Ratings", caption, f"Elo ({zero} is 0)")
 
 
 def strength_vs_time(result: Any, *, ax: Axes | None = None) -> Axes:
-    """Each agent's rating against its time for a move."""
+    """Each agent's rating against its CPU time for a move."""
     result = of_kind(result, Tournament)
     table = result.ratings.merge(result.agents[["agent", "seconds_per_move"]])
     colour, marker = theme.colours(table["agent"]), theme.markers(table["agent"])
@@ -66,10 +70,8 @@ def strength_vs_time(result: Any, *, ax: Axes | None = None) -> Axes:
     ax.set_xlim(
         table["seconds_per_move"].min() / _TIME_MARGIN, table["seconds_per_move"].max() * _TIME_MARGIN
     )
-    ax.xaxis.set_major_formatter(
-        lambda seconds, _: duration(seconds * 1.000001).replace(".0", "").replace("us", "µs")
-    )
+    ax.xaxis.set_major_formatter(lambda seconds, _: duration(seconds * 1.000001).replace(".0", ""))
     ax.xaxis.set_minor_formatter(NullFormatter())
     theme.legend(ax, handles, texts)
     caption = f"{basis(result)} Bars are 95% intervals."
-    return theme.captioned(ax, "Strength against time", caption, "time a move", "Elo")
+    return theme.captioned(ax, "Strength against time", caption, "CPU time a move", "Elo")

@@ -1,4 +1,4 @@
-"""What a plot is given: a result of the right kind, or its folder."""
+"""What a plot is given: a result of the right kind, its folder, or several to pool."""
 
 import os
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from spite.support.errors import InputError
 
 
 def loaded(run: Any) -> Any:
-    return load_run(run) if isinstance(run, str | os.PathLike) else run
+    return load_run(run) if isinstance(run, str | os.PathLike | list | tuple) else run
 
 
 def of_kind(run: Any, *kinds: type) -> Any:

@@ -169,7 +169,8 @@ def _mark_numbers(ax: Axes, values: list[Any]) -> None:
         ax.xaxis.set_minor_locator(NullLocator())
         ax.xaxis.set_major_formatter("{x:g}")
         steps = np.diff(np.log(values))
-    room = min(_MOST_TICKS, _CHARACTERS_ACROSS / max(len(f"{value:g} ") for value in values))
+    across = _CHARACTERS_ACROSS / (2 if theme.is_for_phone(ax) else 1)
+    room = min(_MOST_TICKS, across / max(len(f"{value:g} ") for value in values))
     if steps.min(initial=np.inf) * room >= steps.sum():
         ax.set_xticks(values, [f"{value:g}" for value in values])
     elif ax.get_xscale() == "linear":
@@ -178,7 +179,7 @@ def _mark_numbers(ax: Axes, values: list[Any]) -> None:
 
 def _mark_categories(ax: Axes, values: list[Any]) -> None:
     texts = labels(map(as_typed, values), width=16)
-    crowded = inches(texts) * len(texts) > theme.WIDTH - 1
+    crowded = inches(texts) * len(texts) > (theme.PHONE_WIDTH if theme.is_for_phone(ax) else theme.WIDTH) - 1
     ax.set_xticks(range(len(values)), texts, rotation=90 if crowded else 0)
     ax.set_xlim(-0.5, len(values) - 0.5)
     ax.grid(False, axis="x")

@@ -4,6 +4,9 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable
 
+from spite.plots.fonts import drawable
+from spite.support.display import text_width
+
 NAME_WIDTH = 28  # Characters a line.
 _INCHES_A_CHARACTER = 0.08
 
@@ -11,7 +14,7 @@ _INCHES_A_CHARACTER = 0.08
 def plain(text: str) -> str:
     """Text that matplotlib draws as it stands."""
     printable = "".join(each if each.isprintable() or each == "\n" else " " for each in text)
-    return printable.replace("$", r"\$")
+    return drawable(printable).replace("$", r"\$")
 
 
 def shortened(text: str, length: int) -> str:
@@ -22,7 +25,7 @@ def shortened(text: str, length: int) -> str:
 
 
 def wrapped(text: str, width: int) -> str:
-    return plain("\n".join(textwrap.wrap(text, width)))
+    return plain("\n".join(textwrap.wrap(text, _characters(text, width))))
 
 
 def labels(names: Iterable[str], width: int = NAME_WIDTH) -> list[str]:
@@ -30,10 +33,17 @@ def labels(names: Iterable[str], width: int = NAME_WIDTH) -> list[str]:
     seen: Counter[str] = Counter()
     found = []
     for name in names:
-        text = shortened(name, 2 * width)
+        text = drawable(name)
+        length = _characters(text, width)
+        text = shortened(text, 2 * length)
         seen[text] += 1
-        found.append(plain(_two_lines(text, width) + (f" ({seen[text]})" if seen[text] > 1 else "")))
+        found.append(plain(_two_lines(text, length) + (f" ({seen[text]})" if seen[text] > 1 else "")))
     return found
+
+
+def _characters(text: str, width: int) -> int:
+    """How many of this text's characters fill ``width`` columns."""
+    return width * len(text) // text_width(text) if text else width
 
 
 def _two_lines(text: str, width: int) -> str:
@@ -46,4 +56,6 @@ def _two_lines(text: str, width: int) -> str:
 
 def inches(texts: Iterable[str]) -> float:
     """Roughly the width of the widest of these labels."""
-    return _INCHES_A_CHARACTER * max((len(line) for text in texts for line in text.split("\n")), default=0)
+    return _INCHES_A_CHARACTER * max(
+        (text_width(line) for text in texts for line in text.split("\n")), default=0
+    )

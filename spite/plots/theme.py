@@ -3,19 +3,27 @@
 import zlib
 from collections.abc import Iterable, Sequence
 from itertools import cycle
+from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Annotation
+from matplotlib.ticker import MaxNLocator
 
-from spite.plots.text import inches, labels, wrapped
+from spite.plots.fonts import add_fonts
+from spite.plots.text import NAME_WIDTH, inches, labels, wrapped
 
 INK, MUTED, RULE, GRID = "#222222", "#666666", "#b5b5b5", "#e9e9e9"
 MARKERS = "osD^vPX<>phd"
 WIDTH, HEIGHT = 6.4, 4.0  # Inches, without the room for names.
 SMALL, NORMAL, LARGE = 8.5, 10, 12  # Points.
 
-_TITLE_WIDTH, _CAPTION_WIDTH = 56, 84
+PHONE_WIDTH = 3.7  # Inches, all in all: text then keeps its size on a screen of 390 pixels.
+
+_TITLE_WIDTH, _CAPTION_WIDTH = 56, 84  # Characters.
+_PHONE_TITLE_WIDTH, _PHONE_CAPTION_WIDTH, _PHONE_NAME_WIDTH = 28, 46, 13
+_LINE = 0.16  # Inches.
 _MARGINS = 1.35  # Inches above and below the rows.
 
 # From the colour-blind-safe palettes of Okabe and Ito, and of Paul Tol.
@@ -38,6 +46,18 @@ SERIES_COLOURS = (*_OTHER_COLOURS, *_BUILT_IN_COLOURS.values())  # For lines tha
 
 class Sheet(Figure):
     """A figure for a file. pyplot knows nothing of it, and the plot on it chooses its size."""
+
+
+class PhoneSheet(Sheet):
+    """The same for a narrow screen. Its width is fixed, and legends go below."""
+
+
+def is_for_phone(ax: Axes | None) -> bool:
+    return ax is not None and isinstance(ax.figure, PhoneSheet)
+
+
+def row_labels(ax: Axes | None, names: Iterable[str]) -> list[str]:
+    return labels(names, _PHONE_NAME_WIDTH if is_for_phone(ax) else NAME_WIDTH)
 
 
 def colours(names: Iterable[str]) -> dict[str, str]:
@@ -75,7 +95,7 @@ def canvas(ax: Axes | None, width: float = WIDTH, height: float = HEIGHT) -> Axe
 
         _, ax = pyplot.subplots(figsize=(width, height), layout="constrained")
     elif isinstance(ax.figure, Sheet):
-        ax.figure.set_size_inches(width, height)
+        ax.figure.set_size_inches(PHONE_WIDTH if is_for_phone(ax) else width, height)
     return style(ax)
 
 
@@ -83,7 +103,7 @@ def canvas_with_rows(
     ax: Axes | None, names: Sequence[str], row_height: float = 0.38, beside: float = 0
 ) -> Axes:
     """Axes with a labelled row for each name, the first at the top and at y = 0. ``beside`` widens them."""
-    texts = labels(names)
+    texts = row_labels(ax, names)
     ax = canvas(ax, WIDTH + inches(texts) + beside, _MARGINS + row_height * max(len(names), 2))
     ax.set_yticks(range(len(names)), texts)
     ax.set_ylim(len(names) - 0.4, -0.6)
@@ -96,13 +116,21 @@ def canvas_with_rows(
 def canvas_with_legend(ax: Axes | None, texts: Sequence[str]) -> Axes:
     """Axes with room for ``legend`` on their right."""
     lines = sum(text.count("\n") + 1.4 for text in texts)
-    return canvas(ax, WIDTH + inches(texts), max(HEIGHT, _MARGINS + 0.16 * lines))
+    beside = HEIGHT if is_for_phone(ax) else _MARGINS + _LINE * lines
+    return canvas(ax, WIDTH + inches(texts), max(HEIGHT, beside))
 
 
 def legend(ax: Axes, handles: Sequence[Artist], texts: Sequence[str]) -> None:
     # Some releases of matplotlib leave out a label that starts with an underscore.
     texts = [f"\N{ZERO WIDTH SPACE}{text}" if text.startswith("_") else text for text in texts]
-    ax.legend(handles, texts, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=NORMAL - 1)
+    look: dict[str, Any] = {"frameon": False, "fontsize": NORMAL - 1}
+    if not isinstance(sheet := ax.figure, PhoneSheet):
+        ax.legend(handles, texts, loc="upper left", bbox_to_anchor=(1, 1), **look)
+        return
+    columns = 2 if inches(texts) < PHONE_WIDTH / 2 - 0.5 else 1
+    sheet.legend(handles, texts, loc="outside lower center", ncols=columns, **look)
+    lines = sum(text.count("\n") + 1.4 for text in texts) / columns
+    sheet.set_figheight(sheet.get_figheight() + _LINE * lines)
 
 
 def in_percent(ax: Axes) -> None:
@@ -115,6 +143,9 @@ def baseline(ax: Axes, level: float) -> None:
 
 def captioned(ax: Axes, title: str, caption: str, x: str = "", y: str = "") -> Axes:
     """Label the axes, and say underneath what the picture rests on."""
+    if isinstance(sheet := ax.figure, PhoneSheet):
+        _caption_sheet(sheet, ax, title, caption, (x, y))
+        return ax
     ax.set_title(wrapped(title, _TITLE_WIDTH), fontsize=LARGE, fontweight="bold", color=INK, pad=10)
     ax.set_xlabel(wrapped(x, _CAPTION_WIDTH) or " ", fontsize=NORMAL, color=INK)
     ax.set_ylabel(wrapped(y, _TITLE_WIDTH), fontsize=NORMAL, color=INK)
@@ -130,4 +161,20 @@ def captioned(ax: Axes, title: str, caption: str, x: str = "", y: str = "") -> A
         color=MUTED,
         annotation_clip=False,
     )
+    add_fonts(ax)
     return ax
+
+
+def _caption_sheet(sheet: PhoneSheet, ax: Axes, title: str, caption: str, axes: tuple[str, str]) -> None:
+    """Both go above, and across the whole sheet, since names leave the axes only a part of its width."""
+    title, caption = wrapped(title, _PHONE_TITLE_WIDTH), wrapped(caption, _PHONE_CAPTION_WIDTH)
+    lines = caption.count("\n") + 1
+    heading = sheet.suptitle(title + "\n" * lines, fontsize=LARGE, fontweight="bold", color=INK)
+    look: dict[str, Any] = {"ha": "center", "va": "bottom", "fontsize": SMALL + 0.5, "color": MUTED}
+    sheet.add_artist(Annotation(caption, (0.5, 0), xycoords=heading, linespacing=1.4, **look))
+    sheet.set_figheight(sheet.get_figheight() + _LINE * (lines + title.count("\n")))
+    ax.set_xlabel(wrapped(axes[0], _PHONE_TITLE_WIDTH), fontsize=NORMAL, color=INK)
+    ax.set_ylabel(wrapped(axes[1], _PHONE_CAPTION_WIDTH), fontsize=NORMAL, color=INK)
+    if ax.get_xscale() == "linear" and isinstance(locator := ax.xaxis.get_major_locator(), MaxNLocator):
+        locator.set_params(nbins=4)
+    add_fonts(sheet)

@@ -3,20 +3,23 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from spite.agents.base import DEFAULT_MOVE_TIMEOUT
-from spite.agents.naming import AgentLike
+import numpy as np
+
+from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent
+from spite.agents.naming import AgentLike, load_agent
 from spite.arena.batch import Batch
 from spite.arena.setup import Setup, make_setup
 from spite.engine.rules import Rules, RulesLike
 from spite.runs.folder import chosen_folder
 from spite.runs.manifest import reading_fields
 from spite.runs.stored import StoredGames
-from spite.runs.storing import claimed_for_games, games_per_table, missing_games, storing
+from spite.runs.storing import claimed_for_games, games_per_table, missing_games, recording, storing
 from spite.runs.summary_text import forfeit_blocks, pairings_blocks
 from spite.runs.tournament import Tournament, summing_up
 from spite.stats.outcomes import outcomes_by_table
 from spite.stats.rates import WIN, elo_of
-from spite.stats.sprt import STRONGER, UNDECIDED, Hypotheses, SequentialTest
+from spite.stats.sprt import STRONGER, UNDECIDED, Hypotheses, PairedTest, SequentialTest
+from spite.stats.summary import Summary
 from spite.support.display import Block, for_json, frame
 from spite.support.files import PathLike
 from spite.support.progress import Bar, progress_bar
@@ -25,20 +28,42 @@ from spite.workers.workers import Order, Workers
 if TYPE_CHECKING:
     import pandas as pd
 
+ABOVE_ELO0, BELOW_ELO1 = "above elo0", "below elo1"
+
 
 class Comparison(Tournament):
     """The games of a sequential test, and its verdict. Get one from ``compare`` or ``load_run``."""
 
     def __init__(self, folder: PathLike) -> None:
         super().__init__(folder)
-        self._games_a_deal = self._run.schedule.games_a_deal(0)
+        schedule = self._run.schedule
+        # With two tables, the candidates do not meet: each plays a third agent on the same deals.
+        self._is_paired = len(schedule.tables) > 1
+        self._games_a_deal = schedule.games_a_deal(0) * len(schedule.tables)
+        self._unweighed = [np.zeros(0, int) for _ in schedule.tables]  # Deals that another table lacks.
+        self._weighed = 0  # Games.
         with reading_fields(self.folder):
-            self._test = SequentialTest(Hypotheses(**self.manifest["test"]), self._games_a_deal)
+            test = PairedTest if self._is_paired else SequentialTest
+            self._test = test(Hypotheses(**self.manifest["test"]), schedule.games_a_deal(0))
+        seated = [table[0] for table in schedule.tables] if self._is_paired else schedule.tables[0][:2]
+        self._a, self._b = (self._run.names[agent] for agent in seated[:2])
+        if self._is_paired:
+            self._title = f"{self._a} and {self._b} against {self._run.names[schedule.tables[0][1]]}"
 
     @property
     def verdict(self) -> str:
-        """``"stronger"``, ``"not stronger"`` or ``"undecided"``."""
-        return self._test.verdict
+        """``"stronger"``, ``"not stronger"`` or ``"undecided"``.
+
+        The test shows only that the lead is ``"above elo0"`` or ``"below elo1"``. Those are the verdicts
+        where the plainer words would not follow, as when both bounds are negative.
+        """
+        found, bounds, lead = self._test.verdict, self._test.hypotheses, self._lead()
+        if found == UNDECIDED:
+            return found
+        is_clearly_ahead = lead["elo_low"] > 0
+        if found == STRONGER:
+            return found if bounds.elo0 >= 0 or is_clearly_ahead else ABOVE_ELO0
+        return BELOW_ELO1 if is_clearly_ahead or (bounds.elo0 > 0 and lead["elo"] > 0) else found
 
     @property
     def llr(self) -> float:
@@ -58,7 +83,7 @@ class Comparison(Tournament):
 
     @property
     def finished(self) -> bool:
-        return self.verdict != UNDECIDED or super().finished
+        return self._test.verdict != UNDECIDED or super().finished
 
     def to_dict(self) -> dict[str, Any]:
         test = asdict(self._test.hypotheses) | {"llr": self.llr, "bounds": list(self.bounds)}
@@ -70,21 +95,34 @@ class Comparison(Tournament):
 
     def _weigh(self, batch: Batch) -> Batch:
         """Give the test the games that it is waiting for, and return them up to its verdict."""
-        if batch.games.start == self._test.deals * self._games_a_deal:
-            games = next(outcomes_by_table(batch, self._run.schedule))
-            self._test.add(games.by_deal(games.points_against(0, 1)) // (WIN // 2))
-        return batch.before(self._test.deals * self._games_a_deal)
+        if batch.games.start == self._weighed:
+            self._weighed = batch.games.stop
+            for games in outcomes_by_table(batch, self._run.schedule):
+                half_points = games.by_deal(games.points_against(0, 1)) // (WIN // 2)
+                self._unweighed[games.table] = np.append(self._unweighed[games.table], half_points)
+            whole = min(map(len, self._unweighed))
+            self._test.add(np.stack([table[:whole] for table in self._unweighed], axis=1))
+            self._unweighed = [table[whole:] for table in self._unweighed]
+        return (
+            batch if self._test.verdict == UNDECIDED else batch.before(self._test.deals * self._games_a_deal)
+        )
 
     def _lead(self) -> dict[str, float]:
+        """Of the first agent over the second, with its interval. It is empty until both have played."""
+        summary = self._summary
+        if len(summary.pairings) < len(self._run.schedule.tables):
+            return {}
+        if self._is_paired:
+            ratings = Summary(summary.tally, summary.names, anchor=self._b).ratings
+            lead = next(each for each in ratings if each["agent"] == self._a)
+            return {"elo": lead["elo"], "elo_low": lead["low"], "elo_high": lead["high"]}
         fields = {"elo": "win_rate", "elo_low": "low", "elo_high": "high"}
-        return {
-            name: elo_of(each[field]) for each in self._summary.pairings for name, field in fields.items()
-        }
+        return {name: elo_of(summary.pairings[0][field]) for name, field in fields.items()}
 
     def _blocks(self) -> list[Block]:
-        if not self.played:
+        if not (lead := self._lead()):
             return [self._heading()]
-        lead, (lower, upper) = self._lead(), self.bounds
+        lower, upper = self.bounds
         evidence = (
             f"Elo {lead['elo']:+.1f} ({lead['elo_low']:+.1f} to {lead['elo_high']:+.1f}), "
             f"log-likelihood ratio {self.llr:.2f} (bounds {lower:.2f} and {upper:.2f})."
@@ -92,23 +130,29 @@ class Comparison(Tournament):
         table = pairings_blocks([each | {"significant": False} for each in self._summary.pairings])
         return [self._heading(), *table, *forfeit_blocks(self._summary), f"{evidence}\n{self._conclusion()}"]
 
+    def _verdict(self) -> list[Block]:
+        return [self._conclusion()]
+
     def _conclusion(self) -> str:
-        pairing, test = self._summary.pairings[0], self._test.hypotheses
-        if self.verdict != UNDECIDED:
-            likelier, other = (test.elo1, test.elo0) if self.verdict == STRONGER else (test.elo0, test.elo1)
-            return (
-                f"{pairing['a']} is {self.verdict} than {pairing['b']}: "
-                f"a lead of {likelier:g} Elo fits the games better than one of {other:g}."
-            )
-        if self.finished:
-            return f"Undecided at the limit of {self._run.planned:,} games. Raise it to go on in this folder."
-        return "Undecided so far."
+        a, b, test, verdict = self._a, self._b, self._test.hypotheses, self.verdict
+        if verdict == UNDECIDED:
+            limit = f"Undecided at the limit of {self._run.manifest['games']:,} games."
+            return f"{limit} Raise it to go on in this folder." if self.finished else "Undecided so far."
+        if verdict == ABOVE_ELO0:
+            shown = f"{a} is less than {-test.elo0:g} Elo behind {b}, which does not show that it is ahead"
+        elif verdict == BELOW_ELO1:
+            shown = f"{a} leads {b} by less than {test.elo1:g} Elo"
+        else:
+            shown = f"{a} is {verdict} than {b}"
+        likelier, other = (test.elo1, test.elo0) if self._test.verdict == STRONGER else (test.elo0, test.elo1)
+        return f"{shown}: a lead of {likelier:g} Elo fits the games better than one of {other:g}."
 
 
 def compare(
     a: AgentLike,
     b: AgentLike,
     *,
+    against: AgentLike | None = None,
     elo0: float = 0.0,
     elo1: float = 10.0,
     alpha: float = 0.05,
@@ -126,20 +170,34 @@ def compare(
     """Play until ``a`` is shown to be stronger than ``b`` or not, or for at most ``games``.
 
     A lead of ``elo0`` or less is called stronger with a chance of at most ``alpha``, and one of ``elo1``
-    or more is missed with a chance of at most ``beta``. The other options are those of ``run_tournament``.
+    or more is missed with a chance of at most ``beta``. With ``against``, the two do not meet: each plays
+    that agent on the same deals. The other options are those of ``run_tournament``.
     """
     test = asdict(Hypotheses(elo0, elo1, alpha, beta))
-    setup = make_setup([a], [b], Rules.load(rules), seed, record)
+    if against is None:
+        setup = make_setup([a], [b], Rules.load(rules), seed, record)
+    else:
+        *candidates, third = _told_apart([a, b, against])
+        setup = make_setup(candidates, [third], Rules.load(rules), seed, record, same_deals=True)
     games = games_per_table(games, setup.schedule)
     with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
-        workers.start(setup)
+        workers.start(recording(setup))
         folder = chosen_folder(out, " ".join(["compare", *setup.names]), announce=progress)
         with (
             claimed_for_games(Comparison, folder, setup, games, workers, test=test) as run,
-            progress_bar(games, show=progress) as bar,
+            progress_bar(run.planned, show=progress) as bar,
         ):
-            _fill_gaps(workers, setup, run)
-            return _play_on(workers, setup, Comparison._load(folder), bar)
+            _fill_gaps(workers, recording(setup), run)
+            return _play_on(workers, recording(setup), Comparison._load(folder), bar)
+
+
+def _told_apart(given: list[AgentLike]) -> list[Agent]:
+    """Under three names, so that there are two tables of two agents even if one is named twice."""
+    agents: dict[str, Agent] = {}
+    for number, agent in enumerate(map(load_agent, given), 1):
+        name = f"{agent.name} #{number}" if agent.name in agents else agent.name
+        agents[name] = agent.named(name)
+    return list(agents.values())
 
 
 def _fill_gaps(workers: Workers, setup: Setup, run: StoredGames) -> None:
@@ -159,6 +217,6 @@ def _play_on(workers: Workers, setup: Setup, result: Comparison, bar: Bar) -> Co
             store(result._weigh(batch))
             bar.set_postfix_str(f"LLR {result.llr:.2f}", refresh=False)
             bar.update(len(batch.rows))
-            if result.verdict != UNDECIDED:
+            if result._test.verdict != UNDECIDED:
                 break
     return result

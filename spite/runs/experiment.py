@@ -4,19 +4,21 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
+from spite.arena.schedule import Schedule
 from spite.runs.experiment_file import Design, cell_name, read_experiment, settings_text
 from spite.runs.folder import RUNS, chosen_folder, safe_name
-from spite.runs.manifest import MANIFEST, read_manifest, reading_fields
+from spite.runs.manifest import MANIFEST, reading_fields
 from spite.runs.run import Fields, Run
-from spite.runs.stored import describe
-from spite.runs.storing import games_per_table
+from spite.runs.stored import StoredGames, describe
+from spite.runs.storing import check_resumable, games_per_table, recording
 from spite.runs.summary_text import first_forfeit_blocks, pairings_blocks
 from spite.runs.tournament import Tournament, play_tournament
 from spite.stats.rates import significant
 from spite.support.display import Block, Records, for_json, frame
+from spite.support.errors import InputError
 from spite.support.files import PathLike
 from spite.support.progress import notice, progress_bar
 from spite.workers.workers import Workers
@@ -36,6 +38,7 @@ class Experiment(Run):
     """
 
     _outputs = (_CELLS, *_FILES)
+    _types: ClassVar[Fields] = {"title": str, "description": str, "games": int, "sweep": dict, "cells": list}
 
     def __init__(
         self, folder: PathLike, cells: list[tuple[dict[str, Any], Tournament]] | None = None
@@ -48,6 +51,12 @@ class Experiment(Run):
             places = [
                 (each["settings"], _place(self.folder, each["settings"])) for each in self.manifest["cells"]
             ]
+            for settings, _ in places:
+                if settings.keys() != self.sweep.keys() or any(
+                    not isinstance(values, list) or settings[name] not in values
+                    for name, values in self.sweep.items()
+                ):
+                    raise InputError("its cells do not fit its sweep")
         self.cells = cells or [
             (each, Tournament._load(place)) for each, place in places if (place / MANIFEST).exists()
         ]
@@ -78,6 +87,11 @@ class Experiment(Run):
         about = {"kind": "experiment", "folder": str(self.folder), "title": self.title, "sweep": self.sweep}
         tables = {name: list(map(for_json, records)) for name, records in self._records.items()}
         return about | {"games": self.played, "finished": self.finished} | tables
+
+    def _anchor(self, agent: str) -> None:
+        for _, result in self.cells:
+            result._anchor(agent)
+        vars(self).pop("_records", None)
 
     @property
     def _finished_cells(self) -> int:
@@ -142,35 +156,42 @@ def run_experiment(
     rounded = {schedule: games_per_table(games, schedule) for schedule in schedules}
     total = sum(rounded[cell.setup.schedule] * len(cell.setup.schedule.tables) for cell in design.cells)
     with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
-        workers.start(design.cells[0].setup)
+        workers.start(recording(design.cells[0].setup))
         if out is None and not isinstance(experiment, Mapping):
             out = RUNS / safe_name(design.name)
             if progress:
                 notice(f"Writing to {out}")
         folder = chosen_folder(out, design.title, announce=progress)
-        with _claimed(folder, design, int(games)):
-            for name in _FILES:
-                (folder / name).unlink(missing_ok=True)
+        with _claimed(folder, design, rounded, int(games), workers):
             cells = []
             with progress_bar(total, show=progress) as bar:
                 for cell in design.cells:
                     bar.set_description_str(settings_text(cell.settings)[:40], refresh=False)
                     place, each = _place(folder, cell.settings), rounded[cell.setup.schedule]
-                    cells.append((cell.settings, play_tournament(workers, cell.setup, each, place, bar)))
+                    played = play_tournament(workers, cell.setup, each, place, bar, checked=True)
+                    cells.append((cell.settings, played))
             result = Experiment(folder, cells)
             result._write_tables()
             return result
 
 
-def _claimed(folder: Path, design: Design, games: int) -> AbstractContextManager[None]:
+def _claimed(
+    folder: Path, design: Design, rounded: Mapping[Schedule, int], games: int, workers: Workers
+) -> AbstractContextManager[None]:
     def check_cells() -> Fields:
+        """All of them before any is played, so that a refusal changes nothing."""
         for cell in design.cells:
-            if ((place := _place(folder, cell.settings)) / MANIFEST).exists():
-                Tournament._check_same(place, read_manifest(place), describe(cell.setup))
+            Tournament._check_not_taken(place := _place(folder, cell.settings))
+            if (place / MANIFEST).exists():
+                Tournament._check_same(
+                    place, manifest := Tournament._manifest_in(place), describe(cell.setup)
+                )
+                check_resumable(
+                    StoredGames.open(place, manifest), cell.setup, rounded[cell.setup.schedule], workers
+                )
         return {}
 
-    setup = design.cells[0].setup
-    fixed = {"seed": setup.seed, "agents": setup.names, "swept": sorted(design.sweep)}
+    fixed = {"seed": design.seed, "agents": design.cells[0].setup.names, "swept": sorted(design.sweep)}
     cells = [{"settings": cell.settings, "folder": f"{_CELLS}/{cell.name}"} for cell in design.cells]
     about = {"title": design.title, "description": design.description, "games": games, "sweep": design.sweep}
     return Experiment._claimed(folder, fixed, about | {"cells": cells}, check_cells)

@@ -16,7 +16,7 @@ from spite.runs.folder import safe_name
 from spite.runs.parts import MAX_GAMES
 from spite.runs.sweep import Axis, read_sweep
 from spite.support.errors import InputError, located
-from spite.support.fields import check_format_of, known_fields
+from spite.support.fields import check_format_of, known_fields, plain_name
 from spite.support.files import PathLike, read_toml
 from spite.support.values import seed_number, whole_number
 
@@ -42,6 +42,7 @@ class Design:
     title: str
     description: str
     games: int
+    seed: int
     sweep: dict[str, list[Any]]
     cells: list[Cell]
 
@@ -65,7 +66,33 @@ def read_experiment(source: PathLike | Mapping[str, Any]) -> Design:
     path = Path(source)
     table = read_toml(path)
     with located(path):
-        return _design(table, path.stem, path.parent)
+        misplaced = _misplaced(table)
+        for key, advice in misplaced.items():
+            if plain_name(key) == "against":  # Its value would pass for an agent.
+                raise InputError(advice)
+        try:
+            return _design(table, path.stem, path.parent)
+        except InputError as error:
+            said = str(error)
+            hints = [advice for key, advice in misplaced.items() if f"{key}:" in said or f"{key!r}" in said]
+            raise InputError(". ".join([said, *hints[:1]])) from None
+
+
+def _misplaced(table: Mapping[str, Any]) -> dict[str, str]:
+    """Advice for each key below a heading that looks meant for the top of the file."""
+    at_top = {
+        "agents": {*_FIELDS, *FIELDS},
+        "against": {*_FIELDS, *FIELDS} - {"against"},
+        "rules": {*_FIELDS},
+        "sweep": {*_FIELDS} - {"rules", "seed"},
+    }
+    return {
+        key: f"{key!r} is below the line [{heading}], and so belongs to it; move it to the top of the file"
+        for heading, inner in table.items()
+        if isinstance(inner, Mapping)
+        for key in inner
+        if plain_name(key) in at_top.get(plain_name(heading), ())
+    }
 
 
 def _design(table: Mapping[str, Any], name: str, folder: Path) -> Design:
@@ -83,9 +110,8 @@ def _design(table: Mapping[str, Any], name: str, folder: Path) -> Design:
     base = _Base(fields, folder, _told_apart(agents, axes), len(entrants), seed_number(fields.get("seed", 0)))
     cells = [base.cell(axes, values) for values in product(*(axis.values for axis in axes))]
     sweep = {axis.column: list(axis.values) for axis in axes}
-    return Design(
-        name, str(fields.get("title", name)), str(fields.get("description", "")), games, sweep, cells
-    )
+    title, description = str(fields.get("title", name)), str(fields.get("description", ""))
+    return Design(name, title, description, games, base.seed, sweep, cells)
 
 
 def _agents(given: Any, folder: Path) -> list[Agent]:
@@ -144,10 +170,11 @@ class _Base:
             for place in axis.agents:
                 agent = agents[place]
                 agents[place] = configured(agent, {axis.field: value}, self.folder).named(agent.name)
+        seed = changes.pop("seed", self.seed)
         with located(f"rules with {settings_text(settings)}" if changes else "rules"):
             rules = self._rules(changes)
         entrants, opponents = agents[: self.entrants], agents[self.entrants :]
-        return Cell(settings, make_setup(entrants, opponents, rules, self.seed, self.fields.get("record", 0)))
+        return Cell(settings, make_setup(entrants, opponents, rules, seed, self.fields.get("record", 0)))
 
     def _rules(self, swept: dict[str, Any]) -> Rules:
         source = self.fields.get("rules", "classic")

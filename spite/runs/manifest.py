@@ -10,18 +10,22 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from spite.agents.base import comparable
 from spite.engine.rules import Rules
 from spite.support.errors import InputError, located
 from spite.support.fields import check_format
 from spite.support.files import PathLike, no_such_file, read_json, write_atomically
+from spite.support.values import whole_number
 from spite.support.version import __version__
 
 RUN_FORMAT = 1
+NEWEST_FORMAT = 2  # For runs whose deals the first release would misread: shared ones, or given positions.
 MANIFEST = "manifest.json"
 _MAX_MANIFEST_BYTES = 50_000_000
 _DEPENDENCIES = ("numba", "llvmlite", "numpy", "pandas", "pyarrow", "scipy", "joblib")
 _MOST_DIFFERENCES_NAMED = 3
 _ABSENT = "absent"
+_WAY_FORWARD = "Restore the file from a copy, or start again in another folder"
 
 
 def read_manifest(folder: PathLike) -> dict[str, Any]:
@@ -30,14 +34,26 @@ def read_manifest(folder: PathLike) -> dict[str, Any]:
         raise no_such_file(path.parent)
     if not path.exists():
         raise InputError(f"{folder}: not the folder of a run, since it has no {MANIFEST}")
-    manifest = read_json(path, _MAX_MANIFEST_BYTES)
-    with located(path):
+    try:
+        manifest = read_json(path, _MAX_MANIFEST_BYTES)
+    except InputError as error:
+        raise InputError(f"{error}. {_WAY_FORWARD}") from None
+    with reading_fields(path.parent):
         if not isinstance(manifest, dict):
             raise InputError("not the manifest of a run")
-        check_format(manifest.get("format"), RUN_FORMAT)
-        if not isinstance(manifest.get("kind"), str):
-            raise InputError("the field 'kind' is missing")
+        whole_number("format", manifest["format"], 1)
+    with located(path):
+        check_format(manifest["format"], NEWEST_FORMAT)
+    check_types(path.parent, manifest, {"kind": str})
     return manifest
+
+
+def check_types(folder: Path, manifest: Mapping[str, Any], types: Mapping[str, Any]) -> None:
+    with reading_fields(folder):
+        for name, kind in types.items():
+            value = manifest[name]
+            if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
+                raise InputError(f"the field {name!r} is damaged: it cannot be {json.dumps(value):.60}")
 
 
 @contextmanager
@@ -46,12 +62,12 @@ def reading_fields(folder: Path) -> Iterator[None]:
     with located(folder / MANIFEST):
         try:
             yield
-        except InputError:
-            raise
+        except InputError as error:
+            raise InputError(f"{str(error).removesuffix(f'. {_WAY_FORWARD}')}. {_WAY_FORWARD}") from None
         except KeyError as error:
-            raise InputError(f"the field {error} is missing") from None
-        except (TypeError, ValueError, IndexError, AttributeError) as error:
-            raise InputError(f"a field is damaged: {error}") from None
+            raise InputError(f"the field {error} is missing. {_WAY_FORWARD}") from None
+        except (TypeError, ValueError, IndexError, AttributeError, OverflowError) as error:
+            raise InputError(f"a field is damaged: {error}. {_WAY_FORWARD}") from None
 
 
 def write_manifest(
@@ -98,6 +114,7 @@ def refuse_changes(folder: Path, stored: Mapping[str, Any], wanted: Mapping[str,
 
 def differences(old: Any, new: Any, name: str) -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
+        new = comparable(new, old)
         if name.endswith("rules"):  # A rule that was added since has its default.
             old, new = Rules().to_dict() | old, Rules().to_dict() | new
         for key in old | new:

@@ -1,6 +1,7 @@
 """The stored games of a run: Parquet parts in ``games``, each with a file of details beside it.
 
 The details are written first and hold the part's checksum. So a part is whole, or it is noticed.
+A part grows by writing a longer one from the same first game, and then deleting the shorter.
 """
 
 import gzip
@@ -8,7 +9,8 @@ import json
 import re
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -63,7 +65,16 @@ class Part:
         write_atomically(self.path, data)
 
     def read(self, schedule: Schedule) -> Batch:
-        data, details = self._checked()
+        try:
+            return self._batch(*self._checked(), schedule)
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise DamagedPart(
+                f"{self.path} is damaged: it does not fit its name, details or manifest"
+            ) from None
+
+    def _batch(self, data: bytes, details: dict[str, Any], schedule: Schedule) -> Batch:
         return Batch(
             _rows_from(
                 pq.ParquetFile(pa.BufferReader(data), read_dictionary=["ending"]), schedule, self.games
@@ -80,28 +91,45 @@ class Part:
 
     def _checked(self) -> tuple[bytes, dict[str, Any]]:
         try:
+            data = self.path.read_bytes()
             details = json.loads(gzip.decompress(self._details.read_bytes()))
         except (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, ValueError):
             raise DamagedPart(f"{self.path} is damaged: {self._details} is missing or unreadable") from None
-        data = self.path.read_bytes()
+        except OSError as error:
+            raise InputError(f"{error.filename}: cannot be read: {error.strerror}") from None
         if zlib.crc32(data) != details["crc32"]:
             raise DamagedPart(f"{self.path} is damaged: its checksum is wrong")
         return data, details
 
 
 def list_parts(folder: Path) -> list[Part]:
+    """In order. Of several from the same first game only the longest counts."""
+    return list({part.games.start: part for part in _all_parts(folder)}.values())
+
+
+def _all_parts(folder: Path) -> list[Part]:
     names = (_NAME.fullmatch(path.name) for path in sorted((folder / GAMES).glob("*.parquet")))
     return [Part(folder, range(int(name[1]), int(name[2]) + 1)) for name in names if name]
 
 
-def games_table(folder: Path, schedule: Schedule, columns: Sequence[str] | None) -> Any:
-    """All the games as one Arrow table."""
-    empty = pq.ParquetFile(pa.BufferReader(_parquet(schedule.rows(range(0)), [""], schedule.players)))
+def remove_outgrown(folder: Path) -> None:
+    """Delete each part that a longer one has replaced."""
+    for part in set(_all_parts(folder)) - set(list_parts(folder)):
+        with suppress(PermissionError):  # Windows keeps a file that is being read.
+            part.delete()
+
+
+def games_table(rows: Array, names: Sequence[str], players: int, columns: Sequence[str] | None) -> Any:
+    """Some rows as an Arrow table, just as their part would read."""
+    file = pq.ParquetFile(pa.BufferReader(_parquet(rows, names, players)))
     if columns is not None:
         named = [columns] if isinstance(columns, str) else columns
-        columns = list(known_fields(dict.fromkeys(named), empty.schema.names, "column"))
-    parts = (pq.ParquetFile(pa.BufferReader(part._checked()[0])) for part in list_parts(folder))
-    return pa.concat_tables([empty.read(columns), *(part.read(columns) for part in parts)])
+        columns = list(known_fields(dict.fromkeys(named), file.schema.names, "column"))
+    return file.read(columns)
+
+
+def games_frame(tables: Iterable[Any]) -> Any:
+    return pa.concat_tables(tables).to_pandas()
 
 
 def _details_of(batch: Batch) -> dict[str, Any]:
@@ -159,6 +187,8 @@ def _rows_from(file: Any, schedule: Schedule, games: range) -> Array:
     for seat in range(schedule.players):
         fields |= {f"{stem}_{seat}": rows[field][:, seat] for stem, field in _BY_SEAT.items()}
     table = file.read([*fields, "ending"], use_threads=False)
+    if len(table) != len(games):
+        raise ValueError("another number of games")
     for name, field in fields.items():
         field[:] = np.concatenate([_values(piece) for piece in table[name].chunks])
     rows["ending"] = np.concatenate([_ending_codes(piece) for piece in table["ending"].chunks])

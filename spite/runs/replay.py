@@ -8,13 +8,14 @@ from spite.agents.base import Agent
 from spite.agents.catalogue import BUILT_INS, BuiltIn
 from spite.arena.arena import Arena
 from spite.arena.batch import Batch
+from spite.arena.positions import Positions, starting_game
 from spite.engine.game import Game, Result
 from spite.engine.moves import NOTATION
 from spite.engine.rules import Rules
 from spite.engine.state import ENDINGS, NOBODY
 from spite.jit.decorators import Record
 from spite.runs.manifest import differences, reading_fields
-from spite.runs.parts import list_parts
+from spite.runs.parts import DamagedPart, list_parts
 from spite.runs.stored import StoredGames
 from spite.support.errors import IllegalMove, InputError
 from spite.support.files import PathLike
@@ -61,13 +62,16 @@ class Replay:
             "scores": list(self.result.scores),
         }
 
-    def __str__(self) -> str:
+    def text(self, *, board: bool = False) -> str:
+        """A line for each turn. With ``board``, each comes after the table as it then stood."""
         *states, last = self.states()
         seats = ", ".join(f"seat {seat} is {name}" for seat, name in enumerate(self.agents))
         lines, mover = [f"Game {self.game}: {seats}", "", str(self._start), ""], None
         turns = 0
         for game, move in zip(states, self.moves, strict=True):
             if game.to_move != mover:
+                if board and turns:
+                    lines += ["", str(game), ""]
                 mover, turns, view = game.to_move, turns + 1, game.view()
                 own = view["players"][mover]
                 hand = " ".join(map(str, view["hand"]))
@@ -77,6 +81,9 @@ class Replay:
         if self._cause:
             lines.append(f"      seat {self._forfeiter} forfeits: {self._cause}")
         return "\n".join([*lines, "", str(last)])
+
+    def __str__(self) -> str:
+        return self.text()
 
     def __repr__(self) -> str:
         return f"<Replay of game {self.game}: {len(self.moves)} moves>"
@@ -103,7 +110,10 @@ def replays(folder: PathLike, games: range) -> Iterator[Replay]:
         raise InputError(f"{folder} has no game {missing}; {stored}")
     for part in parts:
         if wanted := range(max(games.start, part.games.start), min(games.stop, part.games.stop)):
-            batch = part.read(run.schedule)
+            try:
+                batch = run.read(part)
+            except DamagedPart as damage:
+                raise InputError(f"{damage}. Run the same command into its folder to play it again") from None
             yield from (_replay_of(run, batch, game) for game in wanted)
 
 
@@ -119,7 +129,7 @@ def _replay_of(run: StoredGames, batch: Batch, game: int) -> Replay:
         agents=tuple(run.names[agent] for agent in row["agents"][seats]),
         moves=tuple(NOTATION[move] for move in moves),
         result=Result(int(row["winner"]), ENDINGS[row["ending"]], scores, left, int(row["turns"])),
-        _start=Game(run.rules, seed=run.seed, deal=int(row["deal"])),
+        _start=starting_game(run.rules, run.seed, int(row["deal"]), _position_of(run, row)),
         _forfeiter=forfeit.seat if forfeit else NOBODY,
         _cause=forfeit.cause if forfeit else "",
     )
@@ -128,6 +138,11 @@ def _replay_of(run: StoredGames, batch: Batch, game: int) -> Replay:
             f"game {game} of {run.folder} cannot be replayed: play has changed, and it now ends differently"
         )
     return found
+
+
+def _position_of(run: StoredGames, row: Record) -> Positions:
+    """Of the run's positions, only the one that this game starts from."""
+    return [run.positions[row["deal"] % len(run.positions)]] if run.positions else []
 
 
 def _ends_as_stored(found: Replay) -> bool:
@@ -146,8 +161,14 @@ def _played_again(run: StoredGames, row: Record) -> bytes:
         raise InputError(f"game {game} of {run.folder} was not recorded, and {error}") from None
     rows = run.schedule.rows(range(game, game + 1))
     rows["agents"][0, : len(agents)] = range(len(agents))
-    with Arena(run.rules, agents) as arena:
+    with Arena(run.rules, agents, schedule=run.schedule, positions=_position_of(run, row)) as arena:
         return arena.play(rows, run.seed, {game}).moves[game]
+
+
+def can_play_again(agent: Agent) -> bool:
+    """Whether a manifest holds all that it takes to make this agent."""
+    from_file = any(parameter.path and agent.params[parameter.name] for parameter in agent.parameters)
+    return type(agent) is BuiltIn and not from_file
 
 
 def _built_in(run: StoredGames, name: str) -> Agent:
@@ -156,7 +177,7 @@ def _built_in(run: StoredGames, name: str) -> Agent:
         identity = dict(run.manifest["agents"][name])
         kind, params = str(identity["agent"]), dict(identity["params"])
     if kind not in BUILT_INS:
-        raise InputError(f"{name} is not a built-in agent, so it is not played again; use --record")
+        raise InputError(f"{name} is not a built-in agent, so it is not played again; use a larger --record")
     try:
         agent = BuiltIn(kind).with_params(**params)
     except InputError as error:

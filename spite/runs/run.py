@@ -1,18 +1,22 @@
 """What every kind of run has in common: a folder, a manifest, a lock, and going on where it stopped.
 
 A kind of run is a public subclass of Run, and a manifest's ``kind`` is that class's name in lower case.
+
+A kind keeps three promises. Whatever it may refuse, it refuses before ``_claimed`` or in its ``resume``, so
+that a refusal changes nothing. It never deletes an output, but replaces it in one step when the new one is
+whole. And it writes all its outputs at the end of every call, even one that had nothing left to play.
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from spite.runs.folder import locked, remove_leftovers
-from spite.runs.manifest import MANIFEST, read_manifest, refuse_changes, write_manifest
-from spite.support.display import Displayable, Records, write_csv
+from spite.runs.manifest import MANIFEST, check_types, read_manifest, refuse_changes, write_manifest
+from spite.support.display import Block, Displayable, Records, as_latex, as_markdown, write_csv
 from spite.support.errors import InputError
 from spite.support.files import PathLike
 
@@ -24,9 +28,8 @@ class Run(Displayable):
 
     _kind: ClassVar[str]
     _title = "A run"  # The heading of its report.
-    _outputs: ClassVar[
-        tuple[str, ...]
-    ] = ()  # What it writes. A stranger's files of these names are kept safe.
+    _outputs: ClassVar[tuple[str, ...]] = ()  # What it writes. Others' files of these names are kept safe.
+    _types: ClassVar[Fields] = {}  # The type of each field that it takes from its manifest unchecked.
     _defaults: ClassVar[Fields] = {}  # What a manifest that is older than a field is taken to mean.
 
     def __init_subclass__(cls) -> None:
@@ -55,6 +58,30 @@ class Run(Displayable):
     def to_dict(self) -> dict[str, Any]:
         """The summary as JSON data."""
 
+    def to_markdown(self) -> str:
+        """What it prints, with the tables in Markdown."""
+        return as_markdown(self._blocks())
+
+    def to_latex(self) -> str:
+        """What it prints, with the tables in LaTeX."""
+        return as_latex(self._blocks())
+
+    def _verdict(self) -> list[Block]:
+        """What its report opens with. If ``_blocks`` starts with the same, it is not shown twice."""
+        return []
+
+    def _sections(self) -> Mapping[str, list[Block]]:
+        """Further sections of its report, by heading."""
+        return {}
+
+    def _default_output(self, name: str) -> Path:
+        """Where its report or its plots go."""
+        return self.folder / name
+
+    def _anchor(self, agent: str) -> None:
+        """Pin this agent's rating at 0."""
+        raise InputError(f"{self.folder}: a {self._kind} has no ratings to anchor")
+
     def _tables(self) -> Mapping[str, Records]:
         """Its CSV files, by name."""
         return {}
@@ -74,18 +101,27 @@ class Run(Displayable):
         number of games, which a later call may change. If the folder holds the run already, ``resume`` is
         called before anything is written. It may refuse, and returns any changes to the extent.
         """
+        cls._check_not_taken(folder)  # Before the lock, whose file would be left there.
         with locked(folder):
             earlier = cls._manifest_in(folder) if (folder / MANIFEST).exists() else None
             if earlier is not None:
                 cls._check_same(folder, earlier, fixed)
                 extent = {**extent, **resume()}
                 remove_leftovers(folder)
-            elif taken := [name for name in cls._outputs if (folder / name).exists()]:
-                raise InputError(
-                    f"{folder}: has no {MANIFEST}, and {taken[0]} would be overwritten; choose another"
-                )
             write_manifest(folder, cls._kind, {**extent, **fixed}, earlier)
             yield
+
+    @classmethod
+    def _check_not_taken(cls, folder: Path) -> None:
+        try:
+            taken = [name for name in (MANIFEST, *cls._outputs) if (folder / name).exists()]
+        except OSError as error:
+            raise InputError(f"{folder}: cannot be used: {error.strerror}") from None
+        if taken and MANIFEST not in taken:
+            raise InputError(
+                f"{folder}: has no {MANIFEST}, and {taken[0]} would be overwritten; "
+                "restore the manifest, move the folder away, or choose another"
+            )
 
     @classmethod
     def _check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
@@ -98,16 +134,36 @@ class Run(Displayable):
             raise InputError(
                 f"{folder}: holds another kind of run ({kind}, not {cls._kind}); choose another folder"
             )
-        return {**cls._defaults, **manifest}
+        manifest = {**cls._defaults, **manifest}
+        check_types(Path(folder), manifest, cls._types)
+        return manifest
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} in {self.folder}{'' if self.finished else ': unfinished'}>"
 
 
-def load_run(folder: PathLike) -> Any:
-    """The result of the finished or partial run in a folder, as the call that made it returned it."""
+def load_run(folder: PathLike | Sequence[PathLike], *more: PathLike, anchor: str | None = None) -> Any:
+    """The result of the finished or partial run in a folder, as the call that made it returned it.
+
+    Several folders of tournaments, comparisons or experiments are pooled into one tournament.
+    ``anchor`` names the agent whose rating is 0.
+    """
+    given = [*folder, *more] if isinstance(folder, list | tuple) else [folder, *more]
+    folders: list[Any] = [each.folder if isinstance(each, Run) else each for each in given]
+    if not folders:
+        raise InputError("name the folder of at least one run")
+    if len(folders) > 1:
+        run = import_module("spite.runs.pooled").PooledRuns(folders)
+    else:
+        run = _class_of(folders[0])._load(folders[0])
+    if anchor is not None:
+        run._anchor(anchor)
+    return run
+
+
+def _class_of(folder: PathLike) -> type[Run]:
     kind = read_manifest(folder)["kind"]
     found = getattr(import_module("spite"), kind.capitalize(), None)
     if not (isinstance(found, type) and issubclass(found, Run)):
         raise InputError(f"{folder}: this release cannot show a run of the kind {kind!r}")
-    return found._load(folder)
+    return found

@@ -2,19 +2,25 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from spite.agents.catalogue import PLAY_VERSION
 from spite.arena.batch import Batch
+from spite.arena.positions import Positions
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.engine.rules import Rules
 from spite.runs.manifest import read_manifest, reading_fields
 from spite.runs.parts import MAX_GAMES, DamagedPart, Part, list_parts
+from spite.runs.positions import positions_field, stored_positions
 from spite.support.errors import InputError
 from spite.support.files import PathLike
-from spite.support.values import seed_number, whole_number
+from spite.support.progress import notice
+from spite.support.values import seed_number, truth, whole_number
+
+DEFAULTS = {"same_deals": False, "positions": None}  # What a manifest without these fields means.
 
 
 def describe(setup: Setup) -> dict[str, Any]:
@@ -25,7 +31,13 @@ def describe(setup: Setup) -> dict[str, Any]:
         "play_version": PLAY_VERSION,
         "agents": {agent.name: agent._identity() for agent in setup.agents},
         "tables": [[setup.names[agent] for agent in table] for table in setup.schedule.tables],
+        "same_deals": setup.schedule.same_deals,
+        "positions": positions_field(setup.positions),
     }
+
+
+def leave_out(part: Part, damage: DamagedPart) -> None:
+    notice(f"{damage}. Its games are left out; running the same command into its folder plays them again.")
 
 
 @dataclass(frozen=True)
@@ -40,27 +52,46 @@ class StoredGames:
 
     @classmethod
     def open(cls, folder: PathLike, manifest: dict[str, Any] | None = None) -> "StoredGames":
-        folder, manifest = Path(folder), manifest or read_manifest(folder)
+        folder, manifest = Path(folder), DEFAULTS | (manifest or read_manifest(folder))
         if "tables" not in manifest and manifest["kind"] not in ("tournament", "comparison"):
             raise InputError(f"{folder}: this {manifest['kind']} has no games folder of its own")
         with reading_fields(folder):
             rules, names = Rules.load(dict(manifest["rules"])), list(manifest["agents"].keys())
-            schedule = Schedule(tuple(tuple(map(names.index, table)) for table in manifest["tables"]))
+            tables = tuple(tuple(map(names.index, table)) for table in manifest["tables"])
+            schedule = Schedule(tables, same_deals=truth("same_deals", manifest["same_deals"]))
+            if not all(isinstance(identity, dict) for identity in manifest["agents"].values()):
+                raise InputError("each of the agents must be an object")
+            if manifest["positions"] is not None:
+                whole_number("positions.count", manifest["positions"]["count"], 1)
             if {len(table) for table in schedule.tables} != {rules.players}:
                 raise InputError(f"each of the tables must seat {rules.players}")
             planned = whole_number("games", manifest["games"], 1, MAX_GAMES) * len(schedule.tables)
             return cls(folder, manifest, rules, names, schedule, seed_number(manifest["seed"]), planned)
 
-    def batches(self, on_damage: Callable[[Part, DamagedPart], None]) -> Iterator[Batch]:
+    @cached_property
+    def positions(self) -> Positions:
+        return stored_positions(self.folder, self.manifest["positions"])
+
+    def batches(self, on_damage: Callable[[Part, DamagedPart], None] = leave_out) -> Iterator[Batch]:
         """The stored games in order, a part at a time."""
         reached = 0
         for part in list_parts(self.folder):
             try:
                 if part.games.start < reached:
                     raise DamagedPart(f"{part.path} is damaged: it repeats games of another part")
-                batch = part.read(self.schedule)
+                batch = self.read(part)
             except DamagedPart as damage:
                 on_damage(part, damage)
             else:
-                reached = part.games.stop
+                reached = batch.games.stop
                 yield batch
+
+    def read(self, part: Part) -> Batch:
+        """The games of a part, and any more that a command which is still playing has added to it."""
+        try:
+            return part.read(self.schedule)
+        except DamagedPart:
+            for longer in list_parts(self.folder):
+                if longer.games.start == part.games.start and longer != part:
+                    return self.read(longer)
+            raise

@@ -1,5 +1,6 @@
 """How a summary reads, in a terminal or a notebook."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from spite.stats.summary import Summary
 from spite.support.display import Block, Grid, Quoted, Records, duration, interval_text, percent, rate_cells
 
 _LINES_OF_OUTPUT = 12
+_MOST_CHANGES_TO_A_PRESET = 2  # Rules that are further from all of them are described from the classic ones.
 
 
 def rules_text(rules: Rules) -> str:
@@ -18,32 +20,55 @@ def rules_text(rules: Rules) -> str:
         preset = Rules.load(name, players=rules.players, payoff=1).to_dict()
         presets[name] = [key for key in fields if key != "payoff" and fields[key] != preset[key]]
     nearest = min(presets, key=lambda name: len(presets[name]))
+    if len(presets[nearest]) > _MOST_CHANGES_TO_A_PRESET:
+        nearest = PRESETS[0]
     changes = [f"{key} = {str(fields[key]).lower()}" for key in presets[nearest]]
+    name = f"custom rules ({nearest} with {', '.join(changes)})" if changes else f"{nearest} rules"
     players = [f"{rules.players} players"] * (rules.players > 2)
-    return ", ".join([f"{nearest} rules", *players, f"piles of {rules.payoff}", *changes])
+    return ", ".join([name, *players, f"piles of {rules.payoff}"])
+
+
+def deals_text(positions: Mapping[str, Any] | None, shared: bool) -> list[str]:
+    """What a heading says of deals that are not the usual ones."""
+    if positions:
+        count = int(positions["count"])
+        return [f"from {count:,} given {'positions' if count > 1 else 'position'}"]
+    return ["the same deals at every table"] * shared
 
 
 def pairings_blocks(pairings: Records, labels: Sequence[str] = ()) -> list[Block]:
     """``labels`` are further columns to show first."""
     endings = [ending for ending in ENDINGS if any(each[f"by_{ending}"] for each in pairings)]
-    header = [*labels, "a", "b", "games", "a wins ", "95% interval", "score a", "score b", "turns", *endings]
+    header = [*labels, "a", "b", "games", "a wins ", "95% interval", "lead", "score a", "score b", "turns"]
     rows = [
         [
             *(str(each.get(label, "")) for label in (*labels, "a", "b")),
             f"{each['games']:,}",
             percent(each["win_rate"]) + ("*" if each["significant"] else " "),
             interval_text(each),
+            _lead_text(each),
             *(f"{each[name]:.1f}" for name in ("score_a", "score_b", "turns")),
             *(percent(each[f"by_{ending}"] / each["games"]) for ending in endings),
         ]
         for each in pairings
     ]
-    notes = [f"The last {'columns say' if endings[1:] else 'column says'} how the games ended."]
+    notes = [
+        "The lead is a's at the end, in pay-off cards, with its 95% interval. "
+        f"The last {'columns say' if endings[1:] else 'column says'} how the games ended."
+    ]
+    if draws := sum(each["draws"] for each in pairings):
+        notes.append(f"A draw counts as half a win for each side. Draws: {draws:,}.")
     if any(each["significant"] for each in pairings):
         compared = sum(each["a"] != each["b"] for each in pairings)
         allowing = f", allowing for {compared} comparisons" if compared > 1 else ""
         notes.append(f"* differs from 50% at the 5% level{allowing}.")
-    return [Grid(header, rows, len(labels) + 2), " ".join(notes)]
+    return [Grid([*header, *endings], rows, len(labels) + 2), "\n".join(notes)]
+
+
+def _lead_text(record: Mapping[str, Any]) -> str:
+    lead, half = record["margin"], record["margin_high"] - record["margin"]
+    digits = 2 if half < 0.1 else 1
+    return f"{lead:+z.1f}" if math.isnan(half) else f"{lead:+z.{digits}f} ± {half:.{digits}f}"
 
 
 def summary_blocks(summary: Summary) -> list[Block]:
@@ -59,9 +84,17 @@ def summary_blocks(summary: Summary) -> list[Block]:
     return [
         *blocks,
         _agents_grid(summary),
+        f"{_ratings_note(summary)} "
         f"The first player wins {percent(first['win_rate'])} ({interval_text(first)}).",
         *forfeit_blocks(summary),
     ]
+
+
+def _ratings_note(summary: Summary) -> str:
+    if len(groups := summary.groups) > 1:
+        listed = "; ".join(", ".join(group) for group in groups)
+        return f"No games link these groups, so ratings compare only within each: {listed}."
+    return "The ratings average 0." if summary.anchor is None else f"{summary.anchor} is rated 0."
 
 
 def _agents_grid(summary: Summary) -> Grid:
@@ -76,13 +109,24 @@ def _agents_grid(summary: Summary) -> Grid:
         ]
         for rating in summary.ratings
     ]
-    header = ["agent", "Elo", "95% interval", "wins", "95% interval", "score", "quartiles", "time a move"]
+    header = [
+        "agent",
+        "Elo",
+        "95% interval",
+        "wins",
+        "95% interval",
+        "lead",
+        "score",
+        "quartiles",
+        "CPU a move",
+    ]
     return Grid(header, rows)
 
 
 def _agent_cells(agent: Mapping[str, Any], scores: Mapping[str, Any]) -> list[str]:
     return [
         *rate_cells(agent),
+        _lead_text(agent),
         f"{agent['score']:.1f}",
         f"{scores['q25']} / {scores['median']} / {scores['q75']}",
         duration(agent["seconds_per_move"]),

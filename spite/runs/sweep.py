@@ -11,12 +11,13 @@ from spite.agents.base import Agent
 from spite.engine.rules import FIELDS, PRESETS, preset_name
 from spite.support.errors import InputError, located, unknown
 from spite.support.fields import known_fields, plain_name
-from spite.support.values import real_number
+from spite.support.values import real_number, seed_number
 
 MAX_CELLS = 1000
+_MOST_CELLS_COUNTED = 10**15
 WHOLE_RULES = ("rules", "preset")
 
-# A bare parameter cannot take the name of one of the results' own columns.
+# A parameter with the name of one of the results' own columns gets a longer one.
 _COLUMNS = (
     *("a", "b", "agent", "elo", "games", "wins", "draws", "losses"),
     *("low", "high", "score", "margin", "turns", "moves", "forfeits", "significant"),
@@ -25,7 +26,7 @@ _COLUMNS = (
 
 @dataclass(frozen=True)
 class Axis:
-    """One key of a sweep. It sets ``field`` of the listed agents, or of the rules if there are none."""
+    """One key of a sweep. It sets ``field`` of the listed agents, or else a rule or the seed."""
 
     column: str
     field: str
@@ -42,6 +43,8 @@ def read_sweep(table: object, agents: Sequence[Agent], entrants: int) -> list[Ax
     for key, values in given:
         with located(key):
             cells *= _count(values)
+        if cells > _MOST_CELLS_COUNTED:
+            raise InputError(f"{key}: gives far more cells than the limit of {MAX_CELLS:,}")
     if cells > MAX_CELLS:
         raise InputError(f"{cells:,} cells are over the limit of {MAX_CELLS:,}")
     axes: list[Axis] = []
@@ -74,10 +77,15 @@ def _range(table: Mapping[str, Any]) -> tuple[Decimal, Decimal, int]:
     fields = {"step": 1} | known_fields(table, ("from", "to", "step"))
     if len(fields) < 3:
         raise InputError("a range needs both 'from' and 'to'")
-    start, end, step = (Decimal(repr(real_number(name, fields[name]))) for name in ("from", "to", "step"))
+    start, end, step = (_decimal(name, fields[name]) for name in ("from", "to", "step"))
     if not step or (end - start) / step < 0:
         raise InputError(f"steps of {step} do not lead from {start} to {end}")
     return start, step, math.floor((end - start) / step) + 1
+
+
+def _decimal(name: str, value: object) -> Decimal:
+    number = real_number(name, value)
+    return Decimal(value if isinstance(value, int) else repr(number))  # A float would round a long seed.
 
 
 def _count(values: Any) -> int:
@@ -85,6 +93,8 @@ def _count(values: Any) -> int:
         return _range(values)[2]
     if isinstance(values, str) or not hasattr(values, "__len__"):
         return 1
+    if isinstance(values, range):
+        values = values[: _MOST_CELLS_COUNTED + 1]  # Or `len` could overflow.
     if not len(values):
         raise InputError("has no values")
     return len(values)
@@ -99,7 +109,7 @@ def _listed(values: Any) -> Iterable[Any]:
 
 
 def _axis(key: str, agents: Sequence[Agent], entrants: int) -> Axis:
-    """A key is a rule, ``AGENT.PARAMETER``, or a parameter of all the entrants that have it."""
+    """A key is a rule, the seed, ``AGENT.PARAMETER``, or a parameter of all the entrants that have it."""
     axes = {name: Axis(name, "rules") for name in WHOLE_RULES} | {name: Axis(name, name) for name in FIELDS}
     axes |= {f"rules.{name}": axis for name, axis in axes.items()}
     # An opponent is only swept under a name that no entrant has.
@@ -108,19 +118,27 @@ def _axis(key: str, agents: Sequence[Agent], entrants: int) -> Axis:
         for place in places:
             for name in agents[place].params:
                 found.setdefault(f"{agents[place].name}.{name}", []).append(place)
-                if place < entrants and name not in _COLUMNS:
+                if place < entrants:
                     found.setdefault(name, []).append(place)
-        axes = {name: Axis(name, name.rpartition(".")[2], tuple(held)) for name, held in found.items()} | axes
+        axes = {name: _of_agents(name, held, agents) for name, held in found.items()} | axes
+    axes.setdefault("seed", Axis("seed", "seed"))
     axis = axes.get(key) or next((axes[name] for name in axes if plain_name(name) == plain_name(key)), None)
     if axis is None:
         raise unknown("rule or parameter", key, axes)
     return axis
 
 
+def _of_agents(key: str, places: list[int], agents: Sequence[Agent]) -> Axis:
+    owner = agents[places[0]].name if len(places) == 1 else "agents"
+    return Axis(f"{owner}.{key}" if key in _COLUMNS else key, key.rpartition(".")[2], tuple(places))
+
+
 def _checked(axis: Axis, value: Any, agents: Sequence[Agent]) -> Any:
     """The value as it will stand in the table, however it was spelt."""
     if axis.agents:
         return agents[axis.agents[0]].with_params(**{axis.field: value}).params[axis.field]
+    if axis.field == "seed":
+        return seed_number(value)
     if axis.field != "rules":
         return FIELDS[axis.field].check(value)
     if not isinstance(value, str | PathLike):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -11,15 +12,18 @@ from spite.arena.setup import Entrants, Setup, make_setup
 from spite.arena.streaks import TooManyForfeits
 from spite.engine.rules import Rules, RulesLike
 from spite.runs.folder import chosen_folder
-from spite.runs.manifest import reading_fields, refuse_changes
-from spite.runs.parts import DETAILS, GAMES, games_table
+from spite.runs.manifest import MANIFEST, reading_fields, refuse_changes
+from spite.runs.parts import DETAILS, GAMES, games_frame, games_table
+from spite.runs.positions import POSITIONS, PositionsLike, read_positions
 from spite.runs.run import Fields, Run
-from spite.runs.stored import StoredGames
-from spite.runs.storing import claimed_for_games, games_per_table, missing_games, storing
-from spite.runs.summary_text import rules_text, summary_blocks
+from spite.runs.shared_deals import ignore, tally_of
+from spite.runs.stored import DEFAULTS, StoredGames
+from spite.runs.storing import claimed_for_games, games_per_table, missing_games, recording, storing
+from spite.runs.summary_text import deals_text, rules_text, summary_blocks
 from spite.stats.summary import MEASURES, Summary
 from spite.stats.tally import Tally
 from spite.support.display import Block, Records, for_json, frame
+from spite.support.errors import InputError, unknown
 from spite.support.files import PathLike
 from spite.support.progress import Bar, notice, progress_bar
 from spite.workers.workers import Order, Workers
@@ -39,6 +43,7 @@ class Tournament(Run):
     """
 
     _outputs = (GAMES, DETAILS, *SUMMARY_FILES)
+    _defaults = DEFAULTS
 
     def __init__(self, folder: PathLike) -> None:
         """With none of its games counted yet."""
@@ -52,8 +57,9 @@ class Tournament(Run):
     @classmethod
     def _load(cls, folder: PathLike) -> Self:
         result = cls(folder)
-        for batch in result._run.batches(lambda _, damage: notice(f"{damage}. Its games are left out.")):
+        for batch in result._run.batches():
             result._add(batch)
+        result._allow_for_sharing()
         return result
 
     @property
@@ -76,7 +82,7 @@ class Tournament(Run):
 
     @property
     def ratings(self) -> "pd.DataFrame":
-        """Elo ratings with their intervals, best first. They average 0."""
+        """Elo ratings with their intervals, best first. They average 0, unless one is the anchor."""
         return frame(self._summary.ratings, ["agent", "elo", "low", "high"])
 
     @property
@@ -107,7 +113,9 @@ class Tournament(Run):
 
     def games(self, columns: Sequence[str] | None = None) -> "pd.DataFrame":
         """A row a game. Name only the ``columns`` that you need if the run is large."""
-        return games_table(self._run.folder, self._run.schedule, columns).to_pandas()
+        run = self._run
+        parts = chain([run.schedule.rows(range(0))], (batch.rows for batch in run.batches()))
+        return games_frame(games_table(rows, run.names, run.rules.players, columns) for rows in parts)
 
     def to_dict(self) -> dict[str, Any]:
         summary = self._summary
@@ -116,6 +124,8 @@ class Tournament(Run):
             "folder": str(self.folder),
             "rules": self.rules.to_dict(),
             "seed": self._run.seed,
+            "same_deals": self._run.schedule.same_deals,
+            "anchor": summary.anchor,
             "games": self.played,
             "finished": self.finished,
             "pairings": list(map(for_json, summary.pairings)),
@@ -128,6 +138,15 @@ class Tournament(Run):
 
     def _add(self, batch: Batch) -> None:
         self._summary.tally.add(batch)
+
+    def _allow_for_sharing(self) -> None:
+        """Once all its games are stored, count them again by deal if several tables played the same ones."""
+        if self._run.schedule.same_deals and len(self._run.schedule.tables) > 1:
+            self._summary = Summary(tally_of([self._run], ignore), self._run.names)
+
+    def _anchor(self, agent: str) -> None:
+        summary = self._summary
+        self._summary = Summary(summary.tally, summary.names, _anchor_among(summary.names, agent))
 
     def _covers(self, games: int) -> bool:
         """Whether it is finished, with at least this many games a table."""
@@ -151,10 +170,18 @@ class Tournament(Run):
         count = (
             f"{self.played:,}" if self.finished else f"Unfinished: {self.played:,} of {self._run.planned:,}"
         )
-        return f"{count} games, {rules_text(self.rules)}, seed {self._run.seed}"
+        shared = self._run.schedule.same_deals and len(self._run.schedule.tables) > 1
+        deals = deals_text(self._run.manifest["positions"], shared)
+        return ", ".join([f"{count} games", rules_text(self.rules), f"seed {self._run.seed}", *deals])
 
     def _blocks(self) -> list[Block]:
         return [self._heading(), *summary_blocks(self._summary)]
+
+
+def _anchor_among(names: Sequence[str], agent: str) -> str:
+    if agent not in names:
+        raise unknown("anchor", str(agent), names)
+    return agent
 
 
 def run_tournament(
@@ -165,6 +192,9 @@ def run_tournament(
     games: int = 1000,
     seed: int = 0,
     record: int = 0,
+    same_deals: bool = False,
+    positions: PositionsLike | None = None,
+    anchor: str | None = None,
     out: PathLike | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -176,24 +206,44 @@ def run_tournament(
     ``agents`` is a list, or a dict from labels to agents. Each pairing plays ``games`` games, and the
     moves of its first ``record`` are stored. Everything goes to the folder ``out``, by default a new one
     under ``runs``. The same call finishes an interrupted run, and more ``games`` extend it.
+
+    With ``same_deals`` every pairing plays the same deals. ``positions`` replace the deals: a JSON file, a
+    position or a list of them. ``anchor`` names the agent whose rating is 0.
     """
-    setup = make_setup(agents, against, Rules.load(rules), seed, record)
+    rules = Rules.load(rules)
+    starts, rules = ((), rules) if positions is None else read_positions(positions, rules)
+    # On deals of its own, each table would get only some of the positions.
+    same_deals = bool(same_deals or starts)
+    setup = make_setup(agents, against, rules, seed, record, same_deals=same_deals, positions=starts)
     games = games_per_table(games, setup.schedule)
+    if anchor is not None:
+        _anchor_among(setup.names, anchor)
+    if (deals := games // max(map(setup.schedule.games_a_deal, range(len(setup.schedule.tables))))) < len(
+        starts
+    ):
+        notice(f"{games:,} games reach only the first {deals:,} of the {len(starts):,} positions.")
     with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
-        workers.start(setup)
+        workers.start(recording(setup))
         folder = chosen_folder(out, " ".join(setup.names), announce=progress)
         with progress_bar(games * len(setup.schedule.tables), show=progress) as bar:
-            return play_tournament(workers, setup, games, folder, bar)
+            result = play_tournament(workers, setup, games, folder, bar)
+    if anchor is not None:
+        result._anchor(anchor)
+    return result
 
 
-def play_tournament(workers: Workers, setup: Setup, games: int, folder: Path, bar: Bar) -> Tournament:
-    """Play what the folder lacks of ``games`` a table."""
-    with claimed_for_games(Tournament, folder, setup, games, workers) as run:
+def play_tournament(
+    workers: Workers, setup: Setup, games: int, folder: Path, bar: Bar, *, checked: bool = False
+) -> Tournament:
+    """Play what the folder lacks of ``games`` a table. It may have been ``checked`` for going on already."""
+    if setup.positions and (folder / POSITIONS).exists() and not (folder / MANIFEST).exists():
+        raise InputError(f"{folder}: is not a run, and its {POSITIONS} would be overwritten; choose another")
+    with claimed_for_games(Tournament, folder, setup, games, None if checked else workers) as run:
         result = Tournament(folder)
         missing = missing_games(run, result._add)
         bar.skip(result.played, more=run.planned - games * len(setup.schedule.tables))
         with summing_up(result), storing(run, result._add) as store:
-            for _, batch in workers.play([Order(setup, missing)]):
+            for _, batch in workers.play([Order(recording(setup), missing)]):
                 store(batch)
                 bar.update(len(batch.rows))
         return result
@@ -201,14 +251,14 @@ def play_tournament(workers: Workers, setup: Setup, games: int, folder: Path, ba
 
 @contextmanager
 def summing_up(result: Tournament) -> Iterator[None]:
-    """Write the summaries after the games. Until then there are none, rather than stale ones."""
-    for name in SUMMARY_FILES:
-        (result.folder / name).unlink(missing_ok=True)
+    """Write the summaries after the games. Until then, those of an earlier call stay."""
     try:
         yield
     except TooManyForfeits as error:
+        result._allow_for_sharing()
         result._write_tables()
         error.result = result
         error.args = (f"{error}. The games so far are kept in {result.folder}",)
         raise
+    result._allow_for_sharing()
     result._write_tables()

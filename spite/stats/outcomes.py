@@ -20,6 +20,7 @@ class Outcomes:
     def __init__(self, rows: Array, forfeiters: Array, schedule: Schedule, table: int) -> None:
         self.table, self.agents = table, schedule.tables[table]
         self.games_a_deal = schedule.games_a_deal(table)
+        self.deals = rows["deal"][:: self.games_a_deal]  # The number of each.
         self.turns, self.moves, self.endings, winner, first = (
             np.ascontiguousarray(rows[name]) for name in ("turns", "moves", "ending", "winner", "first")
         )
@@ -44,6 +45,11 @@ class Outcomes:
         own, theirs = (np.where(self.forfeited[each], MAX_DECK, self.left[each]) for each in (slot, rival))
         return (np.sign(theirs - own) + 1) * (WIN // 2)
 
+    @property
+    def points_of_pairs(self) -> Array:
+        """For each of the ``pairs``, the first one's points in each deal."""
+        return np.array([self.by_deal(self.points_against(*pair)) for pair in self.pairs])
+
     def margins(self, slot: int, rivals: list[int]) -> Array:
         """How many fewer pay-off cards a slot has left than the best of its rivals."""
         return np.minimum.reduce([self.left[rival] for rival in rivals]) - self.left[slot]
@@ -61,9 +67,9 @@ def _by_slot(by_seat: Array, seats: list[Array]) -> list[Array]:
 
 def outcomes_by_table(batch: Batch, schedule: Schedule) -> Iterator[Outcomes]:
     forfeiters = np.full(len(batch.rows), NOBODY, np.int8)
-    start = batch.games.start
-    for forfeit in batch.forfeits:
-        forfeiters[forfeit.game - start] = forfeit.seat
+    if batch.forfeits:
+        places = np.searchsorted(batch.rows["game"], [forfeit.game for forfeit in batch.forfeits])
+        forfeiters[places] = [forfeit.seat for forfeit in batch.forfeits]
     if len(schedule.tables) == 1:
         yield Outcomes(batch.rows, forfeiters, schedule, 0)
         return

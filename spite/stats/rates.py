@@ -1,4 +1,4 @@
-"""Win rates and their intervals, with the deal as the unit.
+"""Win rates, leads and their intervals, with the deal as the unit.
 
 The games of one deal are not independent, so a deal counts as one sample whose value is its mean result.
 How widely those values spread gives an effective number of games, and the interval is Agresti and Coull's
@@ -9,6 +9,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import Self
 
 import numpy as np
 
@@ -22,10 +23,11 @@ ELO_PER_LOGIT = 400 / math.log(10)
 # The spread starts as if from this many all-or-nothing deals, so that few or uniform results cannot
 # collapse an interval. Three makes it agree with the rule of three when every deal is split.
 _CAUTIOUS_DEALS = 3
+_FEWEST_DEALS_FOR_A_LEAD = 4
 
 
 @dataclass(frozen=True)
-class Rate:
+class Sums:
     """Sums over deals of their games and points. They are whole numbers, so the order of adding is moot."""
 
     deals: int = 0
@@ -36,7 +38,7 @@ class Rate:
     products: int = 0
 
     @classmethod
-    def of(cls, points: Array, games: Array | int) -> "Rate":
+    def of(cls, points: Array, games: Array | int) -> Self:
         """From the points of each deal, and the games that it had."""
         points = points.astype(np.int64, copy=False)
         total, squared = int(points.sum()), int(points @ points)
@@ -46,38 +48,90 @@ class Rate:
         deals = int(np.count_nonzero(games))
         return cls(deals, int(games.sum()), total, int(games @ games), squared, int(games @ points))
 
-    def __add__(self, other: "Rate") -> "Rate":
-        return Rate(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    def _squared_distance(self, points: int, games: int) -> int:
+        """Of the deals' points from ``points`` in ``games`` games, times the square of ``games``."""
+        crossed = 2 * points * games * self.products
+        return self.points_squared * games**2 - crossed + points**2 * self.games_squared
+
+
+class Lead(Sums):
+    """Its points are pay-off cards."""
+
+    @property
+    def mean(self) -> float:
+        return self.points / self.games if self.games else math.nan
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Student's 95% interval of the mean."""
+        if self.deals < _FEWEST_DEALS_FOR_A_LEAD:
+            return math.nan, math.nan
+        freedom = self.deals - 1
+        variance = self._squared_distance(self.points, self.games) * self.deals / freedom / self.games**4
+        half = _student(freedom) * math.sqrt(variance)
+        return self.mean - half, self.mean + half
+
+
+def _student(freedom: int) -> float:
+    """Student's counterpart of Z, by Fisher's series. Importing SciPy takes longer than a small run."""
+    terms = (
+        (Z**3 + Z) / 4,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+    )
+    return Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
+class Rate(Sums):
+    """Its points are WIN for each win."""
 
     @property
     def mean(self) -> float:
         return self.points / (WIN * self.games) if self.games else math.nan
 
     @property
+    def effective_deals(self) -> float:
+        """The deals, or fewer if some have more games than others."""
+        return self.games**2 / self.games_squared
+
+    @property
     def effective_games(self) -> float:
         """How many independent wins or losses would say as much."""
         games, points = self.games, self.points
-        residuals = self.points_squared * games**2 - 2 * points * games * self.products
-        residuals += points**2 * self.games_squared
         widest = points * (WIN * games - points) * self.games_squared  # If every deal were all or nothing.
-        spread = residuals / widest if widest else 1.0
+        spread = self._squared_distance(points, games) / widest if widest else 1.0
         cautious = (spread * self.deals + _CAUTIOUS_DEALS) / (self.deals - 1 + _CAUTIOUS_DEALS)
-        return games**2 / self.games_squared / min(cautious, 1.0)
+        return self.effective_deals / min(cautious, 1.0)
 
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% interval of the mean."""
         if not self.games:
             return math.nan, math.nan
-        trials = self.effective_games + Z**2
-        centre = (self.mean * self.effective_games + Z**2 / 2) / trials
-        half = Z * math.sqrt(centre * (1 - centre) / trials)
-        return max(centre - half, 0.0), min(centre + half, 1.0)
+        low, high = _agresti_coull(self.mean, self.effective_games)
+        # Next to a clean sweep, a few split deals would count as many games, and so give a higher bound than
+        # the sweep itself. Each bound is therefore held to that of all-or-nothing deals, with a split deal
+        # counted as the square of its distance from the sweep. Elsewhere that is the looser of the two.
+        whole = WIN**2 * self.games_squared
+        lost, won = self._squared_distance(WIN, 1) / whole, self._squared_distance(0, 1) / whole
+        low = min(low, _agresti_coull(1 - lost, self.effective_deals)[0])
+        high = max(high, _agresti_coull(won, self.effective_deals)[1])
+        return max(low, 0.0), min(high, 1.0)
 
     @property
     def p_value(self) -> float:
         """Two-sided, against an even match."""
         return math.erfc(abs(self.mean - 0.5) * math.sqrt(2 * self.effective_games))
+
+
+def _agresti_coull(mean: float, games: float) -> tuple[float, float]:
+    trials = games + Z**2
+    centre = (mean * games + Z**2 / 2) / trials
+    half = Z * math.sqrt(centre * (1 - centre) / trials)
+    return centre - half, centre + half
 
 
 def elo_of(win_rate: float) -> float:

@@ -1,12 +1,13 @@
 """The generalised sequential probability ratio test that chess engine testers use, on deals."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from spite.jit.decorators import Array
-from spite.stats.rates import win_rate_of
+from spite.stats.rates import ELO_PER_LOGIT, win_rate_of
 from spite.support.errors import InputError
 from spite.support.values import real_number
 
@@ -39,11 +40,14 @@ class Hypotheses:
     def bounds(self) -> tuple[float, float]:
         return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
 
-    def llr(self, counts: Array) -> float:
-        """The log-likelihood ratio. ``counts`` has the deals at each mean result, evenly from 0 to 1."""
+    def llr(self, counts: Array, mean_of: Callable[[float], float] = win_rate_of) -> float:
+        """The log-likelihood ratio. ``counts`` has the deals at each mean result, evenly from 0 to 1.
+
+        ``mean_of`` gives the mean result that goes with a lead.
+        """
         counts = np.maximum(counts, _EMPTY_COUNT)
         null, alternative = (
-            _likeliest(counts / counts.sum(), win_rate_of(elo)) for elo in (self.elo0, self.elo1)
+            _likeliest(counts / counts.sum(), mean_of(elo)) for elo in (self.elo0, self.elo1)
         )
         return float(counts @ np.log(alternative / null))
 
@@ -82,14 +86,44 @@ class SequentialTest:
         while len(half_points) and self.verdict == UNDECIDED:
             due = self._next_look - self.deals
             counted, half_points = half_points[:due], half_points[due:]
-            self._counts += np.bincount(counted, minlength=len(self._counts))
+            self._count(counted)
             self.deals += len(counted)
             if self.deals == self._next_look:
                 self._look()
 
+    def _count(self, half_points: Array) -> None:
+        self._counts += np.bincount(half_points.ravel(), minlength=len(self._counts))
+
+    def _mean_of(self, lead: float) -> float:
+        return win_rate_of(lead)
+
     def _look(self) -> None:
-        self.looks.append((self.deals, self.hypotheses.llr(self._counts)))
+        self.looks.append((self.deals, self.hypotheses.llr(self._counts, self._mean_of)))
         self._next_look += max(self.deals // _DEALS_PER_LOOK, 1)
         lower, upper = self.hypotheses.bounds
         if not lower < self.llr < upper:
             self.verdict = STRONGER if self.llr >= upper else NOT_STRONGER
+
+
+class PairedTest(SequentialTest):
+    """For two candidates that play the same deals against a third. Each deal is a row of both their results.
+
+    What is tested is the difference between their results in a deal, in which the luck of the cards cancels.
+    """
+
+    def __init__(self, hypotheses: Hypotheses, games_a_deal: int) -> None:
+        super().__init__(hypotheses, 2 * games_a_deal)
+        self._most = 2 * games_a_deal  # Half points that one candidate can get from a deal.
+        self._half_points = 0  # Of both.
+
+    def _count(self, half_points: Array) -> None:
+        self._half_points += int(half_points.sum())
+        super()._count(half_points[:, 0] - half_points[:, 1] + self._most)
+
+    def _mean_of(self, lead: float) -> float:
+        """From the two win rates that are this many Elo apart, and add up to what has been seen."""
+        both = (self._half_points + self._most) / (self._most * (self.deals + 1))  # With one even deal more.
+        ratio = math.exp(lead / ELO_PER_LOGIT)  # Of their odds. The second one's odds solve a quadratic.
+        a, b = ratio * (2 - both), (ratio + 1) * (1 - both)
+        odds = (math.sqrt(b * b + 4 * a * both) - b) / (2 * a)
+        return 0.5 + both / 2 - odds / (1 + odds)

@@ -8,7 +8,7 @@ from typing import Any
 
 from spite.engine.state import ENDINGS
 from spite.stats.rates import Rate, significant
-from spite.stats.ratings import elo_ratings
+from spite.stats.ratings import elo_ratings, linked_groups
 from spite.stats.tally import DRAWN, LOST, WON, Side, Tally
 from spite.support.display import Records
 from spite.support.values import choice
@@ -26,6 +26,7 @@ def rate_fields(rate: Rate, prefix: str = "") -> dict[str, float]:
 class Summary:
     tally: Tally
     names: Sequence[str]
+    anchor: str | None = None  # The agent whose rating is 0.
 
     @cached_property
     def pairings(self) -> Records:
@@ -36,13 +37,19 @@ class Summary:
 
     @cached_property
     def ratings(self) -> Records:
-        elos, errors = (values.tolist() for values in elo_ratings(self.tally, len(self.names)))
+        anchor = None if self.anchor is None else self.names.index(self.anchor)
+        elos, errors = (values.tolist() for values in elo_ratings(self.tally, len(self.names), anchor))
         records = [
             {"agent": name, "elo": elo, "low": elo - error, "high": elo + error}
             for agent, (name, elo, error) in enumerate(zip(self.names, elos, errors, strict=True))
             if agent in self.tally.agents
         ]
         return sorted(records, key=lambda record: -record["elo"])
+
+    @property
+    def groups(self) -> list[list[str]]:
+        """The agents that games link. Ratings from different groups cannot be compared."""
+        return [[self.names[agent] for agent in group] for group in linked_groups(self.tally)]
 
     @cached_property
     def agents(self) -> Records:
@@ -54,6 +61,7 @@ class Summary:
                 **_course(side),
                 "forfeits": side.forfeits,
                 "seconds_per_move": self.tally.seconds_per_move(agent),
+                **_lead_interval(side),
             }
             for agent, side in sorted(self.tally.agents.items())
         ]
@@ -120,6 +128,7 @@ class Summary:
             **_course(side),
             "seconds_per_move_a": self.tally.seconds_per_move(a, b),
             "seconds_per_move_b": self.tally.seconds_per_move(b, a),
+            **_lead_interval(side),
         }
 
 
@@ -127,6 +136,10 @@ def _results(side: Side) -> dict[str, Any]:
     results = side.results.sum(axis=0).tolist()
     counts = {"games": sum(results), "wins": results[WON], "draws": results[DRAWN], "losses": results[LOST]}
     return counts | rate_fields(side.wins)
+
+
+def _lead_interval(side: Side) -> dict[str, float]:
+    return dict(zip(("margin_low", "margin_high"), side.lead.interval, strict=True))
 
 
 def _course(side: Side) -> dict[str, Any]:

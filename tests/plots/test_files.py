@@ -24,7 +24,7 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
-        self.links += [value for name, value in attributes if name in ("src", "href")]
+        self.links += [value for name, value in attributes if name in ("src", "srcset", "href")]
 
     def handle_data(self, data):
         self.text += data
@@ -65,14 +65,18 @@ def test_self_play_has_no_ratings_to_draw(tmp_path):
     assert saved(run) == [*DISTRIBUTIONS, "course"]
 
 
-def test_a_game_that_cannot_be_replayed_is_left_out_unless_asked_for(tmp_path):
+def test_a_game_that_cannot_be_replayed_is_left_out_unless_asked_for(tmp_path, monkeypatch):
     def first(view, legal):
         return legal[0]
 
-    run = spite.run_tournament([first, first], games=2, out=tmp_path, **QUIET)
-    assert saved(run) == DISTRIBUTIONS
+    run = spite.run_tournament([first, first], games=2, record=1, out=tmp_path, **QUIET)
+    assert saved(run) == [*DISTRIBUTIONS, "course"]
     with pytest.raises(spite.InputError, match="was not recorded"):
-        saved(run, game=0)
+        saved(run, game=1)
+    monkeypatch.setattr("spite.runs.storing._RECORDS_A_TABLE", 0)
+    assert (
+        saved(spite.run_tournament([first, first], games=2, out=tmp_path / "bare", **QUIET)) == DISTRIBUTIONS
+    )
 
 
 def test_a_tuning_run_is_reported_with_its_pictures(tuning):

@@ -53,3 +53,19 @@ def test_bad_or_changed_bounds_are_refused(compare):
     compare(STRONG, WEAK, games=10, out="run")
     with pytest.raises(InputError, match=r"elo1 was 10\.0 and is now 5\.0"):
         compare(STRONG, WEAK, elo1=5, out="run")
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "bounds", "verdict", "said"),
+    [
+        (WEAK, STRONG, (-400, -300), "above elo0", f"{WEAK} is less than 400 Elo behind {STRONG}"),
+        (STRONG, WEAK, (300, 400), "below elo1", f"{STRONG} leads {WEAK} by less than 400 Elo"),
+        (STRONG, "random", (-20, 20), "stronger", f"{STRONG} is stronger than random"),
+        ("random", STRONG, (100, 200), "not stronger", f"random is not stronger than {STRONG}"),
+    ],
+)
+def test_the_verdict_is_what_the_bounds_showed(compare, a, b, bounds, verdict, said):
+    result = compare(a, b, elo0=bounds[0], elo1=bounds[1], alpha=0.001, beta=0.001)
+    assert result.to_dict()["verdict"] == verdict
+    assert said in str(result)
+    assert ("stronger" in str(result)) == ("stronger" in verdict)

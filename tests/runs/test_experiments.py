@@ -6,6 +6,7 @@ import pytest
 
 import spite
 from spite import InputError, Rules
+from spite.runs.experiment_file import read_experiment
 
 EXPERIMENT = """\
 title = "Kings"
@@ -90,6 +91,27 @@ def test_an_agent_can_be_swept_against_its_own_defaults(in_tmp_path):
     assert spares == {"greedy": 1, "greedy (fixed)": spite.load_agent("greedy").params["spare"]}
 
 
+def test_a_field_below_the_agents_does_not_become_one(run):
+    text = 'games = 2\n[agents]\nfirst = "greedy"\nsecond = "random"\n'
+    assert run(text).agents["agent"].tolist() == ["first", "second"]
+    for line in ('against = "random"', 'Against = ["random"]', "seed = 1"):
+        with pytest.raises(InputError, match=r"is below the line \[agents\].*move it to the top"):
+            run(text + line)
+
+
+def test_the_seed_can_be_swept(run, play):
+    result = run('agents = ["greedy", "random"]\ngames = 4\n[sweep]\nseed = [7, 8]')
+    assert result.pairings["seed"].tolist() == [7, 8]
+    assert result.cells[1][1].games().equals(play(["greedy", "random"], games=4, seed=8).games())
+    assert run('agents = ["greedy", "random"]\ngames = 4\n[sweep]\nseed = [6, 7, 8]').played == 12
+
+
+def test_a_parameter_named_like_a_column_can_be_swept():
+    design = read_experiment({"agents": ["montecarlo", "greedy"], "sweep": {"turns": [1, 2]}})
+    assert design.sweep == {"montecarlo.turns": [1, 2]}
+    assert [cell.setup.agents[0].params["turns"] for cell in design.cells] == [1, 2]
+
+
 def test_files_as_people_save_them(run):
     clean = untimed(run(out="clean"))
     shouted = re.sub(
@@ -124,6 +146,9 @@ def test_paths_are_relative_to_the_file_and_cells_stay_in_the_folder(run):
         ("[5, 8]", "[]", "sweep: payoff: has no values"),
         ("[5, 8]", "[5, 80]", "payoff = 80.*the largest payoff that fits"),
         ("[5, 8]", "{ from = 1, to = 1_000_000_000 }", "2,000,000,000 cells are over the limit of 1,000"),
+        ("[5, 8]", "{ from = 0, to = 1e300, step = 1e-300 }", "payoff: gives far more cells than the limit"),
+        ("[5, 8]", "[5, 8]\nrecord = 2", r"'record' is below the line \[sweep\]"),
+        ("= true", "= true\ndescription = 'x'", r"'description' is below the line \[rules\]"),
         ("step = 2", "step = 0", "steps of 0"),
         ("to = 2", "to = 60", "sweep: greedy.king_reach: .*too large"),
         ("payoff = [5, 8]", "king_reach = [1]", "swept twice"),

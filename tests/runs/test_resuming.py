@@ -194,7 +194,7 @@ def test_recorded_games_of_format_1_still_replay():
 
 @pytest.mark.parametrize(
     ("before", "after", "recorded", "warned"),
-    [(2, 8, 2, True), (2, 2, 2, False), (2, 0, 2, False), (4, 8, 8, False), (8, 0, 4, False)],
+    [(2, 8, 2, True), (2, 2, 2, False), (2, 0, 2, False), (4, 8, 8, False), (8, 6, 6, False)],
 )
 def test_going_on_with_another_record_says_what_is_recorded(play, capsys, before, after, recorded, warned):
     def first(view, legal):

@@ -1,0 +1,170 @@
+"""Several runs as one tournament."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spite.agents.base import comparable
+from spite.arena.batch import Batch
+from spite.runs.experiment import Experiment
+from spite.runs.manifest import differences
+from spite.runs.parts import DamagedPart, Part, games_frame, games_table
+from spite.runs.run import load_run
+from spite.runs.shared_deals import by_deal, ignore, tally_of
+from spite.runs.stored import StoredGames, leave_out
+from spite.runs.summary_text import deals_text, rules_text
+from spite.runs.tournament import Tournament
+from spite.stats.summary import Summary
+from spite.support.errors import InputError
+from spite.support.files import PathLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class PooledRuns(Tournament):
+    """Its ``folder`` is the first run's, and so are the games that it replays."""
+
+    def __init__(self, folders: Sequence[PathLike]) -> None:
+        named = {Path(folder).resolve(): folder for folder in folders}.values()
+        self._members = [member for folder in named for member in _members_of(folder)]
+        runs = [member._run for member in self._members]
+        if not runs:
+            raise InputError("these runs have no games yet")
+        for run in runs[1:]:
+            _check_alike(runs[0], run)
+        agents, self._runs = _numbered_alike(runs)
+        self._run, self._folder = runs[0], runs[0].folder
+        self._summary = Summary(tally_of(self._runs, ignore), list(agents))
+        self._title = f"{len(runs)} runs of {len(agents)} agents"
+        self._manifest = {
+            "kind": "tournament",
+            "runs": [str(run.folder) for run in runs],
+            "rules": runs[0].rules.to_dict(),
+            "agents": agents,
+        }
+
+    @property
+    def finished(self) -> bool:
+        return all(member.finished for member in self._members)
+
+    def games(self, columns: Sequence[str] | None = None) -> "pd.DataFrame":
+        """A row a game, with the folder that it comes from as ``run``."""
+        import pandas as pd
+
+        rows = {run.folder: [run.schedule.rows(range(0))] for run in self._runs}
+        for pieces in by_deal(self._runs, leave_out):
+            for run, batch in pieces:
+                rows[run.folder].append(batch.rows)
+        frames = []
+        for folder, stretches in rows.items():
+            joined = Batch.join(list(map(Batch, stretches))).rows
+            table = games_table(
+                joined[joined["game"].argsort()], self._summary.names, self.rules.players, columns
+            )
+            frames.append(games_frame([table]).assign(run=str(folder)))
+        return pd.concat(frames, ignore_index=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        seeds = {run.seed for run in self._runs}
+        about = {
+            "seed": seeds.pop() if len(seeds) == 1 else None,
+            "same_deals": all(run.schedule.same_deals for run in self._runs),
+            "runs": self.manifest["runs"],
+            "repeated_games": self._repeated,
+        }
+        return super().to_dict() | about
+
+    def _default_output(self, name: str) -> Path:
+        return self.folder / f"pooled-{name}"  # The first run's own stay as they are.
+
+    @property
+    def _repeated(self) -> int:
+        return sum(member.played for member in self._members) - self.played
+
+    def _heading(self) -> str:
+        about = [f"{self.played:,} games from {len(self._runs)} runs", rules_text(self.rules)]
+        lines = [", ".join([*about, *deals_text(self._run.manifest["positions"], False)])]
+        if self._repeated:
+            lines.append(f"{self._repeated:,} more repeat a game of another run, and are not counted again.")
+        lines += [f"{member.folder} is unfinished." for member in self._members if not member.finished]
+        for run, pooled in zip(self._members, self._runs, strict=True):
+            renamed = zip(run._run.names, (pooled.names[agent] for agent in pooled.numbers), strict=True)
+            lines += [
+                f"{new} is the {old} of {run.folder}, since that name has several versions."
+                for old, new in renamed
+                if old != new
+            ]
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"<Tournament of {len(self._runs)} pooled runs>"
+
+
+def _members_of(folder: PathLike) -> list[Tournament]:
+    if isinstance(run := load_run(folder), Experiment):
+        return [cell for _, cell in run.cells]
+    if isinstance(run, Tournament):
+        return [run]
+    raise InputError(
+        f"{folder}: a {run._kind} cannot be pooled, only tournaments, comparisons and experiments"
+    )
+
+
+def _check_alike(first: StoredGames, other: StoredGames) -> None:
+    ours, theirs = first.rules.to_dict(), other.rules.to_dict()
+    if changed := [
+        f"{name} is {ours[name]} and {theirs[name]}" for name in ours if ours[name] != theirs[name]
+    ]:
+        raise InputError(f"{first.folder} and {other.folder} have different rules: {'; '.join(changed)}")
+    if first.manifest["positions"] != other.manifest["positions"]:
+        raise InputError(f"{first.folder} and {other.folder} do not start from the same positions")
+
+
+@dataclass(frozen=True)
+class _Renumbered(StoredGames):
+    """A run whose agents have the names and numbers of the pool."""
+
+    numbers: Sequence[int]  # By their number in the run.
+
+    def batches(self, on_damage: Callable[[Part, DamagedPart], None] = leave_out) -> Iterator[Batch]:
+        for batch in super().batches(on_damage):  # Its rows take their agents from the schedule.
+            batch.forfeits = [replace(each, agent=self.numbers[each.agent]) for each in batch.forfeits]
+            batch.timed_moves, batch.nanoseconds = (
+                Counter({(table, self.numbers[agent]): value for (table, agent), value in timings.items()})
+                for timings in (batch.timed_moves, batch.nanoseconds)
+            )
+            yield batch
+
+
+def _numbered_alike(runs: Sequence[StoredGames]) -> tuple[dict[str, Any], list[_Renumbered]]:
+    """The pool's agents by name, and the runs. Two versions under one name are numbered, as within a run."""
+    agents: dict[str, Any] = {}
+    entered = [[_enter(agents, *agent) for agent in run.manifest["agents"].items()] for run in runs]
+    names, renumbered = list(agents), []
+    for run, its_names in zip(runs, entered, strict=True):
+        numbers = list(map(names.index, its_names))
+        tables = tuple(tuple(numbers[agent] for agent in table) for table in run.schedule.tables)
+        fields = vars(run) | {"names": names, "schedule": replace(run.schedule, tables=tables)}
+        renumbered.append(_Renumbered(**fields, numbers=numbers))
+    return agents, renumbered
+
+
+def _enter(agents: dict[str, Any], name: str, identity: dict[str, Any]) -> str:
+    stem = _stem(name)
+    for known in (name, *(each for each in agents if _stem(each) == stem)):
+        if known in agents and not any(differences(comparable(agents[known], identity), identity, "")):
+            return known
+    number = 1
+    while name in agents:
+        number += 1
+        name = f"{stem} #{number}"
+    agents[name] = identity
+    return name
+
+
+def _stem(name: str) -> str:
+    return re.sub(r" #\d+$", "", name)
