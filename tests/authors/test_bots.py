@@ -44,6 +44,14 @@ def bot(write):
     )
 
 
+def card_moved(game, move):
+    source, view = NOTATION[move].partition("-")[0], game.view()
+    mover = view["players"][view["seat"]]
+    if source[0] == "D":
+        return mover["discards"][int(source[1]) - 1][-1]
+    return int(source[1:]) if source[0] == "H" else {"P": mover["payoff_top"], "pass": None}[source]
+
+
 def test_messages_follow_the_protocol(bot):
     rules = Rules.load("skipbo", players=3, payoff=3, max_turns=12)
     rows, played = play(bot(), rules=rules, games=2)
@@ -64,7 +72,7 @@ def test_messages_follow_the_protocol(bot):
                 expected = {"view": game.view(), "legal": game.legal_moves(), "history": history}
                 assert next(messages) == {"type": "move", **expected}
                 history = []
-            history.append({"seat": game.to_move, "move": NOTATION[move]})
+            history.append({"seat": game.to_move, "move": NOTATION[move], "card": card_moved(game, move)})
             game.play(NOTATION[move])
         result = game.result
         assert next(messages) == {

@@ -75,7 +75,7 @@ def test_a_class_gets_start_history_and_end_and_is_made_once():
 
         def move(self, view, legal, history):
             assert view["seat"] == self.seat and view.rules == SHORT
-            assert self.last is None or history[0] == {"seat": self.seat, "move": self.last}
+            assert self.last is None or (history[0]["seat"], history[0]["move"]) == (self.seat, self.last)
             self.last = legal[0]
             return legal[0]
 
@@ -163,7 +163,7 @@ def test_an_exception_or_an_illegal_move_forfeits(agent, cause):
 def test_a_forfeit_keeps_what_was_printed_and_the_authors_traceback(capsys):
     output = play(raising)[1].forfeits[0].output
     assert output.startswith("about to divide\nTraceback") and "return 1 / 0" in output
-    assert "_python.py" not in output
+    assert "python.py" not in output
     assert capsys.readouterr().out == ""
 
 
