@@ -79,10 +79,3 @@ def announcing_compiles() -> Iterator[None]:
     """Tell the user why there is a wait, if something has to be compiled because it is not in the cache."""
     with event.install_listener("numba:compile", _CompileNotice()):
         yield
-
-
-def _cache_root() -> Any:
-    from spite.jit.cache import code_file
-    from numba.core.registry import cpu_target
-
-    return code_file("", cpu_target.target_context).parent

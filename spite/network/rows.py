@@ -23,25 +23,28 @@ class RowSum(NamedTuple):
 
     sums: Lanes
     weights: Array
+    groups: int  # A bit for each group of inputs that it takes. The compiler drops the others' code.
 
 
 Rows: TypeAlias = Any  # A RowSum or a record of `row_list`.
 
 
-def add_row(rows: Rows, row: int) -> Rows:
-    return _add_to_sum(rows, row) if isinstance(rows, RowSum) else _add_to_list(rows, row)
+def add_row(rows: Rows, row: int, group: int = 1) -> Rows:
+    return (_add_to_sum if isinstance(rows, RowSum) else _add_to_list)(rows, row, group)
 
 
 @overload(add_row, jit_options=HELPER_OPTIONS, strict=False)
-def _compiled_add_row(rows: types.Type, row: types.Type) -> Any:
+def _compiled_add_row(rows: types.Type, row: types.Type, group: Any = 1) -> Any:
     return _add_to_list if isinstance(rows, types.Record) else _add_to_sum
 
 
-def _add_to_sum(rows: RowSum, row: int) -> RowSum:
-    return RowSum(add(rows.sums, rows.weights[row]), rows.weights)
+def _add_to_sum(rows: RowSum, row: int, group: int = 1) -> RowSum:
+    if not rows.groups & group:
+        return rows
+    return RowSum(add(rows.sums, rows.weights[row]), rows.weights, rows.groups)
 
 
-def _add_to_list(rows: Record, row: int) -> Record:
+def _add_to_list(rows: Record, row: int, group: int = 1) -> Record:
     rows["numbers"][rows["count"]] = row
     rows["count"] += 1
     return rows

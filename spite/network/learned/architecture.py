@@ -5,14 +5,23 @@ from pathlib import Path
 
 import numpy as np
 
-from spite.jit.decorators import Record, kernel
+from spite.engine.state import PILE_ROOM
+from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import address_of, new_record, record_reader
 from spite.network.architecture import Architecture
 from spite.network.lanes import add, store, weigh_squares, zeros_of
-from spite.network.learned.inputs import INPUTS, LAYOUT, ROWS, add_plan_inputs, add_view_inputs
+from spite.network.learned.inputs import (
+    INPUTS,
+    LAYOUT,
+    OF_CARDS,
+    OF_CENTRE,
+    ROWS,
+    add_plan_inputs,
+    add_view_inputs,
+)
 from spite.network.rows import RowSum
 from spite.search.evaluation import Evaluation
-from spite.search.outlook import CARD
+from spite.search.outlook import CARD, PLAN_ENDS
 
 UNITS = 128  # Twice as many would not fit in AVX2's registers.
 OUTPUT_SHIFT = 11
@@ -21,7 +30,16 @@ OUTPUT_MAX = 1023  # Keeps the output's sum within 32 bits.
 WEIGHTS = np.dtype([("hidden", "<i2", (ROWS, UNITS)), ("output", "<i2", (UNITS,))], align=True)
 _weights_at = record_reader(WEIGHTS)
 
-NETWORK = np.dtype([("view_sums", "i2", (UNITS,)), ("weights", "i8"), ("inputs", INPUTS)], align=True)
+NETWORK = np.dtype(
+    [
+        ("view_sums", "i2", (UNITS,)),
+        ("centre_sums", "i2", (UNITS,)),  # Those plus the inputs OF_CENTRE, which many plans in a row share.
+        ("centre", "i8"),  # The `_centre_key` that they are for.
+        ("weights", "i8"),
+        ("inputs", INPUTS),
+    ],
+    align=True,
+)
 _network_at = record_reader(NETWORK)
 _zeros = zeros_of(UNITS)
 
@@ -35,7 +53,8 @@ def network_evaluation(weights: Record) -> Evaluation:
 @kernel
 def _prepare(view: Record, outlook: Record) -> int:
     network = _network_at(outlook["memory"])
-    nothing = RowSum(_zeros(), _weights_at(network["weights"])["hidden"])
+    nothing = RowSum(_zeros(), _weights_at(network["weights"])["hidden"], OF_CARDS | OF_CENTRE)
+    network["centre"] = 0
     store(add_view_inputs(nothing, view, network["inputs"]).sums, network["view_sums"])
     return 0
 
@@ -43,10 +62,20 @@ def _prepare(view: Record, outlook: Record) -> int:
 @kernel
 def _evaluate(view: Record, outlook: Record) -> int:
     network = _network_at(outlook["memory"])
-    weights = _weights_at(network["weights"])
-    of_view = RowSum(add(_zeros(), network["view_sums"]), weights["hidden"])
-    sums = add_plan_inputs(of_view, view, outlook, network["inputs"]).sums
+    weights, inputs = _weights_at(network["weights"]), network["inputs"]
+    if (centre := _centre_key(outlook)) != network["centre"]:
+        rows = RowSum(add(_zeros(), network["view_sums"]), weights["hidden"], OF_CENTRE)
+        store(add_plan_inputs(rows, view, outlook, inputs).sums, network["centre_sums"])
+        network["centre"] = centre
+    rows = RowSum(add(_zeros(), network["centre_sums"]), weights["hidden"], OF_CARDS)
+    sums = add_plan_inputs(rows, view, outlook, inputs).sums
     return CARD * outlook["lead"] + (weigh_squares(sums, weights["output"]) >> OUTPUT_SHIFT)
+
+
+@helper
+def _centre_key(outlook: Record) -> int:
+    """All that the inputs OF_CENTRE depend on within one view, as a number that is never 0."""
+    return (outlook["wanted"] * PILE_ROOM + outlook["stock_size"]) * PLAN_ENDS + outlook["end"]
 
 
 @kernel

@@ -35,15 +35,17 @@ _GAPS = QUEEN + 2  # See GAP.
 _WINDOW = 16  # Which of four ranks in a row are in a set.
 _MOST_LEAD, _MOST_LACKING = 12, 5
 
+# The inputs OF_CENTRE follow from the view, the centre and how the plan ends. No discard changes them.
+OF_CARDS, OF_CENTRE = 1, 2
 _shapes: list[tuple[int, ...]] = []
 
 
-def _input(*shape: int) -> tuple[int, int, int]:
-    """Reserve the rows of an input of up to three numbers. Return its first row and its strides."""
+def _input(*shape: int, group: int = OF_CARDS) -> tuple[int, int, int, int]:
+    """Reserve the rows of an input of up to three numbers. Return its first row, strides and group."""
     first = sum(map(prod, _shapes))
     _shapes.append(shape)
     _, second, third = (*shape, 1, 1)[:3]
-    return first, second * third, third
+    return first, second * third, third, group
 
 
 # Of the view. The rival is the next player.
@@ -56,17 +58,17 @@ _RIVALS_PILE_GAP = _input(_GAPS, 4)
 _RIVALS_DISCARDS = _input(16)
 _UNSEEN = _input(4, 8)
 # Of the race.
-_LEAD = _input(2 * _MOST_LEAD + 1)
-_LAST_CARDS = _input(8, 8, PLAN_ENDS)
-_STOCK = _input(16, 5)
-_PAYOFFS = _input(_CARDS, _CARDS)
-_RIVAL_COVERS = _input(_WINDOW)
+_LEAD = _input(2 * _MOST_LEAD + 1, group=OF_CENTRE)
+_LAST_CARDS = _input(8, 8, PLAN_ENDS, group=OF_CENTRE)
+_STOCK = _input(16, 5, group=OF_CENTRE)
+_PAYOFFS = _input(_CARDS, _CARDS, group=OF_CENTRE)
+_RIVAL_COVERS = _input(_WINDOW, group=OF_CENTRE)
 _LACKING = _input(_MOST_LACKING + 1, _MOST_LACKING + 1, PLAN_ENDS)
 _IN_REACH = _input(QUEEN + 1, PLAN_ENDS)
 # Of each centre stack.
-_STACK = _input(_CARDS, PLAN_ENDS, 2)
-_STACK_GAPS = _input(_GAPS, _GAPS)
-_STACK_THREAT = _input(_MOST_LACKING + 1, _GAPS, 2)
+_STACK = _input(_CARDS, PLAN_ENDS, 2, group=OF_CENTRE)
+_STACK_GAPS = _input(_GAPS, _GAPS, group=OF_CENTRE)
+_STACK_THREAT = _input(_MOST_LACKING + 1, _GAPS, 2, group=OF_CENTRE)
 _STACK_WAY = _input(_MOST_LACKING + 1, _GAPS, 2)
 _STACK_NEXT = _input(_WINDOW, _WINDOW)
 # Of the hand, and of each rank in it.
@@ -125,8 +127,8 @@ INPUTS = np.dtype(
 
 
 @helper
-def _add(rows: Rows, kind: tuple[int, int, int], first: int, second: int, third: int) -> Rows:
-    return add_row(rows, kind[0] + first * kind[1] + second * kind[2] + third)
+def _add(rows: Rows, kind: tuple[int, int, int, int], first: int, second: int, third: int) -> Rows:
+    return add_row(rows, kind[0] + first * kind[1] + second * kind[2] + third, kind[3])
 
 
 @helper
