@@ -63,7 +63,8 @@ def _prepare(view: Record, outlook: Record) -> int:
 def _evaluate(view: Record, outlook: Record) -> int:
     network = _network_at(outlook["memory"])
     weights, inputs = _weights_at(network["weights"]), network["inputs"]
-    if (centre := _centre_key(outlook)) != network["centre"]:
+    centre = _centre_key(outlook)
+    if centre != network["centre"]:
         rows = RowSum(add(_zeros(), network["view_sums"]), weights["hidden"], OF_CENTRE)
         store(add_plan_inputs(rows, view, outlook, inputs).sums, network["centre_sums"])
         network["centre"] = centre
