@@ -104,9 +104,10 @@ def loss(position: Game | Mapping[str, Any], moves: Plan | Sequence[str] | str) 
     stop short are finished as the judge would.
     """
     if isinstance(position, Game):
-        turn = turn_from(position, _notation(_parsed(moves)))
-        if ended := [move for move in turn.moves[:-1] if not is_play(move)]:
+        names = _notation(_parsed(moves))
+        if ended := [move for move in names[:-1] if not is_play(move)]:
             raise InputError(f"{ended[0]} ends the turn, so no move can follow it")
+        turn = turn_from(position, names)
     else:
         world = Game.sample(position, seed=0)
         turn = turn_from(world, _notation(_checked_plan(world.clone(), moves)))

@@ -79,7 +79,6 @@ def rating(result: Any, *, ax: Axes | None = None) -> Axes:
         ax.plot(row["elo_b"], row["win_rate"], "o", color=_OTHERS, clip_on=False)
         place = {"xytext": (3, 3), "textcoords": "offset points", "rotation": 30}
         ax.annotate(row["b"], (row["elo_b"], row["high"]), fontsize=theme.SMALL, **place)
-    theme.baseline(ax, 0.5)
     theme.in_percent(ax)
     ax.set(ylim=(0, 1.2), yticks=[0, 0.25, 0.5, 0.75, 1])
     title = f"{shortened(result.agent, _NAME_LENGTH)}: {result.elo:+z.0f} Elo on {result.suite}"

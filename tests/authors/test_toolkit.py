@@ -41,7 +41,8 @@ def test_plans_are_legal_distinct_and_best_first(midgame):
 
 @pytest.mark.parametrize("agent", ["lookahead", "learned"])
 def test_evaluate_gives_a_finished_turn_the_value_of_its_plan(agent):
-    game = game_at(hand=[3, 4, 9, 9, K], payoff=11, centre=[2], discards=[[7]], others=[{"payoff": 8}])
+    rival = {"payoff": 8, "hand": [2, 6]}  # It draws three cards as soon as the turn ends.
+    game = game_at(hand=[3, 4, 9, 9, K], payoff=11, centre=[2], discards=[[7]], others=[rival], stock_size=7)
     turns = [plan for plan in toolkit.plans(game.view(), agent=agent) if "-D" in plan.moves[-1]]
     assert len({plan.value for plan in turns}) > 3
     for plan in turns:
@@ -49,6 +50,28 @@ def test_evaluate_gives_a_finished_turn_the_value_of_its_plan(agent):
         for move in plan.moves:
             after.play(move)
         assert toolkit.evaluate(after, 0, agent=agent) == pytest.approx(plan.value, abs=0.002)
+
+
+@pytest.mark.parametrize("agent", ["lookahead", "learned"])
+def test_weigh_gives_any_moves_the_value_that_plans_do(midgame, agent):
+    plans = toolkit.plans(midgame.view(), agent=agent)
+    assert [toolkit.weigh(midgame.view(), plan, agent=agent) for plan in plans] == plans
+    assert toolkit.weigh(midgame.view(), "", agent=agent) == plans[0]
+    view = game_at(hand=[3, 6, 9, 9, 12], payoff=11, centre=[2, 5]).view()
+    orders = ("H3-C1 H6-C2 H9-D1", "H6-C2 H3-C1 H9-D1", "H6-C2 H9-D1")
+    one, other, shorter = (toolkit.weigh(view, moves, agent=agent).value for moves in orders)
+    assert one == other != shorter
+
+
+def test_loss_takes_a_plan_from_a_view_and_a_whole_turn_from_a_game():
+    game = game_at(hand=[6, 9, 9], payoff=[8, 8, 1], centre=[5], others=[{"payoff": [7]}])
+    assert toolkit.loss(game.view(), "H6-C1 H9-D1") > 0.5
+    assert toolkit.loss(game, "P-C2 H6-C1 H9-D1") > 0.5
+    assert toolkit.loss(game.view(), "") == 0
+    with pytest.raises(InputError, match="P-C2 ends the turn or reveals a card"):
+        toolkit.loss(game.view(), "P-C2 H9-D1")
+    with pytest.raises(InputError, match="H9-D1 ends the turn"):
+        toolkit.loss(game, "H9-D1 P-C2")
 
 
 def test_evaluate_knows_a_finished_game():

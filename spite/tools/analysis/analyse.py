@@ -11,10 +11,12 @@ import numpy as np
 
 from spite.engine.state import NOBODY
 from spite.jit.decorators import announcing_compiles
+from spite.runs.manifest import read_manifest
 from spite.runs.replay import Replay, replay
 from spite.runs.stored import StoredGames
 from spite.support.display import for_json
 from spite.support.errors import InputError, shown, suggestion
+from spite.support.files import PathLike
 from spite.support.progress import progress_bar
 from spite.support.values import whole_number
 from spite.tools.analysis.analysis import Analysis, store
@@ -26,6 +28,7 @@ from spite.workers.workers import job_count
 _MOST_GAMES = 10_000
 _MOST_SHOWN = 1000
 _MEASURED_AGAIN = 2  # Times as many decisions as are shown.
+_FEW_DEALS = 4
 _ALL = "all"
 
 
@@ -65,7 +68,7 @@ def analyse(
     The run is a tournament or a comparison, or its folder. The ``worst`` decisions are kept with their
     boards. The findings are also stored in the run's folder, for its report and its plots.
     """
-    stored = StoredGames.open(getattr(run, "folder", run))
+    stored = _games_in(getattr(run, "folder", run))
     agent, worst = _name_in(stored, agent), whole_number("worst", worst, 0, _MOST_SHOWN)
     count, jobs = whole_number("games", games, 1, _MOST_GAMES), job_count(jobs)
     chosen = games_of(stored, agent, count) if game is None else [replay(stored.folder, game)]
@@ -90,6 +93,13 @@ def analyse(
     analysis = Analysis(about | _figures(totals, _ALL) | found)
     store(analysis, stored.folder, None if game is None else chosen[0].game)
     return analysis
+
+
+def _games_in(folder: PathLike) -> StoredGames:
+    manifest = read_manifest(folder)
+    if manifest["kind"] == "rating":
+        raise InputError(f"{folder}: a rating keeps no moves; analyse the folder of a tournament")
+    return StoredGames.open(folder, manifest)
 
 
 def _name_in(run: StoredGames, agent: object) -> str:
@@ -125,12 +135,14 @@ def _totals(run: StoredGames, game: Replay, mistakes: Sequence[_Mistake]) -> _To
 
 
 def _figures(totals: Sequence[_Totals], part: str) -> dict[str, Any]:
-    """The games of one deal are alike, so Student's interval goes by deals where there are several."""
+    """The games of one deal are alike, so Student's interval goes by deals unless there are only a few."""
     from scipy.special import stdtrit
 
     losses = np.array([each.losses[part] for each in totals])
     deals = np.unique([each.deal for each in totals], return_inverse=True)[1]
-    residuals = np.bincount(deals if deals.any() else np.arange(len(losses)), losses - losses.mean())
+    residuals = np.bincount(
+        deals if deals.max() >= _FEW_DEALS else np.arange(len(losses)), losses - losses.mean()
+    )
     mean, units, error = float(losses.mean()), len(residuals), math.nan
     if units > 1:
         error = (

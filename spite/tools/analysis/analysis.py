@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 ANALYSIS_FORMAT = 1
 _FOLDER = "analysis"
 _MAX_BYTES = 20 * MEGABYTE
+_UNBROKEN = '<div style="overflow-wrap:normal">{}</div>'  # The report breaks long names anywhere.
 
 
 class Analysis(Displayable):
@@ -68,13 +69,13 @@ class Analysis(Displayable):
         games = f"{self.games:,} games" if self.games > 1 else f"game {found['course']['game']}"
         interval = f" (95% interval: {_interval_text(found)})" if self.games > 1 else ""
         heading = f"{self.agent} loses {self.loss_per_game:z.2f} cards a game{interval}, in {games}."
-        method = f"That is the lead in pay-off cards that {found['judge']} would have added in its seat."
+        method = f"These are pay-off cards of final lead, against the plans of {found['judge']}."
         kinds = [[each["kind"], KINDS[each["kind"]], *_cells(each)] for each in found["kinds"]]
         phases = [[each["phase"], *_cells(each)] for each in found["phases"]]
         figures = ["cards a game", "95% interval", "mistakes a game"]
         return [
             f"{heading}\n{method}",
-            Grid(["kind", "", *figures], kinds, 2),
+            Grid(["kind", "meaning", *figures], kinds, 2),
             Grid(["phase", *figures], phases),
         ]
 
@@ -96,7 +97,7 @@ class Analysis(Displayable):
 
     def _boards_html(self) -> str:
         return "".join(
-            as_html([above]) + view._repr_html_() + as_html([below])
+            as_html([above]) + _UNBROKEN.format(view._repr_html_()) + as_html([below])
             for above, view, below in self._decisions()
         )
 

@@ -13,7 +13,7 @@ from spite.search.outlook import CARD, WIN
 
 _WIN_IN_CARDS = WIN / CARD
 # The square of the spread. These are fitted to the results of self-play: see docs/analysis.md.
-AT_THE_END, PER_PAYOFF_CARD, PER_STOCK_CARD = 0.3, 0.3, 0.2
+AT_THE_END, PER_PAYOFF_CARD, PER_STOCK_CARD = 2.5, 0.48, 0.28
 _NEWTON_STEPS = 8
 
 

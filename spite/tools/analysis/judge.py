@@ -21,7 +21,7 @@ from spite.tools.analysis.worlds import prospects
 
 JUDGE = "montecarlo"
 
-_WORLDS = range(48)
+_WORLDS = range(64)
 _SECOND_WORLDS = range(_WORLDS.stop, _WORLDS.stop + 512)
 _NOTICEABLE = 0.05  # Cards.
 

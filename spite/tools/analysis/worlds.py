@@ -15,14 +15,14 @@ from spite.engine.sampling import sample_world
 from spite.engine.state import IN_PLAY, NOBODY, new_game, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at, new_record
-from spite.search.outlook import CARD, lead_of
+from spite.search.outlook import CARD, WIN, lead_of
 from spite.search.planner import Planner
-from spite.search.state import search_at
+from spite.search.state import WON, search_at
 from spite.tools.analysis.chances import split_value, spread_of
 from spite.tools.rollouts import JOB, play_out
 
 # The longer the worlds are played, the less of the network's own taste is left in the result.
-ROUNDS = 2
+ROUNDS = 3
 
 _OUTCOME = np.dtype([("lead", "f8"), ("chance", "f8"), ("opened", "f8")], align=True)
 
@@ -76,4 +76,7 @@ def _standing(world: Record, player: Record, seat: int) -> tuple[float, float]:
         return 1.0 * lead_of(view, seat), chance
     call_at(player["policy"], view, player)
     search = search_at(player["memory"])
-    return split_value(search["candidates"][search["best"]]["value"] / CARD, spread_of(view))
+    best = search["candidates"][search["best"]]
+    if best["verdict"] == WON:
+        return (best["value"] - WIN) / CARD, 1.0
+    return split_value(best["value"] / CARD, spread_of(view))

@@ -1,0 +1,92 @@
+"""Rate the built-in agents, and write the rating list into results/: python experiments/make_ratings.py
+
+The games go to runs/ratings, and running it again goes on from there.
+"""
+
+import argparse
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+import spite
+from spite import plots
+
+ROOT = Path(__file__).resolve().parent.parent
+SUITES = ("classic-1", "traditional-1", "skipbo-1", "four-players-1")
+ON_EVERY_SUITE = ("expert", "learned", "hard", "lookahead", "medium", "casual", "greedy", "easy", "random")
+# These take a hundred times as long, so they get one suite and a wider interval.
+SLOW, SLOW_PRECISION = ("master", "montecarlo"), 40
+PAGE = """# The rating list
+
+Each figure is what [`spite rate AGENT --suite SUITE`](../docs/analysis.md#one-number-to-cite) prints: an Elo rating
+with its 95% interval, on a scale where `greedy` is 0. `python experiments/make_ratings.py` writes this page from
+{games:,} games, and [the table as CSV](data/ratings.csv).
+
+{table}
+
+The two agents that sample worlds are rated with `--precision {precision}`, and on one suite only. An agent that is itself
+one of a suite's opponents meets its own copy, so it gets very nearly the rating that the suite fixes for it.
+A star marks a rating that does not explain the results against every opponent. Times are from `{suite}`, on one core
+of the machine in [performance](../docs/performance.md).
+
+![Elo on the classic suite against CPU time for a decision](ratings.png)
+"""
+
+
+def rate_all(folder, jobs):
+    wanted = [(agent, SUITES[0], {"precision": SLOW_PRECISION}) for agent in SLOW]
+    wanted += [(agent, suite, {}) for agent in ON_EVERY_SUITE for suite in SUITES]
+    rows = []
+    for agent, suite, options in wanted:
+        found = spite.rate(agent, suite=suite, out=folder / suite / agent, jobs=jobs, **options)
+        rows.append(
+            {"agent": agent, "suite": suite, "elo": found.elo, "error": found.interval[1] - found.elo}
+            | {"games": found.played, "transitive": found.transitive, "seconds": found.seconds_per_move}
+        )
+    return pd.DataFrame(rows)
+
+
+def markdown(ratings, first):
+    cells = {
+        (row.agent, row.suite): f"{row.elo:+z.0f} ± {row.error:.0f}{'' if row.transitive else ' *'}"
+        for row in ratings.itertuples()
+    }
+    lines = [["agent", *SUITES, "CPU time for a decision"], ["---", *["---:"] * (len(SUITES) + 1)]]
+    for row in first.itertuples():
+        cost = f"{float(f'{row.seconds * 1e6:.2g}'):,g} µs"
+        lines.append([f"`{row.agent}`", *(cells.get((row.agent, suite), "") for suite in SUITES), cost])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def draw(first, path):
+    figure = Figure(figsize=(7, 5), layout="constrained")
+    ax, colours = plots.style(figure.add_subplot()), plots.colours(first["agent"])
+    for row in first.itertuples():
+        ax.errorbar(row.seconds * 1e6, row.elo, row.error, fmt="o", color=colours[row.agent], capsize=3)
+        # A neighbour of the same strength that costs more takes the right-hand side.
+        left = ((first["elo"] - row.elo).abs().lt(40) & first["seconds"].gt(row.seconds)).any()
+        place = {"xytext": (-8 if left else 8, 0), "textcoords": "offset points", "va": "center"}
+        ax.annotate(row.agent, (row.seconds * 1e6, row.elo), ha="right" if left else "left", **place)
+    ax.set(xscale="log", xlabel="CPU time for a decision, in microseconds", ylabel="Elo (greedy is 0)")
+    ax.margins(x=0.16)
+    ax.xaxis.set_major_formatter("{x:,g}")
+    ax.set_title(f"Strength against cost, on {SUITES[0]}", fontweight="bold")
+    figure.savefig(path, dpi=120)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=Path, default=ROOT / "runs" / "ratings")
+    parser.add_argument("--out", type=Path, default=ROOT / "results")
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_args()
+    ratings = rate_all(options.runs, options.jobs)
+    first = ratings[ratings["suite"] == SUITES[0]].sort_values("elo", ascending=False)
+    (options.out / "data").mkdir(parents=True, exist_ok=True)
+    ratings.to_csv(
+        options.out / "data" / "ratings.csv", index=False, float_format="%.4g", lineterminator="\n"
+    )
+    draw(first, options.out / "ratings.png")
+    about = {"games": ratings["games"].sum(), "precision": SLOW_PRECISION, "suite": SUITES[0]}
+    (options.out / "ratings.md").write_text(PAGE.format(table=markdown(ratings, first), **about), "utf-8")
