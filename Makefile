@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-slow test-bounds lint lint-js notebooks results release
+.PHONY: demo test test-slow test-bounds test-lowest lint lint-js notebooks results benchmark release
 
 demo: $(VENV)/has-core
 	$(BIN)/spite tournament random greedy easy casual medium lookahead hard learned montecarlo:worlds=8 --games 100
@@ -19,6 +19,12 @@ test-slow: $(VENV)/has-dev
 test-bounds: $(VENV)/has-test
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -m "not slow" tests/engine/test_against_oracle.py tests/search \
 		tests/authors/test_contract.py tests/envs/test_batch.py
+
+# The oldest versions that pyproject.toml allows, in an environment of their own.
+test-lowest: $(VENV)/has-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
+	$(BIN)/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable . "pytest>=8"
+	.venv-lowest/bin/python -m pytest tests/test_smoke.py
 
 lint: $(VENV)/has-dev
 	$(BIN)/ruff check .
@@ -35,6 +41,9 @@ notebooks: $(VENV)/has-notebooks
 
 results: $(VENV)/has-core
 	$(BIN)/python experiments/make_results.py
+
+benchmark: $(VENV)/has-core
+	$(BIN)/python benchmarks/performance.py $(SECTIONS)
 
 release: $(VENV)/has-test
 	$(BIN)/python tests/released/record.py $(NAME)
