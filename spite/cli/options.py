@@ -18,7 +18,14 @@ RulesName = Annotated[
 Payoff = Annotated[int | None, Option("--payoff", metavar="N", help="Cards in each pay-off pile.")]
 Players = Annotated[int | None, Option("--players", metavar="N", help="Players at a table, from 2 to 6.")]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same games.")]
-Record = Annotated[int, Option("--record", metavar="N", help="Games of each pairing whose moves are stored.")]
+Record = Annotated[
+    int,
+    Option(
+        "--record",
+        metavar="N",
+        help="Games of each pairing whose moves are stored. With 0, up to 200 if an agent is not built in.",
+    ),
+]
 Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Cores to use.  [default: all]")]
 Cluster = Annotated[
     str | None, Option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")

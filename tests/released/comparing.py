@@ -11,6 +11,19 @@ MAY_CHANGE = {
     ("train", "parameters", "games", "default"): "it follows the shipped weights",
 }
 
+# Wrong results that were corrected, by release, observer and subject: how the sentences about them begin.
+# Intervals next to a clean sweep were not monotone in the result, and are now a little wider.
+CORRECTED = {
+    ("0.1.0", "run_opens", "tournament"): (
+        "as JSON > agents > 1 > interval > 1",
+        "as JSON > agents > 1 > clean_interval > 1",
+    ),
+    ("0.1.0", "run_opens", "three-players"): tuple(
+        f"as JSON > ratings > {row} > interval" for row in range(3)
+    ),
+    ("0.1.0", "search_goes_on", "tuning"): ("journal > cross-play > 0 > low",),
+}
+
 REQUIRED = "required"  # The one list that may shrink, and must not grow: what a caller has to give.
 _ROUNDING = 1e-6  # Statistics are floats, whose last digits depend on the machine.
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from released.comparing import breaks
+from released.comparing import CORRECTED, breaks
 from released.observing import OBSERVERS
 from released.releases import FOLDER, archive_of, observe, record_of, recorded, unpack
 
@@ -33,7 +33,10 @@ def files_of(tmp_path_factory):
 @pytest.mark.parametrize(("release", "observer", "subject"), list(cases()))
 def test_what_a_release_did_still_holds(files_of, release, observer, subject):
     today = observe(files_of(release), observer, subject)
-    if broken := list(breaks(RECORDED[release][observer][subject], today)):
+    found = breaks(RECORDED[release][observer][subject], today)
+    if broken := [
+        each for each in found if not each.startswith(CORRECTED.get((release, observer, subject), ()))
+    ]:
         pytest.fail("\n  ".join([f"Release {release}, {observer} ({subject}):", *broken]), pytrace=False)
 
 
