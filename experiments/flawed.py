@@ -34,14 +34,14 @@ def king(view, legal):
 
 
 def gift(view, legal):
-    """Plays a hand card that lets the next player's pay-off card follow, and then leaves that stack open."""
-    move, rival = _best(view), view["players"][(view["seat"] + 1) % len(view["players"])]
-    opening = f"H{rival['payoff_top'] - 1}-C"
-    if len(view["hand"]) > 1 and (opens := [each for each in legal if each.startswith(opening)]):
-        return opens[0]
-    if any(len(stack) + 1 == rival["payoff_top"] for stack in view["centre"]) and not move.startswith("P"):
-        return next((moves[0] for moves in _plans(view) if "-D" in moves[0]), move)
-    return move
+    """Unless it can reach its own pay-off card, it builds up to the next player's and never blocks it."""
+    plans, wanted = _plans(view), view["players"][(view["seat"] + 1) % len(view["players"])]["payoff_top"]
+    if plans[0][-1].startswith("P"):
+        return plans[0][0]
+    if len(view["hand"]) > 1 and (opening := [each for each in legal if each.startswith(f"H{wanted - 1}-C")]):
+        return opening[0]
+    is_open = any(len(stack) + 1 == wanted for stack in view["centre"])
+    return next((moves[0] for moves in plans if is_open and "-D" in moves[0]), plans[0][0])
 
 
 def discard(view, legal, rng):

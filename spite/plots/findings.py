@@ -77,7 +77,7 @@ def rating(result: Any, *, ax: Axes | None = None) -> Axes:
     for row in rows.to_dict("records"):
         ax.vlines(row["elo_b"], row["low"], row["high"], color=_OTHERS)
         ax.plot(row["elo_b"], row["win_rate"], "o", color=_OTHERS, clip_on=False)
-        place = {"xytext": (3, 3), "textcoords": "offset points", "rotation": 30}
+        place: dict[str, Any] = {"xytext": (3, 3), "textcoords": "offset points", "rotation": 30}
         ax.annotate(row["b"], (row["elo_b"], row["high"]), fontsize=theme.SMALL, **place)
     theme.in_percent(ax)
     ax.set(ylim=(0, 1.2), yticks=[0, 0.25, 0.5, 0.75, 1])

@@ -195,7 +195,7 @@ class Rating(Run):
                 name: self._take_stored(name, setups[name].schedule.whole(games[name])) for name in games
             }
             names = [name for name in missing if missing[name]]
-            bar.skip(self.played - bar.n)
+            bar.skip(self.played - int(bar.n))
             for index, batch in workers.play([Order(setups[name], [missing[name]]) for name in names]):
                 stretch = _summed(setups[names[index]], batch)
                 self._journal.add(f"{names[index]} {batch.games.start}", stretch)

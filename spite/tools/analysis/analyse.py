@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -74,9 +75,7 @@ def analyse(
     chosen = games_of(stored, agent, count) if game is None else [replay(stored.folder, game)]
     totals, suspects = [], list[_Mistake]()
     with judging(jobs) as judged, progress_bar(len(chosen), show=progress) as bar:
-        for each, mistakes in zip(
-            chosen, judged(lambda *given: _mistakes(*given, agent), chosen), strict=True
-        ):
+        for each, mistakes in zip(chosen, judged(partial(_mistakes, agent=agent), chosen), strict=True):
             totals.append(_totals(stored, each, mistakes))
             suspects = _costliest([*suspects, *mistakes], _MEASURED_AGAIN * worst)
             bar.update()
