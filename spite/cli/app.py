@@ -26,7 +26,7 @@ _OTHER_SPELLINGS = ("analyze",)
 _HELP_ORDER = (
     *("tournament", "compare", "rate", "analyse", "run", "show", "replay", "report", "plot"),
     *("agents", "check", "advise", "bot", "optimize", "train"),
-    *("tune", "export", "play", "bench"),
+    *("tune", "export", "deals", "play", "bench"),
 )
 
 

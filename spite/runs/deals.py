@@ -1,0 +1,231 @@
+"""``spite deals``: how hard each of many deals is, for a game's daily deal or its puzzles."""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from spite.agents.base import DEFAULT_MOVE_TIMEOUT
+from spite.agents.levels.level import level_of
+from spite.agents.naming import AgentLike, load_agent
+from spite.arena.schedule import Schedule
+from spite.arena.setup import Setup
+from spite.engine.game import Game
+from spite.engine.rules import Rules, RulesLike
+from spite.engine.state import BY_FORFEIT, NOBODY
+from spite.jit.decorators import Array
+from spite.runs.folder import chosen_folder
+from spite.runs.journal import JOURNAL, Journal, seed_for
+from spite.runs.manifest import reading_fields
+from spite.runs.run import Run
+from spite.runs.summary_text import rules_text
+from spite.stats.rates import WIN, Rate
+from spite.stats.summary import rate_fields
+from spite.support.display import Block, Grid, Records, for_json, frame, percent, rate_cells
+from spite.support.fields import Json
+from spite.support.files import PathLike, write_atomically
+from spite.support.progress import progress_bar
+from spite.support.values import seed_number, whole_number
+from spite.workers.workers import Order, Workers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_DEALS = MAX_GAMES = 100_000
+_TABLE, _POSITIONS = "deals.csv", "deals.json"
+_COLUMNS = ("deal", "games", "win_rate", "low", "high", "par", "forfeits")
+_LEAST_GAMES = 2  # One for each half.
+_MOST_LISTED = 30
+_FEWEST_TO_CORRELATE = 3
+
+
+class Deals(Run):
+    """How hard deals are for the player in seat 0. Get one from ``measure_deals`` or ``load_run``."""
+
+    _title = "How hard the deals are"
+    _outputs = (JOURNAL, _TABLE, _POSITIONS)
+
+    def __init__(self, folder: PathLike) -> None:
+        super().__init__(folder)
+        manifest, entries = self.manifest, Journal(self.folder).entries
+        with reading_fields(self.folder):
+            self.rules = Rules.load(dict(manifest["rules"]))
+            self._names = {role: str(manifest[role]["name"]) for role in ("player", "opponent")}
+            self._planned = whole_number("deals", manifest["deals"], 1, MAX_DEALS)
+            self._seed = seed_number(manifest["seed"])
+        self._measured = {deal: entries[_key(deal)] for deal in range(self._planned) if _key(deal) in entries}
+
+    @property
+    def finished(self) -> bool:
+        return len(self._measured) == self._planned
+
+    @property
+    def deals(self) -> "pd.DataFrame":
+        """A row a deal. ``win_rate`` lies between ``low`` and ``high``, and ``par`` is the mean score."""
+        return frame(self._records(), _COLUMNS)
+
+    @property
+    def correlation(self) -> float:
+        """Over the deals, between the win rate in the first half of their games and in the second."""
+        halves = np.array(
+            [[Rate(**half).mean for half in each["halves"]] for each in self._measured.values()]
+        )
+        if len(halves) < _FEWEST_TO_CORRELATE or not np.ptp(halves, axis=0).all():
+            return math.nan
+        return float(np.corrcoef(halves.T)[0, 1])
+
+    def position(self, deal: int) -> Json:
+        """Where a deal starts, as the position JSON."""
+        return Game(self.rules, seed=self._seed, deal=deal).position()
+
+    def to_dict(self) -> Json:
+        about = {"kind": self._kind, "format": 1, "folder": str(self.folder), **self._names}
+        about |= {"rules": self.rules.to_dict(), "seed": self._seed, "finished": self.finished}
+        deals = [for_json(each) | {"position": self.position(each["deal"])} for each in self._records()]
+        return for_json(about | {"correlation": self.correlation, "deals": deals})
+
+    def _records(self) -> Records:
+        rates = {
+            deal: sum((Rate(**half) for half in each["halves"]), Rate())
+            for deal, each in self._measured.items()
+        }
+        return [
+            {"deal": deal, "games": rates[deal].games, **rate_fields(rates[deal])}
+            | {"par": round(each["score"] / rates[deal].games), "forfeits": each["forfeits"]}
+            for deal, each in self._measured.items()
+        ]
+
+    def _tables(self) -> dict[str, Records]:
+        return {_TABLE: self._records()}
+
+    def _blocks(self) -> list[Block]:
+        records = sorted(self._records(), key=lambda each: -each["win_rate"])
+        count = (
+            f"{self._planned:,}" if self.finished else f"Unfinished: {len(records):,} of {self._planned:,}"
+        )
+        player, opponent = self._names.values()
+        heading = f"{count} deals for {player} in seat 0 against {opponent}, "
+        heading += f"{rules_text(self.rules)}, seed {self._seed}"
+        if not records:
+            return [heading]
+        # Of many, some from all along the range.
+        shown = [
+            records[place]
+            for place in np.unique(np.linspace(0, len(records) - 1, _MOST_LISTED).round().astype(int))
+        ]
+        rows = [[str(each["deal"]), *rate_cells(each), str(each["par"])] for each in shown]
+        return [
+            heading,
+            Grid(["deal", "wins", "95% interval", "par"], rows, labels=0),
+            "\n".join(self._notes(records)),
+        ]
+
+    def _notes(self, records: Records) -> Iterator[str]:
+        games, listed = (
+            records[0]["games"],
+            "They are" if len(records) <= _MOST_LISTED else f"{_MOST_LISTED} of them are",
+        )
+        yield f"Each deal was played {games:,} times. {listed} listed from the easiest to the hardest."
+        overall = percent(np.mean([each["win_rate"] for each in records]))
+        yield f"Par is the player's mean score. Over all the deals it wins {overall}."
+        if not math.isnan(self.correlation):
+            yield (
+                f"The win rate in half of a deal's games predicts that in the other half "
+                f"with a correlation of {self.correlation:.2f}."
+            )
+        if forfeits := sum(each["forfeits"] for each in records):
+            yield f"{forfeits:,} games ended in a forfeit; spite check shows why."
+        if self.finished:
+            yield f"All the deals, with their starting positions, are in {self.folder / _POSITIONS}"
+
+
+class _FixedSeats(Schedule):
+    """The first agent keeps seat 0, and every game has shuffles of its own."""
+
+    def games_a_deal(self, table: int) -> int:
+        return 1
+
+    def _arranged(self, seatings: Array, games: Array) -> Array:
+        return seatings.take(np.zeros_like(games), axis=0)
+
+
+def measure_deals(
+    *,
+    deals: int = 100,
+    games: int = 400,
+    player: AgentLike = "casual",
+    opponent: AgentLike = "medium",
+    rules: RulesLike | None = None,
+    payoff: int | None = None,
+    seed: int = 0,
+    out: PathLike | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+    progress: bool = True,
+) -> Deals:
+    """Play each of the first ``deals`` of a seed ``games`` times, with ``player`` in seat 0.
+
+    The games of a deal differ in their later shuffles and in the agents' random choices. The ``rules`` are by
+    default those of the opponent's level, or else classic. The same call finishes an interrupted run in
+    ``out``, and more ``deals`` extend it.
+    """
+    agents = load_agent(player), load_agent(opponent)
+    level = level_of(agents[1])
+    rules = Rules.load(rules or (level.rules if level else "classic"), payoff=payoff)
+    setup = Setup(rules, agents, _FixedSeats.gauntlet([0], [1], rules.players), seed_number(seed))
+    deals = whole_number("deals", deals, 1, MAX_DEALS)
+    games = setup.schedule.whole(whole_number("games", games, _LEAST_GAMES, MAX_GAMES))
+    fixed = {
+        role: {"name": each.name, **each._identity()}
+        for role, each in zip(("player", "opponent"), agents, strict=True)
+    }
+    fixed |= {"rules": rules.to_dict(), "games": games, "seed": setup.seed}
+    with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
+        workers.start(setup)
+        folder = chosen_folder(out, "deals", announce=progress)
+        with (
+            Deals._claimed(folder, fixed, {"deals": deals}),
+            progress_bar(deals * games, show=progress) as bar,
+        ):
+            journal = Journal(folder)
+            missing = [deal for deal in range(deals) if _key(deal) not in journal.entries]
+            bar.skip((deals - len(missing)) * games)
+            for deal, rows in _played(workers, setup, missing, games):
+                journal.add(_key(deal), _measured(rows, rules.players))
+                bar.update(games)
+            result = Deals(folder)
+            result._write_tables()
+            write_atomically(folder / _POSITIONS, json.dumps(result.to_dict()) + "\n")
+            return result
+
+
+def _key(deal: int) -> str:
+    """It also seeds the deal's games."""
+    return f"deal {deal}"
+
+
+def _played(workers: Workers, setup: Setup, deals: list[int], games: int) -> Iterator[tuple[int, Array]]:
+    """Each deal with the rows of its games, as soon as they are all played."""
+    starts = ((Game(setup.rules, seed=setup.seed, deal=deal).position(),) for deal in deals)
+    setups = (
+        replace(setup, seed=seed_for(setup.seed, _key(deal)), positions=start)
+        for deal, start in zip(deals, starts, strict=True)
+    )
+    for index, batches in groupby(
+        workers.play([Order(each, [range(games)]) for each in setups]), lambda each: each[0]
+    ):
+        yield deals[index], np.concatenate([batch.rows for _, batch in batches])
+
+
+def _measured(rows: Array, players: int) -> Json:
+    points = WIN * (rows["winner"] == 0) + WIN // players * (rows["winner"] == NOBODY)
+    return {
+        "halves": [vars(Rate.of(half, 1)) for half in np.array_split(points, 2)],
+        "score": int(rows["scores"][:, 0].sum(dtype=np.int64)),
+        "forfeits": int(np.count_nonzero(rows["ending"] == BY_FORFEIT)),
+    }
