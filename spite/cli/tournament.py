@@ -9,6 +9,7 @@ import spite
 from spite.cli import options
 from spite.cli.options import command
 from spite.cli.printing import run_and_print
+from spite.support.errors import InputError
 
 Anchor = Annotated[str | None, Option("--anchor", metavar="AGENT", help="The agent whose rating is 0.")]
 
@@ -56,7 +57,7 @@ def compare(
     a: Annotated[str, Argument(metavar="A", help="The agent on trial.")],
     b: Annotated[str, Argument(metavar="B", help="The agent to beat.")],
     against: Annotated[
-        str | None, Option(metavar="AGENT", help="Have A and B each play this one, on the same deals.")
+        list[str] | None, Option(metavar="AGENT", help="Have A and B each play this one, on the same deals.")
     ] = None,
     elo0: Annotated[float, Option(metavar="ELO", help="A lead this small is not stronger.")] = 0.0,
     elo1: Annotated[float, Option(metavar="ELO", help="A lead this large is stronger.")] = 10.0,
@@ -76,6 +77,10 @@ def compare(
 ) -> None:
     """Play until it is clear whether A is stronger than B."""
     arguments = options.for_library(locals())
+    if against:
+        if against[1:]:
+            raise InputError("a comparison takes --against only once; for several, play a tournament")
+        arguments["against"] = against[0]
     run_and_print(lambda: spite.compare(**arguments), as_json)
 
 

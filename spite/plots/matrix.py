@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _MOST_WITH_INTERVALS, _MOST_WITH_FIGURES = 14, 30  # Columns.
 _CELL_WIDTH, _CELL_HEIGHT, _LEAST_WIDTH, _MOST_WIDTH = 0.72, 0.48, 5.6, 14  # Inches.
+_MOST_ON_A_PHONE, _PHONE_CELL_WIDTH = 3, 0.32  # Columns with intervals, and inches without them.
 _COLOUR_RANGE = (-0.35, 1.35)  # Wider than the rates, which leaves out the shades too dark to write on.
 
 
@@ -43,19 +44,21 @@ def win_rates(result: Any, *, ax: Axes | None = None) -> Axes:
     """How often each agent beats each other, or each opponent the levels of a tuning run."""
     result = of_kind(result, Tournament, Tuning)
     matrix = _of_tournament(result) if isinstance(result, Tournament) else _of_levels(result)
-    ax = _frame(ax, matrix)
+    with_intervals = len(matrix.columns) <= (_MOST_ON_A_PHONE if is_for_phone(ax) else _MOST_WITH_INTERVALS)
+    ax = _frame(ax, matrix, _PHONE_CELL_WIDTH if is_for_phone(ax) and not with_intervals else _CELL_WIDTH)
     rates = np.full((len(matrix.rows), len(matrix.columns)), np.nan)
     for (row, column), cell in matrix.cells.items():
         if row in matrix.rows and column in matrix.columns:
             place = matrix.rows.index(row), matrix.columns.index(column)
             rates[place] = cell[0]
-            _write(ax, place, cell, len(matrix.columns))
+            if len(matrix.columns) <= _MOST_WITH_FIGURES:
+                _write(ax, place, cell, with_intervals)
     edges = [np.arange(count + 1) - 0.5 for count in reversed(rates.shape)]
     shades = colormaps["RdBu"].with_extremes(bad="#ffffff")
     low, high = _COLOUR_RANGE
     ax.pcolormesh(*edges, rates, cmap=shades, vmin=low, vmax=high, edgecolors="white", linewidth=1.5)
     ax.set_ylim(len(matrix.rows) - 0.5, -0.5)
-    intervals = " Below each rate is its 95% interval." * (len(matrix.columns) <= _MOST_WITH_INTERVALS)
+    intervals = " Below each rate is its 95% interval." * with_intervals
     return captioned(ax, "How often the row beats the column, in %", matrix.caption + intervals)
 
 
@@ -90,10 +93,10 @@ def _counted(matches: "pd.DataFrame") -> str:
     return f" Each rate is from {games} games, and a draw counts half."
 
 
-def _frame(ax: Axes | None, matrix: _Matrix) -> Axes:
+def _frame(ax: Axes | None, matrix: _Matrix, cell_width: float) -> Axes:
     rows, columns = row_labels(ax, matrix.rows), row_labels(ax, matrix.columns)
     least = PHONE_WIDTH - inches(rows) - 0.4 if is_for_phone(ax) else _LEAST_WIDTH
-    width = min(max(_CELL_WIDTH * len(columns), least), _MOST_WIDTH)
+    width = min(max(cell_width * len(columns), least), _MOST_WIDTH)
     fits = inches(columns) <= width / len(columns) + 0.1
     if not fits and rows == columns:
         columns, fits = [str(number) for number in range(1, len(rows) + 1)], True
@@ -111,11 +114,11 @@ def _frame(ax: Axes | None, matrix: _Matrix) -> Axes:
     return ax
 
 
-def _write(ax: Axes, place: tuple[int, int], cell: tuple[float, float, float], columns: int) -> None:
+def _write(ax: Axes, place: tuple[int, int], cell: tuple[float, float, float], with_interval: bool) -> None:
     (row, column), (rate, low, high) = place, cell
     look: dict[str, Any] = {"ha": "center", "va": "center", "color": "black"}
-    if columns <= _MOST_WITH_INTERVALS:
+    if with_interval:
         ax.text(column, row - 0.12, in_hundredths(rate), fontsize=NORMAL, fontweight="bold", **look)
         ax.text(column, row + 0.23, f"{100 * low:.1f}\N{EN DASH}{100 * high:.1f}", fontsize=SMALL - 1, **look)
-    elif columns <= _MOST_WITH_FIGURES:
+    else:
         ax.text(column, row, in_hundredths(rate, 0), fontsize=NORMAL, **look)

@@ -18,11 +18,14 @@ from spite.runs.sweep import Axis, read_sweep
 from spite.support.errors import InputError, located
 from spite.support.fields import check_format_of, known_fields, plain_name
 from spite.support.files import PathLike, read_toml
-from spite.support.values import seed_number, whole_number
+from spite.support.values import seed_number, truth, whole_number
 
 EXPERIMENT_FORMAT = 1
 
-_FIELDS = ("format", "title", "description", "agents", "against", "rules", "games", "seed", "record", "sweep")
+_FIELDS = (
+    *("format", "title", "description", "agents", "against", "rules"),
+    *("games", "seed", "same_deals", "record", "sweep"),
+)
 _DEFAULT_GAMES = 1000
 
 
@@ -174,7 +177,11 @@ class _Base:
         with located(f"rules with {settings_text(settings)}" if changes else "rules"):
             rules = self._rules(changes)
         entrants, opponents = agents[: self.entrants], agents[self.entrants :]
-        return Cell(settings, make_setup(entrants, opponents, rules, seed, self.fields.get("record", 0)))
+        record, same_deals = (
+            self.fields.get("record", 0),
+            truth("same_deals", self.fields.get("same_deals", False)),
+        )
+        return Cell(settings, make_setup(entrants, opponents, rules, seed, record, same_deals=same_deals))
 
     def _rules(self, swept: dict[str, Any]) -> Rules:
         source = self.fields.get("rules", "classic")

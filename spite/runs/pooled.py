@@ -148,7 +148,10 @@ def _numbered_alike(runs: Sequence[StoredGames]) -> tuple[dict[str, Any], list[_
     for run, its_names in zip(runs, entered, strict=True):
         numbers = list(map(names.index, its_names))
         tables = tuple(tuple(numbers[agent] for agent in table) for table in run.schedule.tables)
-        fields = vars(run) | {"names": names, "schedule": replace(run.schedule, tables=tables)}
+        fields: dict[str, Any] = vars(run) | {
+            "names": names,
+            "schedule": replace(run.schedule, tables=tables),
+        }
         renumbered.append(_Renumbered(**fields, numbers=numbers))
     return agents, renumbered
 

@@ -53,8 +53,10 @@ def by_deal(runs: Sequence[StoredGames], on_damage: OnDamage) -> Iterator[list[P
     for seed in dict.fromkeys(run.seed for run in runs):
         readers = [each for run in runs if run.seed == seed for each in _readers(run, on_damage)]
         while (behind := min(readers, key=lambda each: each.next_deal)).next_deal < math.inf:
+            reached = behind.next_deal
             behind.read()
-            horizon = min(each.next_deal for each in readers)
+            if (horizon := min(each.next_deal for each in readers)) == reached:
+                continue
             seen: dict[Table, list[Array]] = {}
             pieces = [(each.run, _unseen(each.run, each.take(horizon), seen)) for each in readers]
             if seen:

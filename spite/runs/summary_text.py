@@ -103,8 +103,7 @@ def _agents_grid(summary: Summary) -> Grid:
     rows = [
         [
             rating["agent"],
-            f"{rating['elo']:+z.0f}",
-            f"{rating['low']:+z.0f} to {rating['high']:+z.0f}",
+            *(["0", "anchor"] if rating["agent"] == summary.anchor else _elo_cells(rating)),
             *_agent_cells(agents[rating["agent"]], scores[rating["agent"]]),
         ]
         for rating in summary.ratings
@@ -121,6 +120,10 @@ def _agents_grid(summary: Summary) -> Grid:
         "CPU a move",
     ]
     return Grid(header, rows)
+
+
+def _elo_cells(rating: Mapping[str, Any]) -> list[str]:
+    return [f"{rating['elo']:+z.0f}", f"{rating['low']:+z.0f} to {rating['high']:+z.0f}"]
 
 
 def _agent_cells(agent: Mapping[str, Any], scores: Mapping[str, Any]) -> list[str]:

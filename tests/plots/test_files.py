@@ -129,12 +129,16 @@ def test_a_browser_shows_every_picture_and_fits_a_phone(crowd, tmp_path):
     chromium, path = needs.chromium(), spite.write_report(crowd, out=tmp_path)
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.set_viewport_size({"width": 400, "height": 800})
+        page.set_viewport_size({"width": 390, "height": 800})
         page.goto(path.as_uri())
         assert page.evaluate("[...document.images].filter(i => i.naturalWidth).length") == len(
             OF_A_TOURNAMENT
         )
-        assert page.evaluate("document.documentElement.scrollWidth") <= 400
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert page.evaluate("Math.min(...[...document.images].map(i => i.width / i.naturalWidth))") > 0.85
+        assert page.evaluate(
+            "[...document.querySelectorAll('.grid')].every(g => g.scrollWidth <= g.clientWidth)"
+        )
 
 
 def test_bad_destinations_and_formats_are_refused(experiment, tmp_path):

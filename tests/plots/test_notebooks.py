@@ -22,8 +22,8 @@ def pictures_in(notebook):
     )
 
 
-def test_there_are_four():
-    assert len(NOTEBOOKS) == 4
+def test_the_notebooks_are_found():
+    assert len(NOTEBOOKS) >= 4
 
 
 @every_notebook

@@ -144,7 +144,7 @@ def test_an_agent_keeps_its_colour(crowd):
 def test_a_plot_says_what_it_cannot_draw(trio, experiment):
     refusals = {
         "kind Experiment, not Tournament": lambda: plots.sweep(trio),
-        "kind Tuning, not list": lambda: plots.calibration([]),
+        "kind Tuning, not int": lambda: plots.calibration(3),
         "one cell of an experiment": lambda: plots.ratings(experiment),
         "did you mean 'payoff'": lambda: plots.sweep(experiment, x="payof"),
         "win_rate": lambda: plots.sweep(experiment, y="winrate"),

@@ -106,6 +106,11 @@ def test_the_seed_can_be_swept(run, play):
     assert run('agents = ["greedy", "random"]\ngames = 4\n[sweep]\nseed = [6, 7, 8]').played == 12
 
 
+def test_the_pairings_of_a_cell_can_share_deals(run):
+    result = run('agents = ["greedy", "random", "greedy:spare=0"]\ngames = 4\nsame_deals = true')
+    assert set(result.cells[0][1].games()["deal"]) == {0, 1}
+
+
 def test_a_parameter_named_like_a_column_can_be_swept():
     design = read_experiment({"agents": ["montecarlo", "greedy"], "sweep": {"turns": [1, 2]}})
     assert design.sweep == {"montecarlo.turns": [1, 2]}
