@@ -16,6 +16,7 @@ from spite.support.errors import InputError, SpiteError
 from spite.support.fields import Json
 from spite.table.guard import Guard
 from spite.table.lobby import lobby_json
+from spite.table.progress import Progress
 from spite.table.review import Reviews
 from spite.table.saved import NoSuchGame, OutOfDate
 from spite.table.table import Table
@@ -25,6 +26,7 @@ _STATIC = Path(__file__).parent / "static"
 _STATUSES = {NoSuchGame: 404, OutOfDate: 409, InputError: 422, AgentFailed: 502, SpiteError: 500}
 
 Number = Annotated[int, fastapi.Path(ge=0, lt=2**53)]
+Count = Annotated[int, fastapi.Query(ge=0)]
 Shelf = Literal["saved", "run"]
 
 
@@ -57,6 +59,12 @@ def build_app(table: Table, reviews: Reviews) -> FastAPI:
     @app.get("/api/lobby")
     def lobby(player: str | None = None) -> Json:
         return lobby_json(table, player) | {"run": reviews.run_json()}
+
+    progress = Progress(table)
+
+    @app.get("/api/progress")
+    def show_progress(player: str) -> Json:
+        return progress.show(player)
 
     app.include_router(_game_routes(table), prefix="/api")
     app.include_router(_review_routes(reviews), prefix="/api/review")
@@ -116,6 +124,10 @@ def _review_routes(reviews: Reviews) -> APIRouter:
     @routes.get("/{shelf}/{game}")
     def show(shelf: Shelf, game: Number) -> Json:
         return reviews.show(shelf, game)
+
+    @routes.get("/{shelf}/{game}/grades")
+    def grades(shelf: Shelf, game: Number, seat: Count = 0, start: Count = 0) -> Json:
+        return reviews.grades(shelf, game, seat, start)
 
     @routes.get("/{shelf}/{game}/advice/{at}")
     def advice(shelf: Shelf, game: Number, at: Number) -> Json:

@@ -1,4 +1,4 @@
-"""Agents at the table: one in the other seat, and one that gives advice."""
+"""An agent in the other seat of the table."""
 
 import sys
 from collections.abc import Sequence
@@ -8,15 +8,10 @@ from spite.agents.base import Agent, Fault
 from spite.agents.compiled import CompiledAgent
 from spite.engine.game import Game, Result
 from spite.engine.moves import NOTATION, parse_move
-from spite.engine.play import FORESEEN
-from spite.engine.rules import Rules
-from spite.support.errors import SpiteError
 from spite.support.fields import Json
 from spite.table.saved import COMPUTER, SavedGame, Step, seed_of
 from spite.table.scenes import move_json
 from spite.table.store import Store
-
-_ADVICE_SEED = 0
 
 
 class Computer:
@@ -70,29 +65,3 @@ class Computer:
 
 def _earlier_in_turn(steps: Sequence[Step], last: Step) -> list[Step]:
     return [step for step in steps[: last.number] if step.position["turn"] == last.position["turn"]]
-
-
-class Adviser:
-    """Says what an agent would play. It sees only what the seat to move sees."""
-
-    def __init__(self, agent: Agent) -> None:
-        if not isinstance(agent, CompiledAgent):
-            raise SpiteError("only a compiled agent can give advice")
-        self._planner = agent._planner()
-        self.plan(Game(seed=0).position(), Rules())  # This compiles it.
-
-    def plan(self, position: Json, rules: Rules) -> list[Json]:
-        """The mover's next moves, up to a discard or a newly revealed card."""
-        world = Game.sample(Game.from_position(position, rules).view(), seed=0)
-        moves = []
-        for move in self._planner.plan(world._record["view"], _ADVICE_SEED):
-            moves.append(move_json(world.position(), NOTATION[move]))
-            if world._play(move) != FORESEEN:
-                break
-        return moves
-
-    def interrupt(self) -> None:
-        """Its search is bounded, so it ends by itself."""
-
-    def close(self) -> None:
-        """It holds nothing but memory."""

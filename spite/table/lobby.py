@@ -1,70 +1,53 @@
-"""The front page: opponents, a player's record against them, the daily leaderboard and the saved games."""
+"""The front page: a player's unfinished games and record, the opponents, and the daily deal."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from spite.support.fields import Json
-from spite.table.opponents import Opponent
-from spite.table.saved import COMPUTER, HUMAN, SavedGame, person
-from spite.table.table import Table, today
+from spite.table.daily import counting_tries, leaderboard, today
+from spite.table.opponents import Opponent, offered_for
+from spite.table.saved import COMPUTER, HUMAN, SavedGame, games_of, person
+from spite.table.table import Table
 
 
 def lobby_json(table: Table, player: str | None) -> Json:
-    """Without a ``player``, it is for whoever played last."""
-    games, date = table.store.games(), today()
-    latest = max(games, key=lambda game: game.updated, default=None)
+    """Without a ``player``, it is for whoever played last. The page always names one."""
+    games, date, opponents = table.store.games(), today(), list(table.opponents.values())
+    latest_first = sorted(games, key=lambda game: game.updated, reverse=True)
     if player is None:
-        player = latest.player if latest else ""
-    own = [game for game in games if person(game.player) == person(player)]
+        player = latest_first[0].player if games else ""
+    own, counting = games_of(player, games), counting_tries(games)
+    unfinished = [game for game in games_of(player, latest_first) if not game.result]
     tries = [game for game in own if game.daily == date]
     # Others' games of today's deal would give it away to someone who has yet to finish it.
-    listed = games if tries and tries[0].result else [g for g in games if g.daily != date or g in tries]
+    listed = [g for g in latest_first if (tries and tries[0].result) or g.daily != date or g in tries]
     return {
         "player": player,
+        "players": sorted({person(game.player): game.player for game in games}.values(), key=person),
         "warming_up": table.is_warming_up,
-        "current": latest.id if latest and not latest.result else None,
+        "current": unfinished[0].id if unfinished else None,
+        "unfinished": _summaries(unfinished, counting),
         "damaged": list(table.store.damaged.values()),
-        "opponents": [_opponent_json(each) for each in table.opponents.values()],
-        "record": record(own, list(table.opponents.values())),
+        "opponents": [opponent_json(each) for each in opponents],
+        "record": record(own, opponents),
         "daily": {
             "date": date,
-            "opponent": _opponent_json(table.daily),
-            "tries": [_summary(game) for game in tries],
+            "opponent": opponent_json(table.daily),
+            "tries": _summaries(tries, counting),
             "today": leaderboard([game for game in games if game.daily == date]),
             "all_days": leaderboard(games),
         },
-        "games": [_summary(game) for game in sorted(listed, key=lambda game: game.updated, reverse=True)],
+        "games": _summaries(listed, counting),
     }
-
-
-def leaderboard(games: Sequence[SavedGame]) -> list[Json]:
-    """Totals by person over daily deals. Only a first try counts, and only if it ended without a hint."""
-    first_tries: dict[tuple[str, str], SavedGame] = {}
-    for game in games:
-        if game.daily:
-            first_tries.setdefault((person(game.player), game.daily), game)
-    names: dict[str, str] = {}
-    totals: dict[str, Counter[str]] = defaultdict(Counter)
-    for (who, _), game in first_tries.items():
-        if game.result and not game.hints:
-            names[who] = game.player
-            totals[who].update(
-                deals=1,
-                wins=int(game.result["winner"] == HUMAN),
-                score=game.result["scores"][HUMAN],
-                turns=game.result["turns"],
-            )
-    order = sorted(totals, key=lambda who: (-totals[who]["score"], totals[who]["turns"]))
-    return [{"player": names[who], **totals[who]} for who in order]
 
 
 def record(games: Sequence[SavedGame], opponents: Sequence[Opponent]) -> list[Json]:
     """A row for each opponent on offer, and then for each other one met in a finished game."""
-    rows = {each.key: _opponent_json(each) | {"offered": True} for each in opponents}
+    rows = {each.key: opponent_json(each) | {"offered": True} for each in opponents}
     met = defaultdict(list)
     for game in games:
         if game.result:
-            key = game.opponent_key
+            key = same.key if (same := offered_for(game, opponents)) else game.opponent_key
             earlier = {"name": game.opponent, "rules": game.rules.to_dict(), "target": game.target}
             rows.setdefault(key, earlier | {"offered": False})
             met[key].append(game)
@@ -84,7 +67,7 @@ def _tally(games: Sequence[SavedGame]) -> Json:
     }
 
 
-def _opponent_json(opponent: Opponent) -> Json:
+def opponent_json(opponent: Opponent) -> Json:
     return {
         "key": opponent.key,
         "name": opponent.agent.name,
@@ -93,5 +76,10 @@ def _opponent_json(opponent: Opponent) -> Json:
     }
 
 
-def _summary(game: SavedGame) -> Json:
-    return {name: getattr(game, name) for name in ("id", "player", "opponent", "daily", "updated", "result")}
+def _summaries(games: Sequence[SavedGame], counting: Collection[int]) -> list[Json]:
+    plain = ("id", "player", "opponent", "daily", "updated", "result")
+    return [
+        {name: getattr(game, name) for name in plain}
+        | {"moves": game.last.number, "counts": game.id in counting}
+        for game in games
+    ]

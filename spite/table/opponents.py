@@ -1,19 +1,26 @@
 """Whom a person can play, and under which rules."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from spite.agents.base import Agent
+from spite.agents.base import Agent, comparable
+from spite.agents.catalogue import BUILT_INS, BuiltIn
 from spite.agents.compiled import CompiledAgent
 from spite.agents.levels.level import level_of
 from spite.agents.naming import AgentLike, load_agent
 from spite.engine.rules import Rules, RulesLike
 from spite.support.errors import InputError, located
-from spite.table.saved import SEATS, opponent_key
+from spite.support.fields import Json
+from spite.table.saved import ADAPTS, SEATS, SavedGame, opponent_key
 
+# Programs count on the order of the first three.
 LEVELS = ("easy", "medium", "hard")
-DAILY_LEVEL = "medium"
+FURTHER_LEVELS = ("beginner", "expert", "master")
+ADAPTIVE = "adaptive"
+_ADAPTIVE_DIAL = "skilled"
+# The reference player's win rate under the classic rules against the levels that have no target.
+_REFERENCE_RATES = {"expert": 0.05, "master": 0.03}
 
 
 @dataclass(frozen=True)
@@ -21,10 +28,45 @@ class Opponent:
     agent: Agent
     rules: Rules
     target: float | None  # The reference player's intended win rate, if this is a level under its own rules.
+    adapts: bool = False
+
+    @cached_property
+    def _offered_identity(self) -> Json:
+        return self.identity
+
+    @property
+    def identity(self) -> Json:
+        """As it is now: a file that a parameter names may change while the table is open."""
+        return self.agent._identity() | ({ADAPTS: True} if self.adapts else {})
 
     @cached_property
     def key(self) -> str:
-        return opponent_key(self.agent.name, self.agent._identity(), self.rules)
+        return opponent_key(self.agent.name, self._offered_identity, self.rules)
+
+    @property
+    def reference_rate(self) -> float | None:
+        """How often the reference player wins against it, if it is a built-in level under its own rules."""
+        if not isinstance(self.agent, BuiltIn) or self.agent.name != self.identity["agent"]:
+            return None
+        return self.target or (_REFERENCE_RATES.get(self.agent.name) if self.rules == Rules() else None)
+
+    def with_skill(self, skill: float) -> "Opponent":
+        return replace(self, agent=self.agent.with_params(skill=skill).named(self.agent.name))
+
+    def has_played(self, game: SavedGame) -> bool:
+        if game.opponent != self.agent.name:
+            return False
+        identity = comparable(self._offered_identity, game.identity)
+        return game.opponent_key == opponent_key(self.agent.name, identity, self.rules)
+
+
+def offered_for(game: SavedGame, opponents: Iterable[Opponent]) -> Opponent | None:
+    """A game's opponent, if it is still on offer under the same rules."""
+    return next((each for each in opponents if each.has_played(game)), None)
+
+
+def adaptive(rules: RulesLike | None = None, payoff: int | None = None) -> Opponent:
+    return replace(opponent(load_agent(_ADAPTIVE_DIAL).named(ADAPTIVE), rules, payoff), adapts=True)
 
 
 def opponent(name: AgentLike, rules: RulesLike | None = None, payoff: int | None = None) -> Opponent:
@@ -44,7 +86,12 @@ def opponent(name: AgentLike, rules: RulesLike | None = None, payoff: int | None
 
 def offered(names: Sequence[AgentLike], rules: RulesLike | None, payoff: int | None) -> list[Opponent]:
     """The named agents, then the levels. The rules are for those named, or with none, for the levels."""
-    levels = [opponent(name) if names else opponent(name, rules, payoff) for name in LEVELS]
+    level_rules = (None, None) if names else (rules, payoff)
+    levels = [opponent(name, *level_rules) for name in LEVELS]
+    further = [
+        *(opponent(name, *level_rules) for name in FURTHER_LEVELS if name in BUILT_INS),
+        adaptive(*level_rules),
+    ]
     identities = {level.agent.name: level.agent._identity() for level in levels}
     named = []
     for name in names:
@@ -55,4 +102,6 @@ def offered(names: Sequence[AgentLike], rules: RulesLike | None, payoff: int | N
                 raise InputError(f"two different agents are named {label!r}")
             each = Opponent(each.agent.named(name), each.rules, each.target)
         named.append(each)
-    return list({each.key: each for each in [*named, *levels]}.values())
+    # A user's own agent may well be called `expert`, and then keeps its name.
+    further = [each for each in further if identities.get(each.agent.name, each.identity) == each.identity]
+    return list({each.key: each for each in [*named, *levels, *further]}.values())

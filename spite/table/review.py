@@ -1,7 +1,7 @@
 """Finished games to step through: those played at the table, and those of one tournament folder."""
 
-from dataclasses import asdict, dataclass
-from functools import lru_cache
+from dataclasses import asdict, dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from spite.engine.rules import Rules
@@ -11,11 +11,16 @@ from spite.runs.stored import StoredGames
 from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import PathLike
+from spite.table.grades import summary_json, turn_json
 from spite.table.saved import NoSuchGame, Step
 from spite.table.scenes import result_json, scene_json
 from spite.table.table import Table
+from spite.table.teacher import turns_of
+from spite.tools.analysis.reviews import TurnReview
+from spite.tools.analysis.turns import Turn
 
 _GAMES_KEPT = 8
+_TURNS_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,11 @@ class _Finished:
     rules: Rules
     steps: list[Step]
     result: Json
+    reviews: list[TurnReview] = field(default_factory=list)  # Of the turns that have been judged so far.
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        return turns_of(self.steps, self.rules)
 
 
 class Reviews:
@@ -51,13 +61,29 @@ class Reviews:
             "result": result_json(game.result, game.rules),
         }
 
+    def grades(self, shelf: str, number: int, seat: int, start: int) -> Json:
+        """The graded turns from number ``start``, and a seat's summary. Each call judges a few more."""
+        game = self._open(shelf, number)
+        judged = len(game.reviews)
+        if waiting := game.turns[judged : judged + _TURNS_AT_ONCE]:
+            game.reviews[judged : judged + len(waiting)] = self._table.teacher.reviews(
+                (shelf, number), waiting
+            )
+        reviews = list(game.reviews)
+        done = len(reviews) == len(game.turns)
+        return {
+            "done": done,
+            "turns": [turn_json(*pair) for pair in zip(game.turns[start:], reviews[start:], strict=False)],
+            **summary_json(reviews, seat, game.result if done else None),
+        }
+
     def advice(self, shelf: str, number: int, at: int) -> Json:
-        """What the adviser would play after ``at`` moves, and whether that is what was played."""
+        """The hint after ``at`` moves, and whether that is what was played."""
         game = self._open(shelf, number)
         if at >= len(game.steps) - 1:
             raise NoSuchGame(f"game {number} has no move after the first {at}")
         step, played = game.steps[at], str(game.steps[at + 1].move)
-        advice = self._table.advice((shelf, number), step, game.rules)
+        advice = self._table.teacher.hint((shelf, number), game.steps[: at + 1], game.rules)
         advised = advice["plan"][0]["move"]
         return advice | {"agrees": _effect(advised, step.position) == _effect(played, step.position)}
 

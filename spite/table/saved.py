@@ -7,15 +7,20 @@ whatever becomes of the shuffles and the agents, and an unfinished one goes on f
 import hashlib
 import json
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from spite.engine.rules import Rules
+from spite.engine.state import NOBODY
 from spite.support.errors import InputError, SpiteError
 from spite.support.fields import Json
 
 SEATS = 2
 HUMAN, COMPUTER = range(SEATS)
 MAX_NAME = 24
+# What the table notes in the stored identity of a game's opponent.
+ADAPTS = "adapts"  # Its skill was set for this game.
+TOOK_OVER_AT = "took_over_at"  # It went on with another agent's game after so many moves.
 _SEED_BITS = 53  # A bot's seed has to fit a JavaScript number.
 
 
@@ -69,6 +74,18 @@ class SavedGame(NewGame):
     def opponent_key(self) -> str:
         return opponent_key(self.opponent, self.identity, self.rules)
 
+    @property
+    def resigned(self) -> bool:
+        return self.result is not None and self.result["ending"] == "forfeit"
+
+
+def points_of(result: Json, seat: int) -> float:
+    return 0.5 if result["winner"] == NOBODY else float(result["winner"] == seat)
+
+
+def games_of(player: str, games: Iterable[SavedGame]) -> list[SavedGame]:
+    return [game for game in games if person(game.player) == person(player)]
+
 
 def seed_of(*words: object) -> int:
     """A seed that depends on these words alone, on any machine, and does not lead back to them."""
@@ -78,6 +95,8 @@ def seed_of(*words: object) -> int:
 
 def opponent_key(name: str, identity: Json, rules: Rules) -> str:
     """How a request picks an opponent. It changes with the opponent's play, so records never mix two."""
+    if ADAPTS in identity:
+        identity = identity | {"params": None}
     return f"{seed_of(json.dumps([name, identity, rules.to_dict()], sort_keys=True)):x}"
 
 

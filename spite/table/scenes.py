@@ -10,6 +10,7 @@ from spite.engine.refusal import why_refused
 from spite.engine.rules import Rules
 from spite.support.fields import Json
 from spite.table.saved import HUMAN, SavedGame, Step
+from spite.tools.analysis.turns import Turn
 
 
 def move_json(before: Json, move: str) -> Json:
@@ -22,6 +23,10 @@ def move_json(before: Json, move: str) -> Json:
     else:
         card = None if move == "pass" else int(source[1:])
     return {"seat": before["to_move"], "move": move, "card": card}
+
+
+def moves_json(turn: Turn) -> list[Json]:
+    return [move_json(game.position(), move) for game, move in zip(turn.states, turn.moves, strict=False)]
 
 
 def scene_json(before: Step | None, step: Step, rules: Rules, open_hands: Collection[int]) -> Json:
@@ -46,7 +51,6 @@ def game_json(saved: SavedGame, before: Step | None) -> Json:
         "id": saved.id,
         "names": [saved.player, saved.opponent],
         "rules": saved.rules.to_dict(),
-        "opponent": saved.opponent_key,
         "daily": saved.daily,
         "hints": saved.hints,
         "scene": scene_json(before, saved.last, saved.rules, [HUMAN]),

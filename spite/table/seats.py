@@ -3,23 +3,21 @@
 import threading
 from collections.abc import Iterable
 
-from spite.agents.base import Agent
+from spite.agents.base import Agent, comparable
 from spite.agents.catalogue import BUILT_INS
 from spite.engine.game import Result
 from spite.runs.manifest import differences
 from spite.support.errors import InputError
 from spite.support.fields import Json, plain_name
 from spite.table.computer import Computer
-from spite.table.opponents import opponent
-from spite.table.saved import SavedGame
+from spite.table.opponents import adaptive, opponent
+from spite.table.saved import ADAPTS, TOOK_OVER_AT, SavedGame
 from spite.table.store import Store
 from spite.table.worker import Worker
 
-_TOOK_OVER = "took_over_at"  # In the identity of an agent that went on with another's game.
-
 
 class Seats:
-    """The agents at work, by name. Each has a thread of its own."""
+    """The agents at work, by name and, if they adapt, by skill. Each has a thread of its own."""
 
     def __init__(self, agents: Iterable[Agent], store: Store) -> None:
         self._store = store
@@ -38,38 +36,43 @@ class Seats:
             identity = self._agent(saved)._identity()
         except InputError:
             return None  # It is not here at all, which its next move will say.
-        began = {key: value for key, value in saved.identity.items() if key != _TOOK_OVER}
-        difference = next(differences(began, identity, ""), None)
+        began = {key: value for key, value in saved.identity.items() if key not in (ADAPTS, TOOK_OVER_AT)}
+        difference = next(differences(began, comparable(identity, began), ""), None)
         return difference and f"{saved.opponent} has changed since this game began: {difference.lstrip('.')}"
 
     def successor(self, saved: SavedGame) -> Json:
         """The identity under which the changed agent goes on. It matches no agent that played whole games."""
-        return self._agent(saved)._identity() | {_TOOK_OVER: saved.last.number}
+        return self._agent(saved)._identity() | {TOOK_OVER_AT: saved.last.number}
 
     def move(self, saved: SavedGame) -> str:
-        agent = self._agent(saved)
+        agent, seat = self._agent(saved), _seat_of(saved)
         with self._lock:
-            if agent.name not in self._workers:
-                self._workers[agent.name] = self._start(agent)
-        question = (saved.id, saved.last.number)
-        return self._workers[agent.name].ask(question, lambda computer: computer.move(saved))
+            if seat not in self._workers:
+                self._workers[seat] = self._start(agent)
+        return self._workers[seat].ask((saved.id, saved.last.number), lambda computer: computer.move(saved))
 
     def end(self, saved: SavedGame, result: Result) -> None:
-        if worker := self._workers.get(saved.opponent):
+        if worker := self._workers.get(_seat_of(saved)):
             worker.begin(lambda computer: computer.end(saved.id, result))
 
     def _agent(self, saved: SavedGame) -> Agent:
         with self._lock:
-            if saved.opponent not in self._agents:
-                self._agents[saved.opponent] = _built_in_of(saved)
-            return self._agents[saved.opponent]
+            if (seat := _seat_of(saved)) not in self._agents:
+                self._agents[seat] = _built_in_of(saved)
+            return self._agents[seat]
 
     def _start(self, agent: Agent) -> Worker[Computer]:
         return Worker(agent.name, lambda: Computer(agent, self._store))
 
 
+def _seat_of(saved: SavedGame) -> str:
+    return f"{saved.opponent} {saved.identity['params']}" if ADAPTS in saved.identity else saved.opponent
+
+
 def _built_in_of(saved: SavedGame) -> Agent:
     """The opponent of an earlier game. Only a built-in comes back unasked: saved games never run code."""
+    if ADAPTS in saved.identity:
+        return adaptive().with_skill(saved.identity["params"]["skill"]).agent
     kind = plain_name(saved.opponent.partition(":")[0])
     if kind not in BUILT_INS or saved.identity.get("agent") != kind:
         raise InputError(

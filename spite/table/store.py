@@ -58,7 +58,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         """Open the file, or make it. One that is damaged, foreign or newer is refused and left alone."""
         self.path = path
-        self.damaged: dict[int, str] = {}  # What is wrong with each game that ``games`` has left out.
+        self.damaged: dict[int, str] = {}  # What is wrong with each game that was left out.
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -124,18 +124,21 @@ class Store:
                 return saved
         raise NoSuchGame(f"there is no game {game}")
 
-    def games(self) -> list[SavedGame]:
-        """Every sound game, in the order in which they were dealt. A damaged one is named, once."""
+    def games(self, daily: str | None = None) -> list[SavedGame]:
+        """Every sound game, or those of one daily deal, in the order in which they were dealt."""
         games = []
         with self._connection() as db:
-            for game in _ids(db):
+            for game in _ids(db, daily):
                 try:
                     games.append(_read_game(db, game))
                 except DamagedGame as damage:
-                    if game not in self.damaged:
-                        notice(f"{self.path}: {damage}. It is left out, and stays in the file.")
-                    self.damaged[game] = str(damage)
-        return [game for game in games if game]
+                    self.report(game, damage)
+        return [game for game in games if game and daily in (None, game.daily)]
+
+    def report(self, game: int, damage: DamagedGame) -> None:
+        if game not in self.damaged:
+            notice(f"{self.path}: {damage}. It is left out, and stays in the file.")
+        self.damaged[game] = str(damage)
 
     def steps(self, game: SavedGame, start: int = 0) -> list[Step]:
         """The steps from number ``start`` to the game's last."""
@@ -164,16 +167,17 @@ def _is_blank(db: sqlite3.Connection) -> bool:
     return db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] == 0
 
 
-def _ids(db: sqlite3.Connection) -> list[int]:
-    """Both tables are asked, so that a damaged page of one does not hide the games that follow it."""
-    ids = set()
-    for query in ("SELECT id FROM games", "SELECT DISTINCT game FROM steps WHERE typeof(game) = 'integer'"):
-        try:
-            ids.update(row[0] for row in db.execute(query))
-        except sqlite3.DatabaseError as error:
-            if not is_corruption(error):
-                raise
-    return sorted(ids)
+def _ids(db: sqlite3.Connection, daily: str | None) -> list[int]:
+    try:
+        rows = db.execute(
+            "SELECT id FROM games WHERE :daily IS NULL OR daily = :daily ORDER BY id", {"daily": daily}
+        )
+        return [row[0] for row in rows]
+    except sqlite3.DatabaseError as error:
+        if not is_corruption(error):
+            raise
+    # A damaged page ends that scan, but the games after it can still be fetched one by one.
+    return [row[0] for row in db.execute("SELECT DISTINCT game FROM steps ORDER BY game")]
 
 
 def _read_game(db: sqlite3.Connection, game: int) -> SavedGame | None:

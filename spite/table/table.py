@@ -9,27 +9,32 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import wait
 from dataclasses import asdict
-from datetime import UTC, datetime
 from typing import Any
 
-from spite.agents.base import Agent
 from spite.engine.game import Game
 from spite.engine.moves import NOTATION, parse_move
-from spite.engine.rules import Rules
 from spite.support.errors import IllegalMove, InputError
 from spite.support.fields import Json
 from spite.support.values import MAX_SEED
-from spite.table.computer import Adviser
-from spite.table.opponents import Opponent
-from spite.table.saved import COMPUTER, HUMAN, NewGame, OutOfDate, SavedGame, Step, person, seed_of, tidy_name
+from spite.table.daily import counting_tries, daily_seed, today
+from spite.table.matching import adapted_skill
+from spite.table.opponents import Opponent, offered_for
+from spite.table.saved import (
+    COMPUTER,
+    HUMAN,
+    NewGame,
+    OutOfDate,
+    SavedGame,
+    Step,
+    games_of,
+    seed_of,
+    tidy_name,
+)
 from spite.table.scenes import game_json, refusal
 from spite.table.seats import Seats
 from spite.table.store import Store
+from spite.table.teacher import Teacher
 from spite.table.worker import Worker
-
-
-def today() -> str:
-    return datetime.now(UTC).date().isoformat()
 
 
 def _compile_engine() -> None:
@@ -42,10 +47,11 @@ def _compile_engine() -> None:
 
 
 class Table:
-    def __init__(self, store: Store, opponents: Sequence[Opponent], daily: Opponent, adviser: Agent) -> None:
+    def __init__(self, store: Store, opponents: Sequence[Opponent], daily: Opponent) -> None:
         self.store, self.daily = store, daily
         self.opponents = {each.key: each for each in opponents}
-        self.adviser = Worker(adviser.name, lambda: Adviser(adviser))
+        self.teacher = Teacher()
+        self._hinted_at: dict[int, int] = {}  # The same hint, asked for again, counts once.
         self._seats = Seats([each.agent for each in [*opponents, daily]], store)
         self._lock = threading.Lock()
         self.is_warming_up = False
@@ -64,22 +70,31 @@ class Table:
 
     def deal(self, player: str, opponent: str) -> int:
         if opponent not in self.opponents:
-            raise InputError("that opponent is not at the table; reload the page")
-        return self._deal(player, self.opponents[opponent], secrets.randbelow(MAX_SEED), None)
+            raise InputError("that opponent is no longer on offer; choose another from the menu")
+        chosen = self.opponents[opponent]
+        if chosen.adapts:
+            chosen = chosen.with_skill(adapted_skill(games_of(player, self.store.games())))
+        return self._deal(player, chosen, secrets.randbelow(MAX_SEED), None)
 
     def deal_daily(self, player: str) -> int:
         """Today's deal. A try that the player has not finished is taken up again."""
         date = today()
         with self._lock:
-            for game in self.store.games():
-                if game.daily == date and person(game.player) == person(player) and not game.result:
+            for game in games_of(player, self.store.games(date)):
+                if not game.result:
                     return game.id
-            return self._deal(player, self.daily, seed_of("daily", date), date)
+            return self._deal(player, self.daily, daily_seed(date), date)
 
     def show(self, game: int) -> Json:
         saved = self.store.game(game)
         before = self.store.steps(saved, saved.last.number - 1)[0] if saved.last.number else None
-        return game_json(saved, before) | {"changed": None if saved.result else self._seats.change(saved)}
+        offered = offered_for(saved, self.opponents.values())
+        return game_json(saved, before) | {
+            "opponent": offered.key if offered else saved.opponent_key,
+            "offered": offered is not None,
+            "changed": None if saved.result else self._seats.change(saved),
+            "counts": saved.daily is not None and game in counting_tries(self.store.games(saved.daily)),
+        }
 
     def play(self, game: int, at: int, move: str) -> None:
         self._advance(self._waiting_for(HUMAN, game, at), NOTATION[parse_move(move)])
@@ -107,22 +122,21 @@ class Table:
 
     def hint(self, game: int, at: int) -> Json:
         saved = self._waiting_for(HUMAN, game, at)
-        advice = self.advice(("saved", game), saved.last, saved.rules)
-        self.store.count_hint(game)
-        return advice
-
-    def advice(self, game: tuple[str, int], step: Step, rules: Rules) -> Json:
-        plan = self.adviser.ask((game, step.number), lambda adviser: adviser.plan(step.position, rules))
-        return {"adviser": self.adviser.name, "plan": plan}
+        hint = self.teacher.hint(("saved", game), self.store.steps(saved), saved.rules)
+        with self._lock:
+            if self._hinted_at.get(game) != at:
+                self.store.count_hint(game)
+                self._hinted_at[game] = at
+        return hint
 
     def _workers(self) -> list[Worker[Any]]:
-        return [*self._seats.workers(), self.adviser]
+        return [*self._seats.workers(), self.teacher.worker]
 
     def _deal(self, player: str, opponent: Opponent, seed: int, daily: str | None) -> int:
         setup = NewGame(
             player=tidy_name(player),
             opponent=opponent.agent.name,
-            identity=opponent.agent._identity(),
+            identity=opponent.identity,
             target=opponent.target,
             rules=opponent.rules,
             seed=seed,

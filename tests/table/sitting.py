@@ -17,6 +17,8 @@ from spite.table.store import Store, store_path
 from spite.table.table import Table
 
 SHORT = Rules(payoff=2)
+# The pay-off card can be reached, but then the opponent's last one goes on top of it.
+COSTLY_RUN = {"hand": [4, 5, 9, 9, 12], "payoff": 6, "centre": [3], "others": [{"payoff": [7]}]}
 
 
 def eager(legal):
@@ -77,9 +79,9 @@ class Person:
 
 @contextmanager
 def sitting(data, *opponents, review=None):
-    """A table in this process. To be quick, `greedy` advises, and is the daily opponent on short piles."""
+    """A table in this process. To be quick, the daily opponent is `greedy` on short piles."""
     short = opponent("greedy", SHORT)
-    table = Table(Store(store_path(data)), opponents or [short], short, load_agent("greedy"))
+    table = Table(Store(store_path(data)), opponents or [short], short)
     with listen(0) as listener, closing(table), serving(build_app(table, Reviews(table, review)), listener):
         person = Person(f"http://127.0.0.1:{listener.getsockname()[1]}/")
         with closing(person.http):

@@ -2,114 +2,56 @@
 
 from urllib.parse import urlsplit
 
-import needs
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from positions import J, K, Q, position_with
-from table.sitting import Person, eager, save_game, sitting, spite_play
+from table.pages import PHONE, button, click_move, drag_move, place, play_on, table_shown, wait_for_turn
+from table.sitting import COSTLY_RUN, SHORT, Person, eager, save_game, sitting, spite_play, steps_of
 
 import spite
 from spite.table.opponents import opponent
 
 pytestmark = pytest.mark.slow
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
-LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
-PATIENCE_MS = 180_000  # Enough for an agent to compile.
-expect.set_options(timeout=PATIENCE_MS)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = needs.chromium()
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture
-def open_page(browser):
-    """Opens pages, and afterwards checks that none threw, broke its policy or asked another host."""
-    contexts, faults = [], []
-
-    def opened(url, **options):
-        contexts.append(browser.new_context(**{"viewport": LAPTOP, "reduced_motion": "reduce"} | options))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Failed to load resource" in line.text or faults.append(line.text))
-        page.on("request", lambda sent: urlsplit(sent.url).hostname == "127.0.0.1" or faults.append(sent.url))
-        page.goto(url)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def place(page, name):
-    return page.locator(f'button[data-place="{name}"]').first
-
-
-def wait_for_turn(page, at=None):
-    page.locator(".awaits-move" + ("" if at is None else f'[data-at="{at}"]')).wait_for()
-
-
-def click_move(page, move):
-    for name in move.split("-"):
-        place(page, name).click()
-
-
-def drag_move(page, move):
-    source, target = move.split("-")
-    place(page, source).drag_to(place(page, target))
-
-
-def table_shown(page):
-    wait_for_turn(page)
-    return page.locator(".place").evaluate_all("places => places.map(place => place.ariaLabel)")
-
-
-def play_on(page, person, moves=10**6):
-    for _ in range(moves):
-        page.locator(".awaits-move, dialog").wait_for()
-        game = person.ask("games/1")
-        if game["result"]:
-            return
-        click_move(page, eager(game["legal"]))
-        page.locator(f'.board:not([data-at="{game["scene"]["at"]}"])').wait_for()
-
 
 def test_a_whole_game_with_a_reload_and_a_killed_server(open_page, tmp_path):
     save_game(tmp_path)
     with spite_play(tmp_path, "greedy", "--payoff", "2") as (_, url):
-        page = open_page(url, reduced_motion="no-preference")
+        page = open_page(f"{url}#game/1", reduced_motion="no-preference")
         dealt = table_shown(page)
         play_on(page, Person(url), moves=3)
         before = table_shown(page)
         assert before != dealt
         page.reload()
         assert table_shown(page) == before
-        move = eager(Person(url).ask("games/1")["legal"])
+        game = Person(url).ask("games/1")
+        move, at = eager(game["legal"]), game["scene"]["at"]
     click_move(page, move)
-    expect(page.get_by_role("status")).to_contain_text("The server is away")
+    expect(page.get_by_role("status")).to_contain_text("Your move is not saved yet")
+    expect(page.locator("#away")).to_be_visible()
     with spite_play(tmp_path, port=urlsplit(url).port):
-        assert table_shown(page) == before == table_shown(open_page(url))
+        expect(page.locator("#away")).to_be_hidden()
+        page.locator(f'.board:not([data-at="{at}"])').wait_for()
+        assert steps_of(tmp_path, 1)[at + 1].move == move
         play_on(page, Person(url))
         (row,) = spite.load_human_games(tmp_path).itertuples()
         expect(page.locator("dialog h2")).to_have_text(["You win!", "greedy wins"][row.winner])
         expect(page.locator("dialog")).to_contain_text("played the last pay-off card")
         expect(page.locator("dialog tr:last-child td")).to_have_text([str(row.score_0), str(row.score_1)])
+        expect(button(page, "Play again")).to_have_count(0)  # This server was not told to offer greedy.
 
         page.get_by_role("link", name="Review").click()
-        expect(page.get_by_role("status")).to_contain_text("montecarlo would play")
+        expect(page.get_by_role("status")).to_contain_text("Played:")
         page.keyboard.press("End")
         expect(page.locator(".counter")).to_have_text(f"{row.moves} / {row.moves}")
+        expect(page.get_by_role("status")).to_contain_text(
+            f"Scores: Ada {row.score_0}, greedy {row.score_1}."
+        )
 
 
 def test_click_drag_and_keyboard(open_page, ada, tmp_path):
     save_game(tmp_path, position_with(hand=[1, 5, 9, Q, K], payoff=7, centre=[3, J], discards=[[6]]))
-    page = open_page(ada.url, reduced_motion="no-preference")
+    page = open_page(f"{ada.url}#game/1", reduced_motion="no-preference")
     wait_for_turn(page, 0)
     place(page, "H1").click()
     lit = page.locator(".legal").evaluate_all("places => places.map(place => place.dataset.place)")
@@ -117,6 +59,8 @@ def test_click_drag_and_keyboard(open_page, ada, tmp_path):
     place(page, "C1").click()
     expect(page.get_by_role("status")).to_contain_text("Stack 1 needs a 4, not an ace.")
     wait_for_turn(page, 0)
+    place(page, "H9").click()
+    expect(page.get_by_role("status")).not_to_contain_text("Stack 1 needs")
 
     drag_move(page, "H13-C1")
     wait_for_turn(page, 1)
@@ -141,7 +85,7 @@ def test_click_drag_and_keyboard(open_page, ada, tmp_path):
 
 def test_a_second_tab_catches_up_instead_of_moving_again(open_page, ada, tmp_path):
     save_game(tmp_path, position_with(hand=[K, K, 9], centre=[3]))
-    page = open_page(ada.url)
+    page = open_page(f"{ada.url}#game/1")
     wait_for_turn(page, 0)
     place(page, "H13").click()
     ada.ask("games/1/moves", {"at": 0, "move": "H13-C1"})
@@ -156,26 +100,68 @@ def test_a_failing_agent_is_shown_and_can_be_tried_again(open_page, tmp_path):
 
     save_game(tmp_path, position_with(hand=[9], to_move=1), against=flaky)
     with sitting(tmp_path, opponent(flaky)) as ada:
-        page = open_page(ada.url)
+        page = open_page(f"{ada.url}#game/1")
         expect(page.get_by_role("status")).to_contain_text("'<b>no idea</b>' is not a move")
         (tmp_path / "mended").touch()
         page.get_by_role("button", name="Try again").click()
         wait_for_turn(page, 1)
 
 
-def test_a_name_goes_from_the_menu_to_the_leaderboard_as_text(open_page, ada):
-    name = "<img src=x onerror=a()>"
-    page = open_page(ada.url)
-    page.get_by_label("Your name").fill(name)
-    page.get_by_role("button", name="Play today's deal").click()
-    expect(page.locator(".own .name")).to_have_text(name)
-    page.get_by_role("button", name="Resign").click()
-    page.get_by_role("dialog").get_by_role("button", name="Resign").click()
-    page.get_by_role("link", name="Leaderboard").click()
-    expect(page.locator(".leaderboard tbody th")).to_have_text(f"1. {name}")
-    expect(page.locator(".record tbody td").first).to_have_text("0\N{EN DASH}0\N{EN DASH}1")
-    page.get_by_role("button", name="greedy").click()
+def test_a_changed_agent_is_named_before_the_game_goes_on(open_page, tmp_path):
+    save_game(tmp_path, position_with(SHORT, hand=[9], to_move=1))
+    with sitting(tmp_path, opponent(opponent("greedy:bury=1").agent.named("greedy"))) as ada:
+        page = open_page(f"{ada.url}#game/1")
+        expect(page.get_by_role("status")).to_contain_text("greedy has changed since this game began")
+        button(page, "Go on").click()
+        button(page.get_by_role("dialog"), "Go on").click()
+        wait_for_turn(page, 1)
+
+
+def test_a_drawn_game_and_one_more_for_a_double_click(open_page, ada, tmp_path):
+    save_game(tmp_path, position_with(SHORT, hand=[9], payoff=Q, others=[{"hand": [9]}], stock_size=0))
+    page = open_page(f"{ada.url}#game/1")
+    wait_for_turn(page, 0)
+    click_move(page, "H9-D1")
+    expect(page.locator("dialog h2")).to_have_text("A draw")
+    expect(page.locator("dialog")).to_contain_text("a tie for the fewest pay-off cards: 2 to 2")
+    expect(page.locator("dialog thead th")).to_have_text(["", "Ada", "greedy"])
+    button(page, "Play again").evaluate("button => { button.click(); button.click(); }")
     expect(page).to_have_url(f"{ada.url}#game/2")
+    page.get_by_role("link", name="Menu").click()
+    button(page, "Ada").click()
+    expect(page.locator(".record tbody td").first).to_have_text("0\N{EN DASH}1\N{EN DASH}0")
+    assert len(ada.ask("lobby")["games"]) == 2
+
+
+def test_a_review_goes_to_a_mistake_shows_the_better_turn_and_keeps_its_place(open_page, ada, tmp_path):
+    save_game(
+        tmp_path, position_with(SHORT, hand=[1, 4, 5, 9, Q], payoff=[6], centre=[3], others=[{"payoff": [4]}])
+    )
+    for at, move in enumerate(["H1-C2", "H9-D1"]):
+        ada.ask("games/1/moves", {"at": at, "move": move})
+    last = ada.play(1)[-1]["scene"]["at"]
+    page = open_page(f"{ada.url}#review/saved/1/{last}")
+    expect(page.locator(".summary")).to_contain_text("The costliest habit: a missed win")
+    page.locator(".chance").click(position={"x": 30, "y": 50})
+    expect(page).to_have_url(f"{ada.url}#review/saved/1/0")
+    page.keyboard.press("ArrowRight")
+    page.reload()
+    expect(page.locator(".counter")).to_have_text(f"1 / {last}")
+    expect(page.locator(".verdict .grade")).to_have_text("Blunder")
+    page.keyboard.press("p")
+    expect(page.get_by_role("status")).to_contain_text(
+        "Better: 4 from the hand to stack 1; then 5, pay-off 6."
+    )
+    expect(page.locator(".arrows .better .shaft")).to_have_count(3)
+    page.keyboard.press("b")
+    expect(page.locator(".own .payoff .count")).to_have_text("0")
+    page.keyboard.press("Escape")
+    expect(page.locator(".own .payoff .count")).to_have_text("1")
+
+    page.goto(f"{ada.url}#player/Ada")
+    expect(page.locator(".losses")).to_contain_text("your costliest habit is a missed win")
+    page.locator(".losses circle").click()
+    expect(page).to_have_url(f"{ada.url}#review/saved/1/0")
 
 
 # The discards whose rank is covered by another card, or lies outside the page.
@@ -188,18 +174,47 @@ UNREADABLE = """() => [...document.querySelectorAll(".pile .card")].filter((card
 }).length"""
 
 
-@pytest.mark.parametrize("viewport", [LAPTOP, {"width": 1366, "height": 640}, PHONE])
-def test_deep_piles_can_be_read_without_scrolling(open_page, ada, tmp_path, viewport):
+SIZES = [(1366, 768), (1280, 600), (390, 844), (390, 664), (844, 390), (667, 375)]
+# Whether the page scrolls, and the text or cards that are cut off or run into their neighbours.
+MISFITS = """() => {
+    const {scrollWidth, scrollHeight} = document.documentElement;
+    const boxes = (selector) => [...document.querySelectorAll(selector)].map((element) => {
+        const range = document.createRange();
+        range.selectNodeContents(element);
+        return range.getBoundingClientRect();
+    });
+    const header = document.querySelector("header").offsetHeight;
+    return [
+        (scrollWidth > innerWidth || scrollHeight > innerHeight) && "scrolls",
+        boxes(".status, .held").some((box) => box.top < header || box.right > innerWidth) && "cut off",
+        boxes(".stack .caption").some((box, n, all) => box.right + 4 > all[n + 1]?.left) && "captions",
+    ].filter(Boolean);
+}"""
+
+
+def at_every_size(page):
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        yield width, height
+
+
+def test_deep_piles_and_long_advice_fit_every_screen(open_page, ada, tmp_path):
     piles = [[*range(1, 13), 10, 10], [9, 8, 7, 6, 5, 4, 3], [K], []]
     save_game(tmp_path, position_with(hand=[1, 9], discards=piles, others=[{"discards": piles}]))
-    page = open_page(ada.url, viewport=viewport, has_touch=True)
+    page = open_page(f"{ada.url}#game/1", viewport=PHONE, has_touch=True)
     wait_for_turn(page, 0)
-    size = page.evaluate(
-        "({width: document.body.scrollWidth, height: document.documentElement.scrollHeight})"
-    )
-    assert size == viewport
     assert page.locator(".pile .card").count() == 44
-    assert page.evaluate(UNREADABLE) == 0
+    for size in at_every_size(page):
+        assert (page.evaluate(MISFITS), page.evaluate(UNREADABLE)) == ([], 0), size
     place(page, "H1").tap()
     place(page, "C1").tap()
     wait_for_turn(page, 1)
+
+    save_game(tmp_path, position_with(**COSTLY_RUN))
+    page.goto(f"{ada.url}#game/2")
+    wait_for_turn(page, 0)
+    button(page, "Hint").tap()
+    expect(page.get_by_role("status")).to_contain_text("The pay-off card can be reached")
+    for size in at_every_size(page):
+        assert page.evaluate(MISFITS) == [], size

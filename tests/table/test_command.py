@@ -9,6 +9,7 @@ import spite
 from spite.cli import main
 from spite.cli import play as _play
 from spite.table import serve as _serve
+from spite.tools.analysis.judge import JUDGE
 
 
 @pytest.fixture
@@ -63,7 +64,7 @@ def test_the_command_serves_the_levels_and_the_strongest_agents_hints_until_inte
         number = ada.ask("daily", {"player": "Ada"})["id"]
         game = ada.play(number, until=lambda game: game["legal"] and game["scene"]["at"] > 0)[-1]
         hint = ada.ask(f"games/{number}/hint", {"at": game["scene"]["at"]})
-        assert (game["names"][1], hint["adviser"]) == ("medium", "montecarlo")
+        assert (game["names"][1], hint["adviser"]) == ("medium", JUDGE)
         assert hint["plan"][0]["move"] in game["legal"]
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130

@@ -4,7 +4,7 @@ import pytest
 from positions import K, Q, position_with
 from table.sitting import save_game, sitting, steps_of
 
-from spite import Game, Rules, load_agent
+from spite import Game, Rules
 from spite.table.scenes import result_json
 
 
@@ -44,7 +44,11 @@ def test_nothing_that_is_sent_depends_on_the_hidden_cards(tmp_path):
 
 def test_a_game_in_progress_cannot_be_reviewed(ada):
     number = ada.deal()
-    for path in (f"review/saved/{number}", f"review/saved/{number}/advice/0"):
+    for path in (
+        f"review/saved/{number}",
+        f"review/saved/{number}/advice/0",
+        f"review/saved/{number}/grades",
+    ):
         assert ada.send(path).json() == {"error": f"game {number} is not over, so its cards stay hidden"}
 
 
@@ -88,15 +92,6 @@ def test_resigning_loses_by_forfeit_and_ends_the_game(ada, tmp_path):
     assert (game["result"]["winner"], game["result"]["ending"], game["legal"]) == (1, "forfeit", [])
     assert ada.send("games/1/moves", {"at": 0, "move": "H9-D1"}).status_code == 409
     assert ada.ask("lobby")["current"] is None
-
-
-def test_a_hint_is_the_advisers_own_move_and_is_counted(ada, tmp_path):
-    position = position_with(hand=[4, 5, 9], payoff=6, centre=[3])
-    save_game(tmp_path, position)
-    game = Game.from_position(position)
-    own_move = load_agent("greedy")._player().move(game.view(), game.legal_moves(), [])
-    assert ada.ask("games/1/hint", {"at": 0})["plan"][0]["move"] == own_move
-    assert ada.ask("games/1")["hints"] == 1
 
 
 def test_an_empty_hand_can_pass_under_play_on(ada, tmp_path):

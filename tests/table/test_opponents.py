@@ -26,7 +26,15 @@ def described(opponents):
 
 
 def test_the_levels_have_their_own_piles_and_targets():
-    assert described(offered([], None, None)) == [("easy", 13, 0.75), ("medium", 20, 0.5), ("hard", 26, 0.2)]
+    levels = described(offered([], None, None))
+    assert levels[:3] == [("easy", 13, 0.75), ("medium", 20, 0.5), ("hard", 26, 0.2)]
+    assert [name for name, *_ in levels[3:]] == ["beginner", "expert", "master", "adaptive"]
+
+
+def test_a_users_agent_keeps_the_name_of_a_level_that_came_later():
+    mine = load_agent("greedy").named("expert")
+    experts = [each for each in offered([mine], None, None) if each.agent.name == "expert"]
+    assert [each.identity["agent"] for each in experts] == ["greedy"]
 
 
 def test_rules_apply_to_named_agents_and_void_a_levels_target():
@@ -119,7 +127,7 @@ def test_a_game_goes_on_against_a_changed_agent_only_once_the_person_agrees(tmp_
     save_game(tmp_path, position_with(SHORT, to_move=1))
     retuned = opponent("greedy:bury=1").agent.named("greedy")
     with sitting(tmp_path, opponent(retuned, SHORT)) as ada:
-        notice = "greedy has changed since this game began: params.bury was 120 and is now 1"
+        notice = "greedy has changed since this game began: params.bury was 338 and is now 1"
         assert ada.ask("games/1")["changed"] == notice
         assert ada.send("games/1/reply", {"at": 0}).json() == {"error": notice}
         assert ada.ask("games/1/accept-change", {})["changed"] is None

@@ -13,16 +13,6 @@ def test_a_review_goes_through_the_game_as_it_was_played(ada, tmp_path):
     assert scenes == [state["scene"] for state in states]
 
 
-def test_the_adviser_agrees_with_its_own_moves_but_not_with_all_of_the_persons(ada, tmp_path):
-    scenes = [state["scene"] for state in ada.play(save_game(tmp_path))]
-    agreed = {0: set(), 1: set()}
-    for scene in scenes[:-1]:
-        agreed[scene["to_move"]].add(ada.ask(f"review/saved/1/advice/{scene['at']}")["agrees"])
-    assert agreed[1] == {True}
-    assert False in agreed[0]
-    assert ada.send(f"review/saved/1/advice/{scenes[-1]['at']}").status_code == 404
-
-
 @pytest.mark.parametrize("rules", [{"payoff": 3}, {"preset": "skipbo", "players": 3, "payoff": 3}])
 def test_any_game_of_a_tournament_can_be_reviewed(tmp_path, rules):
     run = tmp_path / "run"
@@ -34,6 +24,7 @@ def test_any_game_of_a_tournament_can_be_reviewed(tmp_path, rules):
         assert ada.ask("lobby")["run"] == {"name": "run", "games": 6}
         game = ada.ask("review/run/5")
         assert ada.ask("review/run/5/advice/0")["plan"][0]["move"] in next(replay.states()).legal_moves()
+        assert ada.ask("review/run/5/grades?seat=1")["turns"][0]["played"][0]["move"] == replay.moves[0]
         assert "no game 6" in ada.send("review/run/6").json()["error"]
     assert game["names"] == list(replay.agents)
     assert [scene["played"]["move"] for scene in game["scenes"][1:]] == list(replay.moves)

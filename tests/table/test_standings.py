@@ -2,22 +2,21 @@ import pytest
 from positions import position_with
 from table.sitting import SHORT, save_game, sitting, steps_of
 
-from spite.table import lobby as _lobby
-from spite.table import table as _table
+from spite.table.daily import DAILY_LEVEL
 from spite.table.opponents import Opponent, opponent
 from spite.table.store import Store, store_path
 
-
-@pytest.fixture(autouse=True)
-def calendar(monkeypatch):
-    days = ["2031-03-01"]
-    for module in (_table, _lobby):
-        monkeypatch.setattr(module, "today", lambda: days[-1])
-    return days
+pytestmark = pytest.mark.usefixtures("calendar")
 
 
 def daily(person, player):
     return person.ask("daily", {"player": player})["id"]
+
+
+def finish(data, number, score, turns=9):
+    store = Store(store_path(data))
+    result = {"winner": int(score < 100), "ending": "payoff", "scores": [score, 0], "left": [1, 1]}
+    store.advance(store.game(number), None, result | {"turns": turns})
 
 
 def board(person, which="today"):
@@ -39,31 +38,53 @@ def test_a_dates_cards_are_the_same_in_every_release(ada):
     assert ada.ask(f"games/{daily(ada, 'Ada')}")["scene"]["players"][0]["hand"] == [4, 6, 7, 9, 12]
 
 
-def test_only_a_first_try_without_hints_is_on_the_board(ada):
+def test_the_daily_opponent_and_rules_are_the_same_in_every_release():
+    assert opponent(DAILY_LEVEL).key == "1ea5b02b1af4cb"
+
+
+def test_only_a_first_try_without_hints_is_on_the_board(ada, tmp_path):
     ada.ask(f"games/{daily(ada, 'Ada')}/resign", {})
-    assert ada.play(daily(ada, "  ADA "))[-1]["result"]["ending"] != "forfeit"
+    finish(tmp_path, daily(ada, "  ADA "), 120)
     hinted = ada.play(daily(ada, "Bo"), until=lambda game: game["legal"])[-1]
     ada.ask(f"games/{hinted['id']}/hint", {"at": hinted["scene"]["at"]})
     ada.ask(f"games/{hinted['id']}/resign", {})
     ada.ask(f"games/{daily(ada, 'Bo')}/resign", {})
     daily(ada, "Cy")
-    assert board(ada) == {"Ada": {"player": "Ada", "deals": 1, "wins": 0, "score": 0, "turns": 1}}
+    assert board(ada) == {
+        "Ada": {"player": "Ada", "place": None, "deals": 0, "wins": 0, "score": 0, "turns": 0}
+    }
+    assert [ada.ask(f"games/{number}")["counts"] for number in range(1, 6)] == [
+        True,
+        False,
+        False,
+        False,
+        True,
+    ]
 
 
-def test_the_board_is_in_order_of_score(ada, tmp_path):
-    store = Store(store_path(tmp_path))
-    for player, score in (("Ada", 5), ("Bo", 120), ("Cy", 10)):
-        result = {"winner": int(score < 100), "ending": "payoff", "scores": [score, 0], "turns": 9}
-        result["left"] = [1, 1]
-        store.advance(store.game(daily(ada, player)), None, result)
-    assert [(name, row["wins"]) for name, row in board(ada).items()] == [("Bo", 1), ("Cy", 0), ("Ada", 0)]
+def test_the_board_is_in_order_of_score_and_resigning_earns_no_place(ada, tmp_path):
+    ada.ask(f"games/{daily(ada, 'Quitter')}/resign", {})
+    for player, score, turns in (("Ada", 0, 30), ("Bo", 120, 9), ("Cy", 10, 9), ("Di", 10, 9), ("Ed", 10, 8)):
+        finish(tmp_path, daily(ada, player), score, turns)
+    places = {"Bo": 1, "Ed": 2, "Cy": 3, "Di": 3, "Ada": 5, "Quitter": None}
+    assert [(name, row["place"]) for name, row in board(ada).items()] == list(places.items())
+    assert [name for name, row in board(ada).items() if row["wins"]] == ["Bo"]
 
 
-def test_days_add_up(ada, calendar):
+def test_days_add_up(ada, tmp_path, calendar):
     for date in ("2031-03-01", "2031-03-02"):
         calendar.append(date)
-        ada.ask(f"games/{daily(ada, 'Ada')}/resign", {})
-    assert (board(ada)["Ada"]["deals"], board(ada, "all_days")["Ada"]["deals"]) == (1, 2)
+        finish(tmp_path, daily(ada, "Ada"), 15)
+    assert (board(ada)["Ada"]["score"], board(ada, "all_days")["Ada"]["score"]) == (15, 30)
+
+
+def test_a_person_is_offered_their_own_unfinished_games_however_old(ada):
+    left = ada.deal("Ada")
+    ada.ask(f"games/{ada.deal('Ada')}/resign", {})
+    ada.deal("Bo")
+    lobby = ada.ask("lobby?player=ada")
+    assert (lobby["current"], [game["id"] for game in lobby["unfinished"]]) == (left, [left])
+    assert (ada.ask("lobby?player=")["current"], lobby["players"]) == (None, ["Ada", "Bo"])
 
 
 def test_an_unfinished_try_is_taken_up_and_not_dealt_again(ada):

@@ -1,9 +1,11 @@
 /** @file Requests to the server, which alone knows the rules and the hidden cards. */
 
-export const OFFLINE = 0;
+import { pause } from "./dom.js";
+
 export const OUT_OF_DATE = 409;
 export const REFUSED = 422;
 const PENDING = 202;
+const RECONNECT_MS = 1000;
 
 export class ApiError extends Error {
   constructor(status, message) {
@@ -13,27 +15,37 @@ export class ApiError extends Error {
 }
 
 /**
- * Get `path`, or post `body` to it. While an agent is at work, the request is repeated.
+ * Get `path`, or post `body` to it. The request is repeated while an agent is at work or the server is away.
+ * That is safe for a move, since it names the position that it is made in.
  * @param {string} path
  * @param {object} [options]
  * @param {object} [options.body]
  * @param {AbortSignal} [options.signal]
- * @param {(state: "preparing"|"thinking") => void} [options.onWait]
+ * @param {(state: "preparing"|"thinking"|"away") => void} [options.onWait]
  */
 export async function request(path, { body, signal, onWait } = {}) {
   const post = body && { method: "POST", headers: { "Content-Type": "application/json" } };
   for (;;) {
-    let response, answer;
-    try {
-      response = await fetch(`api/${path}`, { ...post, body: JSON.stringify(body), signal });
-      answer = await response.json();
-    } catch {
-      signal?.throwIfAborted();
-      if (response && !response.ok) throw new ApiError(response.status, "the server met an error");
-      throw new ApiError(OFFLINE, "the server is not answering; is spite play still running?");
-    }
-    if (!response.ok) throw new ApiError(response.status, answer.error);
-    if (response.status !== PENDING) return answer;
-    onWait?.(answer.pending);
+    const reply = await send(`api/${path}`, { ...post, body: JSON.stringify(body), signal });
+    document.getElementById("away").hidden = reply !== null;
+    if (reply === null) {
+      onWait?.("away");
+      await pause(RECONNECT_MS);
+    } else if (reply.status === PENDING) onWait?.(reply.answer.pending);
+    else return reply.answer;
   }
+}
+
+/** The status and the answer, or null if the server is away. */
+async function send(url, options) {
+  let response, answer;
+  try {
+    response = await fetch(url, options);
+    answer = await response.json();
+  } catch {
+    options.signal?.throwIfAborted();
+    if (!response || response.ok) return null;
+  }
+  if (!response.ok) throw new ApiError(response.status, answer?.error ?? "the server met an error");
+  return { status: response.status, answer };
 }

@@ -4,7 +4,7 @@ import { back, face } from "./cards.js";
 import { html } from "./dom.js";
 import { fanAll } from "./fan.js";
 import { FLIGHT_MS, fly, isStill, slide, sweep, turnUp } from "./motion.js";
-import { KING, cardName, count } from "./words.js";
+import { FACES, KING, cardName, count } from "./words.js";
 
 export const PILE_KEYS = "asdf";
 export const STACK_KEYS = "qwer";
@@ -52,9 +52,18 @@ export class Board {
     );
     const [own, ...rivals] = this.#seats.map((seat) => seat.element);
     const stacks = html("div.stacks", {}, this.#stacks);
-    const centre = html("section.centre", { "aria-label": "Centre" }, this.#stock, stacks, panel);
+    const side = html("div.side", {}, panel);
+    const centre = html("section.centre", { "aria-label": "Centre" }, this.#stock, stacks, side);
     this.element = html(rivals.length > 1 ? "div.board.crowded" : "div.board", {}, rivals, centre, own);
-    addEventListener("resize", () => this.#fanAll(), { signal });
+    const relayout = () => {
+      this.#fanAll();
+      this.element.dispatchEvent(new Event("relayout"));
+    };
+    // A panel that grows takes room from the piles, as a smaller window does.
+    const observer = new ResizeObserver(() => requestAnimationFrame(relayout));
+    observer.observe(side);
+    signal.addEventListener("abort", () => observer.disconnect());
+    addEventListener("resize", relayout, { signal });
   }
 
   /** The place of a seat that a move names, such as "P", "H5", "D2" or "C1". */
@@ -197,7 +206,7 @@ export class Board {
       if (hand.children[index] !== place) hand.insertBefore(place, hand.children[index]);
       if (cards[index]) place.ariaLabel = `${cardName(cards[index])} in hand`;
       else place.ariaHidden = "true";
-      if (place.matches("button")) place.ariaKeyShortcuts = index < 9 ? index + 1 : null;
+      if (place.matches("button")) place.setAttribute("aria-keyshortcuts", index < 9 ? index + 1 : "");
     });
     hand.classList.toggle("face-down", !player.hand);
     hand.ariaLabel = `${whose} hand: ${count(cards.length, "card")}`;
@@ -207,7 +216,7 @@ export class Board {
     const stack = this.#stacks[index];
     const height = cards.length;
     fill(stack, cards, () => cards.map((card, below) => face(card, below + 1)).slice(-2));
-    stack.querySelector(".caption").textContent = `needs ${cardName(height + 1)}`;
+    stack.querySelector(".caption").textContent = `needs ${FACES[height + 1]}`;
     const top = cards.at(-1) === KING ? `king as ${cardName(height)}` : cardName(height);
     stack.ariaLabel = `Stack ${index + 1}: ${height ? top : "empty"}, needs ${cardName(height + 1)}`;
   }

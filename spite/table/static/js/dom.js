@@ -1,5 +1,7 @@
 /** @file Building elements. Strings always become text nodes, so a name can never become markup. */
 
+const CLICK_MS = 50; // A tap's click follows its release within this time.
+
 /**
  * @param {Element} element
  * @param {Record<string, any>} attributes `onclick` and the like are listeners. False and null are left out.
@@ -10,7 +12,7 @@ function filled(element, attributes, children) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
   }
-  element.append(...children.flat().filter((child) => child !== false && child != null));
+  element.append(...children.flat(Infinity).filter((child) => child !== false && child != null));
   return element;
 }
 
@@ -65,13 +67,66 @@ export function showDialog(title, ...children) {
   );
   document.body.append(dialog);
   dialog.showModal();
+  dispatchEvent(new Event("dialogopen"));
   return dialog;
+}
+
+/** Ask before doing something that cannot be taken back. */
+export function confirm(question, consequence, label, action) {
+  const agree = () => {
+    dialog.close();
+    action();
+  };
+  const dialog = showDialog(
+    question,
+    html("p", {}, consequence),
+    html(
+      "div.actions",
+      {},
+      html("button.primary", { onclick: agree }, label),
+      html("button", { onclick: () => dialog.close(), autofocus: true }, "Cancel"),
+    ),
+  );
+}
+
+/** A part of a page that is drawn from data, and only when the data changes. */
+export class Slot {
+  /** Set from a press until its click. Redrawing then would replace or shift the target, and lose the click. */
+  static #release = null;
+  #draw;
+  #data;
+  #drawn;
+
+  static {
+    addEventListener("pointerdown", () => {
+      Slot.#release ??= new Promise((resolve) => {
+        const afterClick = () => setTimeout(resolve, CLICK_MS);
+        addEventListener("pointerup", afterClick, { once: true });
+        addEventListener("pointercancel", afterClick, { once: true });
+      }).then(() => (Slot.#release = null));
+    });
+  }
+
+  /** @param {(data: any) => any} draw Returns the children. */
+  constructor(selector, draw) {
+    this.element = html(selector);
+    this.#draw = draw;
+  }
+
+  async show(data) {
+    this.#data = data;
+    if (Slot.#release && this.#drawn !== undefined) await Slot.#release;
+    if (this.#drawn === JSON.stringify(this.#data)) return;
+    this.#drawn = JSON.stringify(this.#data);
+    this.element.replaceChildren();
+    filled(this.element, {}, [this.#draw(this.#data)]);
+  }
 }
 
 /** Call `listener` for each key that is meant for the page, not for the browser, a field or a dialog. */
 export function onShortcut(listener, signal) {
   const filter = (event) => {
-    const isTaken = event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input");
+    const isTaken = event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=range]), select");
     if (!isTaken && !document.querySelector("dialog")) listener(event);
   };
   document.addEventListener("keydown", filter, { signal });

@@ -25,7 +25,7 @@ function fan(place) {
   const space = place.parentElement;
   if (!cards.length) return;
   const { offsetWidth: width, offsetHeight: height } = cards[0];
-  const room = Math.max(space.clientHeight - height, 0);
+  const room = Math.max(space.clientHeight - height - 1, 0); // The height may have been rounded up.
   const mostColumns = 1 + Math.max(Math.floor((space.clientWidth - width) / (CORNER_WIDTH * width)), 0);
   const rowsThatFit = 1 + Math.floor(room / (CORNER_HEIGHT * width));
   const rows = Math.max(Math.min(rowsThatFit, cards.length), Math.ceil(cards.length / mostColumns));

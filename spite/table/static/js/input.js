@@ -1,36 +1,49 @@
-/** @file Choosing a move by click, tap, drag or keyboard. It lights the server's legal moves, and judges none. */
+/**
+ * @file Choosing a move by click, tap, drag or keyboard. It lights the server's legal moves, and judges none.
+ *
+ * A discard cannot be taken back, so input is always in exactly one state, and `cancel` leaves any of them.
+ *
+ * @typedef {object} State
+ * @property {"idle"|"chosen"|"dragging"} name
+ * @property {HTMLElement} [place] Where the chosen or dragged card lies.
+ * @property {Drag} [drag]
+ */
 
 import { topOf } from "./board.js";
 import { onShortcut } from "./dom.js";
-import { fly } from "./motion.js";
+import { Drag } from "./drag.js";
 
-const DRAG_THRESHOLD_PX = 7;
+const TYPE_AHEAD_MS = 2000; // What was typed longer ago was meant for a table that did not answer.
+const NO_SOURCE = "First choose a card from your hand, your pay-off pile or a discard pile.";
 const NOT_A_TARGET = "A card goes on a centre stack, or from your hand to one of your own discard piles.";
+const TOO_QUICK = "To discard, hold the card over the pile until it lights up.";
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+/** @type {State} */
+const IDLE = { name: "idle" };
 
 const nameOf = (place) => place.dataset.place;
 const isSource = (place) => place.matches("button:not(.stack)") && topOf(place) !== place;
 const isTarget = (place) => place.matches("button.stack, button.pile");
 
-function overlap(first, second) {
-  const width = Math.min(first.right, second.right) - Math.max(first.left, second.left);
-  const height = Math.min(first.bottom, second.bottom) - Math.max(first.top, second.top);
-  return Math.max(width, 0) * Math.max(height, 0);
-}
-
 export class Input {
   #board;
   #listener;
+  #state = IDLE;
   /** @type {?string[]} */
   #legal = null;
-  #selected = null;
-  #drag = null;
-  #hasDragged = false;
+  /** @type {?Drag} A press on a card. It becomes the state once it has moved, and is a click otherwise. */
+  #press = null;
+  #swallowsClick = false;
+  #clicked = null;
+  /** @type {?{at: number, act: () => void}[]} What is done while a move is being saved. */
+  #ahead = null;
 
   /**
    * @param {import("./board.js").Board} board
    * @param {object} listener
-   * @param {(move: string, source: HTMLElement, target: HTMLElement) => Promise<void>} listener.onMove
+   * @param {(move: string, source: HTMLElement, target: HTMLElement) => Promise<boolean>} listener.onMove
+   *   Resolves to whether the move was made, once the next moves are on offer.
+   * @param {() => void} listener.onChoice
    * @param {(text: string) => void} listener.onMistake
    * @param {AbortSignal} signal
    */
@@ -38,114 +51,140 @@ export class Input {
     this.#board = board;
     this.#listener = listener;
     board.element.addEventListener("click", (event) => this.#click(event));
-    board.element.addEventListener("pointerdown", (event) => this.#press(event));
-    addEventListener("pointermove", (event) => this.#pull(event), { signal });
-    addEventListener("pointerup", (event) => this.#release(event), { signal });
-    addEventListener("pointercancel", (event) => this.#release(event), { signal });
+    board.element.addEventListener("pointerdown", (event) => this.#pointerDown(event));
+    addEventListener("pointermove", (event) => this.#pointerMove(event), { signal });
+    addEventListener("pointerup", (event) => this.#pointerUp(event), { signal });
+    for (const type of ["pointercancel", "contextmenu", "blur", "resize", "dialogopen"]) {
+      addEventListener(type, () => this.cancel(), { signal });
+    }
     onShortcut((event) => this.#key(event), signal);
+    this.cancel();
   }
 
   /** @param {?string[]} legal The moves on offer, or null while no move can be made. */
   offer(legal) {
     this.#legal = legal;
     this.#board.element.classList.toggle("awaits-move", legal !== null);
-    this.#select(null);
+    this.cancel();
   }
 
-  #buttons() {
-    return [...this.#board.element.querySelectorAll("button.place")];
+  /** Put back whatever is chosen or dragged. A button that is still down does nothing when it comes up. */
+  cancel() {
+    if (this.#press) this.#swallowsClick = true;
+    this.#press = null;
+    this.#state.drag?.putBack();
+    this.#enter(IDLE);
   }
 
-  #select(place) {
-    this.#selected = place;
+  /** @param {State} state */
+  #enter(state) {
+    this.#state = state;
+    const { name, place } = state;
     const isLegal = (target) => place && this.#legal.includes(`${nameOf(place)}-${nameOf(target)}`);
+    this.#board.element.dataset.input = name;
     this.#board.mark("selected", [place]);
     this.#board.mark("legal", this.#buttons().filter(isLegal));
     for (const button of this.#buttons()) {
       button.ariaPressed = isSource(button) ? String(button === place) : null;
       button.ariaDescription = isLegal(button) ? "The chosen card can go here" : null;
     }
+    if (place) this.#listener.onChoice();
+  }
+
+  #buttons() {
+    return [...this.#board.element.querySelectorAll("button.place")];
   }
 
   #choose(place) {
-    if (!this.#legal) return;
-    if (place === this.#selected) this.#select(null);
-    else if (this.#selected && isTarget(place)) this.#move(this.#selected, place);
-    else if (isSource(place)) this.#select(place);
-    else if (this.#selected) this.#listener.onMistake(NOT_A_TARGET);
-    else this.#listener.onMistake("First choose a card from your hand, your pay-off pile or a discard pile.");
+    const { name, place: chosen } = this.#state;
+    if (!this.#legal || name === "dragging" || !place.isConnected) return;
+    if (place === chosen) this.cancel();
+    else if (chosen && isTarget(place)) this.#move(chosen, place);
+    else if (isSource(place)) this.#enter({ name: "chosen", place });
+    else this.#refuse(chosen ? NOT_A_TARGET : NO_SOURCE);
   }
 
-  #move(source, target) {
-    return this.#listener.onMove(`${nameOf(source)}-${nameOf(target)}`, source, target);
+  #refuse(text) {
+    this.cancel();
+    this.#listener.onMistake(text);
+  }
+
+  async #move(source, target) {
+    this.#enter(IDLE);
+    const ahead = (this.#ahead = []);
+    const isMade = await this.#listener.onMove(`${nameOf(source)}-${nameOf(target)}`, source, target);
+    this.#ahead = null;
+    if (!isMade || !this.#legal) return;
+    for (const { at, act } of ahead) this.#whenReady(act, at);
+  }
+
+  /** Act now, or once the move that is being saved has been made and has left the turn with the person. */
+  #whenReady(act, at = performance.now()) {
+    if (this.#ahead) this.#ahead.push({ at, act });
+    else if (performance.now() - at < TYPE_AHEAD_MS) act();
   }
 
   #click(event) {
     const place = event.target.closest(".place");
     // The click that ends a drag, and the second half of a double click, are not new choices.
-    if ((this.#hasDragged && event.detail > 0) || event.detail > 1) return;
-    if (place) this.#choose(place);
-    else if (this.#legal) this.#select(null);
+    const isDouble = event.detail > 1 && place === this.#clicked;
+    this.#clicked = place;
+    if ((this.#swallowsClick && event.detail > 0) || isDouble) return;
+    this.#whenReady(() => (place ? this.#choose(place) : this.cancel()));
   }
 
   #key(event) {
-    const buttons = this.#buttons();
-    const named = buttons.find((button) => button.ariaKeyShortcuts === event.key.toLowerCase());
-    if (named) {
-      named.focus();
-      if (!event.repeat) this.#choose(named);
-    } else if (event.key in ARROWS) {
-      const stops = buttons.filter((button) =>
-        this.#selected ? button.matches(".legal") : isSource(button),
-      );
-      const from = stops.indexOf(document.activeElement);
-      stops.at(from < 0 ? 0 : (from + ARROWS[event.key]) % stops.length)?.focus();
-      event.preventDefault();
-    } else if (event.key === "Escape") this.#select(null);
     this.#board.element.classList.add("shows-keys");
+    this.#clicked = null;
+    if (event.key === "Escape") {
+      this.#ahead?.splice(0);
+      this.cancel();
+    } else if (event.key in ARROWS) {
+      event.preventDefault();
+      this.#whenReady(() => this.#moveFocus(ARROWS[event.key]));
+    } else if (event.repeat) {
+      if (event.key === "Enter") event.preventDefault();
+    } else this.#whenReady(() => this.#chooseByKey(event.key.toLowerCase()));
   }
 
-  #press(event) {
+  #chooseByKey(key) {
+    const named = this.#buttons().find((button) => button.getAttribute("aria-keyshortcuts") === key);
+    named?.focus();
+    if (named) this.#choose(named);
+  }
+
+  #moveFocus(by) {
+    const stops = this.#buttons().filter((button) =>
+      this.#state.place ? button.matches(".legal") : isSource(button),
+    );
+    const from = stops.indexOf(document.activeElement);
+    stops.at(from < 0 ? 0 : (from + by) % stops.length)?.focus();
+  }
+
+  #pointerDown(event) {
+    if (!event.isPrimary || this.#state.drag) return this.cancel(); // A second finger.
     const place = event.target.closest(".place");
-    this.#hasDragged = false;
-    if (this.#legal && !this.#drag && event.button === 0 && place && isSource(place)) {
-      this.#drag = { place, card: topOf(place), pointer: event.pointerId, x: event.pageX, y: event.pageY };
-    }
+    const isOnCard = this.#legal && event.button === 0 && place && isSource(place);
+    this.#swallowsClick = false;
+    this.#press = isOnCard ? new Drag(this.#board, place, event) : null;
   }
 
-  #pull(event) {
-    if (this.#drag?.pointer !== event.pointerId || !this.#legal) return;
-    const { place, card } = this.#drag;
-    const [x, y] = [event.pageX - this.#drag.x, event.pageY - this.#drag.y];
-    if (!this.#hasDragged && Math.hypot(x, y) < DRAG_THRESHOLD_PX) return;
-    if (!this.#hasDragged) this.#select(place);
-    this.#hasDragged = true;
-    card.classList.add("dragged");
-    card.style.translate = `${x}px ${y}px`;
-    this.#board.mark("beneath", [this.#placeBeneath(card)]);
+  #pointerMove(event) {
+    const drag = this.#press;
+    if (drag?.pointer !== event.pointerId) return;
+    if (!this.#state.drag && drag.hasLeft(event)) this.#enter({ name: "dragging", place: drag.place, drag });
+    this.#state.drag?.follow(event);
   }
 
-  async #release(event) {
-    if (this.#drag?.pointer !== event.pointerId) return;
-    const { place, card } = this.#drag;
-    this.#drag = null;
-    if (!this.#hasDragged) return;
-    const target = event.type === "pointerup" && this.#legal ? this.#placeBeneath(card) : null;
-    this.#board.mark("beneath");
-    if (target && target !== place && isTarget(target)) await this.#move(place, target);
-    else if (target && target !== place) this.#listener.onMistake(NOT_A_TARGET);
-    const dropped = card.getBoundingClientRect();
-    card.style.translate = "";
-    if (card.isConnected) fly(card, dropped);
-    card.classList.remove("dragged");
-  }
-
-  /** The place that a dragged card covers most. */
-  #placeBeneath(card) {
-    const held = card.getBoundingClientRect();
-    const covered = [...this.#board.element.querySelectorAll(".place:not(.held)")]
-      .map((place) => ({ place, area: overlap(held, place.getBoundingClientRect()) }))
-      .sort((first, second) => second.area - first.area)[0];
-    return covered.area > 0 ? covered.place : null;
+  async #pointerUp(event) {
+    if (this.#press?.pointer !== event.pointerId) return;
+    this.#press = null;
+    const { drag, place } = this.#state;
+    if (!drag) return;
+    this.#swallowsClick = true;
+    if (!drag.target) this.cancel();
+    else if (!isTarget(drag.target)) this.#refuse(NOT_A_TARGET);
+    else if (!drag.isSettled) this.#refuse(TOO_QUICK);
+    else await this.#move(place, drag.target).finally(() => drag.putBack());
   }
 }

@@ -1,127 +1,151 @@
-/** @file The menu: a name, the opponents, the daily deal, and the way to earlier games. */
+/** @file The menu: who is playing, their unfinished games, the opponents, the daily deal and the standings. */
 
 import { request } from "./api.js";
 import { face } from "./cards.js";
-import { html, pause } from "./dom.js";
+import { dealer } from "./deal.js";
+import { Slot, html } from "./dom.js";
+import { NamePicker } from "./people.js";
 import { gamesSection, leaderboardSection, recordSection, runSection } from "./standings.js";
-import { agentTitle, sentence, waiting } from "./words.js";
+import { ADAPTIVE, agentTitle, byStrength, count, sentence, waiting } from "./words.js";
 
-const MAX_NAME = 24;
-const DEFAULT_NAME = "Player";
-const TYPING_MS = 250;
-const WARM_UP_CHECK_MS = 1500;
-const EMBLEMS = { easy: [1, 2, 3], medium: [6, 7, 8], hard: [11, 12, 13] };
+const TYPING_MS = 200;
+const REFRESH_MS = 5000; // This is how the page learns of midnight, of other tabs and of the end of compiling.
+const EMBLEMS = new Map([
+  ["beginner", [1, 1, 2]],
+  ["easy", [2, 3, 4]],
+  ["medium", [5, 6, 7]],
+  ["hard", [8, 9, 10]],
+  ["expert", [10, 11, 12]],
+  ["master", [11, 12, 13]],
+  [ADAPTIVE, [2, 7, 12]],
+]);
 const OTHER_EMBLEM = [4, 13, 9];
 
 /** @type {import("./main.js").Screen} */
 export async function lobbyScreen(main, signal) {
-  const lobby = await request("lobby", { signal });
-  const name = html("input", {
-    maxlength: MAX_NAME,
-    placeholder: DEFAULT_NAME,
-    value: lobby.player,
-    autocomplete: "nickname",
-  });
-  const player = () => name.value.trim() || DEFAULT_NAME;
-  const problem = html("p.warning", { role: "alert" });
-  const complain = (error) => (problem.textContent = sentence(error.message));
+  const lobby = new Lobby(signal);
+  const { opponents } = await lobby.refresh();
+  main.replaceChildren(lobby.element);
+  return { rules: opponents[0].rules, subtitle: "" };
+}
 
-  let isDealing = false;
-  async function deal(path, choice) {
-    if (isDealing) return;
-    isDealing = true;
-    try {
-      const { id } = await request(path, { body: { player: player(), ...choice }, signal });
-      location.hash = `game/${id}`;
-    } catch (error) {
-      isDealing = false;
-      complain(error);
-    }
-  }
+class Lobby {
+  #signal;
+  #timer;
+  #wanted = new AbortController();
+  #problem = html("p.warning", { role: "alert" });
+  #deal;
+  #picker = new NamePicker(() => this.#nameChanged());
+  #unfinished = new Slot("div.unfinished", unfinishedGames);
+  #notices = new Slot("div.notices", notices);
+  #tiles = new Slot("div.opponents", (opponents) => byStrength(opponents).map((each) => this.#tile(each)));
+  #daily = new Slot("section.box.daily", (daily) => dailyDeal(daily, () => this.#dealTo("daily")));
+  #games = new Slot("section.box.games", gamesSection);
+  #record = new Slot("section.box.record", recordSection);
+  #run = new Slot("section.box.run", (run) => run && runSection(run));
 
-  const standings = html("div.standings");
-  const showStandings = (news) =>
-    standings.replaceChildren(
+  constructor(signal) {
+    this.#signal = signal;
+    this.#deal = dealer(this.#problem, signal);
+    const column = (...slots) =>
       html(
         "div",
         {},
-        dailySection(news.daily, () => deal("daily", {})),
-        gamesSection(news.games),
-      ),
-      html("div", {}, recordSection(news.record), lobby.run && runSection(lobby.run)),
-    );
-  let typing;
-  name.addEventListener("input", () => {
-    const refresh = () => request(`lobby?${new URLSearchParams({ player: player() })}`, { signal });
-    clearTimeout(typing);
-    typing = setTimeout(() => refresh().then(showStandings, complain), TYPING_MS);
-  });
-
-  showStandings(lobby);
-  const tiles = lobby.opponents.map((opponent) =>
-    tile(opponent, () => deal("games", { opponent: opponent.key })),
-  );
-  const resume =
-    lobby.current && html("a.button.primary", { href: `#game/${lobby.current}` }, "Back to your game");
-  main.replaceChildren(
-    html(
+        slots.map((slot) => slot.element),
+      );
+    this.element = html(
       "div.lobby",
       {},
-      html(
-        "div.welcome",
-        {},
-        html("h1", {}, "Choose your opponent"),
-        resume,
-        html("label", {}, "Your name", name),
-      ),
-      problem,
-      lobby.warming_up && warmUpNotice(signal),
-      html("div.opponents", {}, tiles),
-      standings,
-    ),
-  );
-  return { rules: lobby.opponents[0].rules, subtitle: "" };
+      this.#picker.element,
+      this.#unfinished.element,
+      html("h1", {}, "Choose your opponent"),
+      this.#problem,
+      this.#tiles.element,
+      this.#notices.element,
+      html("div.standings", {}, column(this.#daily, this.#games), column(this.#record, this.#run)),
+    );
+    addEventListener("focus", () => this.#refreshIn(0), { signal });
+    signal.addEventListener("abort", () => clearTimeout(this.#timer));
+  }
+
+  async refresh() {
+    const player = this.#picker.name;
+    const signal = AbortSignal.any([this.#signal, this.#wanted.signal]);
+    const lobby = await request(`lobby?${new URLSearchParams({ player })}`, { signal });
+    this.#picker.offer(lobby.players);
+    this.#unfinished.show({ player, games: lobby.unfinished });
+    this.#notices.show({ isWarmingUp: lobby.warming_up, damaged: lobby.damaged });
+    this.#tiles.show(lobby.opponents);
+    this.#daily.show(lobby.daily);
+    this.#games.show(lobby.games.filter((game) => game.result));
+    this.#record.show({ player, record: lobby.record });
+    this.#run.show(lobby.run);
+    this.#refreshIn(REFRESH_MS);
+    return lobby;
+  }
+
+  #nameChanged() {
+    this.#unfinished.show({ player: "", games: [] }); // The last name's games must not be on offer meanwhile.
+    this.#refreshIn(TYPING_MS);
+  }
+
+  /** An answer that is still on its way is dropped, since it may be about another name. */
+  #refreshIn(milliseconds) {
+    clearTimeout(this.#timer);
+    this.#wanted.abort();
+    const { signal } = (this.#wanted = new AbortController());
+    const complain = (error) => signal.aborted || (this.#problem.textContent = sentence(error.message));
+    this.#timer = setTimeout(() => this.refresh().catch(complain), milliseconds);
+  }
+
+  #dealTo(path, choice) {
+    const player = this.#picker.require();
+    if (player) this.#deal(path, { player, ...choice });
+  }
+
+  #tile({ key, name, rules }) {
+    const emblem = (EMBLEMS.get(name) ?? OTHER_EMBLEM).map((rank) => face(rank));
+    return html(
+      "button.tile",
+      { onclick: () => this.#dealTo("games", { opponent: key }) },
+      html("span.emblem", {}, emblem),
+      html("strong", { title: name }, agentTitle(name)),
+      html("span.note", {}, name === ADAPTIVE ? "Keeps it even" : `Piles of ${rules.payoff}`),
+    );
+  }
 }
 
-/** A notice that goes away once the server has its agents ready. */
-function warmUpNotice(signal) {
-  const notice = html("p.note.slow", { role: "status" }, waiting("The table", "preparing"));
-  const watch = async () => {
-    do await pause(WARM_UP_CHECK_MS);
-    while ((await request("lobby", { signal })).warming_up);
-  };
-  const remove = () => notice.remove();
-  watch().then(remove, remove);
-  return notice;
-}
-
-function tile({ name, rules }, onclick) {
-  const emblem = Object.hasOwn(EMBLEMS, name) ? EMBLEMS[name] : OTHER_EMBLEM;
-  return html(
-    "button.tile",
-    { onclick },
+function unfinishedGames({ player, games }) {
+  if (!player) return html("p.note", {}, "Your name brings back your own games and your record.");
+  if (!games.length) return html("p.note", {}, html("bdi", {}, player), " has no unfinished game.");
+  return games.map(({ id, opponent, daily, moves }, index) =>
     html(
-      "span.emblem",
-      {},
-      emblem.map((rank) => face(rank)),
+      index ? "a.button" : "a.button.primary",
+      { href: `#game/${id}` },
+      index ? "Go on" : "Back to your game",
+      html("small", {}, `${daily ? `Daily deal ${daily}` : agentTitle(opponent)}, ${count(moves, "move")}`),
     ),
-    html("strong", { title: name }, agentTitle(name)),
-    html("span.note", {}, `Piles of ${rules.payoff}`),
   );
 }
 
-function dailySection(daily, onclick) {
-  const label = !daily.tries.length
-    ? "Play today's deal"
-    : daily.tries.at(-1).result
-      ? "Try it again"
-      : "Go on";
+function notices({ isWarmingUp, damaged }) {
+  return [
+    isWarmingUp && html("p.note.slow", { role: "status" }, waiting("The table", "preparing")),
+    ...damaged.map((text) => html("p.warning", {}, `${sentence(text)} It is left out, and stays in the file.`)),
+  ];
+}
+
+function dailyDeal(daily, onclick) {
+  const last = daily.tries.at(-1);
+  const label = !last ? "Play today's deal" : last.result ? "Try it again" : "Go on";
   const rules = `${daily.date} (UTC): the same cards for everyone, against ${agentTitle(daily.opponent.name)}.`;
-  return html(
-    "section.box.daily",
-    {},
+  const counting =
+    last && (last.result || !last.counts)
+      ? "You have had the try that counts. From here on it is practice."
+      : "Your first try counts, if you finish it without a hint.";
+  return [
     html("div.heading", {}, html("h2", {}, "Daily deal"), html("button.primary", { onclick }, label)),
-    html("p.note", {}, `${rules} Your first try counts, if you take no hint.`),
+    html("p.note", {}, `${rules} ${counting}`),
     leaderboardSection(daily),
-  );
+  ];
 }

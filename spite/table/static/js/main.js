@@ -1,18 +1,20 @@
 /**
- * @file Showing the screen that the address names: #menu, #game/ID, #review/saved/ID or #review/run/NUMBER.
+ * @file Showing the screen that the address names: a game, a review, a player's page, or else the menu.
  *
  * @callback Screen Fills `main`, and stops all that it does once `signal` is aborted.
  * @param {HTMLElement} main
  * @param {AbortSignal} signal
- * @param {string} [first] The rest of the address.
+ * @param {string} [first] The parts of the address.
  * @param {string} [second]
- * @returns {Promise<{rules: import("./types.js").Rules, subtitle: string}>}
+ * @param {string} [third]
+ * @param {string} [fourth]
+ * @returns {Promise<{rules?: import("./types.js").Rules, subtitle: string}>}
  */
 
-import { request } from "./api.js";
 import { html, onShortcut } from "./dom.js";
 import { lobbyScreen } from "./lobby.js";
 import { playScreen } from "./play.js";
+import { progressScreen } from "./progress.js";
 import { reviewScreen } from "./review.js";
 import { showRules } from "./rules.js";
 import { sentence, waiting } from "./words.js";
@@ -20,7 +22,8 @@ import { sentence, waiting } from "./words.js";
 /** @type {[RegExp, Screen][]} */
 const ROUTES = [
   [/^#game\/(\d+)$/, playScreen],
-  [/^#review\/(saved|run)\/(\d+)$/, reviewScreen],
+  [/^#review\/(saved|run)\/(\d+)(?:\/(\d+))?(?:\/seat(\d))?$/, reviewScreen],
+  [/^#player\/(.+)$/, progressScreen],
   [/^/, lobbyScreen],
 ];
 
@@ -35,14 +38,12 @@ async function route() {
   document.querySelector("dialog")?.remove();
   main.replaceChildren(html("p.notice.slow", {}, waiting("The table", "preparing")));
   try {
-    if (!location.hash) {
-      const { current } = await request("lobby", { signal });
-      history.replaceState(null, "", current ? `#game/${current}` : "#menu");
-    }
     const [pattern, screen] = ROUTES.find(([each]) => each.test(location.hash));
     document.getElementById("to-menu").hidden = screen === lobbyScreen;
     const shown = await screen(main, signal, ...location.hash.match(pattern).slice(1));
-    rules = shown.rules;
+    rules = shown.rules ?? rules;
+    document.getElementById("show-rules").hidden = !rules;
+    scrollTo(0, 0);
     document.querySelector("#subtitle").textContent = shown.subtitle;
   } catch (error) {
     if (signal.aborted) return;

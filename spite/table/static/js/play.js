@@ -1,16 +1,15 @@
 /** @file A game in progress: the person's moves, the computer's replies, hints, and getting over failures. */
 
-import { OFFLINE, OUT_OF_DATE, REFUSED, request } from "./api.js";
+import { OUT_OF_DATE, REFUSED, request } from "./api.js";
 import { Board } from "./board.js";
-import { html, onShortcut, pause, showDialog } from "./dom.js";
+import { confirm, html, onShortcut, pause } from "./dom.js";
 import { Input } from "./input.js";
 import { FLIGHT_MS, shake } from "./motion.js";
 import { headline, showResult } from "./result.js";
-import { agentTitle, moveText, planText, sentence, waiting } from "./words.js";
+import { HUMAN, agentTitle, moveText, planText, sentence, waiting } from "./words.js";
 
-const HUMAN = 0;
 const COMPUTER_PACE_MS = 2 * FLIGHT_MS;
-const RECONNECT_MS = 1000;
+const NOT_SAVED = "Your move is not saved yet. Keep this page open, and it is made when the server is back.";
 
 /** @type {import("./main.js").Screen} */
 export async function playScreen(main, signal, id) {
@@ -23,6 +22,8 @@ export async function playScreen(main, signal, id) {
 class Play {
   /** @type {import("./types.js").Game} */
   #game;
+  /** @type {?import("./types.js").Advice} What is left of a hint that the person is following. */
+  #advice = null;
   #signal;
   #board;
   #input;
@@ -30,13 +31,15 @@ class Play {
   #isBusy = false;
   #hintWanted = new AbortController();
   #heading = html("strong");
+  #practice = html("span.tag", {}, "This try does not count");
   #message = html("p.message");
   #buttons = {
     hint: html("button", { onclick: () => this.#askForHint(), "aria-keyshortcuts": "h" }, "Hint"),
     pass: html("button.primary", { onclick: () => this.#move("pass") }, "Pass"),
     retry: html("button.primary", { onclick: () => this.#run(() => this.#catchUp()) }, "Try again"),
+    accept: html("button.primary", { onclick: () => this.#askToAcceptChange() }, "Go on"),
     resign: html("button.quiet", { onclick: () => this.#askToResign() }, "Resign"),
-    result: html("button.primary", { onclick: () => showResult(this.#game) }, "Result"),
+    result: html("button.primary", { onclick: () => showResult(this.#game, this.#signal) }, "Result"),
   };
 
   constructor(main, game, signal) {
@@ -46,13 +49,14 @@ class Play {
     const panel = html(
       "div.panel",
       {},
-      html("div.status", { role: "status" }, this.#heading, this.#message),
+      html("div.status", { role: "status" }, this.#heading, this.#practice, this.#message),
       html("div.actions", {}, Object.values(this.#buttons)),
     );
     const names = [game.names[HUMAN], this.#rival];
     this.#board = new Board({ rules: game.rules, names, panel, isPlayable: true, signal });
     const listener = {
       onMove: (...move) => this.#move(...move),
+      onChoice: () => this.#message.dataset.tone === "warning" && this.#sayWhatHappened(),
       onMistake: (text) => this.#say(text, "warning"),
     };
     this.#input = new Input(this.#board, listener, signal);
@@ -67,23 +71,34 @@ class Play {
     return this.#game.legal.length > 0;
   }
 
+  get #canMove() {
+    return this.#isOwnTurn && !this.#isBusy && !this.#game.changed;
+  }
+
+  get #computerIsToMove() {
+    return !this.#game.result && !this.#isOwnTurn && !this.#game.changed;
+  }
+
   #request(action, body, options) {
     const path = `games/${this.#game.id}${action && `/${action}`}`;
-    return request(path, {
-      body: body && { at: this.#board.scene.at, ...body },
-      signal: this.#signal,
-      ...options,
-    });
+    return request(path, { body, signal: this.#signal, ...options });
+  }
+
+  #requestHere(action, body, options) {
+    return this.#request(action, { at: this.#board.scene.at, ...body }, options);
   }
 
   #say(text, tone = "") {
-    this.#message.textContent = this.#message.title = text;
+    this.#message.textContent = text;
     this.#message.dataset.tone = tone;
   }
 
   #sayWhatHappened() {
-    const { played } = this.#board.scene;
+    const { played } = this.#game.scene;
+    const advice = this.#advice;
     if (this.#game.result) this.#say("");
+    else if (this.#game.changed) this.#say(`${this.#game.changed}.`, "warning");
+    else if (advice) this.#say(`Hint: ${planText(advice.plan)}. ${advice.reason}`, "advice");
     else if (played && played.seat !== HUMAN) this.#say(`${this.#rival}: ${moveText(played)}.`);
     else if (!this.#isOwnTurn) this.#say("");
     else if (this.#game.legal.includes("pass")) this.#say("There is nothing to draw. Play on, or pass.");
@@ -91,69 +106,74 @@ class Play {
   }
 
   #showControls() {
-    const { result, legal } = this.#game;
-    const isStalled = !result && !this.#isOwnTurn && !this.#isBusy;
+    const { result, legal, changed, daily, counts } = this.#game;
+    const isStalled = this.#computerIsToMove && !this.#isBusy;
     const shown = {
-      hint: !result && !isStalled,
-      pass: legal.includes("pass"),
+      hint: !result && !isStalled && !changed,
+      pass: legal.includes("pass") && !changed,
       retry: isStalled,
+      accept: changed,
       resign: !result,
       result,
     };
     for (const [name, button] of Object.entries(this.#buttons)) button.hidden = !shown[name];
     this.#buttons.hint.ariaDisabled = String(!this.#isOwnTurn);
-    const heading = result ? headline(this.#game) : this.#isOwnTurn ? "Your turn" : `${this.#rival}'s turn`;
+    this.#practice.hidden = !daily || counts || Boolean(result);
+    const mover = this.#isOwnTurn ? this.#game.names[HUMAN] : this.#rival;
+    const heading = result ? headline(this.#game) : `${mover}'s turn`;
     if (this.#heading.textContent !== heading) this.#heading.textContent = heading;
     this.#board.element.dataset.at = this.#board.scene.at;
-    this.#input.offer(this.#isOwnTurn && !this.#isBusy ? legal : null);
+    this.#input.offer(this.#canMove ? legal : null);
   }
 
   /** Take the server's word for where the game stands. */
   #accept(game, lifted) {
     if (this.#game.result) return; // A reply that was on its way when the person resigned.
+    const [next, ...rest] = this.#advice?.plan ?? [];
+    const isFollowed = game.scene.at === this.#board.scene.at + 1 && game.scene.played.move === next?.move;
+    this.#advice = isFollowed && rest.length ? { plan: rest, reason: "" } : null;
     this.#game = game;
     this.#hintWanted.abort();
-    this.#board.mark("advised");
-    this.#board.advance(game.scene, lifted);
     this.#sayWhatHappened();
+    this.#board.advance(game.scene, lifted);
+    this.#board.markMove("advised", this.#advice?.plan[0]);
     this.#showControls();
   }
 
-  /** Do one thing at a time, and then let the computer move for as long as it is its turn. */
+  /**
+   * Do one thing at a time, and then let the computer move for as long as it is its turn.
+   * @returns {Promise<boolean>} Whether `action` went through. It resolves before the computer moves.
+   */
   async #run(action) {
-    if (this.#isBusy) return;
+    if (this.#isBusy) return false;
     this.#isBusy = true;
     this.#showControls();
-    try {
-      await this.#persist(action);
-      while (!this.#game.result && !this.#isOwnTurn) await this.#persist(() => this.#letComputerMove());
-    } catch (error) {
-      this.#say(
-        error.status === REFUSED && this.#isOwnTurn ? sentence(error.message) : error.message,
-        "warning",
-      );
-    }
+    const outcome = await this.#attempt(action);
     this.#isBusy = false;
-    this.#showControls();
-    if (this.#game.result) {
-      await pause(FLIGHT_MS);
-      if (!this.#signal.aborted && !document.querySelector("dialog")) showResult(this.#game);
+    if (outcome !== "failed" && this.#computerIsToMove) this.#run(() => this.#letComputerMove());
+    else this.#showControls();
+    if (this.#game.result) this.#announceResult();
+    return outcome === "done";
+  }
+
+  /** @returns {Promise<"done"|"overtaken"|"failed">} */
+  async #attempt(action) {
+    try {
+      await action();
+      return "done";
+    } catch (error) {
+      if (error.status === OUT_OF_DATE) {
+        return (await this.#attempt(() => this.#catchUp())) === "failed" ? "failed" : "overtaken";
+      }
+      const isRefusal = error.status === REFUSED && this.#isOwnTurn;
+      this.#say(isRefusal ? sentence(error.message) : error.message, "warning");
+      return "failed";
     }
   }
 
-  /** If the game has moved on or the server is away, catch up instead. A move is never sent again. */
-  async #persist(action) {
-    for (let attempt = action; ; attempt = () => this.#catchUp()) {
-      try {
-        return await attempt();
-      } catch (error) {
-        if (error.status !== OFFLINE && error.status !== OUT_OF_DATE) throw error;
-        if (error.status === OFFLINE) {
-          this.#say("The server is away. Your game is saved: start spite play again to go on.", "warning");
-          await pause(RECONNECT_MS);
-        }
-      }
-    }
+  async #announceResult() {
+    await pause(FLIGHT_MS);
+    if (!this.#signal.aborted && !document.querySelector("dialog")) showResult(this.#game, this.#signal);
   }
 
   async #catchUp() {
@@ -171,30 +191,27 @@ class Play {
 
   async #letComputerMove() {
     const onWait = (state) => this.#say(waiting(this.#rival, state));
-    const [game] = await Promise.all([this.#request("reply", {}, { onWait }), pause(COMPUTER_PACE_MS)]);
+    const [game] = await Promise.all([this.#requestHere("reply", {}, { onWait }), pause(COMPUTER_PACE_MS)]);
     this.#accept(game);
   }
 
-  /** Resolves as soon as the move is shown or refused, so that a dragged card knows when to let go. */
   #move(move, source, target) {
-    return new Promise((settled) => {
-      this.#run(async () => {
-        try {
-          this.#accept(await this.#request("moves", { move }), source);
-          if (document.activeElement === document.body) target?.focus({ preventScroll: true });
-        } catch (error) {
-          if (error.status === REFUSED && target) shake(target);
-          throw error;
-        } finally {
-          settled(undefined);
-        }
-      });
+    const onWait = () => this.#say(NOT_SAVED, "warning");
+    return this.#run(async () => {
+      try {
+        this.#accept(await this.#requestHere("moves", { move }, { onWait }), source);
+        if (document.activeElement === document.body) target?.focus({ preventScroll: true });
+      } catch (error) {
+        if (error.status === REFUSED && target) shake(target);
+        throw error;
+      }
     });
   }
 
   #askForHint() {
-    if (!this.#isOwnTurn || this.#isBusy) return;
-    if (!this.#game.daily || this.#game.hints) return void this.#hint();
+    if (!this.#canMove) return;
+    this.#input.cancel(); // Or the click that picks up the advised card could discard the chosen one.
+    if (!this.#game.counts) return void this.#hint();
     confirm("Take a hint?", "A try with a hint does not count for the leaderboard.", "Show the hint", () =>
       this.#hint(),
     );
@@ -206,43 +223,33 @@ class Play {
     const signal = AbortSignal.any([this.#signal, this.#hintWanted.signal]);
     const onWait = (state) => this.#say(waiting("The adviser", state));
     try {
-      const advice = await this.#request("hint", {}, { signal, onWait });
-      this.#game.hints += 1;
-      this.#board.markMove("advised", advice.plan[0]);
-      this.#say(`Hint: ${planText(advice)}.`, "advice");
+      this.#advice = await this.#requestHere("hint", {}, { signal, onWait });
+      this.#game.counts = false;
+      this.#board.markMove("advised", this.#advice.plan[0]);
+      this.#sayWhatHappened();
+      this.#showControls();
     } catch (error) {
       if (error.status === OUT_OF_DATE) this.#run(() => this.#catchUp());
       else if (!signal.aborted) this.#say(sentence(error.message), "warning");
     }
   }
 
-  #askToResign() {
-    confirm(
-      "Resign this game?",
-      "It counts as a loss. To go on later, just leave: it is saved.",
-      "Resign",
-      () =>
-        this.#request("resign", {}).then(
-          (game) => (this.#isBusy ? this.#accept(game) : this.#run(async () => this.#accept(game))),
-          (error) => this.#say(sentence(error.message), "warning"),
-        ),
+  #askToAcceptChange() {
+    const consequence = "Two different agents will have played it, so it counts in the record of neither.";
+    confirm("Go on against the changed agent?", consequence, "Go on", () =>
+      this.#run(async () => this.#accept(await this.#request("accept-change", {}))),
     );
   }
-}
 
-function confirm(question, consequence, label, action) {
-  const agree = () => {
-    dialog.close();
-    action();
-  };
-  const dialog = showDialog(
-    question,
-    html("p", {}, consequence),
-    html(
-      "div.actions",
-      {},
-      html("button.primary", { onclick: agree }, label),
-      html("button", { onclick: () => dialog.close(), autofocus: true }, "Keep playing"),
-    ),
-  );
+  #askToResign() {
+    const consequence = "It counts as a loss. To go on later, just leave: it is saved.";
+    confirm("Resign this game?", consequence, "Resign", async () => {
+      try {
+        this.#accept(await this.#request("resign", {}));
+        this.#announceResult();
+      } catch (error) {
+        this.#say(sentence(error.message), "warning");
+      }
+    });
+  }
 }

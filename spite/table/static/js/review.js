@@ -1,108 +1,215 @@
-/** @file Stepping through a finished game, with what the strongest agent would have played. */
+/** @file Stepping through a finished game, with each turn graded and the better one shown on the board. */
 
 import { request } from "./api.js";
+import { drawArrows } from "./arrows.js";
 import { Board } from "./board.js";
 import { html, onShortcut, pause } from "./dom.js";
-import { agentTitle, endingText, moveText, planText, sentence, waiting } from "./words.js";
+import { FLIGHT_MS } from "./motion.js";
+import { Report, costText, isMistake, mistakeAt } from "./report.js";
+import { agentTitle, capital, endingText, planText, sentence, waiting } from "./words.js";
 
-const SETTLE_MS = 150; // Nobody wants advice on the moves that they skip past.
+const BETTER_PACE_MS = 2 * FLIGHT_MS;
 
 /** @type {import("./main.js").Screen} */
-export async function reviewScreen(main, signal, shelf, id) {
+export async function reviewScreen(main, signal, shelf, id, at = "0", seat = "0") {
   const path = `review/${shelf}/${id}`;
   const game = await request(path, { signal });
-  new Review(main, game, path, signal);
+  new Review(main, game, { path, at: Number(at), seat: Number(seat) % game.names.length }, signal);
   return { rules: game.rules, subtitle: `Review of ${shelf === "run" ? "tournament " : ""}game ${id}` };
 }
 
 class Review {
   /** @type {import("./types.js").Game} */
   #game;
+  /** @type {import("./types.js").Turn[]} Those that have been judged so far. */
+  #turns = [];
   #path;
+  #seat;
+  #at = 0;
   #signal;
   #names;
   #board;
-  #adviceWanted = new AbortController();
-  #played = html("p.message.played");
-  #advice = html("p.message", { "data-tone": "advice" });
-  #counter = html("span.counter");
-  #slider;
+  #report;
+  #unjudged = "This turn is being judged…";
+  /** @type {?AbortController} Set while the board shows the better moves in place of the game. */
+  #aside = null;
+  #status = html("div.status", { role: "status" });
+  #buttons = {
+    back: this.#button("‹", "Previous move", "ArrowLeft", () => this.#go(this.#at - 1)),
+    on: this.#button("›", "Next move", "ArrowRight", () => this.#go(this.#at + 1)),
+    earlier: this.#button("«", "Previous mistake", "p", () => this.#go(this.#mistakes().earlier)),
+    later: this.#button("Mistake »", "Next mistake", "n", () => this.#go(this.#mistakes().later)),
+    better: this.#button("Better", "Show the better turn", "b", () => this.#toggleBetter()),
+  };
 
-  constructor(main, game, path, signal) {
-    [this.#game, this.#path, this.#signal] = [game, path, signal];
+  constructor(main, game, { path, at, seat }, signal) {
+    [this.#game, this.#path, this.#seat, this.#signal] = [game, path, seat, signal];
     const isSelfPlay = new Set(game.names).size < game.names.length;
-    this.#names = game.names.map((name, seat) => agentTitle(name) + (isSelfPlay ? ` (seat ${seat})` : ""));
-    const last = game.scenes.length - 1;
-    const oninput = () => this.#go(this.#slider.valueAsNumber);
-    this.#slider = html("input", {
-      type: "range",
-      min: 0,
-      max: last,
-      value: 0,
-      "aria-label": "Move",
-      oninput,
-    });
-    const button = (label, symbol, by) =>
-      html("button", { "aria-label": label, onclick: () => this.#step(by) }, symbol);
-    const panel = html(
-      "div.panel.reviewing",
-      {},
-      html("div.status", { role: "status" }, this.#played, this.#advice),
-      html(
-        "div.actions",
-        {},
-        button("Previous move", "‹", -1),
-        button("Next move", "›", 1),
-        this.#slider,
-        this.#counter,
-      ),
-    );
+    this.#names = game.names.map((name, index) => agentTitle(name) + (isSelfPlay ? ` (seat ${index})` : ""));
+    const actions = html("div.actions", {}, Object.values(this.#buttons));
+    const panel = html("div.panel.reviewing", {}, this.#status, actions);
     this.#board = new Board({ rules: game.rules, names: this.#names, panel, isPlayable: false, signal });
-    main.replaceChildren(this.#board.element);
+    this.#report = new Report({
+      names: this.#names,
+      seat,
+      moves: this.#last,
+      onGo: (to) => this.#go(to),
+      onSeat: (other) => location.replace(this.#address(other)),
+    });
+    main.replaceChildren(html("div.review", {}, this.#board.element, this.#report.element));
     this.#board.show(game.scenes[0]);
-    const steps = { ArrowLeft: -1, ArrowRight: 1, Home: -last, End: last };
-    onShortcut((event) => event.key in steps && this.#step(steps[event.key]), signal);
-    this.#go(0);
+    this.#board.element.addEventListener("relayout", () => this.#aside || this.#drawArrows());
+    onShortcut((event) => this.#key(event), signal);
+    this.#go(at);
+    this.#fetchGrades();
   }
 
-  #step(by) {
-    this.#go(Math.min(Math.max(this.#board.scene.at + by, 0), this.#game.scenes.length - 1));
+  get #last() {
+    return this.#game.scenes.length - 1;
   }
 
-  /** Show the table after `at` moves, with the move that came next. */
-  #go(at) {
-    const { scenes } = this.#game;
-    const next = scenes[at + 1]?.played;
-    this.#board.advance(scenes[at]);
-    this.#board.mark("latest");
-    this.#board.mark("advised");
-    this.#board.markMove("upcoming", next);
-    this.#slider.value = at;
-    this.#counter.textContent = `${at} / ${scenes.length - 1}`;
-    this.#adviceWanted.abort();
-    if (next) {
-      this.#played.textContent = `${this.#names[next.seat]} plays: ${moveText(next)}.`;
-      this.#advise(at);
-    } else {
-      this.#played.textContent = endingText(this.#game, this.#names);
-      this.#advice.textContent = `Scores: ${this.#game.result.scores.join(" to ")}.`;
+  /** The turn that the next move belongs to, once it is judged. */
+  get #turn() {
+    return this.#turns.find(({ at, played }) => at <= this.#at && this.#at < at + played.length);
+  }
+
+  /** That turn's decision in which the next move lies, or else its costliest. */
+  get #decision() {
+    const decisions = this.#turn?.decisions ?? [];
+    return decisions.find(({ at, length }) => at <= this.#at && this.#at < at + length) ?? decisions[0];
+  }
+
+  #button(text, label, key, act) {
+    const onclick = () => button.ariaDisabled === "true" || act();
+    const button = html("button", { "aria-label": label, "aria-keyshortcuts": key, title: label, onclick }, text);
+    return button;
+  }
+
+  #key(event) {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const button = Object.values(this.#buttons).find((each) => each.getAttribute("aria-keyshortcuts") === key);
+    const jumps = { Home: 0, End: this.#last, Escape: this.#at };
+    if (button) button.click();
+    else if (key in jumps) this.#go(jumps[key]);
+    else return;
+    event.preventDefault();
+  }
+
+  #address(seat) {
+    return `#${this.#path}/${this.#at}${seat ? `/seat${seat}` : ""}`;
+  }
+
+  #mistakes() {
+    const places = this.#turns.filter((turn) => turn.seat === this.#seat && isMistake(turn)).map(mistakeAt);
+    return { earlier: places.findLast((at) => at < this.#at), later: places.find((at) => at > this.#at) };
+  }
+
+  async #fetchGrades() {
+    const show = (text) => {
+      this.#unjudged = text;
+      if (!this.#aside) this.#describe();
+    };
+    try {
+      for (let grades; !grades?.done; ) {
+        const query = `seat=${this.#seat}&start=${this.#turns.length}`;
+        const onWait = (state) => show(waiting("The judge", state));
+        grades = await request(`${this.#path}/grades?${query}`, { signal: this.#signal, onWait });
+        this.#turns.push(...grades.turns);
+        this.#report.show(grades, this.#turns);
+        show(waiting("The judge", "thinking"));
+      }
+    } catch (error) {
+      if (!this.#signal.aborted) show(sentence(error.message));
     }
   }
 
-  async #advise(at) {
-    this.#adviceWanted = new AbortController();
-    const signal = AbortSignal.any([this.#signal, this.#adviceWanted.signal]);
-    const say = (text) => (this.#advice.textContent = this.#advice.title = text);
-    say("");
-    await pause(SETTLE_MS);
+  /** Show the table after so many moves. */
+  #go(at) {
+    const wasAside = this.#aside;
+    this.#aside?.abort();
+    this.#aside = null;
+    this.#at = Math.min(Math.max(at, 0), this.#last);
+    const scene = this.#game.scenes[this.#at];
+    this.#board.element.classList.remove("aside");
+    if (wasAside) this.#board.show(scene);
+    else this.#board.advance(scene);
+    this.#board.mark("latest");
+    this.#board.markMove("upcoming", this.#game.scenes[this.#at + 1]?.played);
+    this.#report.moveTo(this.#at);
+    this.#describe();
     try {
-      const onWait = (state) => say(waiting("The adviser", state));
-      const advice = await request(`${this.#path}/advice/${at}`, { signal, onWait });
-      if (advice.agrees) return say(`${advice.adviser} would play the same.`);
-      this.#board.markMove("advised", advice.plan[0]);
-      say(`${advice.adviser} would play: ${planText(advice)}.`);
-    } catch (error) {
-      if (!signal.aborted) say(sentence(error.message));
+      history.replaceState(null, "", this.#address(this.#seat));
+    } catch {
+      // Safari refuses too many of these in a row, as from a held key. The next step mends the address.
+    }
+  }
+
+  #describe() {
+    const { earlier, later } = this.#mistakes();
+    const isOn = {
+      back: this.#at > 0,
+      on: this.#at < this.#last,
+      earlier: earlier !== undefined,
+      later: later !== undefined,
+      better: this.#decision,
+    };
+    for (const [name, button] of Object.entries(this.#buttons)) button.ariaDisabled = String(!isOn[name]);
+    this.#buttons.better.ariaPressed = String(this.#aside !== null);
+    this.#status.replaceChildren(...(this.#at === this.#last ? this.#ending() : this.#verdict()));
+    this.#drawArrows();
+  }
+
+  #ending() {
+    const scores = this.#names.map((name, seat) => `${name} ${this.#game.result.scores[seat]}`);
+    return [
+      html("p.message.played", {}, endingText(this.#game, this.#names)),
+      html("p.message", {}, `Scores: ${scores.join(", ")}.`),
+    ];
+  }
+
+  #verdict() {
+    const [turn, decision] = [this.#turn, this.#decision];
+    const next = this.#game.scenes[this.#at + 1].played;
+    const line = (kind, text, tone) => html(`p.message.${kind}`, { "data-tone": tone }, text);
+    const heading = (...verdict) => html("p.verdict", {}, html("bdi", {}, this.#names[next.seat]), ...verdict);
+    if (!turn) return [heading(), line("played", `Played: ${planText([next])}.`), line("note", this.#unjudged)];
+    const grade = html(`span.grade.${turn.grade}`, {}, capital(turn.grade));
+    if (!decision) return [heading(grade), line("played", `Played: ${planText(turn.played)}.`)];
+    const better = planText(decision.better.map((scene) => scene.played));
+    return [
+      heading(grade, html("small", {}, costText(turn))),
+      line("played", `Played: ${planText(this.#playedIn(decision))}.`),
+      line("better", `${isMistake(turn) ? "Better" : "The judge's choice"}: ${better}.`, "advice"),
+      ...(isMistake(turn) ? [line("reason", decision.reason)] : []),
+    ];
+  }
+
+  #playedIn({ at, length }) {
+    return this.#game.scenes.slice(at + 1, at + 1 + length).map((scene) => scene.played);
+  }
+
+  #drawArrows() {
+    const decision = this.#decision;
+    const isShown = !this.#aside && decision?.at === this.#at && isMistake(this.#turn);
+    const better = decision?.better.map((scene) => scene.played);
+    drawArrows(this.#board, isShown ? { played: this.#playedIn(decision), better } : {});
+  }
+
+  /** Play the better moves out on the board, or go back to the game. */
+  async #toggleBetter() {
+    const { at, better } = this.#decision;
+    const wasAside = this.#aside;
+    this.#go(at);
+    if (wasAside) return;
+    this.#aside = new AbortController();
+    const signal = AbortSignal.any([this.#signal, this.#aside.signal]);
+    this.#board.element.classList.add("aside");
+    this.#board.mark("upcoming");
+    this.#describe();
+    for (const scene of better) {
+      if (signal.aborted) return;
+      this.#board.advance(scene);
+      await pause(BETTER_PACE_MS);
     }
   }
 }

@@ -74,6 +74,7 @@ export function showRules(rules) {
         ["Your discard piles", keys(PILE_KEYS.slice(0, rules.discard_piles))],
         ["Centre stacks", keys(STACK_KEYS.slice(0, rules.centre_stacks))],
         ["Hint, rules, put the card back", [...keys("h?"), html("kbd", {}, "Esc")]],
+        ["In a review: next and previous mistake, the better turn", keys("npb")],
       ],
     ),
   ).classList.add("rules");

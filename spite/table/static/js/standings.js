@@ -1,23 +1,25 @@
 /** @file The menu's tables: the record, the leaderboard, the saved games and a tournament's games. */
 
 import { html, table } from "./dom.js";
-import { DRAW, agentTitle, count, percent } from "./words.js";
+import { DRAW, agentTitle, byStrength, count, percent } from "./words.js";
 
 const GAMES_AT_FIRST = 6;
 
 const named = (name) => html("bdi", {}, name);
-const box = (kind, title, ...children) => html(`section.box.${kind}`, {}, html("h2", {}, title), ...children);
+const heading = (title, link) => html("div.heading", {}, html("h2", {}, title), link);
 
 /** A win rate as a bar, with the target as a tick. */
 function gauge(rate, target) {
   const element = html("span.gauge", { "aria-hidden": "true" }, target === null ? null : html("i"));
-  element.style.setProperty("--rate", percent(rate ?? 0));
+  element.style.setProperty("--rate", percent(rate));
   element.style.setProperty("--target", percent(target ?? 0));
   return element;
 }
 
-export function recordSection(record) {
-  const rows = record.map(({ name, rules, offered, wins, draws, losses, hinted, win_rate: rate, target }) => {
+export function recordSection({ player, record }) {
+  const played = byStrength(record).filter((row) => row.win_rate !== null);
+  if (!played.length) return [heading("Your record"), html("p.empty", {}, "No finished game yet.")];
+  const rows = played.map(({ name, rules, offered, wins, draws, losses, hinted, win_rate: rate, target }) => {
     const notes = [
       `piles of ${rules.payoff}`,
       !offered && "not on offer now",
@@ -27,21 +29,24 @@ export function recordSection(record) {
       [named(agentTitle(name)), html("small", {}, notes.filter(Boolean).join(", "))],
       `${wins}–${draws}–${losses}`,
       gauge(rate, target),
-      rate === null ? "–" : percent(rate),
+      percent(rate),
       target === null ? "–" : percent(target),
     ];
   });
-  return box(
-    "record",
-    "Your record",
+  return [
+    heading("Your record", html("a.button", { href: `#player/${encodeURIComponent(player)}` }, "Progress")),
     table(["Against", html("abbr", { title: "won, drawn, lost" }, "W–D–L"), "", "You", "Target"], rows),
     html("p.note", {}, "The target is how often a casual player is meant to win. A draw counts half."),
-  );
+  ];
 }
 
 export function leaderboardSection({ today, all_days: allDays }) {
   const ranked = (rows, cells) =>
-    rows.map((row, index) => [[`${index + 1}. `, named(row.player)], ...cells(row).map(String)]);
+    rows.map((row) =>
+      row.place
+        ? [[`${row.place}. `, named(row.player)], ...cells(row).map(String)]
+        : [[named(row.player), html("small", {}, "resigned")], "–", "–", "–"],
+    );
   const todays = table(
     ["Today", "Won", "Turns", "Score"],
     ranked(today, (row) => [row.wins ? "yes" : "no", row.turns, row.score]),
@@ -50,41 +55,36 @@ export function leaderboardSection({ today, all_days: allDays }) {
     ["All days", "Deals", "Won", "Score"],
     ranked(allDays, (row) => [row.deals, row.wins, row.score]),
   );
-  const hasEarlierDays = allDays.reduce((deals, row) => deals + row.deals, 0) > today.length;
+  const deals = (rows) => rows.reduce((sum, row) => sum + row.deals, 0);
   return html(
     "div.leaderboard",
     {},
     today.length ? todays : html("p.empty", {}, "Nobody is on today's board yet."),
-    hasEarlierDays && totals,
+    deals(allDays) > deals(today) && totals,
   );
 }
 
-function gameRow({ id, player, opponent, daily, updated, result }) {
-  const outcome =
-    result && `${{ 0: "Won", 1: "Lost", [DRAW]: "Drawn" }[result.winner]} ${result.scores.join("–")}`;
+function gameRow({ id, player, opponent, daily, counts, updated, result }) {
+  const outcome = { 0: "Won", 1: "Lost", [DRAW]: "Drawn" }[result.winner];
   const when = new Date(updated).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const notes = [when, daily && "daily deal", daily && !counts && "does not count"].filter(Boolean);
   return [
-    [
-      named(player),
-      " v ",
-      named(agentTitle(opponent)),
-      html("small", {}, daily ? `${when}, daily deal` : when),
-    ],
-    outcome ?? "Unfinished",
-    html("a", { href: result ? `#review/saved/${id}` : `#game/${id}` }, result ? "Review" : "Go on"),
+    [named(player), " v ", named(agentTitle(opponent)), html("small", {}, notes.join(", "))],
+    result.ending === "forfeit" ? "Resigned" : `${outcome} ${result.scores.join("–")}`,
+    html("a", { href: `#review/saved/${id}` }, "Review"),
   ];
 }
 
-export function gamesSection(games, shown = GAMES_AT_FIRST) {
+export function gamesSection(games) {
   if (!games.length) return null;
-  const showAll = () => section.replaceWith(gamesSection(games, games.length));
-  const section = box(
-    "games",
-    "Saved games",
-    table(["Game", "Result", ""], games.slice(0, shown).map(gameRow)),
-    games.length > shown && html("button.quiet", { onclick: showAll }, `Show all ${games.length}`),
-  );
-  return section;
+  const listed = (shown) => table(["Game", "Result", ""], shown.map(gameRow));
+  const latest = listed(games.slice(0, GAMES_AT_FIRST));
+  const onclick = (event) => {
+    latest.replaceWith(listed(games));
+    event.target.remove();
+  };
+  const more = games.length > GAMES_AT_FIRST && html("button.quiet", { onclick }, `Show all ${games.length}`);
+  return [heading("Finished games"), latest, more];
 }
 
 export function runSection({ name, games }) {
@@ -93,10 +93,9 @@ export function runSection({ name, games }) {
     event.preventDefault();
     location.hash = `review/run/${number.valueAsNumber}`;
   };
-  return box(
-    "run",
-    "Tournament",
+  return [
+    heading("Tournament"),
     html("p.note", {}, named(name), ` has ${count(games, "game")}, numbered from 0.`),
     html("form", { onsubmit }, html("label", {}, "Game", number), html("button", {}, "Review")),
-  );
+  ];
 }

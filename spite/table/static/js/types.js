@@ -41,10 +41,38 @@
  * @property {string[]} [legal] The person's moves.
  * @property {string} [opponent] The key that deals another game against the same opponent.
  * @property {?string} [daily] The date of a daily deal.
- * @property {number} [hints]
+ * @property {boolean} [offered] Whether that opponent can be played again.
+ * @property {?string} [changed] How the opponent has changed since the game began.
+ * @property {boolean} [counts] Whether it is a try at a daily deal that counts for the leaderboard.
  *
  * @typedef {object} Advice
- * @property {string} adviser
  * @property {Played[]} plan
+ * @property {string} reason Why it passes up a way to the pay-off card, if it does.
+ *
+ * @typedef {object} Decision Moves of a turn that differ from the judge's.
+ * @property {number} at
+ * @property {number} length
+ * @property {string} reason
+ * @property {Scene[]} better The table after each of the judge's moves.
+ *
+ * @typedef {object} Turn
+ * @property {number} seat
+ * @property {number} at
+ * @property {Played[]} played
+ * @property {"best"|"good"|"inaccuracy"|"mistake"|"blunder"} grade
+ * @property {number} loss In pay-off cards.
+ * @property {number} chance_lost
+ * @property {Decision[]} decisions The costliest first.
+ *
+ * @typedef {{chance: number, mistake: number, others: number, luck: number}} Swing
+ *   A seat's winning chance at the start of a turn, and what changes it by the next.
+ *
+ * @typedef {object} Grades
+ * @property {boolean} done
+ * @property {Turn[]} turns Those that the page did not have yet.
+ * @property {Swing[]} course
+ * @property {number} loss
+ * @property {Record<string, number>} grades How many of the seat's turns got each.
+ * @property {?{words: string, loss: number}} habit
  */
 export {};

@@ -1,0 +1,59 @@
+"""What the page is told of the judge's opinion of a finished game."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from itertools import pairwise
+
+from spite.support.fields import Json
+from spite.table.saved import Step, points_of
+from spite.table.scenes import moves_json, scene_json
+from spite.tools.analysis.reviews import KINDS, Decision, TurnReview, course, loss_by_kind
+from spite.tools.analysis.turns import Turn, turn_from
+
+_HABIT_CARDS = 0.25  # A kind of mistake that costs less in a game cannot be told from noise.
+
+
+def turn_json(turn: Turn, review: TurnReview) -> Json:
+    """A graded turn, with its decisions that differ from the judge's, the costliest first."""
+    decisions = sorted(review.decisions, key=lambda decision: -decision.loss)
+    return {
+        **{name: getattr(review, name) for name in ("seat", "at", "grade", "loss", "chance_lost")},
+        "played": moves_json(turn),
+        "decisions": [_decision_json(turn, decision) for decision in decisions],
+    }
+
+
+def summary_json(reviews: Sequence[TurnReview], seat: int, result: Json | None) -> Json:
+    """How a seat has played in these turns. ``result`` is None until they are all of the game."""
+    own = [review for review in reviews if review.seat == seat]
+    # Giving up is no stroke of luck, so that graph ends where the game stood.
+    points = points_of(result, seat) if result and result["ending"] != "forfeit" else None
+    return {
+        "course": [asdict(swing) for swing in course(reviews, seat, points)],
+        "loss": sum(review.loss for review in own),
+        "grades": Counter(review.grade for review in own),
+        "habit": habit_json(loss_by_kind(own)),
+    }
+
+
+def habit_json(losses: Mapping[str, float]) -> Json | None:
+    """The costliest kind of mistake, given the cards that each loses in a game."""
+    kind = max(losses, key=lambda each: losses[each])
+    return (
+        {"kind": kind, "words": KINDS[kind], "loss": losses[kind]} if losses[kind] >= _HABIT_CARDS else None
+    )
+
+
+def _decision_json(turn: Turn, decision: Decision) -> Json:
+    game = turn.states[decision.at - turn.at]
+    better = turn_from(game, decision.better)
+    moves = [None, *better.moves]
+    steps = [Step(decision.at + n, moves[n], state.position()) for n, state in enumerate(better.states)]
+    seats = range(game.rules.players)
+    return {
+        "at": decision.at,
+        "length": len(decision.played),
+        "reason": decision.reason,
+        "better": [scene_json(*pair, game.rules, seats) for pair in pairwise(steps)],
+    }
