@@ -6,16 +6,19 @@ from typing import Any, Self
 from spite.agents.casual import CASUAL
 from spite.agents.compiled import CompiledAgent
 from spite.agents.entry import Entry, evaluation_of
-from spite.agents.greedy import GREEDY, greedy_policy, greedy_settings
-from spite.agents.handwritten import HANDWRITTEN_WEIGHTS
+from spite.agents.greedy import GREEDY, greedy_planner
+from spite.agents.handwritten import HANDWRITTEN_WEIGHTS, handwritten
 from spite.agents.levels.entries import LEVEL_ENTRIES
 from spite.agents.levels.level import SHIPPED_LEVELS
 from spite.agents.random import random_policy
+from spite.network.expert.architecture import EXPERT
 from spite.network.learned.architecture import LEARNED
 from spite.network.weights import Weights
 from spite.search.evaluation import search_planner
+from spite.search.finalists import FINALISTS
 from spite.search.montecarlo import MAX_WORLDS, TRIAL, SamplingPlanner
 from spite.search.planner import Planner
+from spite.search.sequential import SEQUENTIAL, SequentialPlanner
 from spite.search.settings import BUDGET, HANDICAPS
 from spite.support.parameters import Parameter, Value, with_defaults
 
@@ -77,11 +80,16 @@ class BuiltIn(CompiledAgent):
 
 
 def _searcher(weights: Weights | None, params: Mapping[str, Value]) -> Planner:
-    return search_planner(evaluation_of(weights, params), params)
+    return search_planner(handwritten(params), params) if weights is None else weights.planner(params)
 
 
 def _sampler(weights: Weights | None, params: Mapping[str, Value]) -> Planner:
     return SamplingPlanner(evaluation_of(weights, params), params)
+
+
+def _sequential(weights: Weights | None, params: Mapping[str, Value]) -> Planner:
+    assert weights is not None
+    return SequentialPlanner(weights.planner, params)
 
 
 BUILT_INS = {
@@ -89,7 +97,7 @@ BUILT_INS = {
     "greedy": Entry(
         "One move at a time, with tidy discards and some care for kings.",
         GREEDY,
-        lambda _, params: Planner(greedy_policy, greedy_settings(params)),
+        lambda _, params: greedy_planner(params),
     ),
     "casual": Entry(
         "A model of a casual player, not fitted to people: short plans, early kings, few blocks.",
@@ -104,11 +112,23 @@ BUILT_INS = {
     "learned": Entry(
         "Searches the whole turn, with a network that learnt from self-play.", BUDGET, _searcher, LEARNED
     ),
+    "expert": Entry(
+        "`learned` with a stronger network, which also knows other rules and larger tables.",
+        (*BUDGET, *FINALISTS),
+        _searcher,
+        EXPERT,
+    ),
     "montecarlo": Entry(
-        "The strongest: tries the best plans in worlds with the hidden cards dealt at random.",
+        "Tries the best plans of `learned` in worlds with the hidden cards dealt at random.",
         _SAMPLING,
         _sampler,
         LEARNED,
+    ),
+    "master": Entry(
+        "The strongest: tries the best plans of `expert` in worlds with the hidden cards dealt at random.",
+        SEQUENTIAL,
+        _sequential,
+        EXPERT,
     ),
     **LEVEL_ENTRIES,
     "cheater": Entry(

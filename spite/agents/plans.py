@@ -1,6 +1,7 @@
 """What a searching agent thinks of a view, for Python."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,14 +11,17 @@ from spite.engine.game import Game
 from spite.engine.moves import NOTATION, parse_move
 from spite.engine.play import FORESEEN
 from spite.jit.decorators import Record
+from spite.search.finalists import FinalistsPlanner
 from spite.search.montecarlo import SamplingPlanner
 from spite.search.outlook import CARD
 from spite.search.planner import Planner
+from spite.search.sequential import SequentialPlanner
 from spite.search.state import LOST, OPEN, SEARCH, UNSAFE, WON
 from spite.search.writing import weigh_moves, write_candidate
 from spite.support.errors import InputError
 
 _VERDICTS = {LOST: "loses", UNSAFE: "unsafe", OPEN: "open", WON: "wins"}
+_SAMPLERS = (SamplingPlanner, SequentialPlanner)
 
 
 @dataclass(frozen=True)
@@ -40,9 +44,9 @@ class Judge:
     def __init__(self, agent: Agent) -> None:
         planner = _searching_planner(agent)
         if planner is None:
-            raise InputError(f"{agent.name} does not rank plans; lookahead, learned and montecarlo do")
+            raise InputError(f"{agent.name} does not rank plans; lookahead, expert and master do")
         self._planner = planner
-        self._searcher = planner.searcher if isinstance(planner, SamplingPlanner) else planner
+        self._searcher = planner.searcher if isinstance(planner, _SAMPLERS) else planner
 
     def ranked(self, view: Mapping[str, Any], *, seed: int = 0, limit: int | None = None) -> list[Plan]:
         """The plans that the agent weighed, with the one that it plays first."""
@@ -58,7 +62,8 @@ class Judge:
         if not numbers or foreseen != [True] * (len(numbers) - 1) + [False]:
             raise InputError("a plan goes exactly as far as a discard or a newly revealed card")
         self._searcher.record["plan"][: len(numbers)] = numbers
-        weigh_moves(world._record["view"], self._searcher.record, len(numbers))
+        with self._searcher.thorough() if isinstance(self._searcher, FinalistsPlanner) else nullcontext():
+            weigh_moves(world._record["view"], self._searcher.record, len(numbers))
         return _plan(numbers, self._searcher.memory["candidates"][0])
 
     def _candidates(self, seen: Record, limit: int | None) -> list[Plan]:
@@ -97,7 +102,7 @@ def _searching_planner(agent: Agent) -> Planner | None:
         return None
     planner = agent._planner()
     searches = planner.memory is not None and planner.memory.dtype == SEARCH
-    return planner if searches or isinstance(planner, SamplingPlanner) else None
+    return planner if searches or isinstance(planner, _SAMPLERS) else None
 
 
 def can_rank(agent: Agent) -> bool:

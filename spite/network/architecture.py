@@ -9,8 +9,11 @@ import numpy as np
 
 from spite.jit.decorators import Record
 from spite.jit.native import new_record
-from spite.search.evaluation import Evaluation
+from spite.search.evaluation import Evaluation, search_planner
+from spite.search.finalists import FinalistsPlanner
+from spite.search.planner import Planner
 from spite.support.errors import InputError
+from spite.support.parameters import Value
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -24,6 +27,13 @@ class Architecture:
     evaluation: Callable[[Record], Evaluation]  # For one thread. The weights are shared, not copied.
     shipped: Path
     javascript: str  # Its twin, among the sources of the exported player.
+    screen: Callable[[Record], Evaluation] | None = None  # A quicker evaluation, to choose the finalists.
+
+    def planner(self, weights: Record, params: Mapping[str, Value]) -> Planner:
+        """The search with this network, for one thread."""
+        if self.screen is None:
+            return search_planner(self.evaluation(weights), params)
+        return FinalistsPlanner(self.screen(weights), self.evaluation(weights), params)
 
     def record(self, numbers: bytes) -> Record:
         """The checked record of its weights, from the little-endian numbers."""

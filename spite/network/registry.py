@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from spite.network.architecture import Architecture
+from spite.network.expert.architecture import EXPERT
 from spite.network.learned.architecture import LEARNED
 from spite.support.errors import InputError
 
-ARCHITECTURES = (LEARNED,)
+ARCHITECTURES = (LEARNED, EXPERT)
 
 
 def architecture_of(

@@ -15,9 +15,11 @@ from spite.jit.decorators import Record
 from spite.network.architecture import Architecture
 from spite.network.registry import architecture_of
 from spite.search.evaluation import Evaluation
+from spite.search.planner import Planner
 from spite.support.errors import InputError, located
 from spite.support.fields import check_format
 from spite.support.files import MEGABYTE, PathLike, read_bytes
+from spite.support.parameters import Value
 
 WEIGHTS_FORMAT = 1
 _KIND = "spite weights"
@@ -34,17 +36,21 @@ class Weights:
         _unpack(self.data)
 
     @classmethod
+    def read_any(cls, path: PathLike) -> "Weights":
+        """Those of a file, whichever network they are for."""
+        data = read_bytes(Path(path), _MAX_BYTES)
+        with located(path):
+            return cls(data)
+
+    @classmethod
     def read(cls, architecture: Architecture, path: PathLike | None = None) -> "Weights":
         """Those of a file, or else the shipped ones."""
-        path = Path(path or architecture.shipped)
-        data = read_bytes(path, _MAX_BYTES)
-        with located(path):
-            weights = cls(data)
-            if (needed := architecture_of(weights.header)) is not architecture:
-                raise InputError(
-                    f"these weights are not for the network of {architecture.player}; "
-                    f"play them as {needed.player}:weights={path}"
-                )
+        weights = cls.read_any(path or architecture.shipped)
+        if weights.architecture is not architecture:
+            raise InputError(
+                f"{path}: these weights are not for the network of {architecture.player}; "
+                f"play them as {weights.architecture.player}:weights={path}"
+            )
         return weights
 
     @classmethod
@@ -71,8 +77,15 @@ class Weights:
         """The record of weights, which is shared and must not be changed."""
         return _unpack(self.data)[1]
 
+    @property
+    def architecture(self) -> Architecture:
+        return architecture_of(self.header)
+
     def evaluation(self) -> Evaluation:
-        return architecture_of(self.header).evaluation(self.record)
+        return self.architecture.evaluation(self.record)
+
+    def planner(self, params: Mapping[str, Value]) -> Planner:
+        return self.architecture.planner(self.record, params)
 
     def __repr__(self) -> str:
         return f"<Weights {self.sha256[:12]}>"

@@ -1,14 +1,13 @@
 """``spite advise``: what an agent would do in a position."""
 
 import math
-import os
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from spite.agents.base import Agent, Fault, History, Player
+from spite.agents.history import card_moved, history_entry
 from spite.agents.naming import AgentLike, load_agent
 from spite.agents.plans import Judge, Plan, can_rank
 from spite.engine.board import board_text
@@ -16,14 +15,14 @@ from spite.engine.game import Game
 from spite.engine.moves import NOTATION, parse_move
 from spite.engine.play import FORESEEN
 from spite.engine.position import View
-from spite.engine.rules import Rules, RulesLike
+from spite.engine.rules import RulesLike
 from spite.jit.decorators import announcing_compiles
-from spite.support.errors import IllegalMove, InputError, located
-from spite.support.fields import plain_name
-from spite.support.files import PathLike, read_json
+from spite.support.errors import IllegalMove, InputError
+from spite.support.files import PathLike
 from spite.support.values import seed_number, whole_number
+from spite.tools.positions import game_at
 
-STRONGEST = "montecarlo"
+STRONGEST = "master"
 
 _REMARKS = {"wins": "  (wins)", "loses": "  (loses)", "unsafe": "  (the next player can then win)"}
 
@@ -75,47 +74,14 @@ def advise(
 
     The agent is shown that seat's view only. ``rules`` default to the position's own, or else classic.
     """
-    game = _game_at(position, rules, payoff)
+    game = game_at(position, rules, payoff)
+    if game.over:
+        raise InputError("the game is over, so there is nothing to advise")
     agent, seed, view = load_agent(agent), seed_number(seed), game.view()
     limit = whole_number("limit", limit, 1)
     if can_rank(agent):
         return Advice(agent.name, view, tuple(Judge(agent).ranked(view, seed=seed, limit=limit)))
     return Advice(agent.name, view, (_played(agent, game, seed),))
-
-
-def _game_at(
-    position: Game | Mapping[str, Any] | PathLike, rules: RulesLike | None, payoff: int | None
-) -> Game:
-    if isinstance(position, str | os.PathLike):
-        data = read_json(Path(position))
-        with located(position):
-            return _game_at(_an_object(data), rules, payoff)
-    game = position.clone() if isinstance(position, Game) else _game_from(position, rules, payoff)
-    if game.over:
-        raise InputError("the game is over, so there is nothing to advise")
-    return game
-
-
-def _game_from(position: Mapping[str, Any], rules: RulesLike | None, payoff: int | None) -> Game:
-    fields = {plain_name(str(key)): value for key, value in _an_object(position).items()}
-    named = rules or getattr(position, "rules", None) or fields.get("rules")
-    # A preset fits itself to the table.
-    seats = len(fields["players"]) if isinstance(fields.get("players"), list) else None
-    rules = named or "classic"
-    rules = Rules.load(rules, payoff=payoff, players=seats if isinstance(rules, str) else None)
-    is_view = "seat" in fields or "stock_size" in fields
-    try:
-        return Game.sample(position, rules, seed=0) if is_view else Game.from_position(position, rules)
-    except InputError as error:
-        if named:
-            raise
-        raise InputError(f"{error} (read as classic rules; --rules and --payoff choose others)") from None
-
-
-def _an_object(data: object) -> Mapping[str, Any]:
-    if not isinstance(data, Mapping):
-        raise InputError(f"expected a position or a view, not {data!r:.60}")
-    return data
 
 
 def _played(agent: Agent, game: Game, seed: int) -> Plan:
@@ -134,10 +100,11 @@ def play_plan(player: Player, game: Game, seed: int, *, whole_turn: bool = False
     with player.seated():
         try:
             player.start(game.rules, seat, seed)
+            history: History = []
             while True:
-                history: History = [{"seat": seat, "move": move} for move in plan[-1:]]
                 move = parse_move(player.move_in(game, history))
                 plan.append(NOTATION[move])
+                history = [history_entry(seat, move, card_moved(game, move))]
                 revealed = game._play(move) != FORESEEN
                 if game.to_move != seat or (revealed and not whole_turn):
                     return plan

@@ -5,100 +5,92 @@ on any number of cores.
 """
 
 import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from spite.engine.rules import Rules
-from spite.engine.state import new_game
-from spite.jit.decorators import Record
-from spite.jit.native import new_record
-from spite.network.learned.architecture import network_evaluation
-from spite.search.evaluation import search_planner
-from spite.training.learner import BATCH, learn, quantised
-from spite.training.selfplay import SAMPLE, SHARD, play_for_samples
+from spite.engine.rules import Rules, RulesLike
+from spite.jit.decorators import Array, Record
+from spite.network.architecture import Architecture
+from spite.network.weights import Weights
 
-_SHARDS, _GAMES_PER_SHARD = 16, 32
-GAMES_PER_ROUND = _SHARDS * _GAMES_PER_SHARD
-_SAMPLES_PER_SHARD = 1 << 14
-_SEARCH = {"nodes": 150, "beam": 3, "noise": 50}
+SHARDS = 16  # The parts of a round, which threads play side by side.
 _MAX_TURNS = 600
 
-_FIRST_RATE, _LAST_RATE = 8e-4, 1e-5
-_FIRST_TRACE, _LAST_TRACE = 0.45, 0.15
+
+def training_rules(rules: RulesLike, **changes: object) -> Rules:
+    """With an early end to games that stall."""
+    loaded = Rules.load(rules, **changes)
+    return Rules.load(loaded, max_turns=min(loaded.max_turns, _MAX_TURNS))
 
 
-def _rules(preset: str, **changes: object) -> Rules:
-    return Rules.load(preset, max_turns=_MAX_TURNS, **changes)
+@dataclass(frozen=True)
+class Mix:
+    """The first shards of every round are on the ``main`` rules. The rest take turns among the ``others``."""
 
+    main: Sequence[Rules]
+    others: Sequence[Rules]
 
-# Most shards of each round are on these rules. The last two take turns among the others.
-MAIN_RULES = (
-    *[_rules("classic", payoff=13)] * 3,
-    *[_rules("classic", payoff=20)] * 6,
-    *[_rules("classic", payoff=26)] * 3,
-    *[_rules("traditional")] * 2,
-)
-OTHER_RULES = (
-    _rules("skipbo"),
-    _rules("traditional", players=3, payoff=13),
-    _rules("classic", wild_starts=True),
-    _rules("skipbo", payoff=15),
-    _rules("classic", recycle="bottom"),
-    _rules("skipbo", players=4, payoff=10),
-    _rules("classic", stock_out="draw"),
-    _rules("traditional", players=5, payoff=10),
-)
+    def rules(self, number: int, shard: int) -> Rules:
+        if shard < len(self.main):
+            return self.main[shard]
+        turn = number * (SHARDS - len(self.main)) + shard - len(self.main)
+        return self.others[turn % len(self.others)]
 
 
 @dataclass(frozen=True)
 class Schedule:
     seed: int
     rounds: int
+    rules: Rules | None = None  # Instead of the usual mix.
+    start: Weights | None = None
 
-    def rate(self, number: int) -> float:
-        return _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - number / self.rounds) ** 2
-
-    def trace(self, number: int) -> float:
-        """Lambda falls as the network's own estimates come to be worth more than the luck that follows."""
-        return _LAST_TRACE + (_FIRST_TRACE - _LAST_TRACE) * (1 - number / self.rounds) ** 2
+    def still_to_go(self, number: int) -> float:
+        return 1 - number / self.rounds
 
 
-class _Actor:
-    """What one shard of every round needs."""
+class Trainer(ABC):
+    """One network's way to learn. Its ``learner`` record is all that a checkpoint has to hold."""
 
-    def __init__(self, place: int, weights: Record) -> None:
-        self._place = place
-        self._planner = search_planner(network_evaluation(weights), _SEARCH)
-        self._samples = np.zeros(_SAMPLES_PER_SHARD, SAMPLE)
-        self._shard = new_record(SHARD)
+    network: ClassVar[Architecture]
+    opponent: ClassVar[str]  # Of the learning curve.
+    games_per_round: ClassVar[int]
+    default_games: ClassVar[int]  # As for the shipped weights.
 
-    def play(self, schedule: Schedule, number: int) -> np.ndarray:
-        extra = self._place - len(MAIN_RULES)
-        turn = number * (_SHARDS - len(MAIN_RULES)) + extra
-        rules = MAIN_RULES[self._place] if extra < 0 else OTHER_RULES[turn % len(OTHER_RULES)]
-        deals = number * GAMES_PER_ROUND + self._place * _GAMES_PER_SHARD + np.arange(_GAMES_PER_SHARD)
-        shard = self._shard
-        shard["seed"], shard["trace"], shard["count"] = schedule.seed, schedule.trace(number), 0
-        play_for_samples(new_game(rules), self._planner.record, deals, self._samples, shard)
-        return self._samples[: shard["count"]]
-
-
-class Trainer:
-    def __init__(self, learner: Record, schedule: Schedule, threads: Executor) -> None:
-        self._learner, self._schedule, self._threads = learner, schedule, threads
-        self._weights = quantised(learner)
-        # The long shards go first, so that the cores finish together.
-        self._actors = [_Actor(place, self._weights) for place in reversed(range(_SHARDS))]
-        self._unlearnt: tuple[np.ndarray, int] | None = None
+    def __init__(self, schedule: Schedule, learner: Record, threads: Executor) -> None:
+        self._schedule, self._learner, self._threads = schedule, learner, threads
+        self._weights = self.quantised(learner)
+        self._unlearnt: tuple[Array, int] | None = None
         self._squared_errors, self._learnt = 0.0, 0
+
+    @staticmethod
+    @abstractmethod
+    def new_learner(schedule: Schedule) -> Record: ...
+
+    @staticmethod
+    @abstractmethod
+    def quantised(learner: Record) -> Record:
+        """The record of weights that games are played with."""
+
+    @abstractmethod
+    def _play(self, number: int, shard: int) -> Array:
+        """The samples of one shard of the numbered round."""
+
+    @abstractmethod
+    def _learn_from(self, samples: Array, number: int) -> tuple[float, int]:
+        """Return the sum of squared errors, and how many errors it is of."""
 
     def play_round(self, number: int) -> None:
         learning = self._threads.submit(self._learn)
-        shards = [self._threads.submit(actor.play, self._schedule, number) for actor in self._actors]
+        # The long shards go first, so that the cores finish together.
+        shards = [self._threads.submit(self._play, number, shard) for shard in reversed(range(SHARDS))]
+        played = [shard.result() for shard in shards]
         # As bytes, since numpy joins records field by field.
-        samples = np.concatenate([shard.result().view(np.uint8) for shard in shards]).view(SAMPLE)
+        samples = np.concatenate([each.view(np.uint8) for each in played]).view(played[0].dtype)
         self._adopt(learning.result())
         self._unlearnt = samples, number
 
@@ -109,15 +101,19 @@ class Trainer:
         self._unlearnt, self._squared_errors, self._learnt = None, 0.0, 0
         return error
 
+    def _deals(self, number: int, shard: int) -> Array:
+        games = self.games_per_round // SHARDS
+        return number * self.games_per_round + shard * games + np.arange(games)
+
+    def _shuffled(self, indexes: Array, number: int) -> Array:
+        return np.random.default_rng([self._schedule.seed, number]).permutation(indexes)
+
     def _learn(self) -> Record:
         if self._unlearnt is not None:
-            samples, number = self._unlearnt
-            order = np.random.default_rng([self._schedule.seed, number]).permutation(
-                np.flatnonzero(samples["rows"]["count"])
-            )
-            self._squared_errors += learn(self._learner, samples, order, self._schedule.rate(number))
-            self._learnt += len(order) // BATCH * BATCH
-        return quantised(self._learner)
+            squared_errors, count = self._learn_from(*self._unlearnt)
+            self._squared_errors += squared_errors
+            self._learnt += count
+        return self.quantised(self._learner)
 
     def _adopt(self, weights: Record) -> None:
         for name in weights.dtype.names:

@@ -14,7 +14,7 @@ from commands import PATIENCE
 
 import spite
 from spite.runs.experiment_file import read_experiment
-from spite.training.rounds import MAIN_RULES, OTHER_RULES
+from spite.training.learned.trainer import MIX
 
 FOLDER = Path(__file__).parents[2] / "experiments"
 
@@ -36,7 +36,7 @@ def test_the_rules_that_are_called_unseen_are_not_in_training():
     for cell in read_experiment(FOLDER / "network-rules.toml").cells:
         if cell.settings["rules"].endswith(".toml"):
             ((field, value),) = cell.setup.rules.to_dict().items() - usual.items()
-            assert value not in {getattr(rules, field) for rules in (*MAIN_RULES, *OTHER_RULES)}
+            assert value not in {getattr(rules, field) for rules in (*MIX.main, *MIX.others)}
 
 
 @pytest.mark.parametrize(("value", "said"), [(0.53, "helps"), (0.51, "no clear difference"), (0.47, "hurts")])

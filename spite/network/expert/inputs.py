@@ -1,0 +1,387 @@
+"""What the second network is told about the end of a plan, beyond what the first is.
+
+As there, each input is up to three small numbers that select one row of weights. A number beyond an
+input's shape counts as the largest that fits. The rival is the next player.
+"""
+
+from math import isqrt, prod
+
+import numpy as np
+
+from spite.engine.rules import ACE, KING, MAX_PILES, MAX_PLAYERS, QUEEN
+from spite.engine.state import NO_CARD, PLAIN_RANKS, cards_held, held, lowest_rank, one, ranks_in, seat_after
+from spite.jit.decorators import Array, Record, helper
+from spite.jit.native import count_bits, lowest_bit
+from spite.network.expert.climbs import (
+    CERTAIN,
+    MOST_KINGS,
+    PLAY_OUT,
+    ROUND,
+    STEPS,
+    as_bits,
+    as_ranks,
+    as_steps,
+    before_first,
+    chance_to_fill,
+    climb,
+    play_out,
+)
+from spite.network.learned import inputs as first
+from spite.network.learned.inputs import GAP
+from spite.network.rows import add_row
+from spite.search.outlook import PAYOFF_PLAYED, PLAN_ENDS, TURN_OVER, card_at
+from spite.search.reach import kings_on_top
+
+Input = tuple[int, int, int, int]  # Its first row, and its shape.
+
+_GAPS = QUEEN + 2  # See GAP.
+_COSTS = MOST_KINGS + 2  # The reach is known for 0, 1, 2 ... more cards.
+_CHANCES, _SIXTEENTHS = 16, 17
+_LEVELS = 5  # Cards of a pile that are looked through for a rank.
+
+LAYOUT: list[tuple[str, tuple[int, int, int]]] = []
+
+
+def _input(name: str, *shape: int) -> Input:
+    first_row = first.ROWS + sum(prod(each) for _, each in LAYOUT)
+    a, b, c = (*shape, 1, 1)[:3]
+    LAYOUT.append((name, (a, b, c)))
+    return first_row, a, b, c
+
+
+# Of the view.
+_DECK = _input("deck", 6, 8)
+_SIZES = _input("sizes", 9, MAX_PILES)
+_RIVALS_PLACE = _input("rival's place", MAX_PLAYERS - 1, 8)
+_OTHERS_PLACE = _input("other's place", 2, 13)
+# Of the nearest way to each pay-off card.
+_LACKS = _input("lacks", 7, MOST_KINGS + 1, PLAN_ENDS)
+_WAY_HAND = _input("way's hand cards", 5, 5, 6)
+_WAY_PILES = _input("way's pile cards", 5, 8, 3)
+_RIVAL_LACKS = _input("rival lacks", 7, 3, PLAN_ENDS)
+_RIVALS_WAY = _input("rival's way", 6, QUEEN, PLAN_ENDS)
+_WAYS = _input("ways", 6, 6, 3)
+_CHANCE = _input("chance", _CHANCES + 1, PLAN_ENDS)
+_RIVALS_CHANCE = _input("rival's chance", _CHANCES, PLAN_ENDS)
+_BLOCK = _input("block", _CHANCES // 2, _CHANCES // 2, 2)
+_HIDDEN = _input("hidden", 5, _CHANCES // 2, 2)
+_OTHERS_WAY = _input("other's way", 2, QUEEN, _GAPS)
+# Of the share of the unseen cards that would be in reach as a pay-off card.
+_REACH = _input("reach", _SIXTEENTHS, PLAN_ENDS)
+_REACH_KINGS = _input("reach with kings", _SIXTEENTHS, PLAN_ENDS, 3)
+_REACH_NEXT = _input("reach with a card more", _SIXTEENTHS, PLAN_ENDS)
+_RIVALS_REACH = _input("rival's reach", _SIXTEENTHS, PLAN_ENDS)
+_RIVALS_REACH_NEXT = _input("rival's reach with a card more", _SIXTEENTHS, PLAN_ENDS)
+# Of playing all that fits.
+_STUCK = _input("stuck", 6, 6, PLAN_ENDS)
+_DUG = _input("dug", 8, PLAN_ENDS, 3)
+_OUTS = _input("outs", 12, 4, PLAN_ENDS)
+_FINISHED = _input("finished", 3, 12, 3)
+_RIVAL_DUG = _input("rival dug", 8, PLAN_ENDS, 8)
+# Of the cards that it takes to play a card, and of each rank.
+_HELD_COST = _input("held cost", _COSTS + 1, 2, 3 * PLAN_ENDS)
+_HAND_COST = _input("hand cost", _COSTS + 1, 6, 3)
+_TOP_COST = _input("top cost", _COSTS, 6, _GAPS)
+_RANK = _input("rank", _GAPS, _LEVELS + 3, 5)
+_WANTED = _input("wanted", 7, _LEVELS + 3, _LEVELS + 1)
+# Of each of the rival's piles.
+_RIVALS_WAIT = _input("rival's wait", _GAPS, _GAPS)
+_RIVALS_TOP = _input("rival's top", _GAPS, 6)
+# Of the race against the stock.
+_STOCK_LEAD = _input("stock and lead", 20, 9)
+_STOCK_LEFT = _input("stock and cards left", 12, 10)
+_STOCK_DRAWS = _input("stock and draws", 12, 8, 3)
+
+ROWS = first.ROWS + sum(prod(shape) for _, shape in LAYOUT)
+MOST_ACTIVE = 80
+
+# Finer for small chances.
+_CHANCE_STEPS = np.array([isqrt(chance * (_CHANCES - 1) ** 2 // CERTAIN) for chance in range(CERTAIN + 1)])
+_HALF = QUEEN // 2
+
+_SIDE = np.dtype(
+    [
+        ("kings", "i8"),  # In the hand and on top of the piles.
+        ("held", "i8"),  # The ranks in the hand.
+        ("payoff", "i8"),
+        ("climbs", "i8", (QUEEN + 1,)),  # By wanted rank.
+        ("reach", "i8", (_COSTS,)),  # The ranks that a stack can be brought to want, with so many more cards.
+        ("wanted", "i8"),  # By the stack with the nearest way to the pay-off card,
+        ("way", "i8"),  # its steps,
+        ("missing", "i8"),  # and those of them that are lacking.
+        ("levels", "i8", (KING + 1,)),  # By rank: the cards that lie on its highest copy.
+    ],
+    align=True,
+)
+INPUTS = np.dtype(
+    [
+        ("first", first.INPUTS),
+        ("own", _SIDE),
+        ("rival", _SIDE),
+        ("climbed", "i8"),  # The wanted ranks whose climbs of the rival are known.
+        ("shares", "i8", (KING + 1,)),
+        ("half_shares", "i8", (2, 1 << _HALF)),  # Of each set of the lower ranks, and of the upper.
+        ("never_wild", "i8"),
+        ("undrawn", "i8", (MOST_KINGS + 2,)),
+        ("end", PLAY_OUT),
+    ],
+    align=True,
+)
+
+
+@helper
+def _add(rows: Record, kind: Input, a: int, b: int, c: int) -> None:
+    add_row(
+        rows, kind[0] + (min(a, kind[1] - 1) * kind[2] + min(b, kind[2] - 1)) * kind[3] + min(c, kind[3] - 1)
+    )
+
+
+@helper
+def note_view(view: Record, inputs: Record) -> None:
+    """Work out what the plans of a view share. The first network's view inputs come before this."""
+    unseen, rival, total = inputs["first"]["unseen"], inputs["rival"], 0
+    for rank in range(ACE, KING + 1):
+        total += unseen[rank]
+    for rank in range(ACE, KING + 1):
+        inputs["shares"][rank] = unseen[rank] * CERTAIN // max(total, 1)
+    for half in range(2):
+        sums = inputs["half_shares"][half]
+        for ranks in range(1, 1 << _HALF):
+            sums[ranks] = sums[ranks & ranks - 1] + inputs["shares"][ACE + half * _HALF + lowest_bit(ranks)]
+    inputs["never_wild"], inputs["climbed"] = 1 - view["rules"]["wild_starts"], 0
+    rival["payoff"] = view["payoff_tops"][seat_after(view, view["seat"])]
+    rival["kings"] = min(kings_on_top(inputs["first"]["rivals_piles"]), MOST_KINGS)
+    _find_levels(inputs["first"]["rivals_piles"], rival["levels"])
+
+
+@helper
+def _find_levels(piles: Array, levels: Array) -> None:
+    for rank in range(KING + 1):
+        levels[rank] = _LEVELS
+    for level in range(_LEVELS - 1, -1, -1):
+        for pile in range(MAX_PILES):
+            levels[card_at(piles[pile], level)] = level
+
+
+@helper
+def add_view_inputs(rows: Record, view: Record) -> None:
+    rules, sizes = view["rules"], view["payoff_sizes"]
+    _add(rows, _DECK, (3 * rules["wilds"] + rules["copies"] - 1) // rules["copies"], rules["copies"] // 3, 0)
+    _add(rows, _SIZES, rules["hand"] - 1, rules["discard_piles"] - 1, 0)
+    rival = seat_after(view, view["seat"])
+    other, fewest = seat_after(view, rival), sizes[rival]
+    while other != view["seat"]:
+        behind = min(max(sizes[other] - sizes[view["seat"]], -6), 6) + 6
+        _add(rows, _OTHERS_PLACE, int(other == seat_after(view, rival)), behind, 0)
+        other, fewest = seat_after(view, other), min(fewest, sizes[other])
+    _add(rows, _RIVALS_PLACE, rules["players"] - 2, sizes[rival] - fewest, 0)
+
+
+@helper
+def add_plan_inputs(rows: Record, view: Record, outlook: Record, inputs: Record) -> None:
+    """The first network's plan inputs come before this."""
+    _note_plan(outlook, inputs)
+    _add_ways(rows, outlook, inputs)
+    _add_chances(rows, view, outlook, inputs)
+    _add_others(rows, view, outlook, inputs["first"]["waits"])
+    _add_reach(rows, outlook["end"], inputs)
+    _add_play_outs(rows, outlook, inputs)
+    _add_costs(rows, outlook, inputs["own"])
+    _add_ranks(rows, outlook, inputs)
+    _add_rivals_piles(rows, view, outlook, inputs)
+    _add_stock(rows, view, outlook)
+
+
+@helper
+def _note_plan(outlook: Record, inputs: Record) -> None:
+    own, rival, scratch = inputs["own"], inputs["rival"], inputs["end"]["piles"]
+    own["kings"] = min(held(outlook["hand"], KING) + kings_on_top(outlook["piles"]), MOST_KINGS)
+    own["held"], own["payoff"] = as_bits(outlook["hand"]), outlook["payoff_top"]
+    _find_levels(outlook["piles"], own["levels"])
+    stacks = ranks_in(outlook["wanted"])
+    while stacks:
+        wanted = lowest_rank(stacks)
+        stacks &= stacks - 1
+        own["climbs"][wanted] = climb(outlook["piles"], wanted, scratch)
+        if not held(inputs["climbed"], wanted):
+            rival["climbs"][wanted] = climb(inputs["first"]["rivals_piles"], wanted, scratch)
+            inputs["climbed"] |= one(wanted)
+    _survey(own, ranks_in(outlook["wanted"]), inputs["never_wild"])
+    _survey(rival, ranks_in(outlook["wanted"]), inputs["never_wild"])
+
+
+@helper
+def _missing(side: Record, wanted: int) -> int:
+    return ROUND & ~(side["climbs"][wanted] | as_steps(side["held"], wanted))
+
+
+@helper
+def _steps_to(payoff: int, wanted: int, never_wild: int) -> int:
+    if payoff == KING:
+        return never_wild * (wanted == ACE)
+    return 0 if payoff == NO_CARD else STEPS[wanted, payoff]
+
+
+@helper
+def _survey(side: Record, stacks: int, never_wild: int) -> None:
+    """Find a side's reach, and its nearest way: the one that lacks least, and then the shortest."""
+    for cost in range(_COSTS):
+        side["reach"][cost] = 0
+    nearest = 1 << QUEEN
+    while stacks:
+        wanted = lowest_rank(stacks)
+        stacks &= stacks - 1
+        missing, steps = _missing(side, wanted), _steps_to(side["payoff"], wanted, never_wild)
+        nearest = min(nearest, count_bits(missing & (1 << steps) - 1) << 8 | steps << 4 | wanted)
+        no_king_helps = missing & as_steps(never_wild, wanted)
+        for cost in range(_COSTS):
+            stops = missing | no_king_helps * (cost <= side["kings"])
+            side["reach"][cost] |= as_ranks(before_first(stops), wanted)
+            missing &= missing - 1
+    side["wanted"], side["way"] = nearest & 15, (1 << (nearest >> 4 & 15)) - 1
+    side["missing"] = _missing(side, side["wanted"]) & side["way"]
+
+
+@helper
+def _add_ways(rows: Record, outlook: Record, inputs: Record) -> None:
+    own, rival, end = inputs["own"], inputs["rival"], outlook["end"]
+    lacks, rival_lacks = count_bits(own["missing"]), count_bits(rival["missing"])
+    if end != PAYOFF_PLAYED:
+        from_piles = count_bits(own["climbs"][own["wanted"]] & own["way"])
+        _add(rows, _LACKS, lacks, own["kings"], end)
+        _add(rows, _WAY_HAND, lacks, count_bits(own["way"]) - lacks - from_piles, outlook["hand_size"])
+        _add(rows, _WAY_PILES, lacks, from_piles, own["kings"])
+    _add(rows, _RIVAL_LACKS, rival_lacks, rival["kings"], end)
+    _add(rows, _RIVALS_WAY, rival_lacks, count_bits(rival["way"]), end)
+    short = QUEEN if end == PAYOFF_PLAYED else max(lacks - own["kings"], 0)
+    shared = (own["wanted"] == rival["wanted"]) * (1 + (own["way"] < rival["way"]))
+    _add(rows, _WAYS, short, max(rival_lacks - rival["kings"], 0), shared)
+
+
+@helper
+def _chance(side: Record, wanted: int, way: int, draws: int, inputs: Record) -> int:
+    missing = as_ranks(_missing(side, wanted) & way, wanted)
+    return _CHANCE_STEPS[chance_to_fill(missing, side["kings"], draws, inputs)]
+
+
+@helper
+def _add_chances(rows: Record, view: Record, outlook: Record, inputs: Record) -> None:
+    own, rival, end, hand = inputs["own"], inputs["rival"], outlook["end"], view["rules"]["hand"]
+    _add(rows, _RIVALS_CHANCE, _chance(rival, rival["wanted"], rival["way"], hand, inputs), end, 0)
+    if end == PAYOFF_PLAYED:
+        _add(rows, _CHANCE, _CHANCES, end, 0)
+        return
+    chance = _chance(own, own["wanted"], own["way"], hand - outlook["hand_size"], inputs)
+    _add(rows, _CHANCE, chance, end, 0)
+    if own["payoff"] != KING:
+        # The rival blocks by taking that stack one step further.
+        block = _chance(rival, own["wanted"], own["way"] << 1 | 1, hand, inputs)
+        _add(rows, _BLOCK, block // 2, chance // 2, int(end != TURN_OVER))
+        seems_to_lack = count_bits(own["way"] & ~own["climbs"][own["wanted"]])
+        _add(rows, _HIDDEN, seems_to_lack, chance // 2, int(end != TURN_OVER))
+
+
+@helper
+def _add_others(rows: Record, view: Record, outlook: Record, waits: int) -> None:
+    """The players after the rival."""
+    second = other = seat_after(view, seat_after(view, view["seat"]))
+    while other != view["seat"]:
+        payoff = view["payoff_tops"][other]
+        steps = 0 if payoff == KING else held(waits, payoff)
+        _add(rows, _OTHERS_WAY, int(other == second), steps, GAP[outlook["payoff_top"], payoff])
+        other = seat_after(view, other)
+
+
+@helper
+def _share(ranks: int, inputs: Record) -> int:
+    return inputs["half_shares"][0, ranks & (1 << _HALF) - 1] + inputs["half_shares"][1, ranks >> _HALF]
+
+
+@helper
+def _sixteenths(ranks: int, inputs: Record) -> int:
+    return (_share(ranks, inputs) + inputs["shares"][KING]) * (_SIXTEENTHS - 1) // CERTAIN
+
+
+@helper
+def _add_reach(rows: Record, end: int, inputs: Record) -> None:
+    reach, kings = inputs["own"]["reach"], inputs["own"]["kings"]
+    _add(rows, _REACH, _sixteenths(reach[0], inputs), end, 0)
+    _add(rows, _REACH_KINGS, _sixteenths(reach[kings], inputs), end, kings)
+    _add(rows, _REACH_NEXT, _sixteenths(reach[kings + 1], inputs), end, 0)
+    reach, kings = inputs["rival"]["reach"], inputs["rival"]["kings"]
+    _add(rows, _RIVALS_REACH, _sixteenths(reach[kings], inputs), end, 0)
+    _add(rows, _RIVALS_REACH_NEXT, _sixteenths(reach[kings + 1], inputs), end, 0)
+
+
+@helper
+def _standing(outlook: Record) -> int:
+    """Behind, level or ahead."""
+    return min(max(outlook["lead"], -1), 1) + 1
+
+
+@helper
+def _add_play_outs(rows: Record, outlook: Record, inputs: Record) -> None:
+    after, end = inputs["end"], outlook["end"]
+    play_out(outlook["hand"], outlook["piles"], outlook["wanted"], after)
+    stuck = cards_held(after["hand"]) - held(after["hand"], KING)
+    _add(rows, _STUCK, stuck, outlook["hand_size"], end)
+    _add(rows, _DUG, after["from_piles"], end, stuck)
+    _add(rows, _OUTS, _share(as_bits(after["wanted"]), inputs) * 24 // CERTAIN, stuck, end)
+    _add(rows, _FINISHED, after["finished"], outlook["stock_size"] // 3, _standing(outlook))
+    play_out(0, inputs["first"]["rivals_piles"], outlook["wanted"], after)
+    _add(rows, _RIVAL_DUG, after["from_piles"], end, _share(as_bits(after["wanted"]), inputs) * 20 // CERTAIN)
+
+
+@helper
+def _cost(side: Record, card: int) -> int:
+    """The cards that a side lacks before it can play this one."""
+    cost = 0
+    for spare in range(_COSTS):
+        cost += ~side["reach"][spare] >> card - ACE & 1
+    return 0 if card == KING else cost
+
+
+@helper
+def _add_costs(rows: Record, outlook: Record, own: Record) -> None:
+    ranks, highest, kings = ranks_in(outlook["hand"]) & PLAIN_RANKS, 0, min(own["kings"], 2)
+    while ranks:
+        rank = lowest_rank(ranks)
+        ranks &= ranks - 1
+        cost = _cost(own, rank)
+        _add(rows, _HELD_COST, cost, held(outlook["hand"], rank) - 1, 3 * outlook["end"] + kings)
+        highest = max(highest, cost)
+    _add(rows, _HAND_COST, highest, outlook["hand_size"], kings)
+    for pile in range(MAX_PILES):
+        top, second = card_at(outlook["piles"][pile], 0), card_at(outlook["piles"][pile], 1)
+        if top != NO_CARD:
+            _add(rows, _TOP_COST, _cost(own, top), outlook["depths"][pile] - 1, GAP[second, top])
+
+
+@helper
+def _add_ranks(rows: Record, outlook: Record, inputs: Record) -> None:
+    """Where the player has each rank, and how many more there are."""
+    for rank in range(ACE, KING):
+        level = inputs["own"]["levels"][rank]
+        place = _LEVELS + 1 + (level == 0) if held(outlook["hand"], rank) else level
+        supply = inputs["shares"][rank] * 26 // CERTAIN
+        _add(rows, _RANK, GAP[outlook["payoff_top"], rank], place, supply)
+        if held(outlook["wanted"], rank):
+            _add(rows, _WANTED, inputs["first"]["unseen"][rank], place, inputs["rival"]["levels"][rank])
+
+
+@helper
+def _add_rivals_piles(rows: Record, view: Record, outlook: Record, inputs: Record) -> None:
+    for pile in range(MAX_PILES):
+        cards = inputs["first"]["rivals_piles"][pile]
+        top, depth = card_at(cards, 0), view["depths"][seat_after(view, view["seat"]), pile]
+        _add(rows, _RIVALS_WAIT, held(inputs["first"]["waits"], top), GAP[card_at(cards, 1), top], 0)
+        _add(rows, _RIVALS_TOP, GAP[outlook["payoff_top"], top], depth, 0)
+
+
+@helper
+def _add_stock(rows: Record, view: Record, outlook: Record) -> None:
+    stock, lead, size = outlook["stock_size"], outlook["lead"], outlook["payoff_size"]
+    held_by_both = outlook["hand_size"] + view["hand_sizes"][seat_after(view, view["seat"])]
+    _add(rows, _STOCK_LEAD, stock // 2, min(max(lead, -4), 4) + 4, 0)
+    _add(rows, _STOCK_LEFT, stock // 4, min(size, size + lead) // 2, 0)
+    _add(rows, _STOCK_DRAWS, stock, 2 * view["rules"]["hand"] - held_by_both, _standing(outlook))

@@ -1,0 +1,1 @@
+"""How the second network learns: from the differences between rival plans."""

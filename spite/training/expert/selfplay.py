@@ -1,0 +1,198 @@
+"""Self-play that tries a few rival plans beside the one that is played, and notes how each turns out.
+
+The plans of one decision are *siblings*. They meet the same hidden cards, so most of the luck cancels in
+their differences, and only differences decide a move. A plan's target is the value of its player's next one.
+"""
+
+import numpy as np
+
+from spite.engine.deal import deal
+from spite.engine.rules import MAX_PLAYERS
+from spite.engine.state import GAME, IN_PLAY, seat_after
+from spite.jit.decorators import Array, Record, helper, kernel
+from spite.jit.native import call_at, copy_record, record_reader
+from spite.network.expert.architecture import ROW_LIST, SCREEN_ROWS, network_at
+from spite.search.candidates import look_from, value_after
+from spite.search.finalists import final_at, swap_evaluations
+from spite.search.outlook import CARD, value_at_end
+from spite.search.planner import MAX_PLAN, PLANNER, follow_plan, random_below
+from spite.search.state import search_at
+from spite.search.writing import write_candidate
+
+MAX_SIBLINGS = 4
+_USUAL_SIBLINGS = 3  # Plans that leave the same centre fill up to this many.
+_LOG_LENGTH = 64
+
+SAMPLE = np.dtype(
+    [
+        ("target", "f4"),  # In pay-off cards, without the lead so far.
+        ("lead", "i2"),
+        ("family", "u1"),
+        ("siblings", "u1"),  # For the first of a decision, how many there are with it. Otherwise 0.
+        ("centre", "u1"),  # The place of the first sibling that leaves the same centre.
+        ("screened", "u1"),  # How many of the rows, from the first, are the screen's.
+        ("rows", ROW_LIST),
+    ],
+    align=True,
+)
+
+_PLAN = [("length", "i8"), ("plan", "u1", (MAX_PLAN,))]
+# A decision whose siblings are played out once the game has come round to its player again.
+_FORK = np.dtype(
+    [
+        ("game", GAME),
+        ("first", "i8"),  # Of its samples.
+        ("count", "i8"),
+        ("number", "i8"),  # Of the decision in its game.
+        ("siblings", [("centre", "i8"), *_PLAN], (MAX_SIBLINGS,)),
+    ],
+    align=True,
+)
+_DECISION = np.dtype([("number", "i8"), ("hand", "i8"), ("has_choice", "i8"), *_PLAN], align=True)
+
+SHARD = np.dtype(
+    [
+        ("seed", "i8"),
+        ("count", "i8"),  # Of samples.
+        ("planner", "i8"),  # The addresses of the game's planner,
+        ("twin", "i8"),  # and of one like it for the siblings.
+        ("trial", GAME),
+        ("forks", _FORK, (MAX_PLAYERS,)),
+        ("log", _DECISION, (_LOG_LENGTH,)),  # The game's latest decisions.
+    ],
+    align=True,
+)
+_planner_at = record_reader(PLANNER)
+
+
+@kernel
+def play_for_samples(game: Record, deals: Array, samples: Array, shard: Record) -> None:
+    """Play the numbered deals, and add to ``samples`` until they are full."""
+    view, planner = game["view"], _planner_at(shard["planner"])
+    for deal_number in deals:
+        deal(game, shard["seed"], deal_number)
+        planner["random"], number = deal_number, 0
+        while game["ending"] == IN_PLAY and shard["count"] + MAX_SIBLINGS <= len(samples):
+            decision, fork = shard["log"][number % _LOG_LENGTH], shard["forks"][view["seat"]]
+            decision["length"] = _copy_plan(planner, decision, call_at(planner["policy"], view, planner))
+            decision["number"], decision["hand"] = number, view["hand"]
+            decision["has_choice"] = search_at(planner["memory"])["tree"]["count"] > 1
+            _settle(fork, _best_value(planner), samples, shard)
+            fork["first"], fork["number"] = shard["count"], number
+            _open(game, planner, fork, samples)
+            shard["count"] += fork["count"]
+            follow_plan(game, planner, _copy_plan(decision, planner, decision["length"]))
+            number += 1
+        for seat in range(view["rules"]["players"]):
+            if game["ending"] != IN_PLAY:
+                _settle(shard["forks"][seat], value_at_end(game, seat), samples, shard)
+            shard["forks"][seat]["count"] = 0
+
+
+@helper
+def _copy_plan(source: Record, target: Record, length: int) -> int:
+    for index in range(length):
+        target["plan"][index] = source["plan"][index]
+    return length
+
+
+@helper
+def _best_value(planner: Record) -> int:
+    search = search_at(planner["memory"])
+    return int(np.int64(search["candidates"][search["best"]]["value"]))
+
+
+@helper
+def _place_of(fork: Record, centre: int) -> int:
+    place = 0
+    while place < fork["count"] and fork["siblings"][place]["centre"] != centre:
+        place += 1
+    return place
+
+
+@helper
+def _open(game: Record, planner: Record, fork: Record, samples: Array) -> None:
+    """The siblings are the plan that is played, a finalist for each other centre, and then any finalists."""
+    final = final_at(planner["memory"])
+    copy_record(fork["game"], game)
+    swap_evaluations(final)
+    for turn in range(3):
+        start = random_below(planner, final["count"]) if turn == 2 else 0
+        for offset in range(final["count"]):
+            claim = final["claims"][(start + offset) % final["count"]]
+            if turn == 0:
+                is_wanted = claim["number"] == final["search"]["best"]
+            elif turn == 1:
+                is_wanted = fork["count"] < MAX_SIBLINGS and _place_of(fork, claim["centre"]) == fork["count"]
+            else:
+                is_wanted = fork["count"] < _USUAL_SIBLINGS
+            if is_wanted and claim["number"] >= 0:
+                _add_sibling(planner, claim, fork, samples[fork["first"] + fork["count"]])
+                claim["number"] = -1
+    swap_evaluations(final)
+
+
+@helper
+def _add_sibling(planner: Record, claim: Record, fork: Record, sample: Record) -> None:
+    view, search, sibling = (
+        fork["game"]["view"],
+        search_at(planner["memory"]),
+        fork["siblings"][fork["count"]],
+    )
+    candidate = search["candidates"][claim["number"]]
+    look_from(view, search, int(np.int64(candidate["node"])))
+    value_after(view, search, int(np.int64(candidate["last_move"])))  # For the rows that it lists.
+    _note_rows(network_at(search["outlook"]["memory"]), sample)
+    sample["lead"], sample["siblings"] = search["outlook"]["lead"], 0
+    sample["centre"], sibling["centre"] = _place_of(fork, claim["centre"]), claim["centre"]
+    sibling["length"] = _copy_plan(planner, sibling, write_candidate(view, planner, claim["number"]))
+    fork["count"] += 1
+
+
+@helper
+def _note_rows(network: Record, sample: Record) -> None:
+    count = 0
+    for is_screens in (True, False):
+        sample["screened"] = count
+        for rows in (network["view_rows"], network["plan_rows"]):
+            for row in rows["numbers"][: rows["count"]]:
+                sample["rows"]["numbers"][count] = row
+                count += (row < SCREEN_ROWS) == is_screens
+    sample["rows"]["count"], sample["family"] = count, network["family"]
+
+
+@helper
+def _settle(fork: Record, played_value: int, samples: Array, shard: Record) -> None:
+    """Give the siblings their targets. That of the first comes from the game itself."""
+    for place in range(fork["count"]):
+        sample = samples[fork["first"] + place]
+        value = _play_out(fork, place, sample["centre"] == 0, shard) if place else played_value
+        sample["target"], sample["siblings"] = value / CARD - sample["lead"], 0 if place else fork["count"]
+    fork["count"] = 0
+
+
+@helper
+def _play_out(fork: Record, place: int, is_like_game: bool, shard: Record) -> int:
+    """The value of the next plan after a sibling.
+
+    While the others find the centre as in the game, they need not think again, unless the changed piles
+    could matter: to the player who sits before them, and has a card to play.
+    """
+    trial, twin, sibling = shard["trial"], _planner_at(shard["twin"]), fork["siblings"][place]
+    copy_record(trial, fork["game"])
+    view, seat, number = trial["view"], fork["game"]["view"]["seat"], fork["number"]
+    length = _copy_plan(sibling, twin, sibling["length"])
+    while True:
+        follow_plan(trial, twin, length)
+        if trial["ending"] != IN_PLAY:
+            return value_at_end(trial, seat)
+        number += 1
+        known = shard["log"][number % _LOG_LENGTH]
+        is_like_game &= view["seat"] != seat and known["number"] == number and known["hand"] == view["hand"]
+        is_like_game &= not (known["has_choice"] and seat_after(view, view["seat"]) == seat)
+        if is_like_game:
+            length = _copy_plan(known, twin, known["length"])
+        else:
+            length = call_at(twin["policy"], view, twin)
+            if view["seat"] == seat:
+                return _best_value(twin)
