@@ -53,7 +53,7 @@ def _training(result: Training, ax: Axes | None) -> Axes:
     ax.set_xlim(left=0)
     _as_win_rates(ax)
     caption = f"Each point is a test of {curve['test_games'].iloc[-1]:,} games. The band is the 95% interval."
-    return captioned(ax, "Learning curve", caption, "games of self-play", "wins against lookahead")
+    return captioned(ax, "Learning curve", caption, "games of self-play", f"wins against {result.opponent}")
 
 
 def _optimization(result: Optimization, ax: Axes | None) -> Axes:

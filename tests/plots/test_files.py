@@ -101,7 +101,7 @@ def test_an_optimization_has_a_learning_curve(tmp_path):
 
 @pytest.mark.slow
 def test_a_training_has_a_learning_curve(tmp_path):
-    run = spite.train(games=1024, out=tmp_path, **QUIET)
+    run = spite.train(games=256, out=tmp_path, **QUIET)
     assert list(plots.learning_curve(run).lines[0].get_ydata()) == list(run.curve["win_rate"])
     assert Page(spite.write_report(tmp_path)).tags.count("img") == 1
 
