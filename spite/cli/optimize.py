@@ -10,12 +10,13 @@ from spite.cli import options
 from spite.cli.options import command
 from spite.cli.printing import run_and_print
 from spite.support.errors import InputError
-from spite.support.values import real_number
 
 
 @command
 def optimize(
-    agent: Annotated[str, Argument(metavar="AGENT", help="Any agent that declares parameters.")],
+    agent: Annotated[
+        str, Argument(metavar="AGENT", help="Any agent with parameters. A program's need ranges.")
+    ],
     params: Annotated[
         list[str] | None,
         Option(
@@ -61,10 +62,12 @@ def optimize(
 
 
 def _chosen(text: str) -> tuple[str, tuple[float | None, float | None] | None]:
+    from spite.tuning.dial_range import typed_number  # Here, so that --help need not load the agents.
+
     name, has_range, limits = text.partition("=")
     if not has_range:
         return name, None
     if limits.count(":") != 1:
         raise InputError(f"--param takes NAME or NAME=LOW:HIGH, not {text!r}")
-    low, high = (real_number(f"a limit of {name}", end) if end.strip() else None for end in limits.split(":"))
+    low, high = (typed_number(f"a limit of {name}", end) for end in limits.split(":"))
     return name, (low, high)

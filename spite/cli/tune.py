@@ -14,6 +14,21 @@ from spite.support.errors import InputError
 
 @command
 def tune(
+    agent: Annotated[
+        str | None,
+        Option(
+            "--agent",
+            metavar="AGENT",
+            help="Whose settings the levels are: a skill dial, or any agent with --dial.  [default: skilled]",
+        ),
+    ] = None,
+    dial: Annotated[
+        str | None,
+        Option(
+            metavar="NAME[=LOW:HIGH]",
+            help="The agent's parameter that sets its strength. 1:9 means whole numbers, and 0.0:1.0 any.",
+        ),
+    ] = None,
     targets: Annotated[
         list[str] | None,
         Option(
@@ -45,13 +60,23 @@ def tune(
     observed: Annotated[
         list[str] | None,
         Option(
-            metavar="AGENT=RATE",
-            help="Fit the reference's skill to how often real players beat this agent. May be repeated.",
+            metavar="AGENT=RATE|LOG",
+            help="Fit the reference to real players: easy=0.41, easy=410/1000, a CSV file of games, or the "
+            "data folder of spite play. May be repeated.",
+        ),
+    ] = None,
+    opponents: Annotated[
+        list[str] | None,
+        Option(
+            "--opponent",
+            metavar="NAME=AGENT|VALUE",
+            help="Who a name in --observed is: an agent, or a value of the dial. May be repeated.",
         ),
     ] = None,
     tolerance: Annotated[
-        str, Option(metavar="RATE", help="How near each target a level must be. 0.05 is quick.")
-    ] = "0.01",
+        str | None,
+        Option(metavar="RATE", help="How near each target a level must be. 0.05 is quick.  [default: 0.005]"),
+    ] = None,
     stock_limit: Annotated[
         float, Option(metavar="SHARE", help="The most of its games that a level should end on the stock.")
     ] = 0.25,
@@ -74,15 +99,15 @@ def tune(
         _pairs("--target", "LEVEL=RATE", targets),
         _payoffs(payoffs or []),
     )
-    arguments["observed"] = _pairs("--observed", "AGENT=RATE", observed)
+    arguments["opponents"] = _pairs("--opponent", "NAME=AGENT or NAME=VALUE", opponents)
     run_and_print(lambda: spite.tune(**arguments), as_json)
 
 
 def _pairs(option: str, form: str, given: list[str] | None) -> dict[str, Any]:
     pairs = {}
     for text in given or ():
-        name, _, value = map(str.strip, text.rpartition("="))
-        if not name:
+        name, _, value = map(str.strip, text.partition("="))
+        if not name or not value:
             raise InputError(f"{option} takes {form}, not {text!r}")
         if name in pairs:
             raise InputError(f"{option} names {name!r} twice")
@@ -103,7 +128,8 @@ def export(
         Path,
         Option(
             metavar="FILE",
-            help="The file to write: .json for data, or .mjs for a JavaScript module that plays.",
+            help="The file to write: .json for data, .mjs for a JavaScript module that plays, "
+            "or .js for the same as a classic script.",
         ),
     ] = Path("levels.json"),
 ) -> None:

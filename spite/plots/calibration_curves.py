@@ -17,9 +17,12 @@ _LEAST_DOT, _LARGEST_DOT = 8, 70  # Areas, in square points.
 
 
 def calibration(result: Any, *, ax: Axes | None = None) -> Axes:
-    """The reference's win rate along the skill dial, with each level's target and where it was met."""
+    """The reference's win rate along the dial, with each level's target and where it was met."""
     result = of_kind(result, Tuning)
-    points, curve, targets = result.points, result.curve, result.targets
+    dial, column, targets = result._found.dial, result._found.value_column, result.targets
+    points, curve, levels = (
+        table.rename(columns={column: "value"}) for table in (result.points, result.curve, result.levels)
+    )
     if points.empty:
         raise nothing_yet(result)
     piles = {name: each["rules"]["payoff"] for name, each in result.manifest["levels"].items()}
@@ -28,34 +31,40 @@ def calibration(result: Any, *, ax: Axes | None = None) -> Axes:
     points = points.assign(
         area=np.maximum(_LARGEST_DOT * points["games"] / points["games"].max(), _LEAST_DOT)
     )
-    confirmed = {each["level"]: each for each in result.levels.to_dict("records")}
+    rising = curve["win_rate"].cov(curve["value"]) > 0
+    confirmed = {each["level"]: each for each in levels.to_dict("records")}
     for (name, colour), marker in zip(colours(targets).items(), markers(targets).values(), strict=True):
         _draw_fit(ax, points[points["level"] == name], curve[curve["level"] == name], colour)
-        _draw_target(ax, targets[name], colour)
+        _draw_target(ax, targets[name], colour, rising=rising)
         handles += ax.plot([], [], marker=marker, color=colour, linewidth=2)
         if level := confirmed.get(name):
-            ax.vlines(level["skill"], level["low"], level["high"], color=colour, zorder=4)
+            ax.vlines(level["value"], level["low"], level["high"], color=colour, zorder=4)
             ax.plot(
-                level["skill"], level["win_rate"], marker, color=colour, markersize=10, mec="white", zorder=5
+                level["value"], level["win_rate"], marker, color=colour, markersize=10, mec="white", zorder=5
             )
-    ax.set(xlim=(-0.02, 1.02), ylim=(0, 1))
+    margin = 0.02 * (dial.high - dial.low)
+    ax.set(xlim=(dial.low - margin, dial.high + margin), ylim=(0, 1))
+    if dial.whole:
+        ax.locator_params(axis="x", integer=True)
     in_percent(ax)
     legend(ax, handles, texts)
     caption = (
         f"Dots are the {points['games'].sum():,} games that the curves are fitted to. "
         f"Large marks are the confirmed levels. {result._note}"
     )
-    return captioned(ax, "Calibration", caption, "skill", f"wins of {shortened(result.reference, 40)}")
+    return captioned(
+        ax, "Calibration", caption, shortened(dial.name, 40), f"wins of {shortened(result.reference, 40)}"
+    )
 
 
 def _draw_fit(ax: Axes, points: "pd.DataFrame", curve: "pd.DataFrame", colour: str) -> None:
-    ax.scatter(points["skill"], points["win_rate"], points["area"], color=colour, alpha=0.45, linewidths=0)
-    ax.plot(curve["skill"], curve["win_rate"], color=colour, linewidth=2)
+    ax.scatter(points["value"], points["win_rate"], points["area"], color=colour, alpha=0.45, linewidths=0)
+    ax.plot(curve["value"], curve["win_rate"], color=colour, linewidth=2)
 
 
-def _draw_target(ax: Axes, target: float, colour: str) -> None:
+def _draw_target(ax: Axes, target: float, colour: str, *, rising: bool) -> None:
     ax.axhline(target, color=colour, linewidth=1, linestyle=(0, (4, 3)))
-    # The curves fall, so a high target has room on the right and a low one on the left.
-    x, side = (0.99, "right") if target >= 0.5 else (0.01, "left")
+    # Where the curves fall, a high target has room on the right and a low one on the left.
+    x, side = (0.99, "right") if (target >= 0.5) != rising else (0.01, "left")
     text, across = f"target {100 * target:g}%", ax.get_yaxis_transform()
     ax.text(x, target + 0.008, text, transform=across, ha=side, va="bottom", fontsize=SMALL)

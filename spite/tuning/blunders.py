@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from spite.agents.levels.manners import count_manners
 from spite.agents.plans import Judge
 from spite.engine.game import Game
 from spite.engine.moves import NOTATION
@@ -29,13 +30,16 @@ class _Decision:
 
 
 def count_mistakes(played: MatchResult, judge: Judge) -> dict[str, int]:
-    """Totals for the match's opponent: each of MISTAKES, with its ``games``, ``turns`` and ``moves``."""
+    """Totals for the match's opponent: its MISTAKES and manners, with its games, turns and moves."""
     counts = Counter(dict.fromkeys((*MISTAKES, "games", "turns", "moves"), 0))
     rules, seed = played.setup.rules, played.setup.seed
     for row in played.batch.rows:
         seats = [seat for seat in range(rules.players) if row["agents"][seat] == OPPONENT]
         game = Game(rules, seed=seed, deal=int(row["deal"]))
-        decisions = _decisions(game, played.batch.moves[int(row["game"])])
+        moves = played.batch.moves[int(row["game"])]
+        manners = count_manners(game.clone(), moves, seats)
+        counts.update({name: manners[name] for name in ("idle_turns", "absurd_discards")})
+        decisions = _decisions(game, moves)
         turns = [list(turn) for _, turn in groupby(decisions, lambda decision: decision.view["seat"])]
         counts["games"] += len(seats)
         for turn in turns:

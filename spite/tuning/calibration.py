@@ -1,134 +1,152 @@
-"""Finding the place on a dial at which a win rate meets its target, and confirming it."""
+"""Finding the value of a dial at which a win rate meets its target, and confirming it."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
 
 from spite.agents.base import Agent
 from spite.engine.rules import Rules
 from spite.stats.rates import Rate, Z
 from spite.tuning.curve import KNOTS, Curve
+from spite.tuning.dial_range import SKILL, DialRange
 from spite.tuning.measuring import Measured, Request, StoredMatches
+from spite.tuning.profile import Profile
 
-MAX_ATTEMPTS = 6
+CONFIRMATION = "confirmation"
+LEAST_GAMES = 40
 
-# Games as shares of a confirmation's: at each knot, and then in rounds at the best guess so far.
-_SURVEY = 1 / 100
-_APPROACH = (1 / 16, 1 / 8)
-_CLOSE_IN = (1 / 4, 1 / 2)
-GAMES_IN_ALL = len(KNOTS) * _SURVEY + sum(_APPROACH) + sum(_CLOSE_IN) + 1
-
-_LEAST_GAMES = 40
 _LEAST_VARIANCE = 0.05  # Near a target of 0 or 1, the normal approximation would ask for too few games.
-_CLEAR = 1.7  # Half intervals from its target at which an end of the dial needs no more games.
-_SKILL_DIGITS = 3
 
-# The agent whose win rate counts, its opponent and the rules: one or more, for a place on the dial.
+# The agent whose win rate counts, its opponent and the rules: one or more, for a value of the dial.
 Pairings = Callable[[float], Sequence[tuple[Agent, Agent, Rules]]]
 
 
-def confirmation_games(target: float, tolerance: float) -> int:
-    """Enough for a 95% interval that reaches half the tolerance each way."""
-    return math.ceil(max(target * (1 - target), _LEAST_VARIANCE) * (2 * Z / tolerance) ** 2)
+def games_for(target: float, reach: float) -> int:
+    """Enough for a 95% interval that reaches so far each way."""
+    return math.ceil(max(target * (1 - target), _LEAST_VARIANCE) * (Z / reach) ** 2)
 
 
 @dataclass(frozen=True)
 class Point:
+    """Games at one value, on deals of their own."""
+
     stage: str
-    skill: float
+    value: float
     requests: Sequence[Request]  # By pairing.
     parts: Sequence[Measured]
+
+    @property
+    def rate(self) -> Rate:
+        return sum((part.rate for part in self.parts), Rate())
 
     @property
     def measured(self) -> Measured:
         return Measured.total(self.parts)
 
     def fields(self) -> dict[str, Any]:
-        return {"stage": self.stage, "skill": self.skill, **self.measured.fields()}
+        return {"stage": self.stage, "skill": self.value, **self.measured.fields()}
 
 
 @dataclass
-class Calibration:
-    """The games played along one dial. Every point has deals of its own."""
+class Calibration(ABC):
+    """The games played along one dial. Its steps are called in the order in which they stand here."""
+
+    usual_units: ClassVar[float]  # Its games, as a multiple of the fewest whose interval fits the tolerance.
 
     matches: StoredMatches
     name: str
     pairings: Pairings
     target: float
     tolerance: float
-    rising: bool = False  # Whether the win rate rises with skill. The reference's falls with a level's.
+    dial: DialRange = SKILL
+    rising: bool | None = False  # Whether the win rate rises with the value. None for a user's own dial.
     points: list[Point] = field(default_factory=list)
 
-    @property
-    def curve(self) -> Curve:
-        rates = [point.measured.rate for point in self.points]
-        skills = [point.skill for point in self.points]
-        return Curve.fit(
-            skills, [rate.mean for rate in rates], [rate.games for rate in rates], rising=self.rising
-        )
+    @abstractmethod
+    def survey(self) -> None:
+        """Play a few games at each tenth of the dial."""
+
+    @abstractmethod
+    def can_reach(self) -> bool:
+        """Whether the target is in the dial's range. In doubt, this plays more games."""
+
+    @abstractmethod
+    def approach(self) -> None:
+        """Come near the target, so that the last point shows what games there are like."""
+
+    @abstractmethod
+    def confirm(self) -> None:
+        """Go on until it ``is_confirmed``, or there is no hope of that."""
 
     @property
-    def skill(self) -> float:
-        """The best guess so far."""
-        return round(self.curve.skill_for(self.target), _SKILL_DIGITS)
+    @abstractmethod
+    def guess(self) -> float:
+        """The best value so far."""
+
+    @property
+    def attempts(self) -> int:
+        """How many values were given enough games to be confirmed."""
+        return sum(point.stage == CONFIRMATION for point in self.points)
 
     @property
     def is_confirmed(self) -> bool:
-        """Whether the whole interval of the last confirmation is within the tolerance."""
         last = self.points[-1]
-        return last.stage == "confirmation" and all(
-            abs(end - self.target) <= self.tolerance for end in last.measured.rate.interval
+        return last.stage == CONFIRMATION and self._is_within(last.rate, self.tolerance)
+
+    @property
+    def profile(self) -> Profile:
+        values = sorted({point.value for point in self.points})
+        return Profile({value: self.rate_at(value) for value in values}, self.target)
+
+    @property
+    def curve(self) -> Curve:
+        """For a skill dial."""
+        rates = [point.rate for point in self.points]
+        values = [point.value for point in self.points]
+        return Curve.fit(
+            values, [rate.mean for rate in rates], [rate.games for rate in rates], rising=bool(self.rising)
         )
 
-    def survey(self) -> None:
-        self._play("survey", [round(knot, _SKILL_DIGITS) for knot in KNOTS.tolist()], _SURVEY)
+    def rate_at(self, value: float) -> Rate:
+        return sum((point.rate for point in self.points if point.value == value), Rate())
 
-    def can_reach(self) -> bool:
-        """After the survey. An end of the dial that is near the target gets games until it is clear."""
-        if all(self._end_allows(end) for end in (0.0, 1.0)):
-            return True
-        self._play("range", [0.0, 1.0], _APPROACH[-1])  # So that the range can be quoted.
-        return False
+    def extremes(self) -> tuple[float, float]:
+        """The values with the lowest and the highest win rate."""
+        if self.rising is None:
+            rates = self.profile.rates
+            return min(rates, key=lambda value: rates[value].mean), max(
+                rates, key=lambda value: rates[value].mean
+            )
+        return (self.dial.low, self.dial.high) if self.rising else (self.dial.high, self.dial.low)
 
-    def rate_at(self, skill: float) -> Rate:
-        return sum((point.measured.rate for point in self.points if point.skill == skill), Rate())
+    def _is_within(self, rate: Rate, tolerance: float) -> bool:
+        return all(abs(end - self.target) <= tolerance for end in rate.interval)
 
-    def approach(self) -> None:
-        for share in _APPROACH:
-            self._play("search", [self.skill], share)
+    def _survey(self, games: float) -> None:
+        self.play("survey", self.dial.spaced(len(KNOTS)), games)
+        self.matches.replay(self.points[0].requests[0])
 
-    def confirm(self) -> None:
-        """After the approach. A confirmation that misses joins the fit, and another follows on new deals."""
-        for share in _CLOSE_IN:
-            self._play("search", [self.skill], share)
-        for _ in range(MAX_ATTEMPTS):
-            self._play("confirmation", [self.skill], 1)
-            if self.is_confirmed:
-                return
-
-    def _end_allows(self, end: float) -> bool:
-        enough = confirmation_games(self.target, self.tolerance)
-        while True:
-            rate = self.rate_at(end)
-            beyond = (self.target - rate.mean) * (1 if (end == 1) == self.rising else -1)
-            low, high = rate.interval
-            half = (high - low) / 2
-            if abs(beyond) > _CLEAR * half or rate.games >= enough:
-                return beyond <= half
-            self._play("range", [end], min(rate.games, enough - rate.games) / enough)
-
-    def _play(self, stage: str, skills: Sequence[float], share: float) -> None:
+    def play(self, stage: str, values: Sequence[float], games: float) -> None:
+        """Add a point at each value."""
         self.matches.announce(f"{self.name}: {stage}")
-        games = max(share * confirmation_games(self.target, self.tolerance), _LEAST_GAMES)
-        requests = [self._requests(len(self.points) + n, skill, games) for n, skill in enumerate(skills)]
+        games = max(games, LEAST_GAMES)
+        requests = [self._requests(len(self.points) + n, value, games) for n, value in enumerate(values)]
         results = iter(self.matches.measure([request for each in requests for request in each]))
-        for skill, each in zip(skills, requests, strict=True):
-            self.points.append(Point(stage, skill, each, [next(results) for _ in each]))
+        for value, each in zip(values, requests, strict=True):
+            self.points.append(Point(stage, value, each, [next(results) for _ in each]))
 
-    def _requests(self, number: int, skill: float, games: float) -> list[Request]:
-        pairings = self.pairings(skill)
+    def _extend(self, games: float) -> None:
+        """Add further deals to the last point."""
+        last = self.points[-1]
+        requests = [each.followed_by(games / len(last.requests)) for each in last.requests]
+        parts = zip(last.parts, self.matches.measure(requests), strict=True)
+        self.points[-1] = replace(last, requests=requests, parts=list(map(Measured.total, parts)))
+
+    def _requests(self, number: int, value: float, games: float) -> list[Request]:
+        pairings = self.pairings(value)
         return [
-            Request(f"{self.name}, point {number}.{part} at {skill}", *pairing, games / len(pairings))
+            Request(f"{self.name}, point {number}.{part} at {value}", *pairing, games / len(pairings))
             for part, pairing in enumerate(pairings)
         ]

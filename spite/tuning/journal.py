@@ -14,6 +14,7 @@ class Entry(StrEnum):
     COURSE = "course"
     MISTAKES = "mistakes"
     REFERENCE = "reference"
+    SUBSTITUTE = "substitute"  # The manifest's fields of a dial that stood in for its own.
     PROBLEMS = "problems"
     CROSS_PLAY = "cross-play"
     EQUAL_PILES = "equal piles"
@@ -21,7 +22,7 @@ class Entry(StrEnum):
 
 class TuningJournal:
     def __init__(self, folder: Path) -> None:
-        self._journal = Journal(folder)
+        self.folder, self._journal = folder, Journal(folder)
 
     def get(self, entry: Entry, name: str = "") -> Any:
         """None if it is not there yet."""

@@ -11,6 +11,7 @@ from spite.runs.journal import seed_for
 from spite.runs.matches import Match, MatchResult, play_matches
 from spite.stats.rates import Rate
 from spite.stats.summary import rate_fields
+from spite.support.errors import InputError
 from spite.support.progress import Bar
 from spite.tuning.counts import Counts
 from spite.tuning.journal import Entry, TuningJournal
@@ -28,10 +29,18 @@ class Request:
     opponent: Agent
     rules: Rules
     games: float
+    first_deal: int = 0
+
+    @property
+    def deals(self) -> range:
+        return range(self.first_deal, self.first_deal + math.ceil(self.games / self.rules.players))
+
+    def followed_by(self, games: float) -> "Request":
+        """More games of the same match."""
+        return replace(self, games=games, first_deal=self.deals.stop)
 
     def match(self, seed: int, *, record: bool = False) -> Match:
-        deals = range(math.ceil(self.games / self.rules.players))
-        return Match(self.agent, self.opponent, self.rules, deals, seed_for(seed, self.purpose), record)
+        return Match(self.agent, self.opponent, self.rules, self.deals, seed_for(seed, self.purpose), record)
 
 
 @dataclass(frozen=True)
@@ -59,11 +68,13 @@ class StoredMatches:
     workers: Workers
     bar: Bar
     seed: int
+    _earlier: set[str] = field(default_factory=set)  # The pieces that were found in the journal.
 
     def measure(self, requests: Sequence[Request]) -> list[Measured]:
         pieces = [dict(self._pieces(request)) for request in requests]
         wanted = {key: match for each in pieces for key, match in each.items()}
         missing = {key: match for key, match in wanted.items() if not self.journal.get(Entry.MATCH, key)}
+        self._earlier.update(wanted.keys() - missing.keys())
         to_play = sum(match.games for match in missing.values())
         self._expect(sum(match.games for match in wanted.values()) - to_play, to_play)
         results = play_matches(self.workers, list(missing.values()), self.bar.update)
@@ -71,6 +82,23 @@ class StoredMatches:
             played = {"seed": match.seed, "first_deal": match.deals.start, "rate": vars(result.rate)}
             self.journal.add(Entry.MATCH, played | {"counts": Counts.of(result).stored()}, key)
         return [self._stored(each) for each in pieces]
+
+    def replay(self, request: Request) -> None:
+        """Refuse to go on if the first games of a request, from an earlier call, now come out otherwise."""
+        key, match = next(self._pieces(request))
+        if key not in self._earlier or match.agent._in_python or match.opponent._in_python:
+            return  # Only compiled agents are sure to repeat themselves.
+        (result,) = play_matches(self.workers, [match])
+        stored, counts = self._stored([key]), Counts.of(result)
+        if (stored.rate, stored.counts.turns, stored.counts.score) != (
+            result.rate,
+            counts.turns,
+            counts.score,
+        ):
+            raise InputError(
+                f"{self.journal.folder} holds a different run: its stored games of {match.opponent.name} "
+                "now go another way. Choose another folder"
+            )
 
     def record(self, request: Request) -> MatchResult:
         """Games with their moves. They are not kept."""
@@ -84,7 +112,7 @@ class StoredMatches:
 
     def _pieces(self, request: Request) -> Iterator[tuple[str, Match]]:
         match = request.match(self.seed)
-        for first in match.deals[::_PIECE_DEALS]:
+        for first in range(0, len(match.deals), _PIECE_DEALS):
             deals = match.deals[first : first + _PIECE_DEALS]
             key = f"{request.purpose}, deals {deals.start} to {deals.stop - 1}"
             yield key, replace(match, deals=deals)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from spite.agents.base import Agent
 from spite.agents.naming import load_agent
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 AGENT_FILE = "agent.toml"
 MAX_GENERATIONS = 10_000
 
+_FAILURES_SHOWN = 3
 _WRITE_AGAIN = "the same spite optimize command writes the agent file again"
 _VERDICTS = {
     "better": "It is better than the agent that it started from.",
@@ -40,10 +41,16 @@ def confirmation_key(generations: int, games: int) -> str:
     return f"confirmation after {generations} generations in {games} games"
 
 
+def _value_text(value: Value | None) -> str:
+    """A program that is given no value uses one of its own."""
+    return "its own" if value is None else as_typed(value)
+
+
 class Optimization(Run):
     """A finished or partial run of ``optimize``. Get one from there or from ``load_run``."""
 
     _outputs = (JOURNAL, AGENT_FILE)
+    _types: ClassVar[Fields] = {"agent": dict, "against": dict, "parameters": dict, "confirm": int}
 
     def __init__(self, folder: PathLike, agent: Agent | None = None) -> None:
         super().__init__(folder)
@@ -129,9 +136,28 @@ class Optimization(Run):
             "params": self.params,
             "verdict": self.verdict,
             "confirmation": self.confirmation,
+            "failures": self._failures(),
             "agent_file": self._file(),
             "history": self._history(),
         }
+
+    def _failures(self) -> list[dict[str, Any]]:
+        """The candidates that could not start or forfeited games, each with its first fault."""
+        return [
+            {"generation": number, **failure}
+            for number, each in self._generations.items()
+            for failure in each.get("failures", ())
+        ]
+
+    def _failures_text(self) -> list[str]:
+        failures = self._failures()
+        tried = sum(len(each["scores"]) for each in self._generations.values())
+        lines = []
+        for each in failures:
+            values = ", ".join(f"{name}={as_typed(value)}" for name, value in each["params"].items())
+            lines.append(f"- {values}: {each['cause']}")
+        heading = f"{len(failures):,} of {tried:,} candidates failed, and their forfeits scored as losses:"
+        return ["\n".join([heading, *list(dict.fromkeys(lines))[:_FAILURES_SHOWN]])] if failures else []
 
     def _file(self) -> str | None:
         return str(self.folder / AGENT_FILE) if (self.folder / AGENT_FILE).exists() else None
@@ -154,13 +180,16 @@ class Optimization(Run):
         done = f"{len(self._generations):,}"
         count = done if self.finished else f"Unfinished: {done} of {self._planned:,}"
         generations = "generation" if self._planned == 1 else "generations"
-        rows = [[name, as_typed(self._start[name]), as_typed(value)] for name, value in self.params.items()]
+        rows = [
+            [name, _value_text(self._start[name]), _value_text(value)] for name, value in self.params.items()
+        ]
         blocks: list[Block] = [
             f"{count} {generations} of {self._name}, {rules_text(self.rules)}, seed {self._seed}",
             Grid(["parameter", "start", "found" if self.finished else "so far"], rows),
         ]
         if self.verdict:
             blocks.append(f"{self._evidence()}\n{_VERDICTS[self.verdict]}")
+        blocks += self._failures_text()
         if file := self._file():
             blocks.append(
                 f"The agent file is {file}" if self.finished else f"{file} holds an earlier result."

@@ -1,7 +1,7 @@
 """Optimizing an agent's parameters by play, with CMA-ES."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,15 +11,17 @@ import numpy as np
 from spite.agents.agent_file import check_can_be_saved, write_agent_file
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent
 from spite.agents.naming import AgentLike, load_agent
+from spite.arena.failures import AgentFailure
 from spite.arena.setup import Entrants, load_entrants
 from spite.engine.rules import Rules, RulesLike
 from spite.jit.decorators import Array
 from spite.runs.folder import chosen_folder
 from spite.runs.journal import Journal, seed_for
-from spite.runs.matches import Match, MatchResult, play_matches
+from spite.runs.matches import Match, MatchResult
+from spite.runs.trials import try_matches
 from spite.search.outlook import CARD, WIN
 from spite.stats.rates import Rate, Z
-from spite.support.errors import InputError
+from spite.support.errors import InputError, SpiteError
 from spite.support.files import PathLike, writing_into
 from spite.support.progress import Bar, progress_bar
 from spite.support.values import choice, real_number, seed_number, whole_number
@@ -84,7 +86,7 @@ class _Search:
             "opponents": [each._identity() for each in self.opponents],  # Names may be repeated.
             "parameters": {
                 axis.parameter.name: {
-                    "start": self.agent.params[axis.parameter.name],
+                    "start": self.agent.params.get(axis.parameter.name),  # None leaves it to a program.
                     "low": axis.parameter.low,
                     "high": axis.parameter.high,
                     "step": axis.step,
@@ -217,16 +219,45 @@ class _Optimizer:
         return means
 
     def _score(self, points: list[list[float]], key: str) -> dict[str, Any]:
-        played = self._play([self.search.agent_at(point) for point in points], self.search.games, key)
-        measure = _margins if self.search.objective == "margin" else _wins
-        return {
-            "points": points,
-            "scores": [float(measure(results).mean()) for results in played],
-            "win_rates": [_rate(results).mean for results in played],
-        }
+        """A candidate that cannot start, or keeps forfeiting, scores as if it had forfeited every game."""
+        search = self.search
+        candidates = [search.agent_at(point) for point in points]
+        measure, worst = (
+            (_margins, _worst_margin(search.rules)) if search.objective == "margin" else (_wins, 0.0)
+        )
+        scored: dict[str, Any] = {"points": points, "scores": [], "win_rates": []}
+        for candidate, results in zip(candidates, self._play(candidates, search.games, key), strict=True):
+            if isinstance(results, AgentFailure):
+                score, win_rate, cause = worst, 0.0, str(results)
+            else:
+                score, win_rate, cause = (
+                    float(measure(results).mean()),
+                    _rate(results).mean,
+                    _first_fault(results),
+                )
+            scored["scores"].append(score)
+            scored["win_rates"].append(win_rate)
+            if cause:
+                scored.setdefault("failures", []).append({"params": self._varied(candidate), "cause": cause})
+        if key == generation_key(1) and len(scored.get("failures", ())) == len(points):
+            self._whole(
+                [search.agent], search.games, key
+            )  # If the start fails too, there is nothing to search.
+        return scored
+
+    def _whole(self, agents: list[Agent], games: int, purpose: str) -> list[list[MatchResult]]:
+        """As ``_play``, for agents whose failure ends the run."""
+        whole = []
+        for agent, results in zip(agents, self._play(agents, games, purpose), strict=True):
+            if isinstance(results, AgentFailure):
+                raise SpiteError(
+                    f"{agent.name} cannot play: {results}. Mend it, or narrow its ranges with --param"
+                )
+            whole.append(results)
+        return whole
 
     def _confirm(self, agents: list[Agent], games: int, key: str) -> dict[str, Any]:
-        best, *start = self._play(agents, games, key)
+        best, *start = self._whole(agents, games, key)
         rate = _rate(best)
         if start:
             gains = _wins(best) - _wins(start[0])
@@ -246,10 +277,15 @@ class _Optimizer:
             "forfeits": sum(map(_forfeits, best)),
         }
 
-    def _play(self, agents: list[Agent], games: int, purpose: str) -> list[list[MatchResult]]:
+    def _play(
+        self, agents: list[Agent], games: int, purpose: str
+    ) -> Iterator[list[MatchResult] | AgentFailure]:
         matches = [match for agent in agents for match in self.search.matches(agent, games, purpose)]
-        results = play_matches(self.workers, matches, self.bar.update)
-        return [[next(results) for _ in self.search.opponents] for _ in agents]
+        outcomes = try_matches(self.workers, matches, self.bar.update)
+        for _ in agents:
+            own = [next(outcomes) for _ in self.search.opponents]
+            failures = (each for each in own if isinstance(each, AgentFailure))
+            yield next(failures, None) or [each for each in own if isinstance(each, MatchResult)]
 
     def _varied(self, agent: Agent) -> dict[str, Any]:
         return {axis.parameter.name: agent.params[axis.parameter.name] for axis in self.search.axes}
@@ -265,6 +301,16 @@ def _wins(results: list[MatchResult]) -> Array:
 
 def _forfeits(result: MatchResult) -> int:
     return sum(forfeit.agent == 0 for forfeit in result.batch.forfeits)
+
+
+def _first_fault(results: list[MatchResult]) -> str:
+    faults = (each.cause for result in results for each in result.batch.forfeits if each.agent == 0)
+    return next(faults, "")
+
+
+def _worst_margin(rules: Rules) -> float:
+    """That of a game that is forfeited a whole pile behind."""
+    return float(-2 * rules.payoff - WIN / CARD)
 
 
 def _margins(results: list[MatchResult]) -> Array:

@@ -3,16 +3,20 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from spite.agents.base import Agent
 from spite.support.errors import InputError, located
 from spite.support.fields import known_fields
 from spite.support.parameters import Parameter, Value, as_typed
+from spite.support.values import real_number
+from spite.tuning.dial_range import typed_range
 
 # Names, or names with a range to keep to. None stands for the declared limit.
 Chosen = str | Sequence[str] | Mapping[str, tuple[float | None, float | None] | None]
 
 _LEAST_WHOLE_STEP = 0.6  # With a smaller first step, rounding would hide most changes to a whole number.
+_NAME_A_RANGE = "name each with its range, as in --param depth=1:9 or --param greed=0.0:1.0"
 _OPEN_SPAN = 4  # A range without an end counts as this many times the size of the starting value.
 
 
@@ -47,6 +51,8 @@ def axes_of(agent: Agent, chosen: Chosen, step: float) -> list[Axis]:
     names = [chosen] if isinstance(chosen, str) else chosen
     ranges = dict(names) if isinstance(names, Mapping) else dict.fromkeys(names)
     with located(agent.name):
+        if agent._takes_any_params:
+            return _of_program(agent, ranges, step)
         if not declared:
             raise InputError("it declares no parameters, so there is nothing to optimize")
         ranges = known_fields(ranges, declared, "parameter") or dict.fromkeys(_usual(agent.parameters))
@@ -54,6 +60,23 @@ def axes_of(agent: Agent, chosen: Chosen, step: float) -> list[Axis]:
             _axis(_narrowed(declared[name], agent.params[name], limits), step)
             for name, limits in ranges.items()
         ]
+
+
+def _of_program(agent: Agent, ranges: Mapping[str, Any], step: float) -> list[Axis]:
+    """A program declares nothing. A range gives a parameter its type, and by default its start."""
+    given, axes = {each.name: each for each in agent.parameters}, []
+    if not ranges and not given:
+        raise InputError(f"a program declares no parameters; {_NAME_A_RANGE}")
+    for name, limits in (ranges or dict.fromkeys(_usual(agent.parameters))).items():
+        parameter = given.get(name)
+        if isinstance(limits, tuple | list) and len(limits) == 2 and None not in limits:
+            dial = typed_range((name, *limits))
+            start = parameter.default if parameter else dial.value_at(0.5)
+            parameter = Parameter(name, dial.nearest(real_number(name, start)))
+        elif parameter is None:
+            raise InputError(f"it is given no value for {name}; {_NAME_A_RANGE}")
+        axes.append(_axis(_narrowed(parameter, parameter.default, limits), step))
+    return axes
 
 
 def _usual(parameters: Sequence[Parameter]) -> list[str]:

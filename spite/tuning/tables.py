@@ -11,44 +11,97 @@ from spite.engine.state import ENDINGS
 from spite.runs.manifest import reading_fields
 from spite.stats.tally import Histogram
 from spite.support.display import Records
+from spite.support.errors import InputError
 from spite.tuning.blunders import MISTAKES
 from spite.tuning.counts import Counts
+from spite.tuning.dial_range import SKILL, DialRange
 from spite.tuning.journal import Entry, TuningJournal
+from spite.tuning.profile import CLEAR
 
 _NANOSECONDS = 1e9
 _OF_A_MATCH = ("games", "win_rate", "low", "high", "stock_share")
+_EXPLAINED = 0.03  # An observed rate so near the reference's is never flagged, however many games it has.
 
 
 class TuningTables:
     def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
-        self.journal = journal = TuningJournal(folder)
-        fitted = journal.get(Entry.REFERENCE) or {}
+        self.folder, self.journal = folder, (journal := TuningJournal(folder))
+        self.fitted: dict[str, Any] = journal.get(Entry.REFERENCE) or {}
+        self.substitute: dict[str, Any] = journal.get(Entry.SUBSTITUTE) or {}
         with reading_fields(folder):
-            self.seed, self.tolerance = int(manifest["seed"]), float(manifest["tolerance"])
-            self.stock_limit = float(manifest["stock_limit"])
-            self.targets = {name: float(each["target"]) for name, each in manifest["levels"].items()}
-            self.rules = {name: Rules(**each["rules"]) for name, each in manifest["levels"].items()}
-            self.is_fitted = bool(manifest["observed"])
-            self.reference: str = fitted.get("name", manifest["reference"]["name"])
-            self.reference_identity = manifest["reference"] | {"name": self.reference}
-            if fitted:
-                self.reference_identity["params"] = manifest["reference"]["params"] | {
-                    "skill": fitted["skill"]
-                }
-        self.observed: Records = fitted.get("fits", [])
+            self._read(manifest | self.substitute)
         self.problems: list[str] = journal.get(Entry.PROBLEMS) or []
-        self.tuned, self._courses, self.mistakes = (
+        levels, self._courses, self.mistakes = (
             journal.by_name(entry, self.targets) for entry in (Entry.LEVEL, Entry.COURSE, Entry.MISTAKES)
         )
+        # A level means nothing while the line that names its reference or its dial is damaged.
+        self.tuned = {
+            name: each
+            for name, each in levels.items()
+            if bool(self.fitted) == self.is_fitted and ("substitute" in each) == bool(self.substitute)
+        }
         self._counts = {name: Counts.summed([each["counts"]]) for name, each in self.tuned.items()}
         on_equal_piles: Sequence[Records] = journal.get(Entry.EQUAL_PILES) or ([], [])
         self.against_reference, self.neighbours = on_equal_piles
         self.equal_piles: Records = [*self.against_reference, *self.neighbours]
 
+    def _read(self, manifest: dict[str, Any]) -> None:
+        self.seed, self.tolerance = int(manifest["seed"]), float(manifest["tolerance"])
+        self.stock_limit = float(manifest["stock_limit"])
+        self.targets = {name: float(each["target"]) for name, each in manifest["levels"].items()}
+        self.rules = {name: Rules(**each["rules"]) for name, each in manifest["levels"].items()}
+        if not self.targets:
+            raise InputError("it has no levels")
+        self.is_fitted = bool(manifest["observed"])
+        self.built_in_opponents = [
+            name for name, each in manifest["observed"].items() if each["agent"] == name
+        ]
+        self.log = manifest["log"] and {name: int(manifest["log"][name]) for name in ("games", "players")}
+        self.reference: str = self.fitted.get("name", str(manifest["reference"]["name"]))
+        self.reference_identity = {"name": ""} | self.fitted.get("identity", manifest["reference"])
+        self.reference_identity["name"] = self.reference
+        if self.fitted:
+            self.reference_identity["params"] = self.reference_identity["params"] | {
+                "skill": self.fitted["skill"]
+            }
+        own, self.player = manifest["own_dial"], manifest["player"]
+        self.is_own_dial = own is not None
+        self.agent = str((own if self.is_own_dial else self.player)["agent"])
+        self.dial = (
+            DialRange(str(own["name"]), float(own["low"]), float(own["high"]), own["whole"])
+            if self.is_own_dial
+            else SKILL
+        )
+        self.value_column = "value" if self.is_own_dial else "skill"
+
     @property
     def finished(self) -> bool:
         has_evidence = None not in map(self.journal.get, (Entry.CROSS_PLAY, Entry.EQUAL_PILES))
-        return has_evidence and len(self.tuned) == len(self.mistakes) == len(self.targets)
+        return has_evidence and len(self.tuned) == len(self.mistakes) == len(self._courses) == len(
+            self.targets
+        )
+
+    @property
+    def missing(self) -> list[str]:
+        return [name for name in self.targets if name not in self.tuned]
+
+    @property
+    def observed(self) -> Records:
+        return [each | {"unexplained": _is_unexplained(each)} for each in self.fitted.get("fits", [])]
+
+    @property
+    def players(self) -> dict[str, Any] | None:
+        """The fit to counted games, on the reference's dial."""
+        if not (self.log and self.fitted):
+            return None
+        return self.log | {name: self.fitted[name] for name in ("skill", "skill_interval", "spread")}
+
+    @property
+    def reversals(self) -> dict[str, Records]:
+        return {name: each["reversal"] for name, each in self._courses.items() if each.get("reversal")}
+
+    def forfeits_of(self, level: str) -> int:
+        return self._counts[level].endings["forfeit"] - self._counts[level].forfeits
 
     @cached_property
     def played(self) -> int:
@@ -73,9 +126,10 @@ class TuningTables:
             {
                 "level": name,
                 "payoff": self.rules[name].payoff,
-                **each["params"],
+                **self._settings(each["params"]),
                 "target": self.targets[name],
                 **{key: each[key] for key in (*_OF_A_MATCH, "seed", "attempts")},
+                **_for_players(each),
                 "forfeits": self._counts[name].forfeits,
                 "turns": self.distribution(name, "turns").mean,
                 "score": self.distribution(name, "score").mean,
@@ -85,6 +139,10 @@ class TuningTables:
             for name, each in self.tuned.items()
         ]
 
+    def _settings(self, params: dict[str, Any]) -> dict[str, Any]:
+        """A user's parameter may have the name of another column."""
+        return {"dial": self.dial.name, "value": params[self.dial.name]} if self.is_own_dial else params
+
     def _judged(self, name: str) -> dict[str, float]:
         """Per game of the sample. That also says how many moves a turn and a game have."""
         sample, counts = self.mistakes.get(name, {}), self._counts[name]
@@ -92,6 +150,8 @@ class TuningTables:
         return {
             "judged_games": sample.get("games", 0),
             **{kind: _ratio(sample.get(kind, 0), sample.get("games")) for kind in MISTAKES},
+            "absurd_discards": _ratio(sample.get("absurd_discards", math.nan), sample.get("games")),
+            "idle_share": _ratio(sample.get("idle_turns", math.nan), sample.get("turns")),
             "seconds_per_turn": seconds * _ratio(sample.get("moves", 0), sample.get("turns")),
             "seconds_per_game": seconds * _ratio(sample.get("moves", 0), sample.get("games")),
         }
@@ -99,7 +159,8 @@ class TuningTables:
     @property
     def points(self) -> Records:
         return [
-            {"level": name, "pace": course["pace"], **point}
+            {"level": name, "pace": course["pace"]}
+            | {self.value_column if key == "skill" else key: value for key, value in point.items()}
             for name, course in self._courses.items()
             for point in course["points"]
         ]
@@ -107,9 +168,9 @@ class TuningTables:
     @property
     def curve(self) -> Records:
         return [
-            {"level": name, "skill": skill, "win_rate": rate}
+            {"level": name, self.value_column: value, "win_rate": rate}
             for name, course in self._courses.items()
-            for skill, rate in course["curve"]
+            for value, rate in course["curve"]
         ]
 
     @property
@@ -120,13 +181,12 @@ class TuningTables:
     def cross_play(self) -> Records:
         """Of each level, first the confirming games from its own side."""
         records = []
-        for each in self.levels:
+        others = self.journal.get(Entry.CROSS_PLAY) or []
+        for name, each in self.tuned.items():
             turned = {"win_rate": 1 - each["win_rate"], "low": 1 - each["high"], "high": 1 - each["low"]}
-            who = {"payoff": each["payoff"], "level": each["level"], "opponent": self.reference}
+            who = {"payoff": self.rules[name].payoff, "level": name, "opponent": self.reference}
             records.append(who | {key: each[key] for key in _OF_A_MATCH} | turned)
-            records += [
-                other for other in self.journal.get(Entry.CROSS_PLAY) or [] if other["level"] == each["level"]
-            ]
+            records += [other for other in others if other["level"] == name]
         return records
 
     @property
@@ -148,6 +208,19 @@ class TuningTables:
             for name, each in self.tuned.items()
             for value, games in sorted(self.distribution(name, of).items())
         ]
+
+
+def _for_players(level: dict[str, Any]) -> dict[str, float]:
+    """After a fit to counted games, ``low`` and ``high`` include the uncertainty of that fit."""
+    if "players" not in level:
+        return {}
+    return {"reference_low": level["low"], "reference_high": level["high"], **level["players"]}
+
+
+def _is_unexplained(fit: dict[str, Any]) -> bool:
+    rate, games = fit["win_rate"], fit.get("observed_games")
+    variance = rate * (1 - rate) * (1 / fit["games"] + (1 / games if games else 0))
+    return bool(abs(fit["observed"] - rate) > max(CLEAR * math.sqrt(variance), _EXPLAINED))
 
 
 def _ratio(amount: float, count: int | None) -> float:

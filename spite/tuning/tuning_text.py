@@ -1,43 +1,40 @@
-"""How a tuning run reads, in a terminal or a notebook."""
+"""How a tuning run reads, in a terminal or a notebook. Every win rate is that of a level's opponent."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from spite.runs.summary_text import rules_text
 from spite.support.display import Block, Grid, Records, duration, interval_text, percent, rate_cells
-from spite.tuning.blunders import BLUNDER, MISTAKES
+from spite.tuning.blunders import BLUNDER
+from spite.tuning.curve import KNOTS
 from spite.tuning.tables import TuningTables
+from spite.tuning.verdict import verdict_blocks
 
 _QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
-_CURVE_SKILLS = [tenth / 10 for tenth in range(11)]
-
-
-def out_of_reach_text(what: str, target: float, player: str, ends: Mapping[int, Mapping[str, float]]) -> str:
-    low, high = (
-        f"{percent(end['win_rate'])} ({interval_text(end)}) at skill {skill}"
-        for skill, end in sorted(ends.items(), key=lambda item: item[1]["win_rate"])
-    )
-    return f"{what}, {percent(target)}, is out of reach: the possible range for {player} is {low} to {high}"
-
-
-def reference_note(found: TuningTables) -> str:
-    if found.is_fitted:
-        return (
-            f"The reference, {found.reference}, is a model. Only its win rate is fitted to what was observed."
-        )
-    if found.reference_identity.get("agent") == "casual":
-        return (
-            f"The reference, {found.reference}, is a model of a casual player. It was not fitted to people."
-        )
-    return f"The reference is {found.reference}. People may find the levels easier or harder than it does."
+_FAULTS = {
+    "blunders": "blunders",
+    "missed_wins": "missed wins",
+    "unsafe_turns": "unsafe turns",
+    "passed_payoffs": "pay-off cards passed over",
+    "absurd_discards": "absurd discards",
+}
+_GROUPS = ("weakest_quarter", "all_players", "strongest_quarter")
 
 
 def tuning_blocks(found: TuningTables) -> list[Block]:
-    blocks = [_heading(found), *(f"Stopped: {problem}." for problem in found.problems), *_observed(found)]
+    blocks = [*verdict_blocks(found), _heading(found), *_observed(found), *_groups(found), *_curves(found)]
     if found.levels:
-        blocks += [*_levels(found), *_curves(found), *_cross_play(found), *_equal_piles(found)]
-        return [*blocks, *_games(found), *_stock(found), *_mistakes(found)]
-    return [*blocks, *_curves(found)]
+        blocks += [
+            *_cross_play(found),
+            *_equal_piles(found),
+            *_games(found),
+            *_paces(found),
+            *_mistakes(found),
+        ]
+    return blocks
 
 
 def _heading(found: TuningTables) -> str:
@@ -45,88 +42,96 @@ def _heading(found: TuningTables) -> str:
     rules = next(iter(found.rules.values()))
     under = rules_text(rules).replace(f", piles of {rules.payoff}", "")
     levels = "levels" if len(found.targets) > 1 else "level"
-    many = "\nThe reference has one seat and the level the others; they are compared by pay-off cards left."
-    return (
-        f"{'' if found.finished else 'Unfinished: '}{count} {levels} "
-        f"tuned in {found.played:,} games, {under}, seed {found.seed}\n{reference_note(found)}"
-    ) + many * (rules.players > 2)
-
-
-def _rate_cells(record: Mapping[str, Any]) -> list[str]:
-    return [*rate_cells(record), f"{record['games']:,}"]
+    lines = [
+        f"{count} {levels} tuned in {found.played:,} games, on {found.agent}, {under}, seed {found.seed}"
+    ]
+    if found.substitute:
+        lines.append(
+            f"These players are beyond the range of the default dial, so {found.agent} took its place."
+        )
+    if rules.players > 2:
+        lines.append(
+            "The reference has one seat and the level the others; they are compared by pay-off cards left."
+        )
+    return "\n".join(lines)
 
 
 def _observed(found: TuningTables) -> list[Block]:
-    header = ["observed against", "people win", "reference wins", "95% interval", "games"]
-    rows = [[each["opponent"], percent(each["observed"]), *_rate_cells(each)] for each in found.observed]
-    return [Grid(header, rows)] if rows else []
-
-
-def _levels(found: TuningTables) -> list[Block]:
-    header = ["level", "piles", "skill", "sharp", "pace", "target", "reference wins", "95% interval", "games"]
+    header = ["against", "people win", "in games", "the reference wins", "95% interval"]
     rows = [
-        [
-            *(each["level"], str(each["payoff"]), f"{each['skill']:.3f}", "yes" if each["sharp"] else "no"),
-            *(str(each["pace"]), percent(each["target"]), *_rate_cells(each)),
-        ]
-        for each in found.levels
+        [each["opponent"], percent(each["observed"]), f"{games:,}" if games else "-", *rate_cells(each)]
+        for each in found.observed
+        for games in [each.get("observed_games")]
     ]
-    points = f"{100 * found.tolerance:g} {'point' if found.tolerance == 0.01 else 'points'}"
-    notes = [f"These games were on unseen deals. Each whole interval is within {points} of its target."]
-    for each in found.levels:
-        if missed := each["attempts"] - 1:
-            times = "once" if missed == 1 else f"{missed} times"
-            notes.append(f"{each['level']} missed {times}, was refined, and was confirmed on further deals.")
-        if each["skill"] in (0, 1):
-            notes.append(f"{each['level']} is at the end of the dial, and may fall just short of its target.")
-        if each["forfeits"]:
-            notes.append(f"The reference forfeited {each['forfeits']:,} games to {each['level']}, as losses.")
-    return [Grid(header, rows), "\n".join(notes)]
+    return (
+        ["What was observed, and how well the fitted reference matches it.", Grid(header, rows)]
+        if rows
+        else []
+    )
+
+
+def _groups(found: TuningTables) -> list[Block]:
+    rows = [
+        [each["level"], *(percent(each[group], 0) for group in _GROUPS)]
+        for each in found.levels
+        if _GROUPS[0] in each
+    ]
+    if not rows or not found.players:
+        return []
+    return [
+        f"How often the players will win. Their skill is {found.players['skill']:.2f} on average, with a "
+        f"standard deviation of {found.players['spread']:.2f}.",
+        Grid(["against", *(group.replace("_", " ") for group in _GROUPS)], rows),
+    ]
 
 
 def _curves(found: TuningTables) -> list[Block]:
-    rows: dict[str, list[str]] = {}
+    values, curves = found.dial.spaced(len(KNOTS)), dict[str, list[tuple[float, float]]]()
     for each in found.curve:
-        if each["skill"] in _CURVE_SKILLS:
-            rows.setdefault(each["level"], [each["level"]]).append(percent(each["win_rate"], 0))
-    grid = Grid(["level", *(f"{skill:.1f}" for skill in _CURVE_SKILLS)], list(rows.values()))
-    return ["The calibration curves: how often the reference wins, by skill.", grid] if rows else []
+        curves.setdefault(each["level"], []).append((each[found.value_column], each["win_rate"]))
+    rows = [
+        [name, *(percent(rate, 0) for rate in np.interp(values, *np.transpose(curve)))]
+        for name, curve in curves.items()
+    ]
+    grid = Grid([found.dial.name, *(f"{value:.10g}" for value in values)], rows)
+    return ["How often the reference wins along the dial, on each level's piles.", grid] if rows else []
 
 
-def _with_interval(record: Mapping[str, Any]) -> str:
-    return f"{percent(record['win_rate'])} ({interval_text(record)})"
+def _opponents_rate(record: Mapping[str, Any]) -> str:
+    """The records of matches are from the level's side."""
+    interval = interval_text({"low": 1 - record["high"], "high": 1 - record["low"]})
+    return f"{percent(1 - record['win_rate'])} ({interval})"
 
 
 def _cross_play(found: TuningTables) -> list[Block]:
     by_level = [[each for each in found.cross_play if each["level"] == name] for name in found.tuned]
-    rows = [[column[0]["opponent"], *map(_with_interval, column)] for column in zip(*by_level, strict=True)]
-    rows[0][0] += " (reference)"
+    rows = [[column[0]["opponent"], *map(_opponents_rate, column)] for column in zip(*by_level, strict=True)]
+    rows[0][0] = "the reference"
     return [
-        "How often each level wins on its own piles, with 95% intervals.",
-        Grid(["against", *found.tuned], rows),
+        "How often each player wins against each level, on that level's piles, with 95% intervals.",
+        Grid(["player", *found.tuned], rows),
     ]
 
 
 def _equal_piles(found: TuningTables) -> list[Block]:
     if not found.neighbours:
         return []
-    sizes = sorted({each["payoff"] for each in found.neighbours})
-    rows = [*_rows_by_pairing(found.against_reference), *_rows_by_pairing(found.neighbours)]
-    doubts = [
-        f"On piles of {each['payoff']}, {each['level']} is not clearly stronger than {each['opponent']}."
-        for each in found.out_of_order
-    ]
+    sizes, games = sorted({each["payoff"] for each in found.neighbours}), found.neighbours[0]["games"]
+    rows = [*_rows_by_level(found.against_reference, "the reference"), *_rows_by_level(found.neighbours)]
+    in_order = ["On each size of pile, every level clearly loses to the next harder one."]
     return [
-        f"How often each level wins on equal piles, in {found.neighbours[0]['games']:,} games each.",
-        Grid(["level", "against", *(f"piles of {size}" for size in sizes)], rows, labels=2),
-        "\n".join(doubts) or "On each size of pile, every level clearly beats the next easier one.",
+        f"How often the player wins when all levels have the same piles, in {games:,} games each.",
+        Grid(["player", "against", *(f"piles of {size}" for size in sizes)], rows, labels=2),
+        *in_order * bool(found.in_order),
     ]
 
 
-def _rows_by_pairing(records: Records) -> list[list[str]]:
+def _rows_by_level(records: Records, player: str = "") -> list[list[str]]:
     rows: dict[str, list[str]] = {}
     for each in records:
-        rows.setdefault(each["level"], [each["level"], each["opponent"]]).append(_with_interval(each))
+        rows.setdefault(each["level"], [player or each["opponent"], each["level"]]).append(
+            _opponents_rate(each)
+        )
     return list(rows.values())
 
 
@@ -138,63 +143,52 @@ def _games(found: TuningTables) -> list[Block]:
     rows = [
         [
             each["level"],
+            f"{each['reference_score']:.1f}",
             f"{each['score']:.1f}",
             " / ".join(map(str, found.distribution(each["level"], "score").quantiles(_QUANTILES))),
-            f"{each['reference_score']:.1f}",
             f"{each['turns']:.1f}",
             *(percent(shares[each["level"], ending]) for ending in endings),
         ]
         for each in found.levels
     ]
-    header = ["level", "score", "5 / 25 / 50 / 75 / 95%", "reference's", "turns", *endings]
-    return ["Scores, lengths and endings of the games against the reference.", Grid(header, rows)]
+    header = [
+        "against",
+        "reference's score",
+        "level's score",
+        "its 5 / 25 / 50 / 75 / 95%",
+        "turns",
+        *endings,
+    ]
+    return ["The reference's games: mean scores and lengths, and how they ended.", Grid(header, rows)]
 
 
-def _stock(found: TuningTables) -> list[Block]:
-    limit = percent(found.stock_limit, 0)
-    won = {each["level"]: each["wins"] for each in found.endings if each["ending"] == "stock"}
-    shares = ", ".join(
-        f"{each['level']} {percent(won[each['level']] / each['games'])}" for each in found.levels
-    )
-    notes = [f"Games that a level wins on the stock: {shares}."]
-    for each in found.levels:
-        tried = [pace for pace in found.paces if pace["level"] == each["level"]]
+def _paces(found: TuningTables) -> list[Block]:
+    notes = []
+    for level in found.levels:
+        tried = [each for each in found.paces if each["level"] == level["level"]]
         if tried[1:]:
-            listed = ", ".join(f"{percent(pace['stock_share'])} at pace {pace['pace']}" for pace in tried)
-            notes.append(f"Near its target, {each['level']} ends on the stock in {listed}.")
-        if each["stock_share"] > found.stock_limit:
-            notes.append(
-                f"{each['level']} is over the limit of {limit} for endings on the stock, and no pace "
-                "that was tried did better. Shorter piles or more cards leave a larger stock."
-            )
-    if all(each["stock_share"] <= found.stock_limit for each in found.levels):
-        notes.append(f"No level ends more than {limit} of its games on the stock.")
-    return ["\n".join(notes)]
+            listed = ", ".join(f"{percent(each['stock_share'])} at pace {each['pace']}" for each in tried)
+            notes.append(f"In trial games against {level['level']} the stock ran out in {listed}.")
+    meaning = "Pace makes a level play cards that it would hoard, so that the stock lasts. It is not a speed."
+    return ["\n".join([meaning, *notes])] if notes else []
 
 
 def _mistakes(found: TuningTables) -> list[Block]:
-    header = [
-        "level",
-        "games",
-        "blunders",
-        "missed wins",
-        "unsafe turns",
-        "pay-offs passed",
-        "a turn",
-        "a game",
-    ]
+    judged = [each for each in found.levels if each["judged_games"]]
     rows = [
-        [
-            each["level"],
-            f"{each['judged_games']:,}",
-            *(f"{each[kind]:.2f}" for kind in MISTAKES),
-            *(duration(each[f"seconds_per_{unit}"]) for unit in ("turn", "game")),
-        ]
-        for each in found.levels
-        if each["judged_games"]
+        ["games judged", *(f"{each['judged_games']:,}" for each in judged)],
+        *(
+            [f"{words} a game", *("-" if math.isnan(each[kind]) else f"{each[kind]:.2f}" for each in judged)]
+            for kind, words in _FAULTS.items()
+        ),
+        ["turns with no play", *(percent(each["idle_share"], 0) for each in judged)],
+        *(
+            [f"thinking a {unit}", *(duration(each[f"seconds_per_{unit}"]) for each in judged)]
+            for unit in ("turn", "game")
+        ),
     ]
     title = (
-        f"Mistakes per game, and thinking time. A blunder gives away {BLUNDER:g} pay-off card or more, as "
-        "`learned` sees it.\nAn unsafe turn needlessly lets the next player finish with open cards."
+        f"What a player sees of each level. A blunder gives away {BLUNDER:g} pay-off card or more, as "
+        "`learned` judges it.\nAn unsafe turn needlessly lets the next player finish with open cards."
     )
-    return [title, Grid(header, rows)] if rows else []
+    return [title, Grid(["level", *(each["level"] for each in judged)], rows)] if judged else []

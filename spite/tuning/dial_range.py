@@ -1,0 +1,124 @@
+"""The values that a dial can take."""
+
+import math
+from dataclasses import dataclass
+
+from spite.agents.base import Agent
+from spite.agents.levels.dials import DIALS
+from spite.support.errors import InputError, located, shown
+from spite.support.fields import known_fields
+from spite.support.values import real_number
+
+# NAME, NAME=LOW:HIGH, or (NAME, LOW, HIGH).
+DialLike = str | tuple[str, float, float]
+
+_DIGITS = 4  # A continuous dial has at least 10,000 values, far more than games can tell apart.
+
+
+@dataclass(frozen=True)
+class DialRange:
+    """The parameter ``name``, from ``low`` to ``high``."""
+
+    name: str
+    low: float
+    high: float
+    whole: bool = False
+
+    def nearest(self, number: float) -> float:
+        """The value of the dial that is nearest to a number."""
+        if self.whole:
+            return round(min(max(number, self.low), self.high))
+        digits = _DIGITS - math.floor(math.log10(self.high - self.low))
+        return float(min(max(round(float(number), digits), self.low), self.high))
+
+    def value_at(self, place: float) -> float:
+        """``place`` runs from 0 to 1 along the dial."""
+        return self.nearest(self.low + place * (self.high - self.low))
+
+    def spaced(self, count: int) -> list[float]:
+        """Evenly spaced values from end to end: ``count`` of them, if the dial has so many."""
+        return list(dict.fromkeys(self.value_at(step / (count - 1)) for step in range(count)))
+
+    def text(self, value: float) -> str:
+        return f"{self.name} {value:.10g}"
+
+
+SKILL = DialRange("skill", 0.0, 1.0)
+
+
+def dial_range(agent: Agent, given: DialLike | None) -> DialRange:
+    """The range that is asked for, within the one that the agent declares."""
+    with located(agent.name):
+        if given is None:
+            raise InputError(_which_dial(agent))
+        if agent._takes_any_params:
+            return typed_range(given)
+        name, ends = _parts(given)
+        declared = {each.name: each for each in agent.parameters}
+        if not declared:
+            raise InputError("it declares no parameters, so it has no dial")
+        (name,) = known_fields({name: None}, declared, "parameter")
+        parameter = declared[name]
+        if parameter.type not in (int, float):
+            raise InputError(f"{name} is not a number, so it cannot be a dial")
+        limits = (parameter.low, parameter.high)
+        low, high = _required(
+            name, [limit if end is None else end for end, limit in zip(ends, limits, strict=True)]
+        )
+        whole = parameter.type is int or all(isinstance(end, int) for end in ends)
+        if whole and None in ends:  # A declared limit of a whole number need not be one.
+            low, high = math.ceil(low), math.floor(high)
+        parameter.check(low)
+        parameter.check(high)
+        return _checked(DialRange(name, low, high, whole))
+
+
+def typed_range(given: DialLike) -> DialRange:
+    """Of a parameter that nobody declares. Two whole numbers make it one of whole numbers."""
+    name, ends = _parts(given)
+    low, high = _required(name, ends)
+    return _checked(DialRange(name, low, high, isinstance(low, int) and isinstance(high, int)))
+
+
+def _which_dial(agent: Agent) -> str:
+    numbers = [each.name for each in agent.parameters if each.type in (int, float)]
+    choices = f"it has {', '.join(numbers)}" if numbers else "as in --dial depth=1:9"
+    return (
+        f"say which parameter sets its strength, with --dial NAME[=LOW:HIGH]: {choices}. "
+        f"Only {', '.join(DIALS)} need none"
+    )
+
+
+def _parts(given: DialLike) -> tuple[str, list[float | None]]:
+    parts: object = given
+    if isinstance(given, str):
+        name, has_range, limits = given.partition("=")
+        parts = (name, *(limits.split(":") if has_range else (None, None)))
+    if not isinstance(parts, tuple | list) or len(parts) != 3 or not str(parts[0]).strip():
+        raise InputError(f"a dial is NAME or NAME=LOW:HIGH, not {shown(given)}")
+    name = str(parts[0]).strip()
+    return name, [typed_number(f"a limit of {name}", end) for end in parts[1:]]
+
+
+def typed_number(name: str, given: object) -> float | None:
+    """A whole number if it was written as one, since that tells 0:1 from 0.0:1.0. None if it is left out."""
+    if given is None or not str(given).strip():
+        return None
+    number = real_number(name, given)
+    return int(number) if str(given).strip().lstrip("+-").isdigit() else number
+
+
+def _required(name: str, ends: list[float | None]) -> tuple[float, float]:
+    low, high = ends
+    if low is None or high is None:
+        raise InputError(
+            f"it declares no range for {name}; give one, as in {name}=1:9 for whole numbers or {name}=0.0:1.0"
+        )
+    return low, high
+
+
+def _checked(dial: DialRange) -> DialRange:
+    if dial.low == dial.high or not math.isfinite(dial.high - dial.low):
+        raise InputError(f"the range of {dial.name} must be finite, and hold more than one value")
+    kind = int if dial.whole else float
+    return DialRange(dial.name, *sorted((kind(dial.low), kind(dial.high))), whole=dial.whole)

@@ -1,0 +1,80 @@
+"""How many games a tuning run will take, and how long a slow agent will need for them."""
+
+import time
+from dataclasses import replace
+
+from spite.runs.matches import Match, play_matches
+from spite.tuning.calibration import games_for
+from spite.tuning.curve import KNOTS
+from spite.tuning.evidence import evidence_games
+from spite.tuning.reference import curve_games, level_games
+from spite.tuning.sequential import survey_games
+from spite.tuning.task import TOLERANCES, Task
+from spite.tuning.tuned_agent import OnSkill
+from spite.workers.workers import Workers
+
+WORTH_SAYING = 60  # Seconds.
+_PATIENCE = 600
+_TRIAL_SECONDS = 1.5
+_GROWTH = 4
+_ROUND_TOLERANCES = (0.005, 0.0075, 0.01, 0.015, 0.02, 0.025, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.15, 0.2)
+
+
+def expected_games(task: Task) -> int:
+    tuned, observed, tolerance = task.tuned[0], task.observed, task.tolerance
+    targets = [goal.target for goal in task.goals]
+    games = float(evidence_games(task))
+    if observed.games:
+        survey = len(KNOTS) * survey_games(0.5, tolerance, on_skill=True)
+        games += sum(survey + curve_games(observed, each, tolerance) for each in observed.opponents)
+        games += len(targets) * level_games(tolerance)
+    else:
+        targets += [each.rate for each in observed.opponents[:1]]
+    for target in targets:
+        survey = survey_games(target, tolerance, on_skill=isinstance(tuned, OnSkill))
+        games += len(tuned.range.spaced(len(KNOTS))) * survey
+        games += task.method.calibration.usual_units * games_for(target, tolerance)
+    return round(games)
+
+
+def seconds_a_game(task: Task, workers: Workers) -> float:
+    """From a few games in the middle of the dial, on all the workers."""
+    tuned, goal = task.tuned[0], task.goals[len(task.goals) // 2]
+    agent = tuned.agent.with_params(**tuned.params(goal, tuned.range.value_at(0.5), 0))
+
+    def timed(deals: int) -> float:
+        began = time.monotonic()
+        list(play_matches(workers, [Match(task.references[0], agent, goal.rules, range(deals))]))
+        return time.monotonic() - began
+
+    timed(deals := 1)  # The first games wait for processes to start.
+    while (seconds := timed(deals := deals * _GROWTH)) < _TRIAL_SECONDS:
+        pass
+    return seconds / (deals * goal.rules.players)
+
+
+def estimate_text(task: Task, seconds_a_game: float, played: int = 0) -> str | None:
+    """None for a run that is soon over."""
+
+    def seconds_at(tolerance: float) -> float:
+        return seconds_a_game * expected_games(replace(task, tolerance=tolerance))
+
+    games = expected_games(task) - played
+    if (seconds := seconds_a_game * games) < WORTH_SAYING:
+        return None
+    text = (
+        f"At --tolerance {task.tolerance:g} this will take about {_time_text(seconds)}, for {games:,} games."
+    )
+    if seconds <= _PATIENCE:
+        return text
+    quick = next((each for each in _ROUND_TOLERANCES if seconds_at(each) <= _PATIENCE), None)
+    if quick is None:
+        least = _time_text(seconds_at(TOLERANCES[1]))
+        return f"{text} No tolerance takes ten minutes: the widest, {TOLERANCES[1]}, takes {least}."
+    return f"{text} For ten minutes or less, use --tolerance {quick:g} ({_time_text(seconds_at(quick))})."
+
+
+def _time_text(seconds: float) -> str:
+    units = (("days", 86_400), ("hours", 3600), ("minutes", 60))
+    unit, size = next((each for each in units if seconds >= 2 * each[1]), ("seconds", 1))
+    return f"{seconds / size:,.0f} {unit}"

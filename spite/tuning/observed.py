@@ -1,0 +1,252 @@
+"""What is known of real players: win rates, counts of games, or logs."""
+
+import hashlib
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from spite.agents.base import Agent
+from spite.agents.catalogue import BUILT_INS
+from spite.agents.levels.level import level_of
+from spite.agents.naming import AgentLike, load_agent
+from spite.engine.rules import Rules, RulesLike
+from spite.support.errors import InputError, located, shown, suggestion
+from spite.support.fields import plain_name
+from spite.support.files import PathLike, no_such_file
+from spite.support.progress import notice
+from spite.support.values import real_number, whole_number
+from spite.tuning.game_log import LoggedGame, csv_games, table_games
+from spite.tuning.goals import Goal, Share, share_of
+from spite.tuning.players import PlayerRecords
+from spite.tuning.tuned_agent import TunedAgent
+
+MAX_OPPONENTS = 30  # Each costs games of its own.
+MAX_COUNT = 10**12
+
+# Agents with rates or counts, a log's path, "AGENT=RATE", or several of these.
+ObservedLike = Mapping[Any, Share] | PathLike | Sequence[Mapping[Any, Share] | PathLike]
+
+Tally = tuple[float, float]  # Points and games.
+
+
+@dataclass
+class Observation:
+    """Real players' games against ``agent``. A bare rate has no games."""
+
+    name: str
+    agent: Agent
+    rules: Rules
+    bare_rate: float | None = None
+    points: float = 0.0
+    games: int = 0
+
+    @property
+    def rate(self) -> float:
+        return self.points / self.games if self.bare_rate is None else self.bare_rate
+
+
+@dataclass
+class Observed:
+    opponents: list[Observation] = field(default_factory=list)
+    # By player, and then by the opponent's place in the list.
+    by_player: dict[str, dict[int, Tally]] = field(default_factory=lambda: defaultdict(dict))
+
+    @property
+    def games(self) -> int:
+        return sum(each.games for each in self.opponents)
+
+    @cached_property
+    def records(self) -> PlayerRecords:
+        """A game of an unknown player counts as the only game of a player of its own."""
+        alike: Counter[tuple[tuple[int, Tally], ...]] = Counter(
+            tuple(sorted(tallies.items())) for tallies in self.by_player.values()
+        )
+        named = np.zeros((len(self.opponents), 2))
+        for record, players in alike.items():
+            for index, tally in record:
+                named[index] += np.multiply(tally, players)
+        weights: dict[tuple[tuple[int, Tally], ...], float] = defaultdict(float, alike)
+        for index, each in enumerate(self.opponents):
+            games = self.weight_of(each)
+            points, games = (each.rate * games, games) - named[index]
+            weights[((index, (1.0, 1.0)),)] += max(points, 0)
+            weights[((index, (0.0, 1.0)),)] += max(games - points, 0)
+        tallies = np.zeros((len(weights), len(self.opponents), 2))
+        for row, record in enumerate(sorted(weights)):
+            for index, tally in record:
+                tallies[row, index] = tally
+        return PlayerRecords(
+            tallies[..., 0], tallies[..., 1], np.array([weights[key] for key in sorted(weights)])
+        )
+
+    def weight_of(self, opponent: Observation) -> float:
+        """Beside counted games, a bare rate weighs as much as the average opponent."""
+        return opponent.games or self.games / sum(each.games > 0 for each in self.opponents)
+
+    def fields(self) -> dict[str, Any]:
+        opponents = {
+            each.name: {"rate": each.rate, "rules": each.rules.to_dict(), **each.agent._identity()}
+            | ({"games": each.games} if each.games else {})
+            for each in self.opponents
+        }
+        if not self.games:
+            return {"observed": opponents, "log": None}
+        content = repr([array.round(6).tolist() for array in vars(self.records).values()])
+        log = {"games": self.games, "players": len(self.by_player)}
+        return {"observed": opponents, "log": log | {"sha256": hashlib.sha256(content.encode()).hexdigest()}}
+
+
+@dataclass
+class Opponents:
+    """Whom the names of the observations stand for, and under which rules people met them."""
+
+    given: Mapping[str, AgentLike | float]
+    tuned: TunedAgent
+    goals: Sequence[Goal]
+    rules: RulesLike
+    payoff: int | None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.given, Mapping):
+            raise InputError(f"opponents must map names to agents, not {shown(self.given)}")
+        self._agents = {plain_name(name): self._load(name, agent) for name, agent in self.given.items()}
+        self._used: set[str] = set()
+
+    def is_known(self, name: str) -> bool:
+        """A log is data, so it may name a built-in agent, but never a file or a program."""
+        return plain_name(name) in self._agents or plain_name(name.partition(":")[0]) in BUILT_INS
+
+    def unknown(self, name: str) -> InputError:
+        hint = suggestion(name, [*self.given, *(kind for kind in BUILT_INS if level_of(load_agent(kind)))])
+        return InputError(
+            f"unknown opponent {shown(name)}: say who it is with --opponent NAME=AGENT, or {hint}"
+        )
+
+    def met(self, name: AgentLike, rules: Rules | int | None = None) -> Observation:
+        key = plain_name(name) if isinstance(name, str) else ""
+        self._used.add(key)
+        agent = self._agents.get(key) or load_agent(name)
+        usual = self._usual_rules(agent, key)
+        played = rules if isinstance(rules, Rules) else Rules.load(usual, payoff=rules)
+        return Observation(agent.name, agent, played)
+
+    def check_all_used(self) -> None:
+        for name in self.given:
+            if plain_name(name) not in self._used:
+                raise InputError(f"the opponent {name!r} is in nothing that was observed")
+
+    def _usual_rules(self, agent: Agent, key: str) -> Rules:
+        """People meet a level under its own rules."""
+        if level := level_of(agent):
+            return level.rules
+        goals = {plain_name(goal.name): goal.rules for goal in self.goals}
+        return goals[key] if key in goals else Rules.load(self.rules, payoff=self.payoff)
+
+    def _load(self, name: str, given: Any) -> Agent:
+        with located(f"opponent {name}"):
+            try:
+                value = real_number("its value", given)
+            except InputError:
+                return load_agent(given).named(name)
+            dial = self.tuned.range
+            number = whole_number(dial.name, value) if dial.whole else value
+            return self.tuned.agent.with_params(**{dial.name: number}).named(name)
+
+
+def observed_in(given: ObservedLike | None, opponents: Opponents) -> Observed:
+    observed = Observed()
+    for source in _sources(given):
+        if isinstance(source, Path):
+            _add_log(observed, source, opponents)
+        else:
+            _add_figure(observed, opponents.met(source[0]), source[1])
+    opponents.check_all_used()
+    names = Counter(each.name for each in observed.opponents)
+    for number, each in enumerate(observed.opponents, 1):
+        if names[each.name] > 1:
+            same = [other for other in observed.opponents if other.agent.name == each.agent.name]
+            is_enough = sum(other.rules.payoff == each.rules.payoff for other in same) == 1
+            each.name += f" on piles of {each.rules.payoff}" if is_enough else f" #{number}"
+    return observed
+
+
+def _sources(given: object) -> Iterator[Path | tuple[Any, Share]]:
+    if isinstance(given, Mapping):
+        yield from given.items()
+    elif isinstance(given, list | tuple):
+        yield from (source for each in given for source in _sources(each))
+    elif isinstance(given, str) and "=" in given and not os.path.exists(given):  # noqa: PTH110 - It may be long.
+        name, _, figure = map(str.strip, given.rpartition("="))
+        yield name, figure
+    elif isinstance(given, str | os.PathLike):
+        if not os.path.exists(given):  # noqa: PTH110
+            raise InputError(
+                f"observed takes AGENT=RATE, AGENT=WINS/GAMES or a log: {no_such_file(Path(given))}"
+            )
+        yield Path(given)
+    elif given is not None:
+        raise InputError(f"observed takes agents with win rates, or the path of a log, not {shown(given)}")
+
+
+def _add_figure(observed: Observed, met: Observation, figure: Share) -> None:
+    count = len(observed.opponents)
+    if _place_of(observed, met) < count:
+        raise InputError(f"observed names {met.name!r} twice")
+    if isinstance(figure, str) and "/" in figure:
+        wins, _, games = figure.partition("/")
+        met.games = whole_number(f"the games observed against {met.name}", games, 1, MAX_COUNT)
+        met.points = real_number(f"the wins observed against {met.name}", wins, 0, met.games)
+    else:
+        met.bare_rate = share_of(f"the win rate observed against {met.name}", figure)
+
+
+def _add_log(observed: Observed, path: Path, opponents: Opponents) -> None:
+    before, places = observed.games, {}
+    for game in _against_known(table_games(path), opponents) if path.is_dir() else csv_games(path):
+        if (key := (game.opponent, game.rules)) not in places:
+            with located(game.place):
+                if not opponents.is_known(game.opponent):
+                    raise opponents.unknown(game.opponent)
+                places[key] = _place_of(observed, opponents.met(*key))
+                if observed.opponents[places[key]].bare_rate is not None:
+                    raise InputError(f"observed has a rate for {game.opponent!r} as well as games")
+        place = places[key]
+        observed.opponents[place].points += game.points
+        observed.opponents[place].games += 1
+        if game.player:
+            points, games = observed.by_player[game.player].get(place, (0.0, 0.0))
+            observed.by_player[game.player][place] = (points + game.points, games + 1)
+    if observed.games == before:
+        raise InputError(f"{path}: holds no finished game that can be used")
+
+
+def _against_known(games: Iterable[LoggedGame], opponents: Opponents) -> Iterator[LoggedGame]:
+    """At the table people try all sorts of opponents, so an unknown one is no mistake."""
+    left_out: Counter[str] = Counter()
+    for game in games:
+        if opponents.is_known(game.opponent):
+            yield game
+        else:
+            left_out[game.opponent] += 1
+    for name, count in left_out.items():
+        notice(f"Left out {count:,} of the table's games, against {name!r}; name it with --opponent.")
+
+
+def _place_of(observed: Observed, met: Observation) -> int:
+    """Its place in the list, to which it is added if it is new."""
+    for place, each in enumerate(observed.opponents):
+        if (each.name, each.rules) == (
+            met.name,
+            met.rules,
+        ) and each.agent._identity() == met.agent._identity():
+            return place
+    if len(observed.opponents) == MAX_OPPONENTS:
+        raise InputError(f"over the limit of {MAX_OPPONENTS} observed opponents, counting each size of pile")
+    observed.opponents.append(met)
+    return len(observed.opponents) - 1
