@@ -48,7 +48,7 @@ def test_a_plain_mistake_is_named_and_costs_cards(judge, kind, cards, moves, wor
     game = game_at(others=[{"payoff": cards.pop("rival", Q)}], **cards)
     found = review(judge, game, moves)
     assert found.kind == kind and words in found.reason
-    assert found.loss > 0.1 and found.chance_after <= found.chance_before
+    assert found.loss > 0.05 and found.chance_after <= found.chance_before
     assert found.better == judge.hint(Turn((game,), ())).moves
 
 

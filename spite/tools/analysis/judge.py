@@ -19,7 +19,7 @@ from spite.tools.analysis.reviews import Decision, TurnReview
 from spite.tools.analysis.turns import Turn, is_payoff, is_play, rest_of, same_position, turn_from
 from spite.tools.analysis.worlds import prospects
 
-JUDGE = "montecarlo"
+JUDGE = "master"
 
 _WORLDS = range(64)
 _SECOND_WORLDS = range(_WORLDS.stop, _WORLDS.stop + 512)
@@ -42,9 +42,9 @@ class TurnJudge:
         assert network is not None
         searcher = BuiltIn(network.player)
         self._chooser = Judge(BuiltIn(JUDGE))
-        self._player = searcher.with_params(nodes=60, beam=1)._planner()
+        self._player = searcher.with_params(nodes=60, beam=1, finalists=2)._planner()
         self._wide = Judge(searcher.with_params(nodes=MAX_BUDGET, beam=0))
-        self._discarder = Judge(searcher.with_params(nodes=1, beam=1, eager=False))
+        self._discarder = Judge(searcher.with_params(nodes=1, beam=1, eager=False, finalists=4))
 
     def hint(self, turn: Turn) -> Hint:
         """What to play next, in a turn that has got so far. A plan that was begun is finished."""
