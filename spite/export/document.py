@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Iterator, Mapping
 
-from spite.agents.levels.dials import DIALS, Dial, Points, skill_settings
+from spite.agents.levels.dials import DIALS, SKILLED, Dial, skill_settings
 from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData
 from spite.agents.levels.file import LEVELS_FORMAT
 from spite.agents.levels.level import Level
@@ -17,14 +17,13 @@ _CASES_A_KIND = 20
 _CASE_GAMES = 20
 
 
-def level_fields(level: Level, measured: Json, dial: Points) -> Json:
+def level_fields(level: Level, measured: Json) -> Json:
     return {
         "rules": level.rules.to_dict(),
         "agent": level.agent,
         "params": dict(level.params),
         "target": level.target,
         "measured": measured,
-        "settings": skill_settings(level.params, dial),
     }
 
 
@@ -32,26 +31,32 @@ def document_of(
     levels: Mapping[str, tuple[Level, Json]], numbers: LevelData, reference: str, provenance: Json
 ) -> Json:
     """``levels`` holds each level with what was measured of it."""
-    (network,) = {DIALS[level.agent].network for level, _ in levels.values()}
+    (agent,) = {level.agent for level, _ in levels.values()}
     return {
-        "format": LEVELS_FORMAT,
+        "format": 1 if agent == SKILLED.agent else LEVELS_FORMAT,  # So that older readers can open it.
         "reference": reference,
-        "levels": {name: level_fields(*level, numbers.dial) for name, level in levels.items()},
+        "levels": {
+            name: level_fields(level, measured) | {"settings": skill_settings(level.params, numbers.dial)}
+            for name, (level, measured) in levels.items()
+        },
         "provenance": provenance,
         "algorithm": ALGORITHM,
-        "dial": {name: list(points) for name, points in numbers.dial.items()},
-        "discard_costs": numbers.discard_costs,
+        **numbers.fields(),
         "conformance": [
             case
             for name, (level, _) in levels.items()
             for case in _cases(ExportedLevel(name, level, numbers))
         ],
-        "network": {
-            **network.shape,
-            "sha256": numbers.sha256,
-            "weights": base64.b64encode(numbers.weights).decode(),
-        },
+        **_network_field(DIALS[agent], numbers),
     }
+
+
+def _network_field(dial: Dial, numbers: LevelData) -> Json:
+    if dial.network is None:
+        return {}
+    assert isinstance(numbers.weights, bytes)
+    weights = base64.b64encode(numbers.weights).decode()
+    return {"network": {**dial.network.shape, "sha256": numbers.sha256, "weights": weights}}
 
 
 def dial_of(document: Json) -> Dial:

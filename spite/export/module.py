@@ -1,24 +1,28 @@
-"""Joining the player's source files and an export's data into one ES module, with its declarations.
+"""Joining the player's source files and an export's data into one JavaScript file, with its declarations.
 
-The files share one scope in the module, so their top-level names must differ, and an import takes one line.
+The files share one scope there, so their top-level names must differ, and an import takes one line.
 """
 
 import json
 import posixpath
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from spite.agents.levels.file import levels_in
 from spite.export.document import dial_of
 from spite.export.weights import network_as_text
+from spite.support.fields import Json
 from spite.support.files import write_atomically
 
 PLAYER = Path(__file__).with_name("player")
+SCRIPT_GLOBAL = "SpiteLevels"
 
-# The export writes data.js, and puts the twin of the levels' network in the place of network.js.
-_ENTRY, _DATA, _NETWORK = "main.js", "data.js", "network.js"
-_EXPORTS = "export { levels, plan };\n"
+# The export writes data.js, and puts the levels' own evaluation in the place of evaluation.js.
+_DATA, _EVALUATION, _HANDWRITTEN = "data.js", "evaluation.js", "handwritten.js"
+_LIBRARY, _BOT = ("levels.js", "adaptive.js"), "main.js"
+_EXPORTS = "{ levels, nextSkill, plan }"
 _FIRST_LINE = "// Computer opponents for Spite and Malice, written by `spite export`."
 _ANY_NAME = "export type LevelName = string;"
 
@@ -27,51 +31,77 @@ _TYPE_IMPORT = re.compile(r"^/\*\* @import .*\*/\n", re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
-def write_module(document: dict[str, Any], path: Path) -> list[Path]:
-    """Write the module, and beside it the declarations, under the name that TypeScript looks for."""
+def write_module(document: Json, path: Path) -> list[Path]:
+    """Write an ES module, and beside it the declarations, under the name that TypeScript looks for."""
+    text = f"export {_EXPORTS};\n{_joined(document, (*_LIBRARY, _BOT))}"
+    return _write({path: text, path.with_suffix(".d.mts"): _declarations(document)})
+
+
+def write_script(document: Json, path: Path) -> list[Path]:
+    """Write a classic script, which defines one global. It has no bot, which would need ``import.meta``."""
+    text = (
+        f'globalThis.{SCRIPT_GLOBAL} = (() => {{\n"use strict";\n{_joined(document, _LIBRARY)}\n'
+        f"return Object.freeze({_EXPORTS});\n}})();\n"
+        f'if (typeof module === "object") module.exports = globalThis.{SCRIPT_GLOBAL};\n'
+    )
+    declarations = f"export as namespace {SCRIPT_GLOBAL};\n\n{_declarations(document)}"
+    return _write({path: text, path.with_suffix(".d.ts"): declarations})
+
+
+def may_be_replaced(path: Path) -> bool:
+    """A game's own sources may well have a levels.js."""
+    return not path.is_file() or path.read_bytes()[: len(_FIRST_LINE)] in (b"", _FIRST_LINE.encode())
+
+
+def _write(texts: dict[Path, str]) -> list[Path]:
+    for path, text in texts.items():
+        write_atomically(path, f"{_FIRST_LINE}\n\n{text}")
+    return list(texts)
+
+
+def _joined(document: Json, entries: Sequence[str]) -> str:
+    """The data, and then those source files with all that they import."""
     levels_in(document)  # It refuses what the player could not play.
-    declarations = path.with_suffix(".d.mts")
-    write_atomically(path, module_text(document))
-    write_atomically(declarations, _declarations(document))
-    return [path, declarations]
+    network = dial_of(document).network
+    sections = {_DATA: "".join(f"const {name} = {text};\n" for name, text in _data(document).items())}
+    for entry in entries:
+        _add_with_imports(entry, sections, network.javascript if network else _HANDWRITTEN)
+    return "".join(f"\n// ---- {name}\n\n{text}" for name, text in sections.items())
 
 
-def module_text(document: dict[str, Any]) -> str:
-    sections = {_DATA: f"const DATA = {_literal(_data(document), indent=1)};\n"}
-    _add_with_imports(_ENTRY, sections, dial_of(document).network.javascript)
-    body = "".join(f"\n// ---- {name}\n\n{text}" for name, text in sections.items())
-    return f"{_FIRST_LINE}\n// The data comes first, and then the player.\n\n{_EXPORTS}{body}"
-
-
-def _add_with_imports(name: str, sections: dict[str, str], network: str) -> None:
+def _add_with_imports(name: str, sections: dict[str, str], evaluation: str) -> None:
     """Add a source file after those that it imports."""
     source = (PLAYER / name).read_text(encoding="utf-8")
     for relative in _IMPORT.findall(source):
         imported = posixpath.normpath(f"{name}/../{relative}")
-        if (imported := network if imported == _NETWORK else imported) not in sections:
-            _add_with_imports(imported, sections, network)
+        if (imported := evaluation if imported == _EVALUATION else imported) not in sections:
+            _add_with_imports(imported, sections, evaluation)
     for pattern in (_IMPORT, _TYPE_IMPORT, _EXPORT):
         source = pattern.sub("", source)
     sections[name] = source.replace("\n\n\n", "\n\n")
 
 
-def _data(document: dict[str, Any]) -> dict[str, Any]:
-    """See player/data.d.ts. No text of a user's is a key."""
+def _data(document: Json) -> dict[str, str]:
+    """The source of each constant of player/data.d.ts. No text of a user's is a key."""
+    provenance = {key: document.get("provenance", {}).get(key) for key in ("version", "seed", "games")}
+    network = dial_of(document).network
+    weights = (
+        network_as_text(network, document["network"]) if network else {"WEIGHTS": document["evaluation"]}
+    )
     return {
-        "first_line": _FIRST_LINE,
-        "format": document["format"],
-        "reference": document["reference"],
-        "provenance": {key: document.get("provenance", {}).get(key) for key in ("version", "seed", "games")},
-        "levels": list(document["levels"].items()),
-        "discard_costs": document["discard_costs"],
-        "network": network_as_text(document["network"]),
+        "FIRST_LINE": _literal(_FIRST_LINE),
+        "ABOUT": _literal({"format": document["format"], "reference": document["reference"], **provenance}),
+        "LEVELS": _literal(list(document["levels"].items()), indent=1),
+        "DIAL": _literal(document["dial"]),
+        "DISCARD_COSTS": _literal(document["discard_costs"]),
+        **{name: _literal(value, indent=1) for name, value in weights.items()},
     }
 
 
-def _declarations(document: dict[str, Any]) -> str:
+def _declarations(document: Json) -> str:
     names = " | ".join(map(_literal, document["levels"]))
     source = (PLAYER / "public.d.ts").read_text(encoding="utf-8")
-    return f"{_FIRST_LINE}\n\n" + source.replace(_ANY_NAME, f"export type LevelName = {names};")
+    return source.replace(_ANY_NAME, f"export type LevelName = {names};")
 
 
 def _literal(value: Any, indent: int | None = None) -> str:

@@ -11,16 +11,32 @@ from spite.support.parameters import Parameter
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 
 
-def schema_of(dial: Dial) -> dict[str, Any]:
+def schema_of(dial: Dial | None) -> dict[str, Any]:
+    """For levels on a dial, or without one for levels that only name their agent."""
     schema = read_json(Path(__file__).with_name("levels.schema.json"))
-    schema["$defs"]["level"]["properties"]["agent"] = {"const": dial.agent}
-    schema["$defs"] |= {
-        "rules": _object({name: _value(each) for name, each in FIELDS.items()})
-        | {"required": list(FIRST_FIELDS)},
+    definitions, level = schema["$defs"], schema["$defs"]["level"]
+    rules = _object({name: _value(each) for name, each in FIELDS.items()})
+    definitions["rules"] = rules | {"required": list(FIRST_FIELDS)}
+    if dial is None:
+        _leave_out(schema, "algorithm", "dial", "discard_costs", "conformance", "evaluation", "network")
+        _leave_out(level, "settings")
+        del definitions["case"]
+        definitions["params"] = {"type": "object"}
+        return schema
+    _leave_out(schema, "evaluation" if dial.network else "network")
+    _leave_out(level, "folder", "data_files", "fingerprint")
+    level["properties"]["agent"] = {"const": dial.agent}
+    definitions |= {
         "params": _object({each.name: _value(each) for each in dial.parameters}),
         "settings": _object({name: {"type": "integer", "minimum": 0} for name in list(dial.points)[1:]}),
     }
     return schema
+
+
+def _leave_out(schema: dict[str, Any], *fields: str) -> None:
+    schema["required"] = [name for name in schema["required"] if name not in fields]
+    for name in fields:
+        del schema["properties"][name]
 
 
 def _object(fields: dict[str, Any]) -> dict[str, Any]:

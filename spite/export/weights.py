@@ -1,13 +1,13 @@
-"""Weights as text that gzips to little more than their entropy. player/learned/network.js reads it.
+"""Weights as text that gzips to little more than their entropy. player/weights.js reads it.
 
 Nearly every weight is one character, which gzip's Huffman codes then fit. Base64 would smear them.
 """
 
 import base64
 from functools import cache
-from typing import Any
 
-import numpy as np
+from spite.network.architecture import Architecture
+from spite.support.fields import Json
 
 # The printable characters that need no escape in a string or in a page's script element.
 DIGITS = "".join(each for each in map(chr, range(ord("!"), ord("~") + 1)) if each not in '"\\<')
@@ -24,8 +24,9 @@ def _spelling(weight: int) -> str:
     return text
 
 
-def network_as_text(network: dict[str, Any]) -> dict[str, Any]:
-    """The ``network`` of an export, with a string for each row."""
-    rows = np.frombuffer(base64.b64decode(network["weights"]), "<i2").reshape(-1, network["units"])
-    *hidden, output = ("".join(map(_spelling, row)) for row in rows.tolist())
-    return {"units": network["units"], "digits": DIGITS, "base": BASE, "output": output, "hidden": hidden}
+def network_as_text(network: Architecture, fields: Json) -> Json:
+    """The constants that hold the ``network`` field of an export. Each layer has a string for each row."""
+    record = network.record(base64.b64decode(fields["weights"]))
+    rows = {name: record[name].reshape(-1, record[name].shape[-1]) for name in network.layers.names or ()}
+    layers = {name: ["".join(map(_spelling, row)) for row in each.tolist()] for name, each in rows.items()}
+    return {"DIGITS": DIGITS, "BASE": BASE, "LAYERS": layers}

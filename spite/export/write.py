@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from spite.agents.levels.dials import DIALS
 from spite.export.document import dial_of, document_of
-from spite.export.module import write_module
+from spite.export.module import may_be_replaced, write_module, write_script
+from spite.export.named import named_document_of
 from spite.export.schema import schema_of
 from spite.jit.decorators import announcing_compiles
 from spite.support.errors import InputError, located
@@ -22,25 +24,44 @@ _LINE_LENGTH = 100
 def export_levels(run: Tuning | PathLike, out: PathLike) -> list[Path]:
     """Write the levels of a finished tuning run, or of its folder, to ``out``, and return the files written.
 
-    The name's ending chooses the format. A ``.json`` file gets its JSON Schema beside it, and a ``.mjs``
-    JavaScript module its TypeScript declarations.
+    The name's ending chooses the format. A ``.json`` file gets its JSON Schema beside it. A ``.mjs``
+    JavaScript module, or a classic ``.js`` script, gets its TypeScript declarations.
     """
     path = Path(out)
     if path.suffix.lower() not in _WRITERS:
-        raise InputError(f"{path}: the name must end in {' or '.join(_WRITERS)}")
+        raise InputError(f"{path}: the name must end in .json, .mjs or .js")
+    if path.suffix.lower() == ".js" and not may_be_replaced(path):
+        raise InputError(f"{path}: was not written by `spite export`, and would be lost; choose another name")
     if path.name.lower() == "manifest.json" and path.exists():
         raise InputError(f"{path}: is the manifest of a run, which would be lost; choose another name")
     tuning = Tuning(run) if isinstance(run, str | os.PathLike) else run
     with announcing_compiles():
-        document = document_of(tuning._confirmed(), tuning._numbers(), tuning.reference, tuning._provenance())
+        document = _document(tuning, path)
     with located(f"{path}: cannot be written"), writing_into(path.parent):
         return _WRITERS[path.suffix.lower()](document, path)
+
+
+def _document(tuning: Tuning, path: Path) -> Json:
+    levels, numbers = tuning._confirmed(), tuning._numbers()
+    if numbers is not None:
+        return document_of(levels, numbers, tuning.reference, tuning._provenance())
+    if path.suffix.lower() != ".json":
+        agent = next(iter(levels.values()))[0].agent
+        raise InputError(
+            f"{path}: JavaScript can be written only for levels on the skill of {', '.join(DIALS)}, "
+            f"and these are settings of {agent}. Export {path.with_suffix('.json')}, which holds each "
+            "level's parameters, and hand those to your own player"
+        )
+    named = {name: (*each, tuning.agent(name)) for name, each in levels.items()}
+    return named_document_of(named, path, tuning.reference, tuning._provenance())
 
 
 def _write_json(document: Json, path: Path) -> list[Path]:
     schema = path.with_suffix(".schema.json")
     write_atomically(path, readable_json({"$schema": quote(schema.name), **document}) + "\n")
-    write_atomically(schema, readable_json(schema_of(dial_of(document))) + "\n")
+    write_atomically(
+        schema, readable_json(schema_of(dial_of(document) if "dial" in document else None)) + "\n"
+    )
     return [path, schema]
 
 
@@ -56,4 +77,8 @@ def readable_json(value: Any, indent: str = "") -> str:
 
 
 # By the ending of the file's name. Each returns the files that it wrote.
-_WRITERS: dict[str, Callable[[Json, Path], list[Path]]] = {".json": _write_json, ".mjs": write_module}
+_WRITERS: dict[str, Callable[[Json, Path], list[Path]]] = {
+    ".json": _write_json,
+    ".mjs": write_module,
+    ".js": write_script,
+}

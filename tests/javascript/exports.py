@@ -20,6 +20,13 @@ LEVELS = {name: (level.rules, dict(level.params)) for name, level in SHIPPED_LEV
     "master": ("classic", {"skill": 1.0, "pace": 300}),
 }
 
+# Enough to reach every setting of a dial.
+CORNERS = {
+    "easy": ("classic", {"skill": 0.07}),
+    "medium": ("traditional", {"skill": 0.45, "pace": 100}),
+    "hard": ("skipbo", {"skill": 1.0, "sharp": True}),
+}
+
 
 @dataclass
 class Export:
@@ -31,10 +38,10 @@ class Export:
         return levels_in(self.document)
 
     def evaluate(self, expression, given=None):
-        """The value of JavaScript that may use ``levels``, ``plan`` and ``given``."""
+        """The value of JavaScript that may use the exports and ``given``."""
         script = f"""
             import {{ readFileSync }} from "node:fs";
-            import {{ levels, plan }} from "./{self.module.name}";
+            import {{ levels, nextSkill, plan }} from "./{self.module.name}";
             const given = JSON.parse(readFileSync(0, "utf8"));
             console.log(JSON.stringify({expression}));"""
         done = run_node("--input-type=module", "-e", script, input=json.dumps(given), cwd=self.module.parent)
@@ -42,8 +49,8 @@ class Export:
         return json.loads(done.stdout)
 
 
-def exported(levels, folder, weights=None):
-    document = untuned_document(levels, weights)
+def exported(levels, folder, weights=None, dial="skilled"):
+    document = untuned_document(levels, weights, dial)
     return Export(document, write_module(document, folder / "levels.mjs")[0])
 
 

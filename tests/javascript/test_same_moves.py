@@ -84,6 +84,26 @@ def test_100_000_decisions_over_all_levels(export, name):
     assert_same_plans(export, turns)
 
 
+@pytest.mark.parametrize(
+    ("dial", "decisions"),
+    [
+        ("compact", 150),
+        ("graded", 80),
+        pytest.param("compact", 1500, marks=pytest.mark.slow),
+        pytest.param("graded", 600, marks=pytest.mark.slow),
+    ],
+)
+def test_the_other_dials(request, dial, decisions):
+    export = request.getfixturevalue(dial)
+    turns = [
+        turn
+        for place, level in enumerate(export.agents.values())
+        for kind in KINDS
+        for turn in sample(level, kind, decisions, first_game=decisions + 101 * place)
+    ]
+    assert_same_plans(export, turns)
+
+
 def test_exact_checks_when_playing_the_whole_hand_would_end_the_game(export):
     rules = [Rules(copies=1, wilds=4, payoff=1, hand=hand, wild_starts=True) for hand in (1, 2, 3)]
     games = [(rules[seed % 3], seed) for seed in range(200)]

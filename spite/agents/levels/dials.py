@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from spite.network.architecture import Architecture
+from spite.network.expert.architecture import EXPERT
 from spite.network.learned.architecture import LEARNED
 from spite.support.parameters import Parameter, Value
 
@@ -53,47 +54,67 @@ SKILLED = Dial(
 COMPACT = Dial(
     agent="compact",
     network=None,
+    # Its own copy, found by playing `casual` on piles of 26 with tidy discards.
     evaluation={
-        "king": 472,
-        "hand_card": 148,
-        "twin": 107,
-        "ace": 3,
-        "variety": 91,
-        "in_runs": 36,
-        "near_payoff": 75,
-        "reach": 513,
-        "reach_decay": 34,
-        "block": 1349,
-        "block_decay": 61,
-        "block_early": 76,
-        "after_payoff": 1029,
-        "new_hand": 604,
+        "king": 565,
+        "hand_card": 176,
+        "twin": 125,
+        "ace": 4,
+        "variety": 84,
+        "in_runs": 24,
+        "near_payoff": 71,
+        "reach": 460,
+        "reach_decay": 40,
+        "block": 1750,
+        "block_decay": 57,
+        "block_early": 68,
+        "after_payoff": 1160,
+        "new_hand": 550,
         "pile_card": -80,
-        "open_pile": -44,
-        "step_down": -24,
+        "open_pile": -32,
+        "step_down": -38,
         "gap_down": -14,
         "per_rank_down": 5,
-        "bury": 96,
-        "per_rank_up": -10,
-        "bury_king": 31,
-        "discard_king": 55,
+        "bury": 104,
+        "per_rank_up": -8,
+        "bury_king": 30,
+        "discard_king": 12,
     },
-    parameters=_parameters("from a true beginner at 0 to a little above `lookahead` at 1"),
+    parameters=_parameters("from a true beginner at 0 to the strength of `lookahead` at 1"),
     points={
         "skill": (0.0, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0),
         "nodes": (300,) * 7,
         "beam": (3,) * 7,
         "eager": (1,) * 7,
-        "sight": (1000, 1000, 1200, 1900, 3000, 6000, 20_000),
-        "overlook": (850, 650, 450, 220, 80, 0, 0),
-        "lapse": (1000, 1000, 1000, 900, 600, 200, 0),
-        "haste": (800, 800, 700, 400, 200, 80, 0),
-        "noise": (0, 300, 500, 350, 160, 60, 0),
+        "sight": (1000, 1000, 1200, 1900, 2900, 4400, 12_000),
+        "overlook": (880, 650, 470, 220, 90, 30, 0),
+        "lapse": (1000, 1000, 1000, 900, 600, 300, 0),
+        "haste": (800, 800, 750, 430, 240, 130, 0),
+        "noise": (0, 200, 400, 350, 200, 110, 0),
         "tidy": (1,) * 7,
-        "misjudge": (4000, 1600, 700, 0, 0, 0, 0),
+        "misjudge": (4400, 1700, 900, 0, 0, 0, 0),
     },
 )
-DIALS = {dial.agent: dial for dial in (SKILLED, COMPACT)}
+GRADED = Dial(
+    agent="graded",
+    network=EXPERT,
+    parameters=_parameters("from a true beginner at 0 to the strength of `expert` at 1"),
+    points={
+        "skill": (0.0, 0.1, 0.2, 0.4, 0.6, 0.8, 0.99, 1.0),
+        "nodes": (300,) * 8,
+        "beam": (3,) * 8,
+        "eager": (1,) * 8,
+        "sight": (1000, 1000, 1200, 2000, 3600, 7000, 20_000, 20_000),
+        "overlook": (800, 620, 450, 190, 60, 0, 0, 0),
+        "lapse": (1000, 1000, 1000, 800, 400, 0, 0, 0),
+        "haste": (900, 1000, 1000, 650, 400, 220, 10, 0),
+        "noise": (0, 300, 600, 480, 260, 110, 0, 0),
+        # Now and then an absurd-looking discard is the best one, so full skill may make it.
+        "tidy": (1, 1, 1, 1, 1, 1, 1, 0),
+        "misjudge": (2400, 1400, 700, 0, 0, 0, 0, 0),
+    },
+)
+DIALS = {dial.agent: dial for dial in (SKILLED, COMPACT, GRADED)}
 
 
 def skill_settings(params: Mapping[str, Value], dial: Points) -> dict[str, int]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from spite.agents.entry import Entry, evaluation_of
-from spite.agents.levels.dials import COMPACT, DIALS, SKILLED, Dial, skill_settings
+from spite.agents.levels.dials import COMPACT, DIALS, GRADED, SKILLED, Dial, skill_settings
 from spite.agents.levels.level import SHIPPED_LEVELS
 from spite.network.weights import Weights
 from spite.search.evaluation import search_planner
@@ -25,6 +25,7 @@ LEVEL_ENTRIES = {
     "compact": _on_dial(
         "The hand-written evaluation with human faults, on one dial. It needs no network.", COMPACT, {}
     ),
+    "graded": _on_dial("`expert` with human faults, on one dial that starts at a true beginner.", GRADED, {}),
     **{
         name: _on_dial(
             f"A level: on piles of {level.rules.payoff}, `casual` (a model, not fitted to people) "

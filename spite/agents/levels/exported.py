@@ -16,6 +16,7 @@ from spite.network.architecture import Architecture
 from spite.network.weights import Weights
 from spite.search.evaluation import FIRST_DISCARD_COSTS, Evaluation, search_planner
 from spite.search.planner import Planner
+from spite.search.tidiness import discard_table
 from spite.support.fields import Json
 from spite.support.parameters import with_defaults
 
@@ -71,7 +72,7 @@ class ExportedLevel(CompiledAgent):
 
     def _planner(self) -> Planner:
         planner = search_planner(self._evaluation(), skill_settings(self.params, self._numbers.dial))
-        planner.memory["discard_costs"] = self._numbers.discard_costs
+        planner.memory["discards"] = discard_table(self._numbers.discard_costs)
         return planner
 
     def _identity(self) -> dict[str, Any]:

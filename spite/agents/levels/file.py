@@ -2,38 +2,44 @@
 
 import base64
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from spite.agents.agent_file import AgentFile
+from spite.agents.base import Agent
 from spite.agents.handwritten import HANDWRITTEN_WEIGHTS
 from spite.agents.levels.dials import DIALS, SKILLED, Points, skill_settings
 from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData
 from spite.agents.levels.level import Level
+from spite.agents.levels.named import NamedLevel
 from spite.engine.rules import FIELDS, FIRST_FIELDS, KING, Rules
 from spite.network.architecture import Architecture
 from spite.network.registry import architecture_of
 from spite.search.settings import SEARCH_SETTINGS
 from spite.support.errors import InputError, located, unknown
-from spite.support.fields import check_format, fields_of, list_of, plain_name
+from spite.support.fields import Json, check_format, fields_of, list_of, plain_name
 from spite.support.files import MEGABYTE, read_json
 from spite.support.parameters import Parameter, Value
 from spite.support.values import choice, real_number, whole_number
 
-LEVELS_FORMAT = 1
+# Format 2 added levels of any agent, and dials other than `skilled`. Levels of `skilled` are still format 1.
+LEVELS_FORMAT = 2
 
 _MAX_BYTES = 32 * MEGABYTE
 _MAX_COST = 1_000_000
-_FILE_FIELDS = ("format", "reference", "levels", "algorithm", "dial", "discard_costs", "network")
+_FILE_FIELDS = ("format", "reference", "levels")
+_SEARCH_FIELDS = ("algorithm", "dial", "discard_costs")
+_LEVEL_FIELDS = ("rules", "agent", "params", "target", "measured")
 _NOTES = ("$schema", "provenance", "conformance")  # Play does not need them, so they may be cut out.
 
 
-def exported_level(path: Path, name: str) -> ExportedLevel:
-    """The named level of a file. The whole file is checked."""
+def exported_level(path: Path, name: str, load: Callable[[AgentFile], Agent]) -> Agent:
+    """The named level of a file. The whole file is checked. ``load`` finds an agent that it only names."""
     document = read_json(path, _MAX_BYTES)
     with located(path):
-        levels = levels_in(document)
+        levels = _named_levels_in(document) if _only_names_agents(document) else levels_in(document)
         if not name.strip():
             first = next(iter(levels))
             raise InputError(f"say which level is meant, as in {path}:{first}; it has {', '.join(levels)}")
@@ -41,30 +47,56 @@ def exported_level(path: Path, name: str) -> ExportedLevel:
         found = name if name in levels else spellings.get(plain_name(name))
         if found is None:
             raise unknown("level", name, levels)
-    levels[found]._origin = (str(path.resolve()), found)
-    return levels[found]
+    level = levels[found]
+    if isinstance(level, NamedLevel):
+        return level.played_by(load(level.saved), f"{path}:{found}").named(found)
+    level._origin = (str(path.resolve()), found)
+    return level
 
 
-def levels_in(document: Any) -> dict[str, ExportedLevel]:
-    if not isinstance(document, dict) or not {"format", "levels"} & {plain_name(key) for key in document}:
+def _only_names_agents(document: Any) -> bool:
+    fields = _by_plain_name(document)
+    return fields.get("format", 1) != 1 and not fields.keys() & _SEARCH_FIELDS
+
+
+def _by_plain_name(document: Any) -> Json:
+    fields = {plain_name(key): each for key, each in document.items()} if isinstance(document, dict) else {}
+    if not {"format", "levels"} & fields.keys():
         raise InputError("not a file of `spite export`, since it has neither format nor levels")
     # The versions come first, since a newer file may well have fields that are unknown here.
-    check_format(document.get("format", LEVELS_FORMAT), LEVELS_FORMAT)
-    if (algorithm := whole_number("algorithm", document.get("algorithm", ALGORITHM))) != ALGORITHM:
+    check_format(fields.get("format", 1), LEVELS_FORMAT)
+    if (algorithm := whole_number("algorithm", fields.get("algorithm", ALGORITHM))) != ALGORITHM:
         raise InputError(
             f"algorithm is {algorithm}, and this release plays {ALGORITHM}; use the release that made it"
         )
-    fields = fields_of(document, _FILE_FIELDS, _NOTES)
-    if not isinstance(fields["reference"], str):
-        raise InputError(f"reference must be text, not {fields['reference']!r:.60}")
+    return fields
+
+
+def _file_fields(document: Any, needed: Sequence[str] = ()) -> Json:
+    fields = fields_of(document, (*_FILE_FIELDS, *needed), _NOTES)
+    _text("reference", fields["reference"])
     if not isinstance(fields["levels"], dict) or not fields["levels"]:
         raise InputError(f"levels must be an object with at least one level, not {fields['levels']!r:.60}")
-    network, weights = _network(fields["network"])
+    return fields
+
+
+def levels_in(document: Any) -> dict[str, ExportedLevel]:
+    """The levels of an export that holds all the numbers that they play from."""
+    if _only_names_agents(document):
+        raise InputError(f"its levels are not on one of the dials {', '.join(DIALS)}")
+    judged_by = "evaluation" if "evaluation" in _by_plain_name(document) else "network"
+    fields = _file_fields(document, (*_SEARCH_FIELDS, judged_by))
+    network, weights = _network(fields["network"]) if judged_by == "network" else (None, b"")
     numbers = level_data_in(fields, weights)
     return {
         name: ExportedLevel(name, _level(f"levels.{name}", level, numbers.dial, network), numbers)
         for name, level in fields["levels"].items()
     }
+
+
+def _named_levels_in(document: Any) -> dict[str, NamedLevel]:
+    levels = _file_fields(document)["levels"]
+    return {name: _named_level(f"levels.{name}", level) for name, level in levels.items()}
 
 
 def level_data_in(fields: Mapping[str, Any], weights: bytes) -> LevelData:
@@ -77,20 +109,40 @@ def _evaluation(value: Any) -> dict[str, int]:
     return {name: int(weight) for name, weight in _params("evaluation", value, HANDWRITTEN_WEIGHTS).items()}
 
 
-def _level(place: str, value: Any, dial: Points, network: Architecture) -> Level:
-    fields = fields_of(value, ("rules", "agent", "params", "target", "measured", "settings"), place=place)
+def _level(place: str, value: Any, dial: Points, network: Architecture | None) -> Level:
+    fields = fields_of(value, (*_LEVEL_FIELDS, "settings"), place=place)
     agent = choice(
         f"{place}.agent", fields["agent"], [name for name in DIALS if DIALS[name].network is network]
     )
-    rule_fields = fields_of(
-        fields["rules"], FIRST_FIELDS, list(FIELDS)[len(FIRST_FIELDS) :], f"{place}.rules"
-    )
-    with located(f"{place}.rules"):
-        rules = Rules(**rule_fields)
     params = _params(f"{place}.params", fields["params"], DIALS[agent].parameters)
-    _check_measured(f"{place}.measured", fields["measured"])
     _check_settings(place, fields["settings"], params, dial)
-    return Level(rules, real_number(f"{place}.target", fields["target"], 0, 1), params, agent)
+    return Level(*_goal(place, fields), params, agent)
+
+
+def _named_level(place: str, value: Any) -> NamedLevel:
+    fields = fields_of(value, _LEVEL_FIELDS, ("folder", "data_files", "fingerprint"), place)
+    agent, folder, fingerprint = (
+        _text(f"{place}.{name}", fields.get(name, "")) for name in ("agent", "folder", "fingerprint")
+    )
+    if not isinstance(params := fields["params"], dict):
+        raise InputError(f"{place}.params must be an object, not {params!r:.60}")
+    saved = AgentFile(agent, params=params, folder=folder, data_files=fields.get("data_files", ()))
+    return NamedLevel(*_goal(place, fields), saved, fingerprint)
+
+
+def _goal(place: str, fields: Json) -> tuple[Rules, float]:
+    """A level's rules and target."""
+    rules = fields_of(fields["rules"], FIRST_FIELDS, list(FIELDS)[len(FIRST_FIELDS) :], f"{place}.rules")
+    _check_measured(f"{place}.measured", fields["measured"])
+    target = real_number(f"{place}.target", fields["target"], 0, 1)
+    with located(f"{place}.rules"):
+        return Rules(**rules), target
+
+
+def _text(place: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{place} must be text, not {value!r:.60}")
+    return value
 
 
 def _params(place: str, value: Any, declared: Sequence[Parameter]) -> dict[str, Value]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spite.agents.base import Agent
-from spite.agents.levels.dials import SKILLED
+from spite.agents.levels.dials import COMPACT, SKILLED
 from spite.engine.rules import Rules
 from spite.support.files import read_json
 from spite.support.parameters import Value
@@ -23,7 +23,10 @@ class Level:
     agent: str = SKILLED.agent  # Whose dial it is.
 
 
-SHIPPED_LEVELS = {
+# Its skill is the one at which `greedy` wins 97%.
+_BEGINNER = Level(Rules(payoff=13), 0.99, {"skill": 0.05, "sharp": False, "pace": 0}, COMPACT.agent)
+
+SHIPPED_LEVELS = {"beginner": _BEGINNER} | {
     name: Level(Rules(**fields["rules"]), fields["target"], fields["params"], fields["agent"])
     for name, fields in read_json(SHIPPED_FILE)["levels"].items()
 }

@@ -1,13 +1,14 @@
 /** @file The bot's side of the protocol: a level, played one move at a time. */
 
-/** @import { Level, Move, Rules, View } from "./public.js" */
+/** @import { Level, Move, Rules } from "./public.js" */
+/** @import { CheckedView } from "./types.js" */
 import { QUEEN, topOf, without } from "./cards.js";
 import { checkedRules, checkedSeed, checkedView, fieldsOf, InputError, wholeNumber } from "./checks.js";
 import { search } from "./search.js";
 
 const PROTOCOL = 1;
 
-/** @type {(view: View, rules: Rules, move: Move) => void} A card from the hand or a pile goes to the centre. */
+/** @type {(view: CheckedView, rules: Rules, move: Move) => void} A card from the hand or a pile goes to the centre. */
 function playInView(view, rules, move) {
   const [source, target] = move.split("-");
   const [me, number] = [view.players[view.seat], Number(source.slice(1))];

@@ -2,11 +2,12 @@
 
 /** @import { Settings } from "./public.js" */
 /** @import { Candidate, Discard, Handicaps, Node, Table } from "./types.js" */
-import { distinct, replaced, topOf, without } from "./cards.js";
-import { DATA } from "./data.js";
-import { CARD, evaluationOf } from "./network.js";
+import { distinct, KING, NO_CARD, replaced, topOf, without } from "./cards.js";
+import { DISCARD_COSTS } from "./data.js";
+import { evaluationOf } from "./evaluation.js";
+import { PER_MILLE } from "./handicaps.js";
 import { Prover } from "./proofs.js";
-import { endAt, leadAt, NEW_HAND, stockIsOut, TURN_OVER } from "./table.js";
+import { CARD, endAt, leadAt, NEW_HAND, stockIsOut, TURN_OVER } from "./table.js";
 
 // What is certain about a plan. A better verdict beats any value.
 const LOST = 0;
@@ -44,8 +45,18 @@ function discardsAt({ rules }, { hand, piles }) {
 /** @type {(table: Table, node: Node) => Discard} */
 function tidiestDiscard(table, node) {
   /** @type {(discard: Discard) => number} */
-  const cost = ({ card, pile }) => DATA.discard_costs[card][topOf(node.piles[pile])];
+  const cost = ({ card, pile }) => DISCARD_COSTS[card][topOf(node.piles[pile])];
   return discardsAt(table, node).reduce((best, next) => (cost(next) < cost(best) ? next : best));
+}
+
+/** @type {(table: Table, node: Node, discard: Discard) => boolean} Whether anybody could see a better one. */
+function isAbsurd({ rules }, { hand, piles }, { card, pile }) {
+  const tops = piles.slice(0, rules.discard_piles).map(topOf);
+  const covered = tops[pile];
+  if (card === KING && hand[0] !== KING) return true;
+  if (covered === KING) return tops.some((top) => top !== KING);
+  const buries = NO_CARD < covered && covered < card && card < KING;
+  return buries && tops.some((top) => top === NO_CARD || (card <= top && top < KING));
 }
 
 /** @type {(node: Node, discard: Discard) => Node} */
@@ -98,6 +109,7 @@ export class Judge {
     if (!first || resultAt(this.table, node) !== null) return [];
     return discardsAt(this.table, node)
       .filter(({ card, pile }) => card !== first.card || pile !== first.pile)
+      .filter((discard) => !(this.settings.tidy && isAbsurd(this.table, node, discard)))
       .map((discard) =>
         this.candidate(node, discard, verdict, this.evaluate(afterDiscard(node, discard), TURN_OVER)),
       );
@@ -105,7 +117,9 @@ export class Judge {
 
   /** @type {(node: Node, discard: Discard | null, verdict: number, value: number) => Candidate} */
   candidate(node, discard, verdict, value) {
-    const bias = verdict === WON ? 0 : this.settings.haste * node.plays + this.handicaps.noise();
+    const { haste, misjudge = 0 } = this.settings;
+    const lost = Math.floor(((value - CARD * leadAt(this.table, node)) * misjudge) / PER_MILLE);
+    const bias = verdict === WON ? 0 : haste * node.plays + this.handicaps.noise() - lost;
     return { node, discard, verdict, appeal: verdict * VERDICT_APPEAL + value + bias };
   }
 

@@ -1,6 +1,7 @@
 /** @file Checking what the caller hands in, and naming what is wrong with it. */
 
-/** @import { Rules, SeatView, View } from "./public.js" */
+/** @import { Rules } from "./public.js" */
+/** @import { CheckedView, Seat } from "./types.js" */
 import { ACE, copiesOf, KING, MAX_PILES, MAX_STACKS, QUEEN, sorted } from "./cards.js";
 
 const MAX_DECK = 255;
@@ -35,6 +36,12 @@ export function wholeNumber(name, value, low, high) {
   throw mustBe(name, `a whole number from ${low} to ${high}`, value);
 }
 
+/** @type {(name: string, value: unknown) => number} */
+export function checkedShare(name, value) {
+  if (typeof value === "number" && 0 <= value && value <= 1) return value;
+  throw mustBe(name, "a number from 0 to 1", value);
+}
+
 /** @type {(name: string, value: unknown) => Record<string, unknown>} */
 export function fieldsOf(name, value) {
   if (typeof value !== "object" || value === null || Array.isArray(value))
@@ -43,7 +50,7 @@ export function fieldsOf(name, value) {
 }
 
 /** @type {(name: string, value: unknown, choices: readonly unknown[]) => void} */
-function checkChoice(name, value, choices) {
+export function checkChoice(name, value, choices) {
   if (!choices.includes(value)) throw mustBe(name, choices.map(shown).join(" or "), value);
 }
 
@@ -89,7 +96,7 @@ export function checkedRules(base, changes) {
   return rules;
 }
 
-/** @type {(value: unknown, rules: Rules) => View} A copy, with a sorted hand and no unknown fields. */
+/** @type {(value: unknown, rules: Rules) => CheckedView} A copy, with a sorted hand and no unknown fields. */
 export function checkedView(value, rules) {
   const fields = fieldsOf("view", value);
   const view = {
@@ -125,7 +132,7 @@ function checkedStack(name, value, rules) {
   return cards;
 }
 
-/** @type {(name: string, value: unknown, rules: Rules) => SeatView} */
+/** @type {(name: string, value: unknown, rules: Rules) => Seat} */
 function checkedPlayer(name, value, rules) {
   const fields = fieldsOf(name, value);
   if (fields.payoff_size === 0) throw new InputError(`${name}.payoff_size is 0, so the game is over`);
@@ -140,7 +147,7 @@ function checkedPlayer(name, value, rules) {
   };
 }
 
-/** @type {(view: View, rules: Rules) => void} */
+/** @type {(view: CheckedView, rules: Rules) => void} */
 function checkHand({ seat, hand, players, stock_size, set_aside }, rules) {
   if (hand.length !== players[seat].hand_size) {
     throw new InputError(
@@ -152,13 +159,13 @@ function checkHand({ seat, hand, players, stock_size, set_aside }, rules) {
   }
 }
 
-/** @type {(view: View) => number[]} */
+/** @type {(view: CheckedView) => number[]} */
 function cardsInSight(view) {
   const piles = view.players.flatMap((player) => [[player.payoff_top], ...player.discards]);
   return view.hand.concat(view.set_aside, ...view.centre, ...piles);
 }
 
-/** @type {(view: View, rules: Rules) => number[]} By card, the copies that the view does not show. */
+/** @type {(view: CheckedView, rules: Rules) => number[]} By card, the copies that the view does not show. */
 export function unseenCounts(view, rules) {
   const seen = cardsInSight(view);
   return Array.from({ length: KING + 1 }, (_, card) =>
@@ -166,7 +173,7 @@ export function unseenCounts(view, rules) {
   );
 }
 
-/** @type {(view: View, rules: Rules) => void} */
+/** @type {(view: CheckedView, rules: Rules) => void} */
 function checkDeck(view, rules) {
   let total = view.stock_size + view.set_aside.length + view.centre.flat().length;
   for (const player of view.players)

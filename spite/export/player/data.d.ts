@@ -1,16 +1,21 @@
-// There is no data.js: the export writes DATA in its place.
+// There is no data.js: the export writes these in its place. They are separate so that bundlers can drop some.
 
 import type { Level } from "./public.js";
 
-export const DATA: {
-  /** Of the exported file. */
-  first_line: string;
-  format: number;
-  reference: string;
-  provenance: { version: string; seed: number; games: number };
-  /** Pairs, since `__proto__` as the key of an object literal would not be data. */
-  levels: [string, Level][];
-  /** By `[card][the card that it covers]`. */
-  discard_costs: number[][];
-  network: { units: number; digits: string; base: number; output: string; hidden: string[] };
-};
+/** Of the exported file. */
+export const FIRST_LINE: string;
+export const ABOUT: { format: number; reference: string; version: string; seed: number; games: number };
+/** Pairs, since `__proto__` as the key of an object literal would not be data. */
+export const LEVELS: [string, Level][];
+/** Rising values of `skill`, and each setting's value at them. */
+export const DIAL: Record<string, number[]>;
+/** By `[card][the card that it covers]`. */
+export const DISCARD_COSTS: number[][];
+
+/** Only without a network: the weights of the hand-written evaluation. */
+export const WEIGHTS: Record<string, number>;
+
+/** Only with a network: each layer as a string for each row, and how those spell numbers. */
+export const LAYERS: Record<string, string[]>;
+export const DIGITS: string;
+export const BASE: number;

@@ -5,7 +5,7 @@
 import { topOf } from "./cards.js";
 import { allPiles } from "./table.js";
 
-const PER_MILLE = 1000;
+export const PER_MILLE = 1000;
 const WORD = 2 ** 32;
 const STEP = 0x9e3779b9;
 

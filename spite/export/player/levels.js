@@ -1,8 +1,9 @@
-/** @file The module's exports. */
+/** @file The levels, and planning for one of them. */
 
 /** @import { Level, Levels, Plan } from "./public.js" */
-import { checkedRules, checkedSeed, checkedView, InputError, shown } from "./checks.js";
-import { DATA } from "./data.js";
+import { checkedRules, checkedSeed, checkedShare, checkedView, InputError, shown } from "./checks.js";
+import { ABOUT, LEVELS } from "./data.js";
+import { settingsAt } from "./dial.js";
 import { search } from "./search.js";
 
 /** @type {<T>(value: T) => T} */
@@ -11,14 +12,14 @@ function frozen(value) {
   return value;
 }
 
-const LEVELS_BY_NAME = new Map(DATA.levels);
+const LEVELS_BY_NAME = /* @__PURE__ */ new Map(LEVELS);
 
 /** @type {() => Levels} By name. The top fields of levels.json can be read from it too, but are not listed. */
 function levelsObject() {
   const byName = Object.fromEntries(LEVELS_BY_NAME);
   for (const [field, value] of Object.entries({
-    format: DATA.format,
-    reference: DATA.reference,
+    format: ABOUT.format,
+    reference: ABOUT.reference,
     levels: byName,
   })) {
     if (!LEVELS_BY_NAME.has(field)) Object.defineProperty(byName, field, { value });
@@ -26,7 +27,7 @@ function levelsObject() {
   return frozen(byName);
 }
 
-export const levels = levelsObject();
+export const levels = /* @__PURE__ */ levelsObject();
 
 /** @type {(name: string) => Level} */
 export function levelNamed(name) {
@@ -38,8 +39,11 @@ export function levelNamed(name) {
 }
 
 /** @type {Plan} */
-export const plan = (name, view, seed = 0, changes = {}) => {
-  const level = levelNamed(name);
+export const plan = (nameOrSkill, view, seed = 0, changes = {}) => {
+  const level =
+    typeof nameOrSkill === "number"
+      ? { rules: LEVELS[0][1].rules, settings: settingsAt(checkedShare("skill", nameOrSkill)) }
+      : levelNamed(nameOrSkill);
   const rules = checkedRules(level.rules, changes);
   return search(checkedView(view, rules), rules, level.settings, checkedSeed(seed));
 };

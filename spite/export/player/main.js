@@ -5,7 +5,7 @@
 
 import { Bot } from "./bot.js";
 import { InputError, shown } from "./checks.js";
-import { DATA } from "./data.js";
+import { FIRST_LINE, LEVELS } from "./data.js";
 import { levelNamed } from "./levels.js";
 
 const BAD_INPUT = 2;
@@ -18,7 +18,7 @@ async function isThisModule(program) {
   try {
     const { readFileSync, realpathSync } = await nodeModule("node:fs");
     const path = realpathSync(new URL(import.meta.url));
-    return path === realpathSync(program) && readFileSync(path, "latin1").startsWith(DATA.first_line);
+    return path === realpathSync(program) && readFileSync(path, "latin1").startsWith(FIRST_LINE);
   } catch {
     return false;
   }
@@ -40,13 +40,14 @@ async function serve(node, bot) {
   }
 }
 
-/** @type {(node: NodeJS.Process) => Promise<void>} */
-async function main(node) {
+async function main() {
+  const node = globalThis.process;
+  if (!node?.versions?.node || !node.argv?.[1]) return;
   const [, program, ...words] = node.argv;
   if (!(await isThisModule(program))) return;
   try {
     if (words.length !== 2 || words[0] !== "bot") {
-      const names = DATA.levels.map(([name]) => shown(name)).join(", ");
+      const names = LEVELS.map(([name]) => shown(name)).join(", ");
       throw new InputError(`expected "bot LEVEL" after the file's name; the levels are ${names}`);
     }
     await serve(node, new Bot(levelNamed(words[1])));
@@ -58,4 +59,5 @@ async function main(node) {
   }
 }
 
-if (globalThis.process?.versions?.node && globalThis.process.argv?.[1]) main(globalThis.process);
+// A bundled copy never starts the bot, so a bundler may drop this call and all that only it needs.
+/* @__PURE__ */ main();

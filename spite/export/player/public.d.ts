@@ -29,7 +29,8 @@ export interface SeatView {
   hand_size: number;
   /** With the top card. */
   payoff_size: number;
-  payoff_top: Card;
+  /** It is null once the pile is empty. The game is then over, and `plan` refuses the view. */
+  payoff_top: Card | null;
   discards: Card[][];
 }
 
@@ -54,6 +55,8 @@ export interface Settings {
   lapse: number;
   haste: number;
   noise: number;
+  tidy?: number;
+  misjudge?: number;
 }
 
 export interface Level {
@@ -72,16 +75,41 @@ export interface Level {
   readonly settings: Readonly<Settings>;
 }
 
-export type Levels = { readonly [name in LevelName]: Level };
+export type LevelsByName = { readonly [name in LevelName]: Level };
+
+/** The top fields of levels.json. `Object.keys(levels)` leaves them out. */
+export interface FileFields {
+  readonly format: number;
+  /** The player whose win rates the levels were tuned to. */
+  readonly reference: string;
+  readonly levels: LevelsByName;
+}
+
+export type Levels = LevelsByName & Omit<FileFields, LevelName>;
 
 /**
  * The mover's next moves, up to a discard or a newly revealed card.
  * Make them all, and ask again if the turn goes on.
+ * @param level The name of a level, or any skill from 0 to 1.
  * @param seed A whole number from 0 to 2^53 - 1, chosen once a game. It decides the level's mistakes.
- * @param rules Any rules that differ from the level's own.
+ * @param rules Any rules that differ from the level's own. A skill has those of the first level.
  * @throws An error named `InputError` that says what is wrong with an argument.
  */
-export type Plan = (level: LevelName, view: View, seed?: number, rules?: Partial<Rules>) => Move[];
+export type Plan = (level: LevelName | number, view: View, seed?: number, rules?: Partial<Rules>) => Move[];
+
+/**
+ * The skill for a player's next game, moved so that they win the share `target` of their games.
+ * @param skill The one that they have just played. Start at 0.5.
+ * @param result The player's.
+ * @param options `target` is 0.5 by default. `games` is how many they had finished before this one:
+ * the first few move the skill furthest. Without it, every game moves the skill by the same small step.
+ */
+export type NextSkill = (
+  skill: number,
+  result: "win" | "draw" | "loss" | 1 | 0.5 | 0,
+  options?: { target?: number; games?: number },
+) => number;
 
 export const levels: Levels;
 export const plan: Plan;
+export const nextSkill: NextSkill;

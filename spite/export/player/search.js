@@ -1,14 +1,14 @@
 /** @file Choosing a plan: look at whole turns breadth first, weigh them, and write out the best. */
 
-/** @import { Move, Rules, Settings, View } from "./public.js" */
-/** @import { Candidate, Node, Table } from "./types.js" */
+/** @import { Move, Rules, Settings } from "./public.js" */
+/** @import { Candidate, CheckedView, Node, Table } from "./types.js" */
 import { Judge, OPEN, WON } from "./candidates.js";
 import { rankAfter } from "./cards.js";
 import { drawHandicaps } from "./handicaps.js";
 import { drawFails, endAt, lineTo, rootOf, tableOf, TURN_OVER } from "./table.js";
 import { Tree } from "./tree.js";
 
-/** @type {(view: View, rules: Rules, settings: Settings, seed: number) => Move[]} The view is a checked one. */
+/** @type {(view: CheckedView, rules: Rules, settings: Settings, seed: number) => Move[]} */
 export function search(view, rules, settings, seed) {
   const table = tableOf(view, rules);
   const handicaps = drawHandicaps(table, settings, seed);

@@ -1,15 +1,17 @@
 /** @file The table as the mover finds it, and the positions that playing cards in sight leads to. */
 
-/** @import { Rules, SeatView, View } from "./public.js" */
-/** @import { Node, Table } from "./types.js" */
+/** @import { Rules } from "./public.js" */
+/** @import { CheckedView, Node, Seat, Table } from "./types.js" */
 import { MAX_PILES, QUEEN, sorted } from "./cards.js";
+
+export const CARD = 1000; // The value of being one more pay-off card ahead.
 
 // How a plan ends. After the last two the turn goes on, with cards that nobody has seen yet.
 export const TURN_OVER = 0;
 export const PAYOFF_PLAYED = 1;
 export const NEW_HAND = 2;
 
-/** @type {(view: View, rules: Rules) => Table} */
+/** @type {(view: CheckedView, rules: Rules) => Table} */
 export function tableOf(view, rules) {
   const me = view.players[view.seat];
   const others = view.players.filter((player) => player !== me);
@@ -22,11 +24,11 @@ export function tableOf(view, rules) {
   };
 }
 
-/** @type {(player: SeatView) => number[][]} Piles that the rules do not have count as empty. */
+/** @type {(player: Seat) => number[][]} Piles that the rules do not have count as empty. */
 export const allPiles = (player) =>
   Array.from({ length: MAX_PILES }, (_, pile) => player.discards[pile] ?? []);
 
-/** @type {(player: SeatView, hand: number[], wanted: number[]) => Node} */
+/** @type {(player: Seat, hand: number[], wanted: number[]) => Node} */
 export function startOf(player, hand, wanted) {
   return {
     hand,

@@ -2,12 +2,21 @@
 
 import type { Card, Rules, SeatView, View } from "./public.js";
 
+/** A player in a game that is not over. */
+export interface Seat extends SeatView {
+  payoff_top: Card;
+}
+
+export interface CheckedView extends View {
+  players: Seat[];
+}
+
 export interface Table {
-  view: View;
+  view: CheckedView;
   rules: Rules;
-  me: SeatView;
+  me: Seat;
   /** The next player. */
-  rival: SeatView;
+  rival: Seat;
   /** Pay-off cards ahead of the best of the others. */
   lead: number;
 }

@@ -4,66 +4,56 @@
 import { ACE, cardAt, clamp, copiesOf, distinct, has, KING, NO_CARD, only, QUEEN } from "../cards.js";
 import { rankBefore, setOf, sizeOf, topOf } from "../cards.js";
 import { RECYCLES, STOCK_OUTS, unseenCounts } from "../checks.js";
-import { burialsIn, gapTo, missingOn, reachOf, runOf, stillNeeded, waitOf, windowOn } from "../sight.js";
+import { missingOn, runOf, stillNeeded } from "../reach.js";
+import { rowsFor } from "../rows.js";
+import { burialsIn, gapTo, reachOf, waitOf, windowOn } from "../sight.js";
 import { allPiles, leadAt, stockAt, TURN_OVER } from "../table.js";
 
 const CARDS = 14;
-const GAPS = 14;
+export const GAPS = 14;
 const WINDOWS = 16;
-const ENDS = 3;
+export const ENDS = 3;
 const MOST_LEAD = 12;
 const MOST_LACKING = 5;
 
-let rowsReserved = 0;
-
-/**
- * Reserve the next rows for an input whose numbers stay below `sizes`. A larger number counts as the largest.
- * @type {(...sizes: number[]) => (a: number, b?: number | boolean, c?: number | boolean) => number}
- */
-function input(sizeA, sizeB = 1, sizeC = 1) {
-  const first = rowsReserved;
-  rowsReserved += sizeA * sizeB * sizeC;
-  return (a, b = 0, c = 0) =>
-    first + (Math.min(a, sizeA - 1) * sizeB + Math.min(+b, sizeB - 1)) * sizeC + Math.min(+c, sizeC - 1);
-}
-
 /** In the order of their rows. */
-const ROW = {
-  rules: input(2, 3, 3),
-  tableSize: input(4, 4),
-  rivalsSizes: input(16, 6),
-  rivalsPayoff: input(CARDS, 3),
-  rivalsPile: input(CARDS, CARDS),
-  rivalsPileGap: input(GAPS, 4),
-  rivalsDiscards: input(16),
-  unseen: input(4, 8),
+const SHAPES = {
+  rules: [2, 3, 3],
+  tableSize: [4, 4],
+  rivalsSizes: [16, 6],
+  rivalsPayoff: [CARDS, 3],
+  rivalsPile: [CARDS, CARDS],
+  rivalsPileGap: [GAPS, 4],
+  rivalsDiscards: [16],
+  unseen: [4, 8],
 
-  lead: input(2 * MOST_LEAD + 1),
-  lastCards: input(8, 8, ENDS),
-  stock: input(16, 5),
-  payoffs: input(CARDS, CARDS),
-  rivalCovers: input(WINDOWS),
-  lacking: input(MOST_LACKING + 1, MOST_LACKING + 1, ENDS),
-  inReach: input(QUEEN + 1, ENDS),
+  lead: [2 * MOST_LEAD + 1],
+  lastCards: [8, 8, ENDS],
+  stock: [16, 5],
+  payoffs: [CARDS, CARDS],
+  rivalCovers: [WINDOWS],
+  lacking: [MOST_LACKING + 1, MOST_LACKING + 1, ENDS],
+  inReach: [QUEEN + 1, ENDS],
 
-  stack: input(CARDS, ENDS, 2),
-  stackGaps: input(GAPS, GAPS),
-  stackThreat: input(MOST_LACKING + 1, GAPS, 2),
-  stackWay: input(MOST_LACKING + 1, GAPS, 2),
-  stackNext: input(WINDOWS, WINDOWS),
+  stack: [CARDS, ENDS, 2],
+  stackGaps: [GAPS, GAPS],
+  stackThreat: [MOST_LACKING + 1, GAPS, 2],
+  stackWay: [MOST_LACKING + 1, GAPS, 2],
+  stackNext: [WINDOWS, WINDOWS],
 
-  hand: input(6, 4, ENDS),
-  held: input(CARDS, 3, 2),
-  heldGaps: input(GAPS, GAPS),
-  heldWait: input(GAPS, WINDOWS),
+  hand: [6, 4, ENDS],
+  held: [CARDS, 3, 2],
+  heldGaps: [GAPS, GAPS],
+  heldWait: [GAPS, WINDOWS],
 
-  pileTop: input(CARDS, CARDS),
-  pileUnder: input(CARDS, CARDS),
-  pileGap: input(GAPS, 4, 2),
-  pileDepth: input(10, 5),
-  pileWaits: input(GAPS, GAPS),
-  pileSecond: input(GAPS, 4, 2),
+  pileTop: [CARDS, CARDS],
+  pileUnder: [CARDS, CARDS],
+  pileGap: [GAPS, 4, 2],
+  pileDepth: [10, 5],
+  pileWaits: [GAPS, GAPS],
+  pileSecond: [GAPS, 4, 2],
 };
+const ROW = /* @__PURE__ */ rowsFor(SHAPES, 0);
 
 /** @type {(count: number) => number} A count in 16 steps, which are finer at the low end. */
 function coarse(count) {
