@@ -1,5 +1,7 @@
 """Playing given games between given agents, in one thread."""
 
+import math
+import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -7,21 +9,25 @@ from typing import Self
 
 import numpy as np
 
-from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent, Player
-from spite.agents.compiled import CompiledAgent
-from spite.arena.loop import ENTRANT, LOOP, play_rows, set_up, write_result
+from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent
+from spite.agents.batched import BATCH_GAMES, BatchPlayer
+from spite.arena.batches import Batches
+from spite.arena.failures import CannotStart
+from spite.arena.lineup import Lineup
+from spite.arena.loop import LOOP, play_rows, set_up, write_result
 from spite.arena.positions import Positions, position_records
 from spite.arena.referee import Referee
 from spite.arena.schedule import Schedule
+from spite.arena.watch import IDLE, Verdicts, Watch
 from spite.engine.game import Game
 from spite.engine.rules import Rules
 from spite.engine.state import new_game
-from spite.jit.decorators import Record
+from spite.jit.decorators import Array, Record
 from spite.jit.native import address_of, new_record
-from spite.search.planner import Planner
-from spite.support.errors import SpiteError
+from spite.support.errors import InputError, SpiteError
 
 MAX_FORFEITS_IN_A_ROW = 20
+_GROWTH = 16  # With a deadline, the fast loop plays at most this many times the games that it has timed.
 
 
 class Stopped(SpiteError):
@@ -43,15 +49,18 @@ class Played:
 
     moves: dict[int, bytes] = field(default_factory=dict)  # By game number, a byte a move.
     forfeits: list[Forfeit] = field(default_factory=list)
-    done: int = 0  # How many of the rows are finished: all, unless the arena gave up.
+    done: int = 0  # How many of the rows are finished: all, unless the arena gave up or ran out of time.
     gave_up: bool = False  # MAX_FORFEITS_IN_A_ROW of one agent's games in a row ended in a forfeit.
-    # By agent, the wall time of a sample of its moves and the size of that sample.
+    # By agent, the CPU time of a sample of its moves and the size of that sample.
     seconds: list[float] = field(default_factory=list)
     timed_moves: list[int] = field(default_factory=list)
 
 
 class Arena:
-    """Agents ready to play under one set of rules. An agent that cannot start raises InputError here."""
+    """Agents ready to play under one set of rules.
+
+    An agent that cannot start raises CannotStart here, or with ``lazily`` at its first game.
+    """
 
     def __init__(
         self,
@@ -61,20 +70,25 @@ class Arena:
         move_timeout: float = DEFAULT_MOVE_TIMEOUT,
         schedule: Schedule | None = None,
         positions: Positions = (),
+        watch: Watch | None = None,
+        lazily: bool = False,
     ) -> None:
-        self._rules, self._agents, self._move_timeout = rules, agents, move_timeout
+        self.verdicts: Verdicts = {}
+        self.deadline = math.inf  # After this time on the monotonic clock, `play` starts no further game.
+        self.batch_seconds = 0.0  # The time spent in policies' batches. It puts off the deadline.
+        self._rules, self._schedule, self._watch = rules, schedule, watch or Watch()
         self._record = new_game(rules)
-        self._loop = new_record(LOOP)
         self._positions = position_records(positions, rules)
-        self._loop["positions"], self._loop["position_count"] = self._positions.ctypes.data, len(positions)
-        self._loop["seeds_by_deal"] = bool(schedule and schedule.same_deals)
-        self._entrants = np.zeros(len(agents), ENTRANT)
-        self._addresses = np.array([address_of(entrant) for entrant in self._entrants], np.int64)
-        self._planners: list[Planner] = []
-        self._players: dict[tuple[int, int], Player] = {}
+        self._loop = loop = new_record(LOOP)
+        loop["positions"], loop["position_count"] = self._positions.ctypes.data, len(positions)
+        loop["seeds_by_deal"] = bool(schedule and schedule.same_deals)
+        loop["watch"] = address_of(watch.record) if watch else 0
+        self._lineup = lineup = Lineup(rules, agents, move_timeout, self._watch)
+        self._batches = Batches(rules, lineup, self._watch) if lineup.batched.any() else None
         try:
-            for index, agent in enumerate(agents):
-                self._enter(index, agent)
+            lineup.compile(address_of(self._record))
+            for agent in () if lazily else np.flatnonzero(~lineup.compiled).tolist():
+                lineup.player(agent)
         except BaseException:
             self.close()
             raise
@@ -84,39 +98,45 @@ class Arena:
 
         The moves are kept of the games in ``record`` and of those that end in a forfeit.
         """
-        played, loop = Played(), self._loop
+        played, entrants = Played(), self._lineup.entrants
         seated = rows["agents"][:, : self._rules.players]
         recorded = np.isin(rows["game"], list(record))
-        in_python = self._entrants["planner"] == 0
-        refereed = np.flatnonzero(recorded | in_python[seated].any(axis=1) if in_python.any() else recorded)
-        streaks = np.zeros(len(self._agents), int)
-        loop["seed"] = seed
-        self._entrants["nanoseconds"] = self._entrants["timed_moves"] = 0
+        judged = np.isin(rows["game"], list(self.verdicts))
+        self._loop["seed"] = seed
+        entrants["nanoseconds"] = entrants["timed_moves"] = 0
+        batched = self._play_batches(rows, recorded, judged, played)
+        compiled = self._lineup.compiled
+        refereed = np.flatnonzero(recorded | judged | (not compiled.all() and ~compiled[seated].all(axis=1)))
+        streaks = np.zeros(len(compiled), int)
         while played.done < len(rows) and not played.gave_up:
             following = np.searchsorted(refereed, played.done)
             end = refereed[following] if following < len(refereed) else len(rows)
             reached = self._play_fast(rows[:end], played.done)
+            while reached < len(rows) and batched[reached]:
+                reached += 1
             if streaks.any():
                 streaks[seated[played.done : reached]] = 0
-            played.done = reached
-            if reached < len(rows):
+            moved_on, played.done = reached > played.done, reached
+            if not moved_on:
                 forfeited = self._referee(rows[reached], played, keep=recorded[reached])
                 streaks[seated[reached]] = streaks[seated[reached]] + 1 if forfeited else 0
                 played.done += 1
                 played.gave_up = bool(streaks.max() >= MAX_FORFEITS_IN_A_ROW)
-        played.seconds = (self._entrants["nanoseconds"].clip(0) / 1e9).tolist()
-        played.timed_moves = self._entrants["timed_moves"].tolist()
+            if time.monotonic() > self.deadline:
+                break
+        played.seconds = (entrants["nanoseconds"].clip(0) / 1e9).tolist()
+        played.timed_moves = entrants["timed_moves"].tolist()
         return played
 
     def stop(self) -> None:
         """Make ``play`` raise Stopped soon. Any thread may call this."""
         self._loop["stop"] = 1
-        for player in list(self._players.values()):
-            player.interrupt()
+        if self._batches:
+            self._batches.stop()
+        self._lineup.interrupt()
 
     def close(self) -> None:
-        while self._players:
-            self._players.popitem()[1].close()
+        self._lineup.close()
 
     def __enter__(self) -> Self:
         return self
@@ -126,59 +146,75 @@ class Arena:
             self.stop()
         self.close()
 
-    def _enter(self, index: int, agent: Agent) -> None:
-        if isinstance(agent, CompiledAgent):
-            planner = agent._planner()
-            planner.record["peeks_at"] = address_of(self._record) if agent._cheats else 0
-            self._planners.append(planner)
-            self._entrants["planner"][index] = address_of(planner.record)
-        else:
-            self._player(index, 0)
-
-    def _player(self, agent: int, copy: int) -> Player:
-        """An agent that holds several seats at a table has a player for each."""
-        if (agent, copy) not in self._players:
-            self._players[agent, copy] = player = self._agents[agent]._player()
-            player.move_timeout = self._move_timeout
-        return self._players[agent, copy]
-
     def _check_not_stopped(self) -> None:
         if self._loop["stop"]:
             raise Stopped("the games were stopped")
 
+    def _places(self, games: Array) -> Array:
+        """The row that each game has in a policy's batch."""
+        return (self._schedule.nth_at_table(games) if self._schedule else games) % BATCH_GAMES
+
+    def _play_batches(self, rows: Array, recorded: Array, judged: Array, played: Played) -> Array:
+        """Play the games of policies side by side, and return which of the rows that finished."""
+        if not self._batches:
+            return np.zeros(len(rows), bool)
+        places = np.where(judged, -1, self._places(rows["game"]))
+        finished, moves, seconds = self._batches.play(self._loop, rows, places, recorded)
+        self._check_not_stopped()
+        played.moves |= moves
+        self.batch_seconds += seconds
+        self.deadline += seconds
+        return finished
+
     def _play_fast(self, rows: np.ndarray, start: int) -> int:
-        """Play rows in the fast loop, and return where it got to: the end, or a game that went wrong."""
-        self._loop["done"] = start
-        if start < len(rows):
+        """Play rows in the fast loop up to the end, a bad game or the deadline, and return that place."""
+        loop, began, done = self._loop, time.monotonic(), start
+        end = start + 1 if self.deadline < math.inf else len(rows)
+        while done < len(rows):
+            loop["done"] = done
             # Compiled agents repeat themselves, so the referee will meet the same exception and report it.
             with suppress(Exception):
-                play_rows(self._record, self._addresses, rows, self._loop)
+                play_rows(self._record, self._lineup.addresses, rows[:end], loop)
+            done, now = int(loop["done"]), time.monotonic()
+            if done < end or now > self.deadline:
+                break
+            times_more = min((self.deadline - now) / max(now - began, 1e-9), _GROWTH)
+            end += math.ceil((done - start) * times_more)
+        self._watch.call(IDLE)
         self._check_not_stopped()
-        return int(self._loop["done"])
+        return done
 
     def _referee(self, row: Record, played: Played, *, keep: bool) -> bool:
         """Play one row move by move, and return whether it ended in a forfeit."""
-        agents = row["agents"][: self._rules.players].tolist()
+        lineup, number = self._lineup, int(row["game"])
+        agents, verdict = row["agents"][: self._rules.players].tolist(), self.verdicts.get(number)
+        # A verdict has on its tape all the moves of the agents that might not repeat themselves.
+        asked = lineup.batched if verdict else ~lineup.compiled
         players = {
-            seat: self._player(agent, agents[:seat].count(agent))
+            seat: lineup.player(agent, agents[:seat].count(agent))
             for seat, agent in enumerate(agents)
-            if not self._entrants["planner"][agent]
+            if asked[agent]
         }
-        set_up(self._record, self._addresses, row, self._loop)
-        referee = Referee(Game._of(self._rules, self._record), self._loop, players)
-        referee.play()
+        for player in players.values():
+            if isinstance(player, BatchPlayer):
+                player.row = self._places(number)
+        set_up(self._record, lineup.addresses, row, self._loop)
+        referee = Referee(Game._of(self._rules, self._record), self._loop, players, self._watch, lineup.warm)
+        try:
+            referee.play(verdict)
+        except InputError as error:  # A bot that had to be launched again.
+            raise CannotStart(str(error), agents[referee.seat]) from None
         self._check_not_stopped()
         write_result(self._record, row)
         row["moves"] = len(referee.moves)
         for seat, player in players.items():
-            entrant = self._entrants[agents[seat]]
+            entrant = lineup.entrants[agents[seat]]
             entrant["nanoseconds"] += round(player.seconds * 1e9)
             entrant["timed_moves"] += referee.movers.count(seat)
             player.seconds = 0.0
-        number, fault = int(row["game"]), referee.fault
-        if keep or fault:
+        if keep or referee.fault:
             played.moves[number] = bytes(referee.moves)
-        if fault:
+        if fault := referee.fault:
             played.forfeits.append(
                 Forfeit(number, referee.seat, agents[referee.seat], str(fault), fault.output)
             )

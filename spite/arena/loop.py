@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from spite.agents.greedy import greedy_move, greedy_settings_at
+from spite.arena.cpu_clock import cpu_nanoseconds
 from spite.arena.positions import take_position
 from spite.arena.watch import MOVING, WATCH
 from spite.engine.chance import agent_seed
@@ -9,6 +11,7 @@ from spite.engine.deal import deal
 from spite.engine.ending import score, turns_taken
 from spite.engine.legal import card_from
 from spite.engine.moves import FROM_PILE, PASS, source_of
+from spite.engine.play import REFUSED, play
 from spite.engine.rules import MAX_PLAYERS
 from spite.engine.state import GAME, IN_PLAY, NO_CARD, discard_at
 from spite.jit.clock import nanoseconds
@@ -78,6 +81,8 @@ FINISHED, PAUSED, EMPTY_PLAN, ILLEGAL_PLAN = range(4)
 _ALWAYS_TIMED_MOVES = 500
 _ONE_GAME_IN = 256
 _SLOWEST_CLOCK = 1000  # Nanoseconds. A reading that took longer was interrupted.
+# The CPU clock is slow to read, so quick agents go by the wall clock, without any long wait for a core.
+_QUICK_MOVE, _LONGEST_QUICK_PLAN = 1000, 50_000
 
 _NO_LIMIT = 2**62
 _GAME_BYTES = GAME.itemsize
@@ -142,6 +147,11 @@ def play_on(game: Record, loop: Record) -> int:
                 return PAUSED
             _tell_watch(_watch_at(loop["watch"]), loop, seat)
         planner = _planner_at(loop["planners"][seat])
+        if planner["is_greedy"] and not (timed | taping):
+            made = _play_greedy_turn(game, greedy_settings_at(planner["memory"]))
+            loop["moves"] += made
+            if made:
+                continue
         planner["seed"] = loop["seeds"][seat]
         count = _timed_plan(view, planner, loop) if timed else call_at(planner["policy"], view, planner)
         if taping:
@@ -169,12 +179,30 @@ def _tell_watch(watch: Record, loop: Record, seat: int) -> None:
 
 
 @helper
+def _play_greedy_turn(game: Record, settings: Record) -> int:
+    """greedy decides faster than a call is made, so it is compiled into the loop. Return its moves."""
+    moves, turn = 0, game["turn"]
+    while game["turn"] == turn and game["ending"] == IN_PLAY:
+        if play(game, greedy_move(game["view"], settings)) == REFUSED:
+            break
+        moves += 1
+    return moves
+
+
+@helper
 def _timed_plan(view: Record, planner: Record, loop: Record) -> int:
-    before, start = nanoseconds(), nanoseconds()
+    entrant = _entrant_at(loop["entrants"][view["seat"]])
+    is_quick = entrant["nanoseconds"] < _QUICK_MOVE * entrant["timed_moves"]
+    before, start = _now(is_quick), _now(is_quick)
     count = call_at(planner["policy"], view, planner)
-    taken = nanoseconds() - start
-    _entrant_at(loop["entrants"][view["seat"]])["nanoseconds"] += taken - min(start - before, _SLOWEST_CLOCK)
+    taken = _now(is_quick) - start - min(start - before, _SLOWEST_CLOCK)
+    entrant["nanoseconds"] += min(taken, _LONGEST_QUICK_PLAN) if is_quick else taken
     return count
+
+
+@helper
+def _now(is_quick: bool) -> int:
+    return nanoseconds() if is_quick else cpu_nanoseconds()
 
 
 @helper

@@ -8,6 +8,7 @@ from spite.agents.compiled import EMPTY_PLAN as EMPTY_PLAN_CAUSE
 from spite.agents.compiled import raised
 from spite.agents.history import card_moved, history_entry
 from spite.arena.loop import EMPTY_PLAN, ILLEGAL_PLAN, play_on
+from spite.arena.watch import ENDING, IDLE, MOVING, STARTING, Verdict, Watch
 from spite.engine.game import Game
 from spite.engine.moves import parse_move
 from spite.jit.decorators import Record
@@ -15,10 +16,16 @@ from spite.support.errors import IllegalMove
 
 
 class Referee:
-    """Sees a dealt game through. ``players`` holds, by seat, the agents that ``loop`` has no planner for."""
+    """Sees a dealt game through. ``players`` holds, by seat, the agents that ``loop`` has no planner for.
 
-    def __init__(self, game: Game, loop: Record, players: Mapping[int, Player]) -> None:
-        self._game, self._loop, self._players = game, loop, players
+    ``warm`` is the set of players that have made a move, and so need no more time to start up.
+    """
+
+    def __init__(
+        self, game: Game, loop: Record, players: Mapping[int, Player], watch: Watch, warm: set[Player]
+    ) -> None:
+        self._game, self._loop, self._players, self._watch, self._warm = game, loop, players, watch, warm
+        self._agents = loop["agents"].tolist()
         self._told = dict.fromkeys(players, 0)
         self.moves = bytearray()
         self.movers = bytearray()
@@ -26,41 +33,62 @@ class Referee:
         self.seat = 0  # Whose call is under way, and so who is to blame for a fault.
         self.fault: Fault | None = None
 
-    def play(self) -> None:
+    def play(self, verdict: Verdict | None = None) -> None:
         """Play to the end, which may be a forfeit, or until the loop is stopped."""
+        self._watch.begin(int(self._loop["game"]))
         with ExitStack() as stack:
+            stack.callback(self._watch.call, IDLE)
             for player in self._players.values():
                 stack.enter_context(player.seated())
             started = []
             try:
                 for seat, player in self._players.items():
-                    self.seat = seat
+                    self._turn_to(seat, STARTING)
                     player.start(self._game.rules, seat, int(self._loop["seeds"][seat]))
                     started.append(seat)
-                self._take_turns()
+                self._take_turns() if verdict is None else self._follow(verdict)
             except (Fault, IllegalMove) as error:
                 self._forfeit(error)
-            if result := self._game.result:
+            if (result := self._game.result) and not self._loop["stop"]:
                 for seat in started:
                     if self.fault is None or seat != self.seat:
+                        self._watch.call(ENDING, self._agents[seat], seat)
                         self._players[seat].end(result)
 
-    def _take_turns(self) -> None:
-        self._loop["taping"] = 1
-        while (seat := self._game.to_move) is not None and not self._loop["stop"]:
-            self.seat = seat
-            if seat in self._players:
-                self._ask(seat)
-            else:
-                self._run_compiled_agents()
+    def _turn_to(self, seat: int, task: int) -> None:
+        self.seat = seat
+        self._watch.note(self.moves)
+        self._watch.call(task, self._agents[seat], seat)
 
-    def _ask(self, seat: int) -> None:
-        move = parse_move(self._players[seat].move_in(self._game, self._news_for(seat)))
+    def _take_turns(self) -> None:
+        loop, limit = self._loop, int(self._loop["move_limit"])
+        loop["taping"] = 1
+        while (seat := self._game.to_move) is not None and not loop["stop"] and len(self.moves) < limit:
+            if player := self._players.get(seat):
+                self._turn_to(seat, MOVING if player in self._warm else STARTING)
+                self._make(seat, parse_move(player.move_in(self._game, self._news_for(seat))))
+                self._warm.add(player)
+            elif loop["planners"][seat]:
+                self._turn_to(seat, MOVING)
+                self._run_compiled_agents()
+            else:
+                return  # Only under a verdict, past the end of its tape.
+
+    def _follow(self, verdict: Verdict) -> None:
+        for move in verdict.taped:
+            self._make(int(self._game._record["view"]["seat"]), move)
+        self._loop["move_limit"] = verdict.moves
+        self._take_turns()
+        if not self._game.over:
+            self.seat = verdict.seat
+            raise Fault(verdict.cause, verdict.output)
+
+    def _make(self, seat: int, move: int) -> None:
         card = card_moved(self._game, move)
         self._game._play(move)
-        self._cards.append(card)
         self.moves.append(move)
         self.movers.append(seat)
+        self._cards.append(card)
 
     def _news_for(self, seat: int) -> History:
         told, self._told[seat] = self._told[seat], len(self.moves)
@@ -68,6 +96,7 @@ class Referee:
 
     def _run_compiled_agents(self) -> None:
         loop, record = self._loop, self._game._record
+        loop["moves"] = len(self.moves)
         try:
             status = play_on(record, loop)
         except Exception as error:
@@ -84,6 +113,9 @@ class Referee:
             self._game._play(int(loop["refused"]))  # This raises, with the reason.
 
     def _forfeit(self, error: Fault | IllegalMove) -> None:
-        output = self._players[self.seat].dismiss() if self.seat in self._players else ""
+        output = ""
+        if player := self._players.get(self.seat):
+            output = player.dismiss()
+            self._warm.discard(player)
         self.fault = Fault(str(error), getattr(error, "output", "") or output)
         self._game.forfeit(self.seat)

@@ -1,19 +1,11 @@
 """Stopping a run whose games are all being forfeited."""
 
-from typing import Any
-
 from spite.arena.arena import MAX_FORFEITS_IN_A_ROW, Forfeit
 from spite.arena.batch import Batch
+from spite.arena.failures import TooManyForfeits
 from spite.arena.setup import Setup
-from spite.support.errors import SpiteError
 
 _ANYBODY = -1
-
-
-class TooManyForfeits(SpiteError):
-    """A run was stopped. If it was stored, ``result`` sums up the games that it kept."""
-
-    result: Any = None
 
 
 class Streaks:
@@ -46,5 +38,6 @@ class Streaks:
         name = self._setup.names[last.agent]
         return TooManyForfeits(
             f"stopped after {MAX_FORFEITS_IN_A_ROW} forfeits in a row; "
-            f"the last was by {name} in game {last.game}: {last.cause}"
+            f"the last was by {name} in game {last.game}: {last.cause}",
+            last.agent,
         )

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from mmap import mmap
 
 import numpy as np
 from numba.core import event
 
+from spite.agents.observer import BATCH_GAMES
 from spite.jit.decorators import Record
-from spite.jit.native import new_record
 
 # What an agent is being asked to do. STARTING covers its `start` and the first move after it was made.
 IDLE, MAKING, STARTING, MOVING, ENDING = range(5)
 
-BATCH_GAMES = 64  # The games that a policy is handed at once.
 _MOST_MOVES = 2**16
 _TRACEBACK_BYTES = 2**14
 
@@ -53,10 +53,11 @@ Verdicts = dict[int, Verdict | None]
 
 
 class Watch(event.Listener):
-    def __init__(self, record: Record = None) -> None:
-        self.record = new_record(WATCH) if record is None else record
+    def __init__(self, memory: mmap | bytearray | None = None) -> None:
+        memory = bytearray(WATCH.itemsize) if memory is None else memory
+        self.record: Record = np.frombuffer(memory, WATCH)[0]
         # Several times quicker to write to than the record's fields.
-        self._words = np.frombuffer(self.record.data, np.int64).data
+        self._words = memoryview(memory).cast("q")
         self._tape = self.record["tape"].data
 
     def begin(self, game: int) -> None:

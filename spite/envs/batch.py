@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from spite.agents.compiled import CompiledAgent
 from spite.agents.naming import AgentLike, load_agent
+from spite.engine.encoding import observation_size
 from spite.engine.game import Game
 from spite.engine.moves import MOVES
 from spite.engine.rules import Rules, RulesLike
 from spite.engine.state import GAME, new_game, stored_games
-from spite.envs.encoding import observation_size
 from spite.envs.stepping import BATCH, NONE_FAILED, SLOT, advance, first_illegal
 from spite.jit.native import address_of, new_record
 from spite.support.errors import IllegalMove, InputError, SpiteError

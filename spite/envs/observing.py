@@ -1,18 +1,17 @@
 """The encodings of one game or view, for Python."""
 
 from collections.abc import Mapping
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
+from spite.engine import encoding
+from spite.engine.encoding import mask_of, observation_of
 from spite.engine.game import Game, rules_for
 from spite.engine.loading import load_view
-from spite.engine.moves import MOVES
 from spite.engine.rules import KING, MAX_PILES, MAX_PLAYERS, QUEEN, Rules, RulesLike
-from spite.envs import encoding
 from spite.jit.decorators import Record
-from spite.support.errors import IllegalMove, InputError
+from spite.support.errors import InputError
 
 _PLAYERS_BY_SIZE = {encoding.observation_size(players): players for players in range(2, MAX_PLAYERS + 1)}
 
@@ -70,29 +69,7 @@ def seen_by(game: Game, seat: int) -> Record:
     return view
 
 
-def observation_of(view: Record) -> np.ndarray:
-    observation = np.empty(encoding.observation_size(view["rules"]["players"]), np.uint8)
-    face_down = np.zeros(KING + 1, np.int16)
-    encoding.count_face_down(view, face_down)
-    encoding.write_observation(view, face_down, observation)
-    return observation
-
-
-def mask_of(view: Record) -> np.ndarray:
-    mask = np.empty(MOVES, np.uint8)
-    encoding.write_mask(view, np.empty(encoding.TARGET_WORDS, np.int64), mask)
-    return mask.view(np.bool_)
-
-
 def rewards_of(game: Game) -> list[float]:
     """By seat. All are 0 until the game is over."""
     winner, players = int(game._record["winner"]), game.rules.players
     return [encoding.reward(winner, seat, players) for seat in range(players)]
-
-
-def action_number(action: Any) -> int:
-    """An action as an int. It may come as a scalar of numpy or of a tensor library."""
-    number = action.item() if getattr(action, "ndim", None) == 0 else action
-    if isinstance(number, bool) or not isinstance(number, Integral) or not 0 <= int(number) < MOVES:
-        raise IllegalMove(f"an action is a whole number from 0 to {MOVES - 1}, not {action!r:.60}")
-    return int(number)

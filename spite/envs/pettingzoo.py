@@ -5,10 +5,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from spite.engine.encoding import action_number, mask_of, observation_of
 from spite.engine.game import Game
 from spite.engine.moves import MOVES
 from spite.engine.rules import Rules, RulesLike
-from spite.envs.observing import action_number, mask_of, observation_of, rewards_of, seen_by, upper_bounds
+from spite.envs.observing import rewards_of, seen_by, upper_bounds
 from spite.support.errors import missing_extra
 from spite.support.values import MAX_SEED, choice, seed_number
 

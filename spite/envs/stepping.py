@@ -4,12 +4,12 @@ import numpy as np
 
 from spite.engine.chance import agent_seed
 from spite.engine.deal import deal
+from spite.engine.encoding import TARGET_WORDS, count_face_down, reward, write_mask, write_observation
 from spite.engine.legal import is_legal
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, TO_PILE, source_of, target_of
 from spite.engine.play import play
 from spite.engine.rules import KING
 from spite.engine.state import IN_PLAY
-from spite.envs.encoding import TARGET_WORDS, count_face_down, reward, write_mask, write_observation
 from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at, record_reader
 from spite.search.planner import PLANNER, follow_plan

@@ -1,7 +1,7 @@
 """``spite check``: does an agent play legally, repeat itself, and see what is plain to see?"""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import zip_longest
@@ -9,19 +9,27 @@ from typing import Any
 
 import numpy as np
 
-from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent, Fault
+from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent, Fault, History, Player
 from spite.agents.naming import AgentLike, load_agent
-from spite.arena.arena import Arena
+from spite.arena.arena import Played
 from spite.arena.loop import ROW
+from spite.arena.schedule import Schedule
+from spite.arena.setup import Setup
+from spite.arena.watch import MAKING, MOVING, STARTING, Verdicts, Watch
 from spite.engine.board import board_text
 from spite.engine.game import Game
 from spite.engine.moves import NOTATION
+from spite.engine.position import View
 from spite.engine.rules import Rules, RulesLike
 from spite.jit.decorators import announcing_compiles
 from spite.support.display import duration
-from spite.support.values import real_number, seed_number, whole_number
+from spite.support.values import seed_number, whole_number
 from spite.tools.advice import play_plan
 from spite.tools.tactics import TACTICS
+from spite.workers.limits import Limits
+from spite.workers.pools import new_worker
+from spite.workers.worker import OpenArena
+from spite.workers.workers import checked_timeout
 
 MAX_CHECK_GAMES = 10_000
 _OPPONENT = "greedy"
@@ -94,22 +102,23 @@ def check_agent(
 ) -> Check:
     """Play ``games`` against greedy, play them again with a fresh start, and try the tactical positions."""
     agent, rules, seed = load_agent(agent), Rules.load(rules), seed_number(seed)
-    timeout = real_number("move_timeout", move_timeout, 0.001)
+    timeout = checked_timeout(move_timeout)
     rows = _rows(whole_number("games", games, 1, MAX_CHECK_GAMES), rules)
-    new_arena = partial(Arena, rules, [agent, load_agent(_OPPONENT)], move_timeout=timeout)
-    with new_arena() as arena:
-        moves, forfeit = _play_until_forfeit(arena, rows, rules, seed)
-    with new_arena() as arena:
+    setup = Setup(rules, (agent, load_agent(_OPPONENT)), Schedule.gauntlet([0], [1], rules.players), seed)
+    limits = Limits.of(setup.agents, timeout, jobs=1)
+    with closing(new_worker(limits)) as worker:
+        moves, forfeit = worker.run(partial(_play_until_forfeit, setup, rows, timeout), limits)
         # Backwards, to catch an agent that carries something over from one game to the next.
-        again = arena.play(rows[: len(moves)][::-1].copy(), seed, record=moves.keys())
-    outcomes, tactical_forfeit = _try_tactics(agent, seed, timeout)
+        backwards = rows[: len(moves)][::-1].copy()
+        again = worker.run(partial(_play_again, setup, backwards, timeout), limits) if moves else None
+        outcomes, tactical_forfeit = worker.run(partial(_try_tactics, agent, seed, timeout), limits)
     return Check(
         agent=agent.name,
         games=len(moves),
         forfeit=forfeit or tactical_forfeit,
-        difference=next(_differences(moves, again.moves, rules, seed), None),
+        difference=next(_differences(moves, again.moves, rules, seed), None) if again else None,
         # The second round is free of any compiling that the agent does in its first moves.
-        seconds_per_move=again.seconds[0] / again.timed_moves[0] if again.timed_moves[0] else None,
+        seconds_per_move=again.seconds[0] / again.timed_moves[0] if again and again.timed_moves[0] else None,
         tactics=len(outcomes),
         misses=tuple(filter(None, outcomes)),
     )
@@ -124,8 +133,10 @@ def _rows(games: int, rules: Rules) -> np.ndarray:
 
 
 def _play_until_forfeit(
-    arena: Arena, rows: np.ndarray, rules: Rules, seed: int
+    setup: Setup, rows: np.ndarray, timeout: float, open_arena: OpenArena, verdicts: Verdicts
 ) -> tuple[Moves, Finding | None]:
+    _, arena = open_arena.get("first", lambda: setup, timeout)
+    arena.verdicts, rules, seed = verdicts, setup.rules, setup.seed
     moves: Moves = {}
     for number in range(len(rows)):
         played = arena.play(rows[number : number + 1], seed, record=[number])
@@ -137,6 +148,14 @@ def _play_until_forfeit(
             )
         moves |= played.moves
     return moves, None
+
+
+def _play_again(
+    setup: Setup, rows: np.ndarray, timeout: float, open_arena: OpenArena, verdicts: Verdicts
+) -> Played:
+    _, arena = open_arena.get("second", lambda: setup, timeout)
+    arena.verdicts = verdicts
+    return arena.play(rows, setup.seed, record=rows["game"].tolist())
 
 
 def _board_after(moves: bytes, number: int, rules: Rules, seed: int) -> str:
@@ -159,18 +178,48 @@ def _differences(first: Moves, second: Moves, rules: Rules, seed: int) -> Iterat
                 yield Finding(f"Game {number} differs at move {index + 1}", detail, board)
 
 
-def _try_tactics(agent: Agent, seed: int, timeout: float) -> tuple[list[Finding | None], Finding | None]:
+class _Watched(Player):
+    """Tells a watch of each call of another player."""
+
+    def __init__(self, player: Player, watch: Watch) -> None:
+        self._player, self._watch, self._task = player, watch, STARTING
+
+    def seated(self) -> AbstractContextManager[object]:
+        return self._player.seated()
+
+    def start(self, rules: Rules, seat: int, seed: int) -> None:
+        self._watch.call(STARTING)
+        self._player.start(rules, seat, seed)
+
+    def move(self, view: View, legal: list[str], history: History) -> str:
+        self._watch.call(self._task)
+        self._task = MOVING
+        return self._player.move(view, legal, history)
+
+    def dismiss(self) -> str:
+        return self._player.dismiss()
+
+
+def _try_tactics(
+    agent: Agent, seed: int, timeout: float, open_arena: OpenArena, verdicts: Verdicts
+) -> tuple[list[Finding | None], Finding | None]:
     """The miss, or None, in each position up to the first forfeit, and that forfeit."""
     outcomes: list[Finding | None] = []
     if getattr(agent, "_cheats", False):
         return outcomes, None  # It cannot play from a view.
-    with closing(agent._player()) as player:
-        player.move_timeout = timeout
-        for tactic in TACTICS:
+    open_arena.close()
+    watch = open_arena.watch or Watch()
+    watch.call(MAKING)
+    with closing(agent._player()) as player, open_arena.interrupting(player):
+        player.move_timeout, watched = timeout, _Watched(player, watch)
+        for number, tactic in enumerate(TACTICS):
             game = tactic.game()
             board = board_text(game.view())
             try:
-                plan = play_plan(player, game, seed, whole_turn=True)
+                if verdict := verdicts.get(number):
+                    raise Fault(verdict.cause, verdict.output)
+                watch.begin(number)
+                plan = play_plan(watched, game, seed, whole_turn=True)
             except Fault as fault:
                 return outcomes, Finding(
                     f"Forfeit in the tactic {tactic.name!r}", str(fault), board, fault.output

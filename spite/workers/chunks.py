@@ -1,23 +1,31 @@
-"""What a worker does: play a chunk of games, in an arena that it keeps warm for the next chunk."""
+"""A chunk of a run's games, and how a worker plays it."""
 
 import pickle
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from spite.arena.arena import Arena, Played, Stopped
+from spite.arena.arena import Arena, Played
 from spite.arena.batch import Batch
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
+from spite.arena.watch import Verdicts
 from spite.jit.decorators import Array
 from spite.support.errors import InputError
+from spite.workers.limits import Limits
+from spite.workers.worker import OpenArena
 
-_SPARE_ARENAS = 8
+# A chunk that is slower than expected comes back in part after this long, so that a crash loses little.
+_MOST_SECONDS = 1.5
 _NANOSECONDS = 1e9
+
+
+class Outcome(NamedTuple):
+    batch: Batch | None  # The first games of the chunk, in whole deals. None for a chunk of no games.
+    seconds: float = 0.0
+    batch_seconds: float = 0.0  # The part that policies took, which hardly depends on the number of games.
 
 
 @dataclass(frozen=True)
@@ -25,112 +33,27 @@ class Chunk:
     owner: str  # Names the Workers that sent it.
     key: str  # Names the setup.
     setup: Setup | bytes  # Pickled for another process, which unpacks it only once.
-    games: range
-    move_timeout: float
+    games: range  # With none, the agents are only started.
+    limits: Limits
 
+    def play(self, open_arena: OpenArena, verdicts: Verdicts) -> Outcome:
+        setup, arena = open_arena.get(
+            self.key, self._unpacked, self.limits.move_timeout, lazily=bool(self.games)
+        )
+        if not self.games:
+            return Outcome(None)
+        # Stopping at a verdict hands its game over at once, and not after all the others that may hang.
+        ends = [setup.schedule.whole(game + 1) for game, verdict in verdicts.items() if verdict]
+        began = time.perf_counter()
+        arena.verdicts, arena.batch_seconds, arena.deadline = verdicts, 0.0, time.monotonic() + _MOST_SECONDS
+        batch = _play(arena, setup, range(self.games.start, min([self.games.stop, *ends])))
+        return Outcome(batch, time.perf_counter() - began, arena.batch_seconds)
 
-@dataclass(eq=False)
-class _OpenArena:
-    owner: str
-    key: str
-    setup: Setup
-    arena: Arena
-    busy: bool = True
-
-
-_lock = threading.Lock()
-_open_arenas: list[_OpenArena] = []  # The most recently used comes last.
-_dismissed: set[str] = set()
-# Python agents may share their process's globals, such as `random`, so threads take turns with them.
-_python_turns: dict[str, threading.Lock] = {}
-
-
-def play_chunk(chunk: Chunk) -> tuple[Batch | None, float]:
-    """The chunk's games and the seconds that they took. An empty chunk only starts the agents.
-
-    Fewer games come back if too many in a row were forfeited.
-    """
-    with _arena_for(chunk) as seated:
-        turn = _python_turns.setdefault(chunk.owner, threading.Lock())
-        with turn if seated.setup.in_python else nullcontext():
-            started = time.perf_counter()
-            batch = _play(seated.arena, seated.setup, chunk.games) if chunk.games else None
-            return batch, time.perf_counter() - started
-
-
-def dismiss(owner: str, patience: float = 0.7) -> None:
-    """Stop and close the arenas that this process holds for an owner, and refuse its further chunks."""
-    with _lock:
-        _dismissed.add(owner)
-        _python_turns.pop(owner, None)
-        theirs = [seated for seated in _open_arenas if seated.owner == owner]
-        _open_arenas[:] = [seated for seated in _open_arenas if seated.owner != owner]
-    for seated in theirs:
-        if seated.busy:
-            seated.arena.stop()
-    deadline = time.monotonic() + patience
-    while any(seated.busy for seated in theirs) and time.monotonic() < deadline:
-        time.sleep(0.005)
-    # Side by side, since each may have to wait for a bot to exit.
-    closers = [threading.Thread(target=seated.arena.close) for seated in theirs]
-    for closer in closers:
-        closer.start()
-    for closer in closers:
-        closer.join()
-
-
-@contextmanager
-def _arena_for(chunk: Chunk) -> Iterator[_OpenArena]:
-    seated = _take_idle(chunk) or _seat(chunk)
-    try:
-        yield seated
-    finally:
-        with _lock:
-            seated.busy = False
-            surplus = [each for each in _open_arenas if not each.busy and each.key != chunk.key][
-                :-_SPARE_ARENAS
-            ]
-            for each in surplus:
-                _open_arenas.remove(each)
-        for each in surplus:
-            each.arena.close()
-
-
-def _take_idle(chunk: Chunk) -> _OpenArena | None:
-    with _lock:
-        if chunk.owner in _dismissed:
-            raise Stopped("the games were stopped")
-        for seated in _open_arenas:
-            if seated.key == chunk.key and not seated.busy:
-                seated.busy = True
-                _open_arenas.remove(seated)
-                _open_arenas.append(seated)
-                return seated
-    return None
-
-
-def _seat(chunk: Chunk) -> _OpenArena:
-    setup = chunk.setup if isinstance(chunk.setup, Setup) else _unpack(chunk.setup)
-    arena = Arena(
-        setup.rules,
-        setup.agents,
-        move_timeout=chunk.move_timeout,
-        schedule=setup.schedule,
-        positions=setup.positions,
-    )
-    with _lock:
-        if chunk.owner not in _dismissed:
-            _open_arenas.append(_OpenArena(chunk.owner, chunk.key, setup, arena))
-            return _open_arenas[-1]
-    arena.close()
-    raise Stopped("the games were stopped")
-
-
-def _unpack(packed: bytes) -> Setup:
-    try:
-        return pickle.loads(packed)
-    except Exception as error:  # Unpickling runs the agent's own imports.
-        raise InputError(f"a worker cannot load the agents: {type(error).__name__}: {error}") from None
+    def _unpacked(self) -> Setup:
+        try:
+            return self.setup if isinstance(self.setup, Setup) else pickle.loads(self.setup)
+        except Exception as error:  # Unpickling runs the agent's own imports.
+            raise InputError(f"a worker cannot load the agents: {type(error).__name__}: {error}") from None
 
 
 def _play(arena: Arena, setup: Setup, games: range) -> Batch:
@@ -143,6 +66,9 @@ def _play(arena: Arena, setup: Setup, games: range) -> Batch:
         tables = schedule.table_of(batch.rows["game"])
         for table in dict.fromkeys(tables[: schedule.players * len(schedule.tables)].tolist()):
             places = np.flatnonzero(tables[:end] == table)
+            if len(places) and places[0] and time.monotonic() > arena.deadline:
+                end = int(places[0])
+                break
             rows = batch.rows.take(places)
             done = _play_table(arena, setup, rows, batch) if len(rows) else 0
             batch.rows.put(places, rows)

@@ -13,10 +13,10 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from spite.arena.batch import Batch
 from spite.support.errors import InputError, SpiteError, missing_extra
 from spite.support.version import __version__
-from spite.workers.chunks import Chunk, dismiss, play_chunk
+from spite.workers.chunks import Chunk, Outcome
+from spite.workers.pools import dismiss, play_chunk
 
 _SECONDS_TO_CONNECT = 4
 _SECONDS_TO_DISMISS = 0.6
@@ -27,6 +27,8 @@ _SECONDS_FOR_A_NEW_WORKER = 60.0  # Long enough for one that died to be restarte
 
 class Cluster:
     """A Pool of the threads of a cluster's workers. Dask hands a lost worker's chunks to another."""
+
+    least_seconds, chunks_per_worker = 0.1, 4
 
     def __init__(self, owner: str, address: str) -> None:
         self._owner, self._address = owner, address
@@ -44,7 +46,7 @@ class Cluster:
         self.check()
         return self._client.submit(self._play, pickle.dumps((play_chunk, chunk)), pure=False)
 
-    def result(self, future: Any) -> tuple[Batch | None, float]:
+    def result(self, future: Any) -> Outcome:
         from distributed import KilledWorker
 
         try:
@@ -57,6 +59,8 @@ class Cluster:
             raise self._lost() from None
         if isinstance(outcome, str):
             raise InputError(outcome)
+        if isinstance(outcome, OSError):
+            raise SpiteError(f"a worker of the cluster failed: {outcome}") from outcome
         return outcome
 
     def check(self) -> None:
@@ -164,6 +168,9 @@ def _remote_functions() -> tuple[Callable[[], str], Callable[[bytes], Any]]:
         if problem := mismatch():  # Workers may join at any time.
             return f"a worker {problem}"
         play, chunk = pickle.loads(packed)
-        return play(chunk)
+        try:
+            return play(chunk)
+        except OSError as error:  # If it were raised, it could not be told from one of the connection's own.
+            return error
 
     return mismatch, play_games

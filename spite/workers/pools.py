@@ -1,30 +1,30 @@
-"""The local places where chunks are played: threads for compiled agents and bots, processes for Python."""
+"""Pools, which play chunks side by side, and the workers that this process keeps for them."""
 
-import multiprocessing
 import threading
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import suppress
-from multiprocessing.connection import wait
+from concurrent.futures import Future
+from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any, Protocol
 
-from spite.arena.batch import Batch
-from spite.support.errors import SpiteError
-from spite.workers.chunks import Chunk, dismiss, play_chunk
-from spite.workers.lifetime import exit_with_parent, interrupts_blocked
+from spite.arena.arena import Stopped
+from spite.workers.chunks import Chunk, Outcome
+from spite.workers.limits import Limits, Place
+from spite.workers.process import ProcessWorker
+from spite.workers.watching import ThreadWorker
+from spite.workers.worker import Worker
 
-_SECONDS_TO_EXIT = 1.0
-_WORKER_DIED = "a worker process died: an agent may have crashed it, or it ran out of memory"
+_SPARE_WORKERS = 8  # Of other owners. On a cluster, an owner that was killed never dismisses its own.
 
 
 class Pool(Protocol):
     size: int
+    least_seconds: float  # A chunk that is any shorter costs more to send than to play.
+    chunks_per_worker: int  # In play or waiting, so that no worker idles.
 
     def submit(self, chunk: Chunk) -> Any:
         """A future, which has ``add_done_callback``."""
 
-    def result(self, future: Any) -> tuple[Batch | None, float]:
-        """What ``play_chunk`` returned."""
+    def result(self, future: Any) -> Outcome:
         return future.result()
 
     def check(self) -> None:
@@ -37,6 +37,8 @@ class Pool(Protocol):
 
 class Threads(Pool):
     """Daemon threads: unlike the library's pools, one that is stuck in an agent cannot block the exit."""
+
+    least_seconds, chunks_per_worker = 0.015, 2
 
     def __init__(self, owner: str, size: int) -> None:
         self._owner, self.size = owner, size
@@ -62,38 +64,65 @@ class Threads(Pool):
         dismiss(self._owner)
 
 
-class Processes(Pool):
-    """joblib's worker processes, which need no ``__main__`` guard and work in a notebook."""
+def new_worker(limits: Limits, *, first: bool = True) -> Worker:
+    if limits.place == Place.PROCESS:
+        return ProcessWorker(first=first)
+    return ThreadWorker() if limits.place == Place.THREAD else Worker()
 
-    def __init__(self, owner: str, size: int) -> None:
-        from joblib.externals.loky import ProcessPoolExecutor
 
-        self.size = size
-        self._their_end, self._parent_pipe = multiprocessing.Pipe(duplex=False)
-        # The workers fill the cores already, so numerical libraries should not start threads as well.
-        limits = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-        self._executor = ProcessPoolExecutor(
-            size, initializer=exit_with_parent, initargs=(self._their_end, owner), env=limits
-        )
+@dataclass(eq=False)
+class _Kept:
+    owner: str
+    kind: tuple[Place, bool]
+    worker: Worker
+    busy: bool = True
 
-    def submit(self, chunk: Chunk) -> Future[Any]:
-        try:
-            with interrupts_blocked():
-                return self._executor.submit(play_chunk, chunk)
-        except BrokenExecutor:
-            raise SpiteError(_WORKER_DIED) from None
 
-    def result(self, future: Future[Any]) -> tuple[Batch | None, float]:
-        try:
-            return future.result()
-        except BrokenExecutor:
-            raise SpiteError(_WORKER_DIED) from None
+_lock = threading.Lock()
+_kept: list[_Kept] = []  # The most recently used comes last.
+_dismissed: set[str] = set()
 
-    def close(self) -> None:
-        workers = list(self._executor._processes.values())
-        with suppress(OSError):
-            self._parent_pipe.close()
-        for worker in workers:
-            wait([worker.sentinel], _SECONDS_TO_EXIT / len(workers))
-        self._executor.shutdown(kill_workers=True)
-        self._their_end.close()
+
+def play_chunk(chunk: Chunk) -> Outcome:
+    kept = _take_worker(chunk)
+    try:
+        return kept.worker.run(chunk.play, chunk.limits)
+    finally:
+        with _lock:
+            kept.busy = False
+            surplus = [each for each in _kept if not each.busy and each.owner != chunk.owner][
+                :-_SPARE_WORKERS
+            ]
+            _kept[:] = [each for each in _kept if each not in surplus]
+        _close(surplus)
+
+
+def dismiss(owner: str) -> None:
+    """Close the workers that this process keeps for an owner, and refuse its further chunks."""
+    with _lock:
+        _dismissed.add(owner)
+        theirs = [each for each in _kept if each.owner == owner]
+        _kept[:] = [each for each in _kept if each.owner != owner]
+    _close(theirs)
+
+
+def _take_worker(chunk: Chunk) -> _Kept:
+    kind = chunk.limits.place, chunk.limits.one_thread
+    with _lock:
+        if chunk.owner in _dismissed:
+            raise Stopped("the games were stopped")
+        alike = [each for each in _kept if (each.owner, each.kind) == (chunk.owner, kind)]
+        if kept := next((each for each in reversed(alike) if not each.busy), None):
+            _kept.remove(kept)
+            kept.busy = True
+        _kept.append(kept or _Kept(chunk.owner, kind, new_worker(chunk.limits, first=not alike)))
+        return _kept[-1]
+
+
+def _close(workers: list[_Kept]) -> None:
+    """Side by side, since each may have to wait for a process to exit."""
+    closers = [threading.Thread(target=each.worker.close, daemon=True) for each in workers]
+    for closer in closers:
+        closer.start()
+    for closer in closers:
+        closer.join()

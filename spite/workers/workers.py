@@ -1,30 +1,35 @@
 """Spreading games over cores or a cluster. The games never depend on how they were spread."""
 
 import uuid
-from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import cached_property
 from queue import Empty, SimpleQueue
 from typing import Any, Self
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
+from spite.agents.batched import BATCH_GAMES
 from spite.arena.batch import Batch
+from spite.arena.failures import AgentFailure
 from spite.arena.setup import Setup
 from spite.arena.streaks import Streaks
 from spite.jit.decorators import announcing_compiles
 from spite.support.errors import InputError
+from spite.support.timeouts import is_chosen
 from spite.support.values import real_number, whole_number
-from spite.workers.chunks import Chunk
-from spite.workers.pools import Pool, Processes, Threads
+from spite.workers.chunks import Chunk, Outcome
+from spite.workers.limits import Limits, Place
+from spite.workers.pools import Pool, Threads
 
 MAX_JOBS = 1024
 
 # Long enough to dwarf the cost of a chunk, short enough for a lively bar and little loss at Ctrl-C.
 _CHUNK_SECONDS = 0.25
+_SECONDS_TO_FILL_A_BATCH = 1.0  # A policy's chunk may take this long, beside the policy's own time.
 _MOST_CHUNK_GAMES = 30_000
 _GROWTH = 3  # A chunk is at most this many times the games that its speed is estimated from.
-_RUNNING_PER_WORKER = 2  # One in play and one waiting, so that no worker idles.
+_MEMORY = 0.75  # The weight of a chunk in that estimate falls by this factor with each later one.
 _AHEAD_PER_WORKER = 16  # Bounds the finished chunks that wait in memory for an earlier one.
 _POLL_SECONDS = 0.2
 
@@ -37,40 +42,51 @@ class Order:
     ranges: Sequence[range]
 
 
-class _Chunker:
-    """Cuts an order into chunks, sized by how fast its games have been."""
+class _Pace:
+    """How fast games have been lately. It carries over between orders, of which a search has many."""
 
-    def __init__(self, order: Order, blank: Chunk, pool: Pool) -> None:
-        self.pool, self.streaks = pool, Streaks(order.setup)
-        self._ranges, self._step, self._blank = order.ranges, order.setup.schedule.step, blank
-        self._games, self._seconds = 0, 0.0
+    def __init__(self) -> None:
+        self._games = self._seconds = self._batch_seconds = 0.0
 
-    def chunks(self) -> Iterator[Chunk]:
-        left = sum(map(len, self._ranges))
-        for games in self._ranges:
-            while games:
-                size = min(self._size(left), len(games))
-                yield replace(self._blank, games=games[:size])
-                games, left = games[size:], left - size
+    def learn(self, games: int, outcome: Outcome) -> None:
+        self._games = self._games * _MEMORY + games
+        self._seconds = self._seconds * _MEMORY + outcome.seconds
+        self._batch_seconds = self._batch_seconds * _MEMORY + outcome.batch_seconds
 
-    def learn(self, games: int, seconds: float) -> None:
-        self._games += games
-        self._seconds += seconds
-
-    def _size(self, left: int) -> int:
-        timely = self._games * _CHUNK_SECONDS / self._seconds if self._seconds else 0
+    def chunk_size(self, left: int, setup: Setup, pool: Pool) -> int:
+        schedule, speed = setup.schedule, self._games / self._seconds if self._seconds else 0
         # Smaller towards the end, so that the workers finish together.
-        share = max(left / (_RUNNING_PER_WORKER * self.pool.size), timely / 16)
-        size = int(min(timely, share, _GROWTH * self._games, _MOST_CHUNK_GAMES))
-        return max(size - size % self._step, self._step)
+        share = max(left / (2 * pool.size), speed * pool.least_seconds)
+        size = min(speed * _CHUNK_SECONDS, share)
+        if self._batch_seconds:  # A policy takes as long over one game as over a full batch.
+            affordable = self._games * _SECONDS_TO_FILL_A_BATCH / (self._seconds - self._batch_seconds)
+            size = max(size, min(BATCH_GAMES * len(schedule.tables), affordable))
+        whole = int(min(size, _GROWTH * self._games, _MOST_CHUNK_GAMES))
+        return max(whole - whole % schedule.step, schedule.step)
 
 
 @dataclass(eq=False)
-class _Sent:
-    order: int
-    chunker: _Chunker
+class _Progress:
+    """Of one order."""
+
+    index: int
+    setup: Setup
+    blank: Chunk
+    unsent: int
+
+    @cached_property
+    def streaks(self) -> Streaks:
+        return Streaks(self.setup)
+
+
+@dataclass(eq=False)
+class _Piece:
+    """Consecutive games of an order, which are still to be sent, are in play, or have come to a result."""
+
+    order: _Progress
+    games: range
     future: Any = None
-    batch: Batch | None = None
+    result: Batch | Exception | None = None
 
 
 class Workers:
@@ -85,9 +101,9 @@ class Workers:
     ) -> None:
         self._jobs = job_count(jobs)
         self._cluster = cluster
-        self._move_timeout = real_number("move_timeout", move_timeout, 0.001, 1_000_000)
+        self._move_timeout = checked_timeout(move_timeout)
         self._owner = uuid.uuid4().hex
-        self._pools: dict[type, Pool] = {}
+        self._pace = _Pace()
         self._started: tuple[Setup, Chunk] | None = None
         self._cleanup = ExitStack()
 
@@ -101,100 +117,127 @@ class Workers:
     def start(self, setup: Setup) -> None:
         """Compile and start the agents, so that one that cannot start is an error before any game."""
         blank = self._blank(setup)
-        self._started = setup, blank
-        if self._cluster or not self._needs_processes(setup):
-            self._await(self._pool(setup), blank)
-            return
-        # Here rather than in each process, which then finds the compiled code in the cache.
-        trial = replace(blank, owner=uuid.uuid4().hex, setup=setup)
-        with closing(Threads(trial.owner, 1)) as thread:
-            self._await(thread, trial)
-
-    def _await(self, pool: Pool, chunk: Chunk) -> None:
+        self._started, self._pace = (setup, blank), _Pace()
+        # What one worker compiles the others find in the cache, but for users' code, which each compiles.
+        compiles = any(not setup.agents[agent]._in_python for agent in blank.limits.watched)
+        copies = self._pool.size if compiles and blank.limits.place == Place.PROCESS else 1
         finished: SimpleQueue[Any] = SimpleQueue()
-        future = pool.submit(chunk)
-        future.add_done_callback(finished.put)
-        self._next(finished)
-        pool.result(future)
+        for _ in range(copies):
+            self._pool.submit(blank).add_done_callback(finished.put)
+        for _ in range(copies):
+            self._pool.result(self._next(finished))
 
     def play(self, orders: Sequence[Order]) -> Iterator[tuple[int, Batch]]:
         """Each order's index with its games, in order. Only a few chunks are played ahead of the reader.
 
-        After too many forfeits in a row, it yields the games up to there and raises TooManyForfeits.
+        If an agent cannot play on, it yields the games up to there and raises an AgentFailure.
         """
-        upcoming = self._chunks(orders)
-        sent: deque[_Sent] = deque()
-        finished: SimpleQueue[_Sent] = SimpleQueue()
+        for index, result in self.attempt(orders):
+            if isinstance(result, AgentFailure):
+                raise result
+            yield index, result
+
+    def attempt(self, orders: Sequence[Order]) -> Iterator[tuple[int, Batch | AgentFailure]]:
+        """As ``play``, but it yields an AgentFailure in place of the rest of that order, and goes on."""
+        upcoming, finished = self._pieces(orders), SimpleQueue[_Piece]()
+        pieces: list[_Piece] = []  # In the order of their games.
         while True:
-            while self._has_room(sent) and (following := next(upcoming, None)):
-                sent.append(self._send(*following, finished))
-            if not sent:
+            self._send_some(pieces, upcoming, finished)
+            if not pieces:
                 return
-            if (batch := sent[0].batch) is None:
-                self._collect(self._next(finished))
+            if pieces[0].result is None:
+                self._collect(self._next(finished), pieces)
                 continue
-            first = sent.popleft()
-            batch, error = first.chunker.streaks.follow(batch)
-            yield first.order, batch
-            if error:
-                raise error
+            order, result = pieces[0].order, pieces.pop(0).result
+            if isinstance(result, Batch):
+                batch, result = order.streaks.follow(result)
+                yield order.index, batch
+            if isinstance(result, AgentFailure):
+                pieces[:], order.unsent = [piece for piece in pieces if piece.order is not order], 0
+                yield order.index, result
+            elif result is not None:
+                raise result
 
-    def _chunks(self, orders: Sequence[Order]) -> Iterator[tuple[int, _Chunker, Chunk]]:
+    def _pieces(self, orders: Sequence[Order]) -> Iterator[_Piece]:
         for index, order in enumerate(orders):
-            chunker = _Chunker(order, self._blank(order.setup), self._pool(order.setup))
-            for chunk in chunker.chunks():
-                yield index, chunker, chunk
+            progress = _Progress(index, order.setup, self._blank(order.setup), sum(map(len, order.ranges)))
+            yield from (_Piece(progress, games) for games in order.ranges if games and progress.unsent)
+
+    def _send_some(
+        self, pieces: list[_Piece], upcoming: Iterator[_Piece], finished: SimpleQueue[_Piece]
+    ) -> None:
+        pool = self._pool
+        room = pool.chunks_per_worker * pool.size - sum(piece.future is not None for piece in pieces)
+        for place in range(_AHEAD_PER_WORKER * pool.size):
+            if room <= 0 and place:
+                return
+            if place == len(pieces):
+                if (following := next(upcoming, None)) is None:
+                    return
+                pieces.append(following)
+            if (piece := pieces[place]).future is None and piece.result is None:
+                self._cut(piece, self._pace.chunk_size(piece.order.unsent, piece.order.setup, pool), pieces)
+                piece.order.unsent -= len(piece.games)
+                piece.future = pool.submit(replace(piece.order.blank, games=piece.games))
+                piece.future.add_done_callback(lambda _, piece=piece: finished.put(piece))
+                room -= 1
 
     @staticmethod
-    def _has_room(sent: deque[_Sent]) -> bool:
-        workers = sent[-1].chunker.pool.size if sent else 1
-        running = sum(each.batch is None for each in sent)
-        return running < _RUNNING_PER_WORKER * workers and len(sent) < _AHEAD_PER_WORKER * workers
+    def _cut(piece: _Piece, size: int, pieces: list[_Piece]) -> None:
+        """Leave what it has beyond ``size`` games to a piece of its own."""
+        if rest := piece.games[size:]:
+            pieces.insert(pieces.index(piece) + 1, _Piece(piece.order, rest))
+        piece.games = piece.games[:size]
 
-    @staticmethod
-    def _send(order: int, chunker: _Chunker, chunk: Chunk, finished: SimpleQueue[_Sent]) -> _Sent:
-        sent = _Sent(order, chunker, chunker.pool.submit(chunk))
-        sent.future.add_done_callback(lambda _: finished.put(sent))
-        return sent
-
-    @staticmethod
-    def _collect(sent: _Sent) -> None:
-        sent.batch, seconds = sent.chunker.pool.result(sent.future)
-        sent.future = None  # It refers back to `sent`, and would hold the rows until a garbage collection.
-        assert sent.batch is not None
-        sent.chunker.learn(len(sent.batch.rows), seconds)
+    def _collect(self, piece: _Piece, pieces: list[_Piece]) -> None:
+        # The future refers back to the piece, and would hold the rows until a garbage collection.
+        future, piece.future = piece.future, None
+        if piece not in pieces:
+            return
+        try:
+            outcome = self._pool.result(future)
+        except Exception as error:
+            piece.result = error  # It is raised in its turn, so that the games before it are kept.
+            return
+        assert outcome.batch is not None
+        piece.result, played = outcome.batch, len(outcome.batch.rows)
+        piece.order.unsent += len(piece.games) - played
+        self._cut(piece, played, pieces)
+        self._pace.learn(played, outcome)
 
     def _next(self, finished: SimpleQueue[Any]) -> Any:
         while True:
             try:
                 return finished.get(timeout=_POLL_SECONDS)
             except Empty:
-                for pool in self._pools.values():
-                    pool.check()
+                self._pool.check()
 
     def _blank(self, setup: Setup) -> Chunk:
         """A chunk of no games."""
-        if self._started and self._started[0] is setup:
+        if self._started and self._started[0] == setup:
             return self._started[1]
-        travels = self._cluster or self._needs_processes(setup)
-        payload = _packed(setup) if travels else setup
-        return Chunk(self._owner, uuid.uuid4().hex, payload, range(0), self._move_timeout)
+        limits = Limits.of(setup.agents, self._move_timeout, self._jobs, remote=bool(self._cluster))
+        payload = _packed(setup) if self._cluster or limits.place == Place.PROCESS else setup
+        return Chunk(self._owner, uuid.uuid4().hex, payload, range(0), limits)
 
-    def _needs_processes(self, setup: Setup) -> bool:
-        return setup.in_python and self._jobs > 1
-
-    def _pool(self, setup: Setup) -> Pool:
+    @cached_property
+    def _pool(self) -> Pool:
         if self._cluster:
             from spite.workers.cluster import Cluster
 
-            return self._opened(Cluster, self._cluster)
-        return self._opened(Processes if self._needs_processes(setup) else Threads, self._jobs)
+            pool: Pool = Cluster(self._owner, self._cluster)
+        else:
+            pool = Threads(self._owner, self._jobs)
+        self._cleanup.callback(pool.close)
+        return pool
 
-    def _opened(self, kind: type, where: int | str) -> Pool:
-        if kind not in self._pools:
-            self._pools[kind] = pool = kind(self._owner, where)
-            self._cleanup.callback(pool.close)
-        return self._pools[kind]
+
+def checked_timeout(move_timeout: float) -> float:
+    return (
+        real_number("move_timeout", move_timeout, 0.001, 1_000_000)
+        if is_chosen(move_timeout)
+        else move_timeout
+    )
 
 
 def all_cores() -> int:

@@ -14,7 +14,7 @@ from commands import started, wait_until
 from distributed import Client
 
 import spite
-from spite import InputError
+from spite import InputError, SpiteError
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +44,12 @@ def mine(view, legal, rng):
         pathlib.Path("stalled").touch()
         time.sleep(600)
     return rng.choice(legal)
+"""
+FULL_DISK = """
+import tempfile
+def full(**_):
+    raise OSError(28, "No space left on device")
+tempfile.NamedTemporaryFile = full
 """
 
 
@@ -85,6 +91,17 @@ def test_a_cluster_plays_the_same_games_although_a_worker_is_killed(play, in_tmp
     assert spite.replay(remote, 1).moves == spite.replay(local, 1).moves
     pd.testing.assert_frame_equal(there.ratings, here.ratings)
     assert not list(Path().glob("worker*/**/*.parquet"))
+
+
+def test_a_workers_full_disk_is_reported_as_that_and_its_agents_are_held_to_the_limit(play, in_tmp_path):
+    Path("mine.py").write_text(AGENT)
+    with cluster(in_tmp_path, [""]) as (address, _), Client(address, set_as_default=False) as client:
+        Path("worker0/doomed").touch()
+        result = play(["mine.py", "greedy"], games=2, cluster=address, move_timeout=0.5)
+        assert set(result.forfeits["cause"]) == {"did not answer within 0.5 s"}
+        client.run(exec, FULL_DISK, {})
+        with pytest.raises(SpiteError, match="a worker of the cluster failed: .Errno 28. No space left"):
+            play(["mine.py", "greedy"], cluster=address)
 
 
 def test_a_worker_with_another_version_is_refused(play, in_tmp_path):

@@ -1,3 +1,4 @@
+import os
 import shlex
 import sys
 
@@ -55,18 +56,14 @@ def test_twenty_in_a_row_stop_the_run_and_keep_its_games(play, others, kept):
     assert spite.load_run("run").to_dict()["forfeits"] == 20
 
 
-def test_a_silent_bot_forfeits_at_the_move_timeout(play):
+def test_a_silent_bot_forfeits_at_the_move_timeout(play, monkeypatch):
+    monkeypatch.setattr("spite.agents.bots.command.START_UP_SECONDS", 0.0)
     bot = shlex.join([sys.executable, "-c", "import sys; print('hmm', file=sys.stderr); sys.stdin.read()"])
     result = play([f"cmd:{bot}", "greedy"], games=2, move_timeout=0.3)
     assert result.pairings["losses"][0] == 2
     assert "0.3" in result.forfeits["cause"][0]
 
 
-def test_an_agent_that_kills_its_process_is_an_error_not_a_hang(play):
-    def fatal(view, legal):
-        import os
-
-        os._exit(1)
-
-    with pytest.raises(SpiteError, match="a worker process died"):
-        play([fatal, "greedy"], jobs=2)
+def test_an_agent_that_exits_in_a_worker_process_forfeits(play):
+    result = play([lambda view, legal: os._exit(0), "greedy"], games=2, jobs=2)
+    assert result.forfeits["cause"].tolist() == ["raised SystemExit: os._exit(0)"] * 2

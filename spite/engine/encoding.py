@@ -5,14 +5,18 @@ the observer's hand and the table, then a block for each player in order of play
 Its layout depends on the number of players only, so that a policy carries over between presets.
 """
 
+from numbers import Integral
+from typing import Any
+
 import numpy as np
 
 from spite.engine.legal import card_from, fits, is_legal
-from spite.engine.moves import FROM_PAYOFF, FROM_PILE, PASS, SOURCES, TO_PILE, make_move
+from spite.engine.moves import FROM_PAYOFF, FROM_PILE, MOVES, PASS, SOURCES, TO_PILE, make_move
 from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
 from spite.engine.sampling import count_unseen
 from spite.engine.state import CLOSED, NOBODY, held, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel
+from spite.support.errors import IllegalMove
 
 CARDS_SHOWN = 8  # Of each discard pile, from the top: as many as a word holds.
 
@@ -115,3 +119,25 @@ def reward(winner: int, seat: int, players: int) -> float:
     if winner == NOBODY:
         return 0.0
     return 1.0 if winner == seat else -1.0 / (players - 1)
+
+
+def observation_of(view: Record) -> np.ndarray:
+    observation = np.empty(observation_size(view["rules"]["players"]), np.uint8)
+    face_down = np.zeros(KING + 1, np.int16)
+    count_face_down(view, face_down)
+    write_observation(view, face_down, observation)
+    return observation
+
+
+def mask_of(view: Record) -> np.ndarray:
+    mask = np.empty(MOVES, np.uint8)
+    write_mask(view, np.empty(TARGET_WORDS, np.int64), mask)
+    return mask.view(np.bool_)
+
+
+def action_number(action: Any) -> int:
+    """An action as an int. It may come as a scalar of numpy or of a tensor library."""
+    number = action.item() if getattr(action, "ndim", None) == 0 else action
+    if isinstance(number, bool) or not isinstance(number, Integral) or not 0 <= int(number) < MOVES:
+        raise IllegalMove(f"an action is a whole number from 0 to {MOVES - 1}, not {action!r:.60}")
+    return int(number)

@@ -1,0 +1,100 @@
+"""A worker runs one job at a time, and keeps its arena warm for the next."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from spite.agents.base import Player
+from spite.agents.user.calls import take_back_globals
+from spite.arena.arena import Arena, Stopped
+from spite.arena.setup import Setup
+from spite.arena.watch import Verdicts, Watch
+from spite.workers.limits import Limits
+
+Answer = TypeVar("Answer")
+SECONDS_TO_STOP = 0.5
+
+
+class OpenArena:
+    """The arena that a worker used last. Any thread may stop or close it."""
+
+    def __init__(self, watch: Watch | None = None) -> None:
+        self.watch = watch
+        self._key = ""
+        self._open: tuple[Setup, Arena] | None = None
+        self._stopped = False
+        self._other_player: Player | None = None
+
+    def get(
+        self, key: str, load: Callable[[], Setup], move_timeout: float, *, lazily: bool = False
+    ) -> tuple[Setup, Arena]:
+        """The arena of this key, which is opened for the setup from ``load`` unless it is open already."""
+        opened = self._open if key == self._key else None
+        if opened is None and not self._stopped:
+            self.close()
+            setup = load()
+            arena = Arena(
+                setup.rules,
+                setup.agents,
+                move_timeout=move_timeout,
+                schedule=setup.schedule,
+                positions=setup.positions,
+                watch=self.watch,
+                lazily=lazily,
+            )
+            self._key, self._open = key, (opened := (setup, arena))
+        if opened is None or self._stopped:
+            self.close()
+            raise Stopped("the games were stopped")
+        return opened
+
+    @contextmanager
+    def interrupting(self, player: Player) -> Iterator[None]:
+        """Let ``stop`` reach a player that plays outside the arena."""
+        self._other_player = player
+        try:
+            yield
+        finally:
+            self._other_player = None
+
+    def stop(self) -> None:
+        self._stopped = True
+        if player := self._other_player:
+            player.interrupt()
+        if opened := self._open:
+            opened[1].stop()
+
+    def close(self) -> None:
+        opened, self._open = self._open, None
+        if opened:
+            opened[1].close()
+
+
+# A job is run again, with one more verdict, each time that an agent hangs or crashes in it.
+Job = Callable[[OpenArena, Verdicts], Answer]
+
+
+class Worker:
+    """This kind runs its jobs in the thread that asks, and so cannot end one that is stuck."""
+
+    def __init__(self) -> None:
+        self._arena = OpenArena()
+        self._busy = threading.Lock()
+        self._thread = threading.current_thread()
+
+    def run(self, job: Job[Answer], limits: Limits) -> Answer:
+        with self._busy:
+            self._thread = threading.current_thread()
+            return job(self._arena, {})
+
+    def close(self) -> None:
+        """Abandon any job in hand, and leave nothing running. Any thread may call this."""
+        if self._busy.locked():
+            self._arena.stop()
+        if not self._busy.acquire(timeout=SECONDS_TO_STOP):
+            take_back_globals(self._thread)
+        else:
+            self._busy.release()
+        self._arena.close()
+        self._arena.stop()
