@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from spite.agents.base import Agent, comparable
-from spite.agents.catalogue import BUILT_INS, BuiltIn
+from spite.agents.catalogue import BuiltIn
 from spite.agents.compiled import CompiledAgent
 from spite.agents.levels.level import level_of
 from spite.agents.naming import AgentLike, load_agent
@@ -18,7 +18,7 @@ from spite.table.saved import ADAPTS, SEATS, SavedGame, opponent_key
 LEVELS = ("easy", "medium", "hard")
 FURTHER_LEVELS = ("beginner", "expert", "master")
 ADAPTIVE = "adaptive"
-_ADAPTIVE_DIAL = "skilled"
+_ADAPTIVE_DIAL = "graded"
 # The reference player's win rate under the classic rules against the levels that have no target.
 _REFERENCE_RATES = {"expert": 0.05, "master": 0.03}
 
@@ -89,7 +89,7 @@ def offered(names: Sequence[AgentLike], rules: RulesLike | None, payoff: int | N
     level_rules = (None, None) if names else (rules, payoff)
     levels = [opponent(name, *level_rules) for name in LEVELS]
     further = [
-        *(opponent(name, *level_rules) for name in FURTHER_LEVELS if name in BUILT_INS),
+        *(opponent(name, *level_rules) for name in FURTHER_LEVELS),
         adaptive(*level_rules),
     ]
     identities = {level.agent.name: level.agent._identity() for level in levels}

@@ -51,7 +51,8 @@ def saved_game(row: sqlite3.Row) -> SavedGame:
             raise InputError(f"{name} cannot be {row[name]!r:.40}")
     if row["position"] is None:
         raise InputError(f"the position after {row['moves']} moves is missing")
-    datetime.fromisoformat(row["updated"])
+    if datetime.fromisoformat(row["updated"]).tzinfo is None:
+        raise InputError("the time of its last move is cut short")
     if row["daily"] is not None:
         date.fromisoformat(row["daily"])
     rules = Rules.load(_object(row, "rules"))

@@ -74,7 +74,7 @@ DAMAGE = [
     "UPDATE games SET rules = replace(rules, 'hand', 'hxnd') WHERE id = 1",
     "UPDATE games SET identity = '[]' WHERE id = 1",
     "UPDATE games SET player = CAST(x'41ff' AS TEXT) WHERE id = 1",
-    "UPDATE games SET updated = 'noon' WHERE id = 1",
+    "UPDATE games SET updated = substr(updated, 1, 10) WHERE id = 1",
     "UPDATE games SET hints = 'two' WHERE id = 1",
     "DELETE FROM steps WHERE game = 1",
     "UPDATE games SET result = NULL, moves = 0 WHERE id = 1;"
