@@ -12,7 +12,8 @@ from spite.support.values import real_number
 # NAME, NAME=LOW:HIGH, or (NAME, LOW, HIGH).
 DialLike = str | tuple[str, float, float]
 
-_DIGITS = 4  # A continuous dial has at least 10,000 values, far more than games can tell apart.
+# The digits of a continuous dial's range that are usual, and the most, for where it is very steep.
+_DIGITS, _MOST_DIGITS = 4, 8
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,13 @@ class DialRange:
     high: float
     whole: bool = False
 
-    def nearest(self, number: float) -> float:
-        """The value of the dial that is nearest to a number."""
+    def nearest(self, number: float, within: float = math.inf) -> float:
+        """The nearest value of the dial, with digits enough to divide a stretch as narrow as ``within``."""
         if self.whole:
             return round(min(max(number, self.low), self.high))
-        digits = _DIGITS - math.floor(math.log10(self.high - self.low))
+        span = self.high - self.low
+        step = min(span / 10**_DIGITS, max(within / 100, span / 10**_MOST_DIGITS))
+        digits = -math.floor(math.log10(step) + 1e-9)
         return float(min(max(round(float(number), digits), self.low), self.high))
 
     def value_at(self, place: float) -> float:

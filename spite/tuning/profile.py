@@ -10,12 +10,12 @@ from functools import cached_property
 from itertools import combinations, pairwise
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit, logit, ndtri
 
 from spite.stats.rates import Rate
 
 CLEAR = 3.0  # Standard errors from the target at which a value is taken to lie on that side of it.
-_CLEAR_CHANGE = 4.0  # The same between two values. It is higher, since there are many pairs to choose from.
+_FALSE_ALARMS = 0.002  # The most that noise should look like a reversal, on a flat dial.
 _BEND = 0.25  # A straight line is trusted to this share of a point's distance from the target.
 
 
@@ -102,4 +102,6 @@ class Profile:
             return min(abs(first), abs(second)) if first * second < 0 else 0
 
         clearest = max(combinations(self.rates, 3), key=clarity, default=None)
-        return list(clearest) if clearest and clarity(clearest) > _CLEAR_CHANGE else []
+        if clearest is None or clarity(clearest) < -ndtri(_FALSE_ALARMS / math.comb(len(self.rates), 2)):
+            return []
+        return list(clearest)

@@ -14,10 +14,11 @@ from spite.tuning.profile import CLEAR, standard_error
 
 ROUGH_TOLERANCE = 0.04  # That of the approach.
 
-_MAX_TRIALS = 60
+_MAX_TRIALS = 80
 _MOST_UNITS = 16  # In one trial. They confirm a value that misses by up to three quarters of the tolerance.
-_RANGE_UNITS = 4  # The most that are spent on whether the target is in range.
-_RANGE_MARGIN = 0.5  # Tolerances by which a target may lie beyond the range.
+# The most that is spent on whether the target is in range: so many units or, if that is more, games.
+_RANGE_UNITS, _RANGE_GAMES = 2, 2000
+_RANGE_MARGIN = 0.25  # Tolerances by which a target may lie beyond the range.
 _QUOTED_GAMES = 400  # Behind each figure of a refusal, unless the tolerance is too wide to need so many.
 
 _SKILL_SURVEY = 100  # The most games at each tenth of a skill dial, whose shape is known.
@@ -52,7 +53,7 @@ class SequentialTrials(Calibration):
         sides = {profile.side(point.value) for point in self.points[-2:] if point.stage != "survey"}
         # Two clear misses on one side mean that the dial is far from straight here, so halve the bracket.
         is_stuck = sides in ({1}, {-1}) and self.points[-2].stage != "survey"
-        return self.dial.nearest((low + high) / 2 if is_stuck else profile.line.crossing)
+        return self.dial.nearest((low + high) / 2 if is_stuck else profile.line.crossing, high - low)
 
     @property
     def attempts(self) -> int:
@@ -82,17 +83,18 @@ class SequentialTrials(Calibration):
 
     def _reaches(self, side: int) -> bool:
         """Whether some value gives the target or more (1), or the target or less (-1)."""
+        unit = games_for(self.target, self.tolerance)
+        most = max(_RANGE_UNITS * unit, min(_MOST_UNITS * unit, _RANGE_GAMES))
         while True:
             value = self.extremes()[side > 0]
             rate = self.rate_at(value)
             spare = side * (rate.mean - self.target) + _RANGE_MARGIN * self.tolerance
-            most = _RANGE_UNITS * games_for(self.target, self.tolerance)
             if abs(spare) > CLEAR * standard_error(rate) or rate.games >= most:
                 return spare > 0
             self.play("range", [value], rate.games)
 
     def _measure_for_quoting(self, values: tuple[float, float]) -> None:
-        games = min(_QUOTED_GAMES, _RANGE_UNITS * games_for(0.5, self.tolerance))
+        games = min(_QUOTED_GAMES, games_for(0.5, self.tolerance / 2))
         self.play("range", [value for value in values if self.rate_at(value).games < games], games)
 
     def _search(self, tolerance: float) -> bool:
@@ -109,7 +111,7 @@ class SequentialTrials(Calibration):
         """The guess or, if that has failed, a neighbour. None if the dial jumps over the target."""
         profile = self.profile
         low, high = profile.bracket or self.extremes()
-        middle = [self.dial.nearest((low + high) / 2)] if profile.bracket else []
+        middle = [self.dial.nearest((low + high) / 2, high - low)] if profile.bracket else []
         values = [self.guess, *middle, *profile.nearest(), low, high]
         return next((value for value in values if not self._is_ruled_out(value, tolerance)), None)
 
@@ -133,9 +135,10 @@ class SequentialTrials(Calibration):
 
     def _is_outdone(self, tolerance: float) -> bool:
         """Whether another value promises so much more than the last point's that a fresh start will pay."""
-        last, line = self.points[-1], self.profile.line
-        if line is None or self._next_value(tolerance) in (None, last.value):
+        last, profile = self.points[-1], self.profile
+        if not (profile.bracket and profile.line) or self._next_value(tolerance) in (None, last.value):
             return False
-        promised = abs(line.win_rate_at(self.dial.nearest(line.crossing)) - self.target)
+        (low, high), line = profile.bracket, profile.line
+        promised = abs(line.win_rate_at(self.dial.nearest(line.crossing, high - low)) - self.target)
         gain = abs(last.rate.mean - self.target) - promised
         return gain > max(_GAIN_TOLERANCES * tolerance, _GAIN_ERRORS * standard_error(last.rate))

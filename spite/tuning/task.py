@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from spite.agents.base import Agent
-from spite.agents.levels.dials import SKILLED
+from spite.agents.levels.dials import GRADED, SKILLED
 from spite.agents.naming import AgentLike, load_agent
 from spite.support.errors import InputError
 from spite.tuning.goals import Goal
 from spite.tuning.method import FIRST, Method
 from spite.tuning.observed import Observed
-from spite.tuning.tuned_agent import WIDEST, TunedAgent
+from spite.tuning.tuned_agent import TunedAgent
 
 DEFAULT_REFERENCE = "casual"
 DEFAULT_TOLERANCE = 0.005
@@ -59,5 +59,5 @@ def references_for(given: AgentLike | None, observed: Observed, method: Method) 
     if not observed.opponents:
         return [load_agent(DEFAULT_REFERENCE)]
     # A spread of players needs room on both sides of the typical one.
-    dials_to_try = [SKILLED] if method is FIRST else [WIDEST] if observed.games else [SKILLED, WIDEST]
+    dials_to_try = [SKILLED] if method is FIRST else [GRADED] if observed.games else [SKILLED, GRADED]
     return [load_agent(dial.agent) for dial in dials_to_try]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent
-from spite.agents.levels.dials import SKILLED
+from spite.agents.levels.dials import GRADED, SKILLED
 from spite.agents.naming import AgentLike
 from spite.agents.plans import Judge
 from spite.arena.setup import make_setup
@@ -30,7 +30,7 @@ from spite.tuning.pacing import LevelSearch
 from spite.tuning.problems import out_of_reach, stop, unconfirmed
 from spite.tuning.reference import Reference, reference_of, what_players_meet
 from spite.tuning.task import DEFAULT_TOLERANCE, TOLERANCES, Task, references_for
-from spite.tuning.tuned_agent import WIDEST, OnSkill, TunedAgent, tuned_agent
+from spite.tuning.tuned_agent import OnSkill, TunedAgent, tuned_agent
 from spite.tuning.tuning import Tuning
 from spite.workers.workers import Workers
 
@@ -78,7 +78,7 @@ def tune(
     tolerance = share_of("tolerance", usual_tolerance if tolerance is None else tolerance)
     task = Task(
         goals=goals,
-        tuned=[tuned, OnSkill.of(WIDEST, is_substitute=True)] if may_substitute else [tuned],
+        tuned=[tuned, OnSkill.of(GRADED, is_substitute=True)] if may_substitute else [tuned],
         references=references_for(reference, seen, method),
         observed=seen,
         tolerance=real_number("tolerance", tolerance, *TOLERANCES),
@@ -173,7 +173,7 @@ def _surveyed(task: Task, matches: StoredMatches, reference: Agent) -> tuple[Tun
             matches.journal.add(Entry.COURSE, search.course(), search.goal.name)
     if problems:
         if isinstance(tuned, OnSkill) and tuned.dial is SKILLED:
-            problems[-1] += f". --agent {WIDEST.agent} has a wider range"
+            problems[-1] += f". --agent {GRADED.agent} has a wider range"
         stop(matches.journal, problems)
     return tuned, searches
 

@@ -7,7 +7,7 @@ from typing import Any
 from spite.agents.agent_file import write_agent_file
 from spite.agents.base import Agent
 from spite.agents.catalogue import BuiltIn
-from spite.agents.levels.dials import COMPACT, DIALS, SKILLED, Dial
+from spite.agents.levels.dials import DIALS, SKILLED, Dial
 from spite.agents.levels.exported import ALGORITHM, numbers_of
 from spite.agents.naming import AgentLike, load_agent
 from spite.network.weights import Weights
@@ -19,7 +19,6 @@ from spite.tuning.goals import Goal
 
 WEIGHTS_FILE = "levels.weights"
 AGENT_FILE = "agent.toml"
-WIDEST = DIALS.get("graded", COMPACT)  # It reaches players who are beyond either end of `skilled`.
 
 
 @dataclass(frozen=True)
@@ -44,10 +43,7 @@ class OnSkill:
     @property
     def judge(self) -> Agent:
         """The player without handicaps that judges the levels' moves."""
-        is_own = self.dial is SKILLED
-        return (
-            self._with_network(SKILLED.network.player) if is_own and SKILLED.network else BuiltIn("learned")
-        )
+        return self._with_network("learned") if self.dial is SKILLED else BuiltIn("learned")
 
     def params(self, goal: Goal, value: float, pace: int) -> dict[str, Value]:
         return {"skill": value, "sharp": goal.sharp, "pace": pace}
