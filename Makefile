@@ -12,7 +12,7 @@ demo: $(VENV)/has-core
 test: $(VENV)/has-test
 	$(BIN)/python -m pytest -n auto -m "not slow"
 
-test-slow: $(VENV)/has-dev
+test-slow: $(VENV)/has-dev .ci/js/node_modules
 	$(BIN)/python -m pytest -n auto -m slow
 
 # Kernels do not check their indexes, so those tests run once more on a build that does.
@@ -32,8 +32,7 @@ lint: $(VENV)/has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-lint-js:
-	npm --prefix .ci/js install --silent
+lint-js: .ci/js/node_modules
 	npm --prefix .ci/js run lint
 
 notebooks: $(VENV)/has-notebooks
@@ -47,6 +46,10 @@ benchmark: $(VENV)/has-core
 
 release: $(VENV)/has-test
 	$(BIN)/python tests/released/record.py $(NAME)
+
+.ci/js/node_modules: .ci/js/package.json
+	npm --prefix .ci/js install --silent
+	@touch $@
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

@@ -16,7 +16,7 @@ export default [
   },
   // The player must run anywhere, so it gets no globals of a page or of Node.
   {
-    files: ["spite/export/player/*.js"],
+    files: ["spite/export/player/**/*.js"],
     languageOptions: { ecmaVersion: 2022, globals: { URL: "readonly" } },
   },
   { files: ["spite/table/static/**/*.js"], languageOptions: { globals: globals.browser } },

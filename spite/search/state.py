@@ -33,7 +33,6 @@ SEARCH = np.dtype(
         ("prepare", "i8"),  # The address of what the evaluation does once for each view, or 0.
         ("evaluate", "i8"),
         ("discards", *DISCARDS),
-        ("discard_costs", "i4", (14, 14)),
         ("outlook", OUTLOOK),
         ("horizon", "i8"),  # The plays that this decision sees ahead.
         ("alert", "i8"),  # Whether this decision makes the exact checks.

@@ -1,6 +1,7 @@
 """The learned evaluation: the lead, plus what one hidden layer expects to be added to it by the end."""
 
 import hashlib
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from spite.network.lanes import add, store, weigh_squares, zeros_of
 from spite.network.learned.inputs import (
     INPUTS,
     LAYOUT,
+    NAMES,
     OF_CARDS,
     OF_CENTRE,
     ROWS,
@@ -87,9 +89,13 @@ def list_rows(view: Record, outlook: Record, rows: Record) -> None:
     add_plan_inputs(add_view_inputs(rows, view, inputs), view, outlook, inputs)
 
 
+# Files identify the inputs by their shapes, which two may share. In any other order, names count too.
+_RELEASED_ORDER = 814336612
+_ID = LAYOUT if zlib.crc32(" ".join(NAMES).encode()) == _RELEASED_ORDER else (LAYOUT, NAMES)
+
 LEARNED = Architecture(
     player="learned",
-    shape={"rows": ROWS, "units": UNITS, "inputs": hashlib.sha256(repr(LAYOUT).encode()).hexdigest()[:16]},
+    shape={"rows": ROWS, "units": UNITS, "inputs": hashlib.sha256(repr(_ID).encode()).hexdigest()[:16]},
     layers=WEIGHTS,
     limits={"output": OUTPUT_MAX},
     evaluation=network_evaluation,
