@@ -10,6 +10,7 @@ from arenas import SHORT, play, python_command
 
 from spite import Game, InputError, load_agent, run_tournament, toolkit
 from spite.agents.current import current_agent
+from spite.runs.manifest import differences
 
 PREAMBLE = """
 import collections, functools, threading, types
@@ -94,14 +95,13 @@ def f(view, legal): return legal[INDEX]
 def test_a_declared_data_file_is_part_of_the_identity(write, declared):
     write("mine/model/weights", "0")
     agent = load_agent(write("mine/a.py", f"{TRAINED}f.data_files = {declared}"))
-    run(agent, 2)
     write("mine/model/weights", "-1")
-    with pytest.raises(InputError, match=r"holds a different run: .*contents\.model"):
-        run("mine/a.py", 4)
+    [change] = differences(agent._identity(), load_agent("mine/a.py")._identity(), "a")
+    assert change.startswith("a.contents.model")
     with pytest.raises(InputError, match="has changed since the agent was loaded"):
         play(agent)
     write("mine/model/weights", "0")
-    assert run("mine/a.py", 4).played == 4
+    assert load_agent("mine/a.py")._identity() == agent._identity()
 
 
 @pytest.mark.parametrize(
@@ -113,6 +113,7 @@ def test_a_bad_declaration_is_refused(write, declared, cause):
         load_agent(write("a.py", f"def f(view, legal): ...\nf.data_files = {declared}"))
 
 
+@pytest.mark.slow
 def test_a_manifest_without_contents_goes_on_and_then_has_them(write):
     write("brain/__init__.py", "INDEX = 0")
     agent = write("a.py", "import brain\ndef f(view, legal): return legal[brain.INDEX]")
@@ -130,7 +131,7 @@ for line in sys.stdin:
 """
 
 
-@pytest.fixture(params=["python", "bot"])
+@pytest.fixture(params=[pytest.param("python", marks=pytest.mark.slow), "bot"])
 def agent_of(request, write):
     if request.param == "bot":
         return lambda text: python_command("-S", write("a.py", text + AS_A_BOT))

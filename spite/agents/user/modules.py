@@ -43,19 +43,11 @@ class ModuleFile(NamedTuple):
 class Places:
     """Where the modules of the agent in ``file`` are looked for."""
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, package: str = "") -> None:
         self.folder = file.parent
         self.added: list[str] = []  # What its code has put on sys.path.
-        packages: list[Path] = []
-        for folder in file.parents:
-            if not (folder.name.isidentifier() and (folder / PACKAGE_FILE).is_file()):
-                break
-            packages.insert(0, folder)
-        if packages and packages[0].name not in NEVER_THE_USERS:
-            self.package = ".".join(folder.name for folder in packages)
-            self._root = packages[0]
-        else:
-            self.package, self._root = _FOLDER_AS_PACKAGE, self.folder
+        self.package = package or _package_of(file)
+        self._root = file.parents[self.package.count(".")]
 
     def find(self, name: str) -> Path | None:
         """The file of a top-level module, if it is the agent's own."""
@@ -68,6 +60,15 @@ class Places:
             # As in Python, a bare folder hides neither a real module nor a library.
             return None if other.exists() or is_in_library(other) else file
         return file
+
+
+def _package_of(file: Path) -> str:
+    names: list[str] = []
+    for folder in file.parents:
+        if not (folder.name.isidentifier() and (folder / PACKAGE_FILE).is_file()):
+            break
+        names.insert(0, folder.name)
+    return ".".join(names) if names and names[0] not in NEVER_THE_USERS else _FOLDER_AS_PACKAGE
 
 
 class Modules:

@@ -29,6 +29,7 @@ class Source:
     text: str
     neighbours: tuple[tuple[str, str], ...]  # (module name, text) of the single files beside it.
     reading: str = ""  # Tells readings of one text apart, since the files that it opens may have changed.
+    package: str = field(default="", compare=False)  # The one that it is in, which a worker cannot look up.
     modules: tuple[ModuleFile, ...] = field(default=(), compare=False)  # The rest of its own.
     # (module name, hash) of those, and of the user's modules from elsewhere on the path.
     hashes: tuple[tuple[str, str], ...] = field(default=(), compare=False)
@@ -72,7 +73,8 @@ class Source:
         ]
         neighbours = dict(self.neighbours)
         modules = tuple(file for name, file in own.items() if name not in neighbours)
-        return replace(self, modules=modules, hashes=tuple(sorted(hashes_of([*modules, *shared]).items())))
+        hashes = tuple(sorted(hashes_of([*modules, *shared]).items()))
+        return replace(self, package=places.package, modules=modules, hashes=hashes)
 
 
 def hashes_of(files: Iterable[ModuleFile]) -> dict[str, str]:
@@ -130,7 +132,8 @@ def _for_entrant(source: Source, entrant: Hashable) -> Modules:
 
 
 def _run(source: Source) -> Modules:
-    places, main = Places(Path(source.path)), ModuleType(f"spite_agent_{source.digest[:16]}")
+    places = Places(Path(source.path), source.package)
+    main = ModuleType(f"spite_agent_{source.digest[:16]}")
     modules = Modules(places, source._own_files(places, source.modules).values(), main)
     try:
         with redirect_stdout(sys.stderr), exits_raised():
