@@ -44,7 +44,8 @@ def write_script(document: Json, path: Path) -> list[Path]:
         f"return Object.freeze({_EXPORTS});\n}})();\n"
         f'if (typeof module === "object") module.exports = globalThis.{SCRIPT_GLOBAL};\n'
     )
-    declarations = f"export as namespace {SCRIPT_GLOBAL};\n\n{_declarations(document)}"
+    exports = "{ levels: Levels; nextSkill: NextSkill; plan: Plan }"
+    declarations = f"{_declarations(document)}\ndeclare global {{\n  const {SCRIPT_GLOBAL}: {exports};\n}}\n"
     return _write({path: text, path.with_suffix(".d.ts"): declarations})
 
 

@@ -4,7 +4,7 @@ import copy
 import gzip
 import json
 import re
-from itertools import accumulate
+from itertools import accumulate, product
 from math import prod
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from javascript.exports import Export, run_node
 
 import spite
 from spite import Game, InputError, Rules
+from spite.agents.levels.dials import COMPACT
 from spite.export.module import write_module
 from spite.network.learned.inputs import LAYOUT
 
@@ -155,3 +156,16 @@ def test_the_specification_has_the_layout_of_the_network():
     assert rows == [
         (str(first), ", ".join(map(str, shape))) for first, shape in zip(firsts, LAYOUT, strict=False)
     ]
+
+
+def test_the_specification_covers_compact():
+    manual = (Path(__file__).parents[2] / "docs" / "porting.md").read_text(encoding="utf-8")
+    names = [name for name in (*COMPACT.evaluation, *COMPACT.points) if not name.endswith(("skill", "decay"))]
+    assert [
+        name for name in names if f"`{name}`" not in manual.partition("## Levels with a network")[0]
+    ] == []
+    for name, lacking in product(("reach", "block"), range(13)):
+        weight, decay = COMPACT.evaluation[name], COMPACT.evaluation[f"{name}_decay"]
+        assert (
+            int(weight * float(decay) ** lacking / 100.0**lacking) == weight * decay**lacking // 100**lacking
+        )

@@ -116,7 +116,7 @@ def test_a_level_is_an_agent_like_any_other(exported, in_tmp_path):
 @pytest.mark.parametrize(
     ("field", "value", "message"),
     [
-        ("format", 2, "format 2 is newer"),
+        ("format", 3, "format 3 is newer"),
         ("algorithm", 2, "algorithm is 2"),
         ("levels", [], "levels must be an object"),
         ("levels.hard.agent", "cmd:./bot", "levels.hard.agent cannot be"),
@@ -157,6 +157,9 @@ def test_a_wrong_name_or_file_is_explained(exported, tuned, in_tmp_path):
             spite.load_agent(name)
     with pytest.raises(InputError, match=r"must end in \.json"):
         spite.export_levels(tuned, "levels.txt")
+    Path("levels.js").write_text("// The game's own.")
+    with pytest.raises(InputError, match="was not written by `spite export`"):
+        spite.export_levels(tuned, "levels.js")
     with pytest.raises(InputError, match="manifest of a run"):
         spite.export_levels(tuned, tuned.folder / "manifest.json")
     spite.run_tournament(["greedy", "random"], games=2, out="games", jobs=1, progress=False)
@@ -169,7 +172,7 @@ def test_the_schema_allows_every_preset():
     jsonschema.validate(document, schema_of(SKILLED))
 
 
-@pytest.mark.parametrize("name", ["levels.json", "levels.mjs"])
+@pytest.mark.parametrize("name", ["levels.json", "levels.mjs", "levels.js"])
 def test_the_folder_of_an_export_is_made_if_it_can_be(tuned, tmp_path, name):
     written = spite.export_levels(tuned, tmp_path / "web" / "js" / name)
     assert all(path.is_file() for path in written)

@@ -102,7 +102,7 @@ export type Plan = (level: LevelName | number, view: View, seed?: number, rules?
  * @param skill The one that they have just played. Start at 0.5.
  * @param result The player's.
  * @param options `target` is 0.5 by default. `games` is how many they had finished before this one:
- * the first few move the skill furthest. Without it, every game moves the skill by the same small step.
+ * the first few move the skill furthest. Without it, the steps stay as large as in the 16th game.
  */
 export type NextSkill = (
   skill: number,

@@ -1,0 +1,135 @@
+"""The dials `compact` and `graded`, the level `beginner`, and the rule that adapts a skill."""
+
+import hashlib
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import spite
+from spite import Game, Rules
+from spite.agents.levels.adaptive import FIRST_SKILL, next_skill
+from spite.agents.levels.level import level_of
+from spite.agents.levels.manners import count_manners
+from spite.engine.moves import NOTATION
+from spite.engine.state import one
+from spite.runs.matches import Match, play_matches
+from spite.search.tidiness import is_absurd
+from spite.workers.workers import Workers
+
+TENTHS = np.linspace(0, 1, 11)
+
+
+def played(agent, opponent, games, payoff=20, *, record=False):
+    match = Match(
+        *map(spite.load_agent, (agent, opponent)), Rules(payoff=payoff), range(games // 2), 7, record
+    )
+    with Workers(jobs=1) as workers:
+        return next(play_matches(workers, [match]))
+
+
+def manners(agent, games=6):
+    result, counts = played(agent, "casual", games, record=True), Counter()
+    for row in result.batch.rows:
+        game = Game(result.setup.rules, seed=7, deal=int(row["deal"]))
+        counts.update(
+            count_manners(game, result.batch.moves[int(row["game"])], [list(row["agents"]).index(0)])
+        )
+    return counts
+
+
+def signature(agents):
+    games = [played(agent, "greedy", 10, record=True).batch.moves for agent in agents]
+    return hashlib.sha256(b"".join(each[game] for each in games for game in range(10))).hexdigest()[:16]
+
+
+@pytest.mark.parametrize(("dial", "expected"), [("compact", "209e084da9a418eb"), ("graded", "da440e63ee22223b")])
+def test_a_dial_plays_the_same_games_for_ever(dial, expected):
+    settings = [f"skill={skill}" for skill in (0, 0.15, 0.3, 0.7, 0.9, 1)] + ["sharp=true,pace=200"]
+    assert signature(f"{dial}:{each}" for each in settings) == expected
+
+
+def test_the_beginner_plays_the_same_games_for_ever():
+    assert signature(["beginner"]) == "410c2f090808da2b"
+
+
+@pytest.mark.parametrize("agent", ["beginner", "compact:skill=0", "graded:skill=0"])
+def test_a_beginner_loses_to_greedy_but_plays_pay_off_cards_and_ends_games(agent):
+    result = played(agent, "greedy", 1000 if "graded" in agent else 4000, payoff=13)
+    rows = result.batch.rows
+    assert result.rate.interval[0] < 0.03 and 0 < result.rate.mean < 0.035
+    assert rows["left"][:, :2][rows["agents"][:, :2] == 0].mean() < 10
+    assert result.summary.pairings[0]["by_stock"] < 0.02 * len(rows) and rows["turns"].mean() < 55
+
+
+def test_the_beginner_is_a_level():
+    level = level_of(spite.load_agent("beginner"))
+    assert 1 - played("beginner", "casual", 2000, level.rules.payoff).rate.mean == pytest.approx(
+        level.target, abs=0.008
+    )
+
+
+@pytest.mark.parametrize(
+    ("card", "covered", "hand", "tops", "expected"),
+    [
+        (13, 0, [13, 4], [0], True),
+        (13, 5, [13], [5, 0], False),
+        (4, 13, [4], [13, 2], True),
+        (4, 13, [4], [13], False),
+        (9, 3, [9], [3, 0], True),
+        (9, 3, [9], [3, 9], True),
+        (9, 3, [9], [3, 12], True),
+        (9, 3, [9], [3, 8, 13], False),
+        (3, 9, [3], [9, 3, 0], False),
+    ],
+)
+def test_what_counts_as_absurd(card, covered, hand, tops, expected):
+    assert is_absurd(card, covered, sum(map(one, hand)), sum(map(one, tops))) == expected
+
+
+def test_turns_without_a_play_are_counted():
+    game, moves, by_turn = Game(seed=1), [], [[]]
+    while len(by_turn) <= 20:
+        move = min(game.legal_moves(), key=lambda move: "-C" not in move)
+        moves.append(NOTATION.index(move))
+        by_turn[-1].append(move)
+        game.play(move)
+        by_turn += [[]] * ("-D" in move)
+    counts = count_manners(Game(seed=1), moves, [Game(seed=1).to_move])
+    idle = sum(len(turn) == 1 for turn in by_turn[0:20:2])
+    assert (counts["turns"], counts["discards"], counts["idle_turns"]) == (10, 10, idle) and 0 < idle < 10
+
+
+def test_only_the_first_dial_makes_absurd_discards():
+    assert manners("medium")["absurd_discards"] > 10
+    for dial in ("compact", "graded"):
+        for skill in (0, 0.2, 0.5, 0.99):
+            counts = manners(f"{dial}:skill={skill}")
+            assert counts["absurd_discards"] == 0 < counts["discards"]
+
+
+@pytest.mark.slow
+def test_compact_reaches_the_hardest_default_target():
+    assert played("compact:skill=1", "casual", 12_000, payoff=26).rate.mean > 0.8
+
+
+@pytest.mark.slow
+def test_graded_reaches_expert():
+    assert played("graded:skill=1", "expert", 1000).rate.interval[1] > 0.5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("player", ["greedy", "lookahead"])
+def test_an_adapted_skill_brings_a_player_to_the_target(player):
+    rates = [played(player, f"compact:skill={skill:.1f}", 1000).rate.mean for skill in TENTHS]
+    assert all(np.diff(rates) < 0.02), "the dial must rise all the way"
+    chance = np.random.default_rng(0)
+    for target in (0.5, 0.75):
+        skills, met = [FIRST_SKILL] * 1000, []
+        for games in range(60):
+            met.append(np.interp(skills, TENTHS, rates))
+            wins = (chance.random(len(skills)) < met[-1]).tolist()
+            skills = [
+                next_skill(*each, target=target, games=games) for each in zip(skills, wins, strict=True)
+            ]
+        assert np.mean(met[10:]) == pytest.approx(target, abs=0.05)
