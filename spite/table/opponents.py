@@ -88,10 +88,7 @@ def offered(names: Sequence[AgentLike], rules: RulesLike | None, payoff: int | N
     """The named agents, then the levels. The rules are for those named, or with none, for the levels."""
     level_rules = (None, None) if names else (rules, payoff)
     levels = [opponent(name, *level_rules) for name in LEVELS]
-    further = [
-        *(opponent(name, *level_rules) for name in FURTHER_LEVELS),
-        adaptive(*level_rules),
-    ]
+    further = [*(opponent(name, *level_rules) for name in FURTHER_LEVELS), adaptive(*level_rules)]
     identities = {level.agent.name: level.agent._identity() for level in levels}
     named = []
     for name in names:

@@ -30,9 +30,10 @@ export function drawArrows(board, lines) {
       const earlier = moves.slice(0, number).filter(([from]) => from.x === x && from.y === y).length;
       return label(x + (side * LABEL_STEP_PX) / 2, y + earlier * LABEL_STEP_PX, number + 1);
     });
-    return svg("g", { class: kind }, arrows, moves.length > 1 && labels);
+    return [arrows, moves.length > 1 && labels].map((parts) => svg("g", { class: kind }, parts));
   });
-  board.element.append(svg("svg", { class: "arrows", "aria-hidden": "true" }, groups));
+  const layers = [groups.map(([arrows]) => arrows), groups.map(([, labels]) => labels)];
+  board.element.append(svg("svg", { class: "arrows", "aria-hidden": "true" }, layers));
 }
 
 function arrow(from, to, bend) {

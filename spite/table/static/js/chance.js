@@ -1,4 +1,4 @@
-/** @file A seat's winning chance over a game. Mistakes are steps straight down or up, and luck is the slopes. */
+/** @file A seat's winning chance over a game. Mistakes are upright steps, and luck is the slopes. */
 
 import { svg } from "./dom.js";
 
@@ -36,7 +36,7 @@ export class ChanceGraph {
 
   /**
    * @param {import("./types.js").Swing[]} course
-   * @param {{at: number, grade: string|false}[]} stops For each swing: where to go, and its grade if it is bad.
+   * @param {{at: number, grade: string|false}[]} stops For each swing: where to go, and any bad grade.
    */
   show(course, stops) {
     this.#stops = stops.map((stop) => stop.at);

@@ -91,7 +91,7 @@ export function confirm(question, consequence, label, action) {
 
 /** A part of a page that is drawn from data, and only when the data changes. */
 export class Slot {
-  /** Set from a press until its click. Redrawing then would replace or shift the target, and lose the click. */
+  /** Set from a press until its click, which a redrawn or shifted target would lose. */
   static #release = null;
   #draw;
   #data;
@@ -126,7 +126,8 @@ export class Slot {
 /** Call `listener` for each key that is meant for the page, not for the browser, a field or a dialog. */
 export function onShortcut(listener, signal) {
   const filter = (event) => {
-    const isTaken = event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=range]), select");
+    const isField = event.target.matches("input:not([type=range]), select");
+    const isTaken = event.ctrlKey || event.metaKey || event.altKey || isField;
     if (!isTaken && !document.querySelector("dialog")) listener(event);
   };
   document.addEventListener("keydown", filter, { signal });

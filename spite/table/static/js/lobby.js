@@ -1,4 +1,4 @@
-/** @file The menu: who is playing, their unfinished games, the opponents, the daily deal and the standings. */
+/** @file The menu: who is playing, their unfinished games, the opponents and the standings. */
 
 import { request } from "./api.js";
 import { face } from "./cards.js";
@@ -9,7 +9,7 @@ import { gamesSection, leaderboardSection, recordSection, runSection } from "./s
 import { ADAPTIVE, agentTitle, byStrength, count, sentence, waiting } from "./words.js";
 
 const TYPING_MS = 200;
-const REFRESH_MS = 5000; // This is how the page learns of midnight, of other tabs and of the end of compiling.
+const REFRESH_MS = 5000; // So the page learns of midnight, of other tabs and of the end of compiling.
 const EMBLEMS = new Map([
   ["beginner", [1, 1, 2]],
   ["easy", [2, 3, 4]],
@@ -131,7 +131,9 @@ function unfinishedGames({ player, games }) {
 function notices({ isWarmingUp, damaged }) {
   return [
     isWarmingUp && html("p.note.slow", { role: "status" }, waiting("The table", "preparing")),
-    ...damaged.map((text) => html("p.warning", {}, `${sentence(text)} It is left out, and stays in the file.`)),
+    ...damaged.map((text) =>
+      html("p.warning", {}, `${sentence(text)} It is left out, and stays in the file.`),
+    ),
   ];
 }
 

@@ -1,4 +1,4 @@
-/** @file A player's page: the cards lost in each game, the costliest habit, and the level for an even game. */
+/** @file A player's page: the cards lost in each game, the costliest habit, and whom to play. */
 
 import { request } from "./api.js";
 import { dealer } from "./deal.js";
@@ -26,7 +26,7 @@ export async function progressScreen(main, signal, name) {
 
   async function fillIn() {
     const onWait = (state) => state !== "thinking" && (status.textContent = waiting("The judge", state));
-    for (let page; page?.waiting !== 0; ) {
+    for (let page; page?.waiting !== 0;) {
       page = await request(`progress?${new URLSearchParams({ player })}`, { signal, onWait });
       even.show(page.suggestion);
       losses.show(page);
@@ -52,8 +52,9 @@ function lossesSection({ games, habit }) {
   if (!games.length) return [heading, html("p.empty", {}, "No game has been played to its end yet.")];
   const latest = games.slice(-AVERAGED);
   const note =
-    "Each dot is a game: the pay-off cards that your mistakes cost, so lower is better. It opens the review, " +
-    `and is hollow if you took hints. The line is the mean of ${AVERAGED} games. Taller piles make longer games.`;
+    "Each dot is a game, and opens its review. It shows the pay-off cards that your mistakes cost, " +
+    `and is hollow if you took hints. The line is the mean of ${AVERAGED} games. ` +
+    "Taller piles make longer games, with more to lose.";
   return [
     heading,
     html(

@@ -58,7 +58,9 @@ export class Report {
     this.#slider.value = at;
     this.#counter.textContent = `${at} / ${this.#slider.max}`;
     this.#graph.moveTo(at);
-    this.#list.querySelectorAll("button").forEach((each) => (each.ariaCurrent = String(each.value === `${at}`)));
+    this.#list
+      .querySelectorAll("button")
+      .forEach((each) => (each.ariaCurrent = String(each.value === `${at}`)));
   }
 
   /**

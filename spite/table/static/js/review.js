@@ -81,13 +81,19 @@ class Review {
 
   #button(text, label, key, act) {
     const onclick = () => button.ariaDisabled === "true" || act();
-    const button = html("button", { "aria-label": label, "aria-keyshortcuts": key, title: label, onclick }, text);
+    const button = html(
+      "button",
+      { "aria-label": label, "aria-keyshortcuts": key, title: label, onclick },
+      text,
+    );
     return button;
   }
 
   #key(event) {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const button = Object.values(this.#buttons).find((each) => each.getAttribute("aria-keyshortcuts") === key);
+    const button = Object.values(this.#buttons).find(
+      (each) => each.getAttribute("aria-keyshortcuts") === key,
+    );
     const jumps = { Home: 0, End: this.#last, Escape: this.#at };
     if (button) button.click();
     else if (key in jumps) this.#go(jumps[key]);
@@ -110,7 +116,7 @@ class Review {
       if (!this.#aside) this.#describe();
     };
     try {
-      for (let grades; !grades?.done; ) {
+      for (let grades; !grades?.done;) {
         const query = `seat=${this.#seat}&start=${this.#turns.length}`;
         const onWait = (state) => show(waiting("The judge", state));
         grades = await request(`${this.#path}/grades?${query}`, { signal: this.#signal, onWait });
@@ -171,8 +177,10 @@ class Review {
     const [turn, decision] = [this.#turn, this.#decision];
     const next = this.#game.scenes[this.#at + 1].played;
     const line = (kind, text, tone) => html(`p.message.${kind}`, { "data-tone": tone }, text);
-    const heading = (...verdict) => html("p.verdict", {}, html("bdi", {}, this.#names[next.seat]), ...verdict);
-    if (!turn) return [heading(), line("played", `Played: ${planText([next])}.`), line("note", this.#unjudged)];
+    const heading = (...verdict) =>
+      html("p.verdict", {}, html("bdi", {}, this.#names[next.seat]), ...verdict);
+    if (!turn)
+      return [heading(), line("played", `Played: ${planText([next])}.`), line("note", this.#unjudged)];
     const grade = html(`span.grade.${turn.grade}`, {}, capital(turn.grade));
     if (!decision) return [heading(grade), line("played", `Played: ${planText(turn.played)}.`)];
     const better = planText(decision.better.map((scene) => scene.played));

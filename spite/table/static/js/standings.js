@@ -17,6 +17,7 @@ function gauge(rate, target) {
 }
 
 export function recordSection({ player, record }) {
+  if (!player) return null;
   const played = byStrength(record).filter((row) => row.win_rate !== null);
   if (!played.length) return [heading("Your record"), html("p.empty", {}, "No finished game yet.")];
   const rows = played.map(({ name, rules, offered, wins, draws, losses, hinted, win_rate: rate, target }) => {
