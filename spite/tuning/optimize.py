@@ -11,6 +11,7 @@ import numpy as np
 from spite.agents.agent_file import check_can_be_saved, write_agent_file
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent
 from spite.agents.naming import AgentLike, load_agent
+from spite.arena.arena import MAX_FORFEITS_IN_A_ROW
 from spite.arena.failures import AgentFailure
 from spite.arena.setup import Entrants, load_entrants
 from spite.engine.rules import Rules, RulesLike
@@ -240,9 +241,8 @@ class _Optimizer:
             if cause:
                 scored.setdefault("failures", []).append({"params": self._varied(candidate), "cause": cause})
         if key == generation_key(1) and len(scored.get("failures", ())) == len(points):
-            self._whole(
-                [search.agent], search.games, key
-            )  # If the start fails too, there is nothing to search.
+            # If the start fails too, there is nothing to search for.
+            self._whole([search.agent], 2 * MAX_FORFEITS_IN_A_ROW * len(search.opponents), key)
         return scored
 
     def _whole(self, agents: list[Agent], games: int, purpose: str) -> list[list[MatchResult]]:

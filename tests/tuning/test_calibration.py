@@ -1,48 +1,50 @@
 """The search itself, on simulated games whose true win rate is known."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy.special import expit
+from tuning.coins import Coins
 
-from spite.stats.rates import WIN, Rate
-from spite.tuning.calibration import MAX_ATTEMPTS, Calibration
+from spite import Rules
+from spite.tuning.calibration import games_for
 from spite.tuning.curve import Curve
-from spite.tuning.measuring import Measured
+from spite.tuning.dial_range import SKILL, DialRange
+from spite.tuning.fixed_rounds import MAX_ATTEMPTS, FixedRounds
+from spite.tuning.problems import reversal_of, unconfirmed
+from spite.tuning.sequential import SequentialTrials
+
+RULES = Rules()
+ANY, DEPTH = DialRange("knob", 0.0, 1.0), DialRange("depth", 1, 7, whole=True)
+TARGETS = (0.75, 0.5, 0.2)
 
 
 def falling(skill):
     return expit(2 - 5.5 * skill + 1.5 * skill**2 + 0.2 * np.sin(9 * skill))
 
 
-class Coins:
-    """Stands for the matches. The agent of a request is its true win rate."""
+def surveyed(truth, target, seed=0, *, tolerance=0.01, dial=SKILL, method=SequentialTrials):
+    def pairings(value):
+        return [(truth(value), None, RULES)]
 
-    def __init__(self, seed):
-        self.random, self.purposes = np.random.default_rng(seed), []
-
-    def announce(self, stage):
-        pass
-
-    def measure(self, requests):
-        self.purposes += [request.purpose for request in requests]
-        wins = [self.random.binomial(2, each.agent, int(each.games + 1) // 2) for each in requests]
-        return [Measured(Rate.of(WIN * each, 2)) for each in wins]
-
-
-def surveyed(truth, target, seed=0, tolerance=0.01):
-    calibration = Calibration(
-        Coins(seed), "test", lambda skill: [(truth(skill), None, None)], target, tolerance
-    )
+    rising = False if dial is SKILL else None
+    calibration = method(Coins(seed), "test", pairings, target, tolerance, dial, rising)
     calibration.survey()
     return calibration
 
 
-def finished(truth, target, seed=0):
-    calibration = surveyed(truth, target, seed)
+def finished(truth, target, seed=0, **options):
+    calibration = surveyed(truth, target, seed, **options)
     assert calibration.can_reach()
-    calibration.approach()
+    if calibration.dial is SKILL:
+        calibration.approach()
     calibration.confirm()
     return calibration
+
+
+def games_of(run):
+    return sum(point.rate.games for point in run.points)
 
 
 def test_the_curve_is_monotone_whatever_the_games_say():
@@ -53,19 +55,53 @@ def test_the_curve_is_monotone_whatever_the_games_say():
         assert 0 <= curve.skill_for(0.5) <= 1
 
 
-def test_confirmed_levels_really_are_within_a_point():
-    runs = [finished(falling, target, seed) for target in (0.75, 0.5, 0.2) for seed in range(15)]
+def test_confirmed_levels_really_are_within_a_point_and_take_few_games():
+    runs = [finished(falling, target, seed) for target in TARGETS for seed in range(6)]
     assert all(run.is_confirmed for run in runs)
-    assert max(abs(falling(run.points[-1].skill) - run.target) for run in runs) < 0.01
-    attempts = [sum(point.stage == "confirmation" for point in run.points) for run in runs]
-    assert 1 < np.mean(attempts) < 1.6  # Some miss at first, and go on.
-    assert all(len(set(run.matches.purposes)) == len(run.matches.purposes) for run in runs)  # No deal twice.
+    assert max(abs(falling(run.points[-1].value) - run.target) for run in runs) < 0.01
+    assert np.mean([games_of(run) / games_for(run.target, 0.01) for run in runs]) < 5
+    for run in runs:  # No deal is played twice.
+        played = sorted(run.matches.deals, key=lambda each: (each[0], each[1].start))
+        assert all(a[0] != b[0] or a[1].stop == b[1].start for a, b in pairwise(played))
 
 
-def test_most_games_are_spent_near_the_target():
-    searching = [point for point in finished(falling, 0.5).points if point.stage != "confirmation"]
-    near = [point for point in searching if abs(falling(point.skill) - 0.5) < 0.04]
-    assert sum(p.measured.rate.games for p in near) > 0.8 * sum(p.measured.rate.games for p in searching)
+@pytest.mark.parametrize(
+    ("truth", "dial"),
+    [
+        (lambda knob: falling(1 - knob), ANY),
+        (lambda knob: falling(min(300 * knob, 1)), ANY),
+        (
+            lambda knob: np.interp(
+                knob, [0, 0.2, 0.3, 0.33, 0.6, 0.62, 1], [0.9, 0.9, 0.76, 0.53, 0.53, 0.2, 0.2]
+            ),
+            ANY,
+        ),
+        (lambda depth: [0.9, 0.755, 0.6, 0.505, 0.4, 0.197, 0.1][depth - 1], DEPTH),
+    ],
+    ids=["rising", "steep", "flat in places", "whole numbers"],
+)
+def test_a_users_dial_may_have_any_monotone_shape(truth, dial):
+    for seed, target in enumerate(TARGETS):
+        run = finished(truth, target, seed, tolerance=0.02, dial=dial)
+        assert run.is_confirmed and not reversal_of(run)
+        assert truth(run.points[-1].value) == pytest.approx(target, abs=0.02)
+
+
+def test_a_dial_that_turns_round_is_noticed_and_still_used():
+    run = finished(lambda knob: 0.1 + 0.8 * np.sin(np.pi * knob), 0.5, tolerance=0.02, dial=ANY)
+    first, middle, last = (each["win_rate"] for each in reversal_of(run))
+    assert run.is_confirmed and first < middle > last
+
+
+def test_the_nearest_values_are_named_where_the_dial_jumps_over_the_target():
+    run = finished(lambda depth: [0.9, 0.8, 0.54, 0.4, 0.3, 0.2, 0.1][depth - 1], 0.5, dial=DEPTH)
+    text = unconfirmed("the target", run, "casual")
+    assert not run.is_confirmed and games_of(run) < 2 * games_for(0.5, 0.01)
+    assert "no value of depth meets" in text and "at depth 3 and" in text and "at depth 4." in text
+    wider = float(text.rpartition("--tolerance ")[2])
+    assert 0.04 < wider < 0.1
+    run = finished(lambda knob: 0.6 if knob < 0.437 else 0.4, 0.5, tolerance=0.02, dial=ANY)
+    assert not run.is_confirmed and run.profile.bracket == pytest.approx((0.437, 0.437), abs=0.001)
 
 
 @pytest.mark.parametrize(("end", "beyond"), [(0, 0.012), (1, -0.012), (0, 0.1)])
@@ -74,7 +110,16 @@ def test_a_target_just_beyond_an_end_is_out_of_reach(end, beyond):
     assert surveyed(falling, falling(end) - beyond).can_reach()
 
 
-def test_a_target_that_the_dial_jumps_over_is_never_confirmed():
-    run = finished(lambda skill: 0.6 if skill < 0.45 else 0.4, 0.5)
-    assert not run.is_confirmed
-    assert sum(point.stage == "confirmation" for point in run.points) == MAX_ATTEMPTS
+def test_a_wide_tolerance_does_not_hide_that_a_target_is_out_of_reach():
+    def weak(skill):
+        return 0.9 - 0.7 * skill
+
+    runs = [surveyed(weak, 0.95, seed, tolerance=0.05) for seed in range(30)]
+    assert sum(run.can_reach() for run in runs) <= 1
+
+
+def test_the_first_method_still_confirms_or_gives_up():
+    run = finished(falling, 0.5, method=FixedRounds)
+    assert run.is_confirmed and falling(run.points[-1].value) == pytest.approx(0.5, abs=0.01)
+    run = finished(lambda skill: 0.6 if skill < 0.45 else 0.4, 0.5, method=FixedRounds)
+    assert not run.is_confirmed and run.attempts == MAX_ATTEMPTS

@@ -92,10 +92,65 @@ def test_a_cut_or_damaged_run_ends_as_an_unbroken_one(optimize, capsys):
 
 def test_a_finished_run_plays_nothing_more_and_a_different_one_is_refused(optimize, monkeypatch):
     first = optimize("greedy", out="run")
-    monkeypatch.setattr("spite.tuning.optimize.play_matches", None)
+    monkeypatch.setattr("spite.tuning.optimize.try_matches", None)
     assert optimize("greedy", out="run").params == first.params
     with pytest.raises(InputError, match="games was 20 and is now 30"):
         optimize("greedy", games=30, out="run")
+
+
+def test_the_order_of_parameters_and_opponents_is_part_of_a_run(optimize):
+    options = {"params": ["bury", "spare"], "against": ["random", "greedy"], "generations": 1, "out": "run"}
+    optimize("greedy", **options)
+    for name, message in (("params", "order of parameters was bury, spare"), ("against", "different run")):
+        with pytest.raises(InputError, match=message):
+            optimize("greedy", **options | {name: options[name][::-1]}, save="new/best.toml")
+    assert not Path("new").exists()
+
+
+def test_the_agent_file_stays_until_a_new_one_replaces_it(optimize, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    first = optimize("greedy", out="run", save="new/folder/best.toml")
+    file, text = Path("run/agent.toml"), Path("run/agent.toml").read_text()
+    assert spite.load_agent("new/folder/best.toml").params == first.agent.params
+    monkeypatch.setattr("spite.tuning.optimize.try_matches", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        optimize("greedy", generations=5, out="run")
+    assert file.read_text() == text and "holds an earlier result" in str(spite.load_run("run"))
+    optimize("greedy", out="run")
+    file.write_text(text.partition("[params]")[0])
+    with pytest.raises(InputError, match="writes the agent file again"):
+        _ = spite.load_run("run").agent
+    optimize("greedy", out="run")
+    assert file.read_text() == text
+
+
+@pytest.mark.parametrize(("starts", "moves", "games"), [(0.55, 1, 4), (1, 0.55, 4), (1, 0.55, 24)])
+def test_a_value_for_which_the_agent_raises_scores_as_a_loss(optimize, starts, moves, games):
+    class Fragile:
+        parameters = (Parameter("whim", 0.5, 0.0, 1.0),)
+
+        def __init__(self, whim):
+            self.whim = whim
+            assert whim <= starts, "too whimsical"
+
+        def move(self, view, legal):
+            assert self.whim <= moves, "too whimsical"
+            return min(legal, key=lambda move: ("-C" not in move, move[0] != "P"))
+
+    result = optimize(Fragile, rules={"payoff": 1}, against="greedy", games=games, step=0.2, confirm=20)
+    failures = result.to_dict()["failures"]
+    assert result.finished and result.params["whim"] <= 0.55
+    assert failures and all(each["params"]["whim"] > 0.55 for each in failures)
+    assert "candidates failed" in str(result) and "too whimsical" in str(result)
+
+
+def test_an_agent_that_never_works_ends_the_search_at_once(optimize):
+    Path("mine.py").write_text(MINE.replace("wanted = ", "wanted = 1 / 0 and "))
+    with pytest.raises(spite.SpiteError, match=r"mine\.py cannot play: .*ZeroDivisionError"):
+        optimize("mine.py", against="greedy", out="run")
+    assert spite.load_run("run").history.empty
 
 
 @pytest.mark.parametrize(
@@ -128,6 +183,8 @@ def test_an_axis_spans_exactly_the_allowed_values(parameter, limits, ends):
         ("learned", {"params": ["weights"]}, "free text"),
         ("greedy", {"population": 2}, "population = 2 is too small"),
         ("greedy", {"games": 10**9}, "too large"),
+        ("cmd:node bot.mjs", {}, "name each with its range"),
+        ("cmd:node bot.mjs", {"params": ["depth"]}, "no value for depth"),
         ("greedy", {"save": "tuned.txt"}, "ends in .toml"),
         ("greedy", {"out": "tuned.toml"}, "with save"),
     ],

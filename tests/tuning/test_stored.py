@@ -3,6 +3,7 @@
 import json
 import lzma
 import shutil
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -29,6 +30,56 @@ def test_a_stored_tuning_run_opens():
     run = spite.load_run(STORED / "tuning")
     assert run.finished and "1 level tuned" in str(run)
     assert run.levels[["level", "payoff", "target"]].to_numpy().tolist() == [["medium", 5, 0.5]]
+
+
+def released_tuning(tmp_path):
+    folder = shutil.copytree(STORED / "tuning", tmp_path / "tuning")
+    options = {"only": ["medium"], "payoffs": 5, "weights": STORED / "tuning" / "levels.weights"}
+    return folder, options | {"out": folder, "jobs": 1, "progress": False}
+
+
+def test_a_stored_tuning_goes_on_with_its_own_settings_and_rewrites_its_outputs(tmp_path):
+    folder, options = released_tuning(tmp_path)
+    before = spite.load_run(folder)
+    (folder / "levels.weights").write_bytes(b"cut")
+    with pytest.raises(InputError, match="writes it again"):
+        before.agent("medium")
+    after = spite.tune(**options)
+    assert after.played == before.played and after.points.equals(before.points)
+    assert after.agent("medium").params["skill"] == before.levels["skill"][0]
+    assert (folder / "levels.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"), [(None, "whether medium is sharp"), (11, "now go another way")]
+)
+def test_a_stored_tuning_is_refused_after_sharp_changes(tmp_path, lines, message):
+    folder, options = released_tuning(tmp_path)
+    journal = folder / "journal.jsonl"
+    journal.write_text("".join(journal.read_text().splitlines(keepends=True)[:lines]))
+    before = [path.read_bytes() for path in (journal, folder / "manifest.json")]
+    with pytest.raises(InputError, match=message):
+        spite.tune(targets={"hard": 0.6}, **options)
+    assert [path.read_bytes() for path in (journal, folder / "manifest.json")] == before
+
+
+@pytest.mark.parametrize("kind", ["tuning", "optimization"])
+def test_any_damaged_field_or_lost_line_is_shown_or_named(kind, tmp_path):
+    folder = shutil.copytree(STORED / kind, tmp_path / kind)
+    manifest = json.loads((folder / "manifest.json").read_text())
+    lines = (folder / "journal.jsonl").read_text().splitlines(keepends=True)
+    for lost in lines:
+        (folder / "journal.jsonl").write_text("".join(line for line in lines if line != lost))
+        run = spite.load_run(folder)
+        assert run.finished != ("Unfinished" in str(run))
+    (folder / "journal.jsonl").write_text("".join(lines))
+    for name, value in product(manifest, (None, "text", [], {"a": None})):
+        (folder / "manifest.json").write_text(json.dumps(manifest | {name: value}))
+        try:
+            run = spite.load_run(folder)
+            assert str(run) and run.to_dict()
+        except InputError as error:
+            assert str(folder) in str(error) and "\n" not in str(error)
 
 
 def test_a_stored_optimization_opens():

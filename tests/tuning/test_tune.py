@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 from pathlib import Path
 
@@ -81,9 +82,26 @@ def test_a_target_out_of_reach_gives_the_range_and_no_levels(in_tmp_path):
     assert (done.returncode, done.stdout) == (2, "")
     assert "hard on piles of 26, 10.0%, is out of reach: the possible range for learned is" in done.stderr
     assert "out of reach" in str(spite.load_run("run"))
+    assert "--agent graded" in done.stderr
     with pytest.raises(InputError, match="out of reach"):
         spite.export_levels("run", "levels.json")
     assert not Path("levels.json").exists()
+
+
+def test_a_target_is_out_of_reach_at_a_wide_tolerance_too(tune):
+    with pytest.raises(InputError, match=r"easy on piles of 13, 95\.0%, is out of reach: .* at skill 0\. "):
+        tune(only=["easy"], targets={"easy": 0.95}, payoffs=None, tolerance=0.05, out="run")
+    assert set(spite.load_run("run").points["stage"]) == {"survey", "range"}
+
+
+def test_the_summary_opens_with_a_verdict_and_keeps_to_the_references_side(tuned):
+    text, easy = str(tuned), tuned.levels.iloc[0]
+    verdict = text.partition("3 levels tuned")[0]
+    assert verdict.startswith("All 3 levels are confirmed") and "Next: spite export" in verdict
+    assert f"{easy['win_rate']:.1%}" in verdict
+    against_easy = tuned.cross_play.query("level == 'easy'").set_index("opponent")["win_rate"]
+    for name, label in (("casual", "the reference"), ("random", "random")):
+        assert re.search(rf"^{label} +{1 - against_easy[name]:.1%} \(", text, re.MULTILINE)
 
 
 @pytest.mark.slow
@@ -101,8 +119,26 @@ def test_the_reference_is_fitted_to_what_was_observed(tune):
     weak, strong = (tune(observed={"greedy": rate}, payoffs=20, tolerance=0.1) for rate in (0.35, "70%"))
     assert weak.levels["skill"][0] < strong.levels["skill"][0]
     assert win_rate(strong.reference, "greedy", "classic", 1000, seed=1) == pytest.approx(0.7, abs=0.1)
+    assert strong.reference.startswith("skilled:") and not strong.to_dict()["observed"][0]["unexplained"]
     with pytest.raises(InputError, match=r"observed against learned, 95\.0%, is out of reach"):
         tune(observed={"learned": 0.95})
+
+
+@pytest.mark.slow
+def test_beginners_get_levels_on_a_wider_dial_and_what_does_not_fit_is_flagged(tune):
+    observed = {"easy": 0.41, "hard": 0.3}
+    result = tune(
+        observed=observed, only=["easy"], targets={"easy": 0.85}, payoffs=13, tolerance=0.08, out="run"
+    )
+    assert "No one reference explains what was observed" in str(result)
+    assert "against hard people win 30.0%" in str(result)
+    spite.export_levels("run", "levels.json")
+    assert json.loads(Path("levels.json").read_text())["levels"]["easy"]["agent"] == "graded"
+    (level,) = result.levels.itertuples()
+    assert (
+        win_rate(result.reference, "levels.json:easy", {"payoff": 13}, level.games, level.seed)
+        == level.win_rate
+    )
 
 
 def test_a_users_own_agent_is_a_reference_and_names_stay_text(tune):
@@ -133,6 +169,14 @@ def test_a_cut_run_ends_as_an_unbroken_one_and_another_is_refused(tune):
     assert_same(tune(out="run", jobs=2), whole)
     with pytest.raises(InputError, match=r"levels\.medium\.target was 0\.5 and is now 0\.4"):
         tune(out="run", targets={"medium": 0.4})
+
+
+def test_a_run_is_refused_when_its_games_would_differ_and_nothing_changes(tune):
+    tune(out="run", agent="compact")
+    before = {path: path.read_bytes() for path in Path("run").iterdir()}
+    with pytest.raises(InputError, match=r"levels\.medium\.sharp was False and is now True"):
+        tune(out="run", agent="compact", targets={"hard": 0.6})
+    assert {path: path.read_bytes() for path in Path("run").iterdir()} == before
 
 
 @pytest.mark.slow
@@ -174,6 +218,19 @@ def test_a_cluster_finds_the_same(tune, optimize):
         ({"reference": "causal"}, "did you mean 'casual'"),
         ({"reference": "greedy", "observed": {"easy": 0.5}}, "no parameter skill"),
         ({"weights": "none.weights"}, "no such file"),
+        ({"agent": "compact", "weights": "none.weights"}, "compact has no network"),
+        ({"agent": "greedy"}, "greedy: say which parameter sets its strength"),
+        ({"dial": "bury"}, "name that too, with --agent"),
+        ({"agent": "greedy", "dial": "bery"}, "did you mean 'bury'"),
+        ({"agent": "greedy", "dial": "bury=5"}, "a dial is NAME or NAME=LOW:HIGH"),
+        ({"agent": "greedy", "dial": "bury=5:5"}, "more than one value"),
+        ({"agent": "greedy", "dial": "bury=0:1e9"}, "too large"),
+        ({"agent": "skilled", "dial": "sharp"}, "sharp is not a number"),
+        ({"agent": "cmd:node bot.mjs", "dial": "depth"}, "declares no range for depth"),
+        (
+            {"observed": {"easy": 0.5}, "opponents": {"old": "greedy"}},
+            "'old' is in nothing that was observed",
+        ),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(tune, options, message):

@@ -1,0 +1,151 @@
+"""Reading what was observed of real players, and fitting their skill."""
+
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from scipy.special import expit
+from tuning.coins import Coins
+
+import spite
+from spite import InputError
+from spite.tuning.goals import goals_of
+from spite.tuning.journal import Entry
+from spite.tuning.observed import Opponents, observed_in
+from spite.tuning.reference import reference_of, what_players_meet
+from spite.tuning.sequential import SequentialTrials
+from spite.tuning.tuned_agent import tuned_agent
+
+CLEAN = "player,opponent,result,payoff\nZoë,easy,win,13\nZoë,easy,loss,13\nbo,hard,draw,20\n,easy,win,\n"
+STRENGTHS = {"easy": 0.3, "medium": 0.45, "hard": 0.7}
+
+
+def read(given, opponents=None):
+    tuned = tuned_agent("greedy", "bury", None)
+    return observed_in(
+        given, Opponents(opponents or {}, tuned, goals_of({}, None, (), "classic"), "classic", None)
+    )
+
+
+def read_log(text, encoding="utf-8", **options):
+    Path("log.csv").write_bytes(text.encode(encoding))
+    return read("log.csv", **options)
+
+
+def summary(observed):
+    return [(each.name, each.rules.payoff, each.points, each.games) for each in observed.opponents]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (CLEAN, "utf-8"),
+        ("sep=;\r\n" + CLEAN.replace(",", ";").replace("13", "13,00").replace("\n", ";;\r\n"), "utf-8-sig"),
+        (CLEAN.replace(",", "\t"), "utf-16"),
+        ("Games, March\n\n" + CLEAN.upper().replace(",", ", ").replace("\nBO", "\n,,,\nBO"), "utf-8"),
+        (
+            'Note,Result,Player ID,Opponent,Pay-off\n"a,\nb",Won,Zoë,easy\n,lost,zoë ,easy\n'
+            ",tie,bo,hard,20\n,win,,easy",
+            "utf-8",
+        ),
+    ],
+)
+def test_a_log_reads_the_same_however_it_was_saved(in_tmp_path, text, encoding):
+    observed = read_log(text, encoding)
+    assert summary(observed) == [("easy", 13, 2, 3), ("hard", 20, 0.5, 1)]
+    assert observed.by_player == {"zoë": {0: (1, 2)}, "bo": {1: (0.5, 1)}}
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("al,easy,wn,13", "line 6: result must be win, loss or draw, not 'wn'"),
+        ("al,,win,13", "line 6: the opponent is missing"),
+        ("al,meduim,win,20", "line 6: unknown opponent 'meduim'.* did you mean 'medium'"),
+        ("al,cmd:touch ran,win,20", "line 6: unknown opponent 'cmd:touch ran'"),
+        ("al,easy,win,99", "line 6: .*payoff = 99"),
+        ("al,easy,win,13,5", "line 6: it has more cells than the header"),
+        ('"al,easy,win,13\nbo,easy,win,13', "line 6: .* check its quotes"),
+    ],
+)
+def test_a_bad_row_is_named(in_tmp_path, row, message):
+    with pytest.raises(InputError, match=message):
+        read_log(CLEAN + row)
+
+
+def test_counts_rates_and_logs_add_up_and_names_can_stand_for_own_levels(in_tmp_path):
+    Path("log.csv").write_text(CLEAN, "utf-8")
+    observed = read(
+        ["easy=4.5/10", Path("log.csv"), "hard=2/8", {"old": "30%"}], {"old": 17, "easy": "random"}
+    )
+    assert summary(observed) == [
+        ("easy", 13, 6.5, 13),
+        ("hard on piles of 20", 20, 0.5, 1),
+        ("hard on piles of 26", 26, 2, 8),
+        ("old", spite.Rules().payoff, 0, 0),
+    ]
+    assert observed.opponents[0].agent._identity()["agent"] == "random"
+    assert observed.opponents[-1].agent.params["bury"] == 17
+    records = observed.records
+    assert records.players @ records.points == pytest.approx([6.5, 0.5, 2, 0.3 * 22 / 3])
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ("easy=11/10", "wins observed against easy = 11 is too large"),
+        ("easy=0/0", "games observed against easy = 0 is too small"),
+        (["easy=0.4", "Easy=0.5"], "names 'easy' twice"),
+        ("games.cvs", "no such file"),
+        ("empty.csv", "holds no finished game"),
+        ("other.csv", "no header names the columns opponent and result"),
+        (0.4, "observed takes"),
+    ],
+)
+def test_what_cannot_be_an_observation_is_refused(in_tmp_path, given, message):
+    Path("empty.csv").write_text("opponent,result\n")
+    Path("other.csv").write_text("level,outcome\neasy,win\n")
+    with pytest.raises(InputError, match=message):
+        read(given)
+
+
+def chance(skill, opponent):
+    return expit(6 * (skill - STRENGTHS[opponent]))
+
+
+def fitted(observed, seed):
+    """The fit, and what it says of `medium`, if the reference's true win rates are `chance`."""
+    coins = Coins(seed, lambda request: chance(request.agent.params["skill"], request.opponent.name))
+    task = SimpleNamespace(observed=observed, references=[spite.load_agent("compact")], tolerance=0.01)
+    reference = reference_of(task, coins)
+    match = (reference.agent, spite.load_agent("medium"), spite.Rules())
+    level = SequentialTrials(coins, "medium", lambda _: [match], 0.5, 0.01)
+    level.play("confirmation", [0.5], 20_000)
+    return coins.journal[Entry.REFERENCE], what_players_meet(task, reference, level)
+
+
+def test_the_spread_of_players_is_found_though_the_strong_choose_the_hard_level(in_tmp_path):
+    random, rows = np.random.default_rng(0), ["player,opponent,result"]
+    skills = random.normal(0.4, 0.12, 400)
+    for player, skill in enumerate(skills):
+        for opponent in random.choice(["easy", "hard" if skill > 0.45 else "medium"], random.integers(2, 20)):
+            rows.append(
+                f"{player},{opponent},{'win' if random.random() < chance(skill, opponent) else 'loss'}"
+            )
+    fit, met = fitted(read_log("\n".join(rows)), 0)
+    assert (fit["skill"], fit["spread"]) == pytest.approx((0.4, 0.12), abs=0.02)
+    weakest, *_, strongest = np.split(chance(np.sort(skills), "medium"), 4)
+    assert met["weakest_quarter"] == pytest.approx(weakest.mean(), abs=0.04)
+    assert met["strongest_quarter"] == pytest.approx(strongest.mean(), abs=0.04)
+    assert met["low"] < chance(0.4, "medium") < met["high"]
+
+
+def test_the_intervals_cover_the_truth_and_narrow_with_more_games():
+    random, truth, widths = np.random.default_rng(0), chance(0.35, "medium"), {}
+    for games in (100, 4000):
+        counts = random.binomial(games, chance(0.35, "easy"), 10)
+        found = [fitted(read(f"easy={wins}/{games}"), seed)[1] for seed, wins in enumerate(counts)]
+        assert sum(each["low"] < truth < each["high"] for each in found) >= 8
+        widths[games] = np.mean([each["high"] - each["low"] for each in found])
+    assert widths[100] > 0.16 and widths[4000] < 0.05
