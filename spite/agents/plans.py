@@ -52,7 +52,9 @@ class Judge:
         """The plans that the agent weighed, with the one that it plays first."""
         seen = Game.sample(view, seed=0)._record["view"]
         self._planner.plan(seen, seed)
-        return self._candidates(seen, limit) if self._planner is self._searcher else self._shortlist()[:limit]
+        if isinstance(self._planner, _SAMPLERS):
+            return self._shortlist(self._planner)[:limit]
+        return self._candidates(seen, limit)
 
     def weigh(self, view: Mapping[str, Any], moves: Sequence[str]) -> Plan:
         """The search's opinion of any whole plan, without handicaps or sampling."""
@@ -75,18 +77,10 @@ class Judge:
             plans.append(_plan(planner["plan"][:length], candidates[number]))
         return plans
 
-    def _shortlist(self) -> list[Plan]:
-        trials, search = self._planner.memory, self._searcher.memory
+    def _shortlist(self, sampler: SamplingPlanner | SequentialPlanner) -> list[Plan]:
+        search = self._searcher.memory
         verdict = _VERDICTS[search["candidates"][search["best"]]["verdict"]]
-
-        def mean(entry: Record) -> float:
-            evidence = entry["worlds"] + trials["prior"]
-            return float(entry["total"] / evidence if evidence else entry["value"]) / CARD
-
-        entries = sorted(
-            trials["shortlist"][: trials["count"]], key=lambda each: (each["dropped"], -mean(each))
-        )
-        return [Plan(_notation(each["plan"][: each["length"]]), mean(each), verdict) for each in entries]
+        return [Plan(_notation(moves), float(value) / CARD, verdict) for moves, value in sampler.shortlist()]
 
 
 def _notation(moves: Sequence[int]) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ from spite.support.parameters import Parameter, Value
 
 MAX_FINALISTS = 64
 FINALISTS = (
-    Parameter("finalists", 8, 1, MAX_FINALISTS, "most plans that the whole network judges", tune=False),
+    Parameter("finalists", 6, 1, MAX_FINALISTS, "most plans that the whole network judges", tune=False),
     Parameter("margin", 800, 0, 50_000, "thousandths of a card by which a finalist may trail the best"),
 )
 # The screen errs most between plans that leave different centres. So each finalist takes this much from
@@ -85,15 +85,21 @@ def _policy(view: Record, planner: Record) -> int:
 
 
 @helper
+def centre_after(search: Record, number: int) -> int:
+    """A number that is the same for candidates that leave the same centre and end in the same way."""
+    node = search["tree"]["nodes"][search["candidates"][number]["node"]]
+    return node["wanted"] << 2 | has_paid(node) << 1 | (node["hand"] == 0)
+
+
+@helper
 def _list_claims(final: Record) -> int:
     """Return how many candidates are within the margin. They all have the best verdict."""
     search, count = final["search"], 0
     lowest = search["candidates"][search["best"]]["appeal"] - final["margin"]
     for number in range(search["count"]):
         candidate, claim = search["candidates"][number], final["claims"][count]
-        node = search["tree"]["nodes"][candidate["node"]]
         claim["number"], claim["strength"] = number, candidate["appeal"]
-        claim["centre"] = node["wanted"] << 2 | has_paid(node) << 1 | (node["hand"] == 0)
+        claim["centre"] = centre_after(search, number)
         count += candidate["appeal"] >= lowest
     return count
 

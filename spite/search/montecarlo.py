@@ -18,6 +18,7 @@ from spite.jit.native import address_of, call_at, copy_record, new_record, recor
 from spite.search.evaluation import Evaluation, search_planner
 from spite.search.outlook import value_at_end
 from spite.search.planner import MAX_PLAN, PLANNER, Planner, follow_plan, seed_from_view
+from spite.search.shortlist import copy_plan
 from spite.search.state import WON, search_at
 from spite.search.writing import write_candidate
 from spite.support.parameters import Parameter, Value
@@ -80,6 +81,19 @@ class SamplingPlanner(Planner):
         trials["searcher"], trials["player"] = address_of(self.searcher.record), address_of(player.record)
         super().__init__(_policy, trials, keeps=player)
 
+    def shortlist(self) -> list[tuple[list[int], float]]:
+        """The last decision's plans with their values, best first."""
+        trials = self.memory
+
+        def mean(entry: Record) -> float:
+            evidence = entry["worlds"] + trials["prior"]
+            return float(entry["total"] / evidence if evidence else entry["value"])
+
+        entries = sorted(
+            trials["shortlist"][: trials["count"]], key=lambda each: (each["dropped"], -mean(each))
+        )
+        return [(each["plan"][: each["length"]].tolist(), mean(each)) for each in entries]
+
 
 @kernel
 def _policy(view: Record, planner: Record) -> int:
@@ -99,19 +113,12 @@ def _policy(view: Record, planner: Record) -> int:
                 entry["worlds"] += 1
         if (number + 1) % _WORLDS_BETWEEN_CUTS == 0:
             contenders -= _drop_stragglers(trials)
-    return _copy_plan(_leader(trials), planner, _leader(trials)["length"])
-
-
-@helper
-def _copy_plan(source: Record, target: Record, length: int) -> int:
-    for index in range(length):
-        target["plan"][index] = source["plan"][index]
-    return length
+    return copy_plan(_leader(trials), planner, _leader(trials)["length"])
 
 
 @helper
 def _make_shortlist(view: Record, trials: Record) -> None:
-    """The best candidates in order. They all have the best verdict, so no world can cause a blunder."""
+    """The best candidates in order. Only plans that keep a proven win or avoid a proven loss are listed."""
     searcher = _planner_at(trials["searcher"])
     call_at(searcher["policy"], view, searcher)
     search = search_at(searcher["memory"])
@@ -124,7 +131,7 @@ def _make_shortlist(view: Record, trials: Record) -> None:
         if candidate["appeal"] < lowest:
             return
         entry = trials["shortlist"][trials["count"]]
-        entry["length"] = _copy_plan(searcher, entry, write_candidate(view, searcher, number))
+        entry["length"] = copy_plan(searcher, entry, write_candidate(view, searcher, number))
         entry["value"], entry["total"] = candidate["value"], candidate["value"] * trials["prior"]
         entry["worlds"] = entry["dropped"] = 0
         candidate["appeal"] = np.iinfo(np.int64).min
@@ -158,7 +165,7 @@ def _play_out(entry: Record, trials: Record) -> int:
     copy_record(game, trials["world"])
     view, search = game["view"], search_at(player["memory"])
     seat, last_turn = view["seat"], game["turn"] + trials["turns"] * view["rules"]["players"]
-    length = _copy_plan(entry, player, entry["length"])
+    length = copy_plan(entry, player, entry["length"])
     while True:
         follow_plan(game, player, length)
         if game["ending"] != IN_PLAY:

@@ -1,8 +1,10 @@
 """``master``: try the finalists in sampled worlds, for as long as another world is worth its time.
 
 Every plan meets the same worlds, so luck cancels in their differences. In a world the plan is played, the
-others take their turns, and the value of the mover's next plan is the outcome. A plan leaves the trial once
-the gain to be expected from knowing it better falls below a price, which the budget sets.
+others take their turns, and the value of the mover's next plan is the outcome.
+
+Plans that leave the same centre share the others' replies too. That leaves so little luck between them that
+a few worlds find the best of each centre, and the budget goes to the choice among those.
 """
 
 import math
@@ -14,54 +16,55 @@ import numpy as np
 from spite.engine.play import REFUSED, play
 from spite.engine.rules import KING
 from spite.engine.sampling import count_unseen, sample_world
-from spite.engine.state import GAME, IN_PLAY, seat_after
+from spite.engine.state import GAME, IN_PLAY
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import address_of, call_at, copy_record, new_record, record_reader
 from spite.search.finalists import final_at
 from spite.search.outlook import CARD, value_at_end
 from spite.search.planner import MAX_PLAN, PLANNER, Planner, follow_plan, seed_from_view
+from spite.search.shortlist import best_value, copy_plan
 from spite.search.state import search_at
 from spite.search.writing import write_candidate
 from spite.support.parameters import Parameter, Value
 
-MAX_PLANS = 16
+MAX_PLANS = 32
 MAX_WORLDS = 4096
 
 SEQUENTIAL = (
     Parameter("worlds", 256, 1, MAX_WORLDS, "the budget: most worlds sampled for a decision", tune=False),
     Parameter("depth", 1, 1, 20, "decisions of its own that a world looks ahead", tune=False),
-    Parameter("plans", 8, 1, MAX_PLANS, "most plans that are tried", tune=False),
-    Parameter("prior", 40, 1, 400, "worlds that the network's own estimate of a plan is worth"),
+    Parameter("plans", 20, 1, MAX_PLANS, "most plans on the shortlist", tune=False),
 )
-ROOT_SEARCH = {"nodes": 1500, "beam": 6, "finalists": 16, "margin": 1200}
-OWN_SEARCH = {"nodes": 100, "beam": 2, "finalists": 3}
-OTHERS_SEARCH = {"nodes": 100, "beam": 1, "finalists": 3}
+_ROOT_SEARCH = {"nodes": 1500, "beam": 8, "margin": 1500}
+_OWN_SEARCH = {"nodes": 100, "beam": 2, "finalists": 3}
+_OTHERS_SEARCH = {"nodes": 60, "beam": 1, "finalists": 3}
 
+# Of two plans that leave different centres, and of two that leave the same: how much their outcomes usually
+# differ in one world, and how many worlds the network's own estimate of that difference is worth.
+_USUAL_SPREADS, _PRIORS = (1800, 280), (22, 5)
+_USUAL_WORLDS = 8  # The usual spread counts as this many, since a few worlds miss the rare events.
 _WORLDS_BETWEEN_CUTS = 4
-# The spread between two plans starts as if from a few worlds with the usual one, since most of it comes from
-# rare events. Plans that leave the same centre differ far less than others.
-_USUAL_WORLDS, _SAME_CENTRE_SPREAD, _OTHER_CENTRE_SPREAD = 12, 500, 1800
-_PRICE = 2  # In thousandths of a card, for as many worlds as the budget.
-_DECIDED = 8 * CARD  # At this value a card of lead does half as much for the chance of winning.
+_PRICE = 8  # The gain, in thousandths of a card, that a whole budget of worlds must promise.
+_DECIDED = 8 * CARD  # The price is twice as high at this value, where a card matters less to the result.
 
-_STEPS, _ONE = 16, 1 << 16
+_STEPS, _FARTHEST, _ONE = 16, 4, 1 << 16
 _NORMAL = NormalDist()
-# By a normal estimate's distance from the best, in sixteenths of its spread: the expected gain of learning
-# the truth, in parts of that spread.
+# By how far an estimate trails, in sixteenths of its spread: the expected gain of learning the truth, as a
+# share of that spread.
 _GAINS = np.array(
-    [round(_ONE * (_NORMAL.pdf(z) - z * _NORMAL.cdf(-z))) for z in np.arange(4 * _STEPS + 1) / _STEPS]
+    [round(_ONE * (_NORMAL.pdf(z) - z * _NORMAL.cdf(-z))) for z in np.arange(_FARTHEST * _STEPS + 1) / _STEPS]
 )
 
 _CONTENDER = np.dtype(
     [
         ("value", "i8"),  # The network's own.
         ("centre", "i8"),
-        ("total", "i8"),  # Over the worlds and the prior.
+        ("total", "i8"),  # Of its outcomes.
         ("worlds", "i8"),
         ("dropped", "i8"),
         ("length", "i8"),
         ("plan", "u1", (MAX_PLAN,)),
-        ("shared", "i8"),  # How many of the others' first moves in this world owed nothing to its piles,
+        ("replied", "i8"),  # How many moves the others made after it in the current world,
         ("replies", "u1", (MAX_PLAN,)),  # and those moves.
         ("outcomes", "i4", (MAX_WORLDS,)),
     ],
@@ -70,11 +73,11 @@ _CONTENDER = np.dtype(
 _TRIAL = np.dtype(
     [
         *((each.name, "i8") for each in SEQUENTIAL),
-        ("searcher", "i8"),  # The addresses of the planner that finds the finalists,
+        ("searcher", "i8"),  # The addresses of the planner that makes the shortlist,
         ("own", "i8"),  # and of those that play in the worlds.
         ("others", "i8"),
-        ("share", "i8"),
         ("count", "i8"),
+        ("leader", "i8"),
         ("shortlist", _CONTENDER, (MAX_PLANS,)),
         ("unseen", "i8", (KING + 1,)),
         ("world", GAME),
@@ -89,13 +92,27 @@ class SequentialPlanner(Planner):
     """``search`` makes a search in two stages from its settings."""
 
     def __init__(self, search: Callable[[Mapping[str, Value]], Planner], params: Mapping[str, Value]) -> None:
-        self.searcher, own, others = search(ROOT_SEARCH), search(OWN_SEARCH), search(OTHERS_SEARCH)
-        trial = new_record(_TRIAL)
+        self.searcher = search({**_ROOT_SEARCH, "finalists": params["plans"]})
+        own, others, trial = search(_OWN_SEARCH), search(_OTHERS_SEARCH), new_record(_TRIAL)
         for each in SEQUENTIAL:
             trial[each.name] = params[each.name]
         for name, planner in (("searcher", self.searcher), ("own", own), ("others", others)):
             trial[name] = address_of(planner.record)
         super().__init__(_policy, trial, keeps=(own, others))
+
+    def shortlist(self) -> list[tuple[list[int], float]]:
+        """The last decision's plans with their values, best first. Each is set against the one played."""
+        contenders, first = self.memory["shortlist"][: self.memory["count"]], self.memory["leader"]
+        leader = contenders[first]
+        level = (leader["total"] + _PRIORS[0] * leader["value"]) / (leader["worlds"] + _PRIORS[0])
+
+        def gap(other: Record) -> float:
+            worlds, prior = other["worlds"], _PRIORS[int(other["centre"] == leader["centre"])]
+            sampled = leader["outcomes"][:worlds].sum() - other["total"]
+            return max((sampled + prior * (leader["value"] - other["value"])) / (worlds + prior), 0)
+
+        order = sorted(range(len(contenders)), key=lambda place: (place != first, gap(contenders[place])))
+        return [(each["plan"][: each["length"]].tolist(), level - gap(each)) for each in contenders[order]]
 
 
 @kernel
@@ -114,46 +131,25 @@ def _policy(view: Record, planner: Record) -> int:
                 contender["outcomes"][number] = _play_out(place, trial)
                 contender["total"] += contender["outcomes"][number]
                 contender["worlds"] += 1
-    leader = trial["shortlist"][_leader(trial)]
-    return _copy_plan(leader, planner, leader["length"])
-
-
-@helper
-def _copy_plan(source: Record, target: Record, length: int) -> int:
-    for index in range(length):
-        target["plan"][index] = source["plan"][index]
-    return length
+    trial["leader"] = _leader(trial)
+    leader = trial["shortlist"][trial["leader"]]
+    return copy_plan(leader, planner, leader["length"])
 
 
 @helper
 def _make_shortlist(view: Record, trial: Record) -> None:
-    """The best finalists in order. They all keep a proven win or avoid a proven loss, if any plan does."""
+    """Only plans that keep a proven win or avoid a proven loss are listed, so no world can undo that."""
     searcher = _planner_at(trial["searcher"])
     call_at(searcher["policy"], view, searcher)
     final = final_at(searcher["memory"])
-    candidates, trial["count"] = final["search"]["candidates"], 0
-    if final["count"] == 0:  # The game is decided.
-        _enlist(view, trial, int(np.int64(final["search"]["best"])), 0)
-    for _ in range(min(trial["plans"], final["count"])):
-        best = final["claims"][0]
-        for claim in final["claims"][: final["count"]]:
-            best = (
-                claim
-                if candidates[claim["number"]]["appeal"] > candidates[best["number"]]["appeal"]
-                else best
-            )
-        _enlist(view, trial, best["number"], best["centre"])
-        candidates[best["number"]]["appeal"] = np.iinfo(np.int64).min
-
-
-@helper
-def _enlist(view: Record, trial: Record, number: int, centre: int) -> None:
-    searcher, contender = _planner_at(trial["searcher"]), trial["shortlist"][trial["count"]]
-    contender["length"] = _copy_plan(searcher, contender, write_candidate(view, searcher, number))
-    contender["value"] = search_at(searcher["memory"])["candidates"][number]["value"]
-    contender["centre"], contender["total"] = centre, contender["value"] * trial["prior"]
-    contender["worlds"] = contender["dropped"] = 0
-    trial["count"] += 1
+    trial["count"] = max(final["count"], 1)  # Where the game is decided, there are no finalists.
+    for place in range(trial["count"]):
+        contender, claim = trial["shortlist"][place], final["claims"][place]
+        number = claim["number"] if final["count"] else final["search"]["best"]
+        contender["length"] = copy_plan(searcher, contender, write_candidate(view, searcher, number))
+        contender["value"] = search_at(searcher["memory"])["candidates"][number]["value"]
+        contender["centre"] = claim["centre"]
+        contender["total"] = contender["worlds"] = contender["dropped"] = 0
 
 
 @helper
@@ -162,74 +158,94 @@ def _play_out(place: int, trial: Record) -> int:
     game, contender, planner = trial["game"], trial["shortlist"][place], _planner_at(trial["own"])
     copy_record(game, trial["world"])
     view, seat, decisions = game["view"], game["view"]["seat"], 0
-    follow_plan(game, planner, _copy_plan(contender, planner, contender["length"]))
-    contender["shared"], is_shared = 0, not _repeat_replies(place, trial)
+    follow_plan(game, planner, copy_plan(contender, planner, contender["length"]))
+    _repeat_replies(place, trial)
+    contender["replied"] = 0
     while game["ending"] == IN_PLAY:
         planner = _planner_at(trial["own"] if view["seat"] == seat else trial["others"])
         length = call_at(planner["policy"], view, planner)
-        search = search_at(planner["memory"])
         decisions += view["seat"] == seat
         if decisions == trial["depth"]:
-            return int(np.int64(search["candidates"][search["best"]]["value"]))
-        # Only the player who sits before the mover heeds its piles, and only with a card to play.
-        heeds = seat_after(view, view["seat"]) == seat and search["tree"]["count"] > 1 and not trial["share"]
-        is_shared &= decisions == 0 and not heeds and contender["shared"] + length <= MAX_PLAN
-        for index in range(length * is_shared):
-            contender["replies"][contender["shared"]] = planner["plan"][index]
-            contender["shared"] += 1
+            return best_value(planner)
+        for index in range(min(length, MAX_PLAN - contender["replied"]) if decisions == 0 else 0):
+            contender["replies"][contender["replied"]] = planner["plan"][index]
+            contender["replied"] += 1
         follow_plan(game, planner, length)
     return value_at_end(game, seat)
 
 
 @helper
-def _repeat_replies(place: int, trial: Record) -> bool:
-    """Spare the others the thinking that they did after a plan with the same centre. Say if there is one."""
+def _repeat_replies(place: int, trial: Record) -> None:
+    """Have the others move as they did after the first plan with the same centre, if this is not it."""
     game, seat = trial["game"], trial["world"]["view"]["seat"]
     for earlier in trial["shortlist"][:place]:
         if not earlier["dropped"] and earlier["centre"] == trial["shortlist"][place]["centre"]:
-            for move in earlier["replies"][: earlier["shared"]]:
+            for move in earlier["replies"][: earlier["replied"]]:
                 # They may have drawn other cards, if a finished stack held other kings.
                 if game["view"]["seat"] == seat or play(game, int(np.int64(move))) == REFUSED:
                     break
-            return True
-    return False
+            return
+
+
+@helper
+def _lead(first: Record, second: Record) -> int:
+    """Over all the evidence on two plans that are both still in: their worlds, and the prior."""
+    prior = _PRIORS[int(first["centre"] == second["centre"])]
+    return first["total"] - second["total"] + prior * (first["value"] - second["value"])
+
+
+@helper
+def _best_like(place: int, trial: Record) -> int:
+    """The place of the best plan with the same centre as this one. Among equals it is the first."""
+    shortlist, best = trial["shortlist"], -1
+    for other in range(trial["count"]):
+        is_alike = (
+            not shortlist[other]["dropped"] and shortlist[other]["centre"] == shortlist[place]["centre"]
+        )
+        if is_alike and (best < 0 or _lead(shortlist[other], shortlist[best]) > 0):
+            best = other
+    return best
 
 
 @helper
 def _leader(trial: Record) -> int:
-    leader = 0
-    for place in range(1, trial["count"]):
-        contender, best = trial["shortlist"][place], trial["shortlist"][leader]
-        if not contender["dropped"] and (best["dropped"] or contender["total"] > best["total"]):
+    shortlist, leader = trial["shortlist"], -1
+    for place in range(trial["count"]):
+        is_best_of_centre = not shortlist[place]["dropped"] and _best_like(place, trial) == place
+        if is_best_of_centre and (leader < 0 or _lead(shortlist[place], shortlist[leader]) > 0):
             leader = place
     return leader
 
 
 @helper
 def _drop_the_settled(trial: Record) -> int:
-    """Drop the plans for which twice the evidence is not worth its price. Return how many are left."""
-    first, left = _leader(trial), 0
-    leader = trial["shortlist"][first]
-    evidence = leader["worlds"] + trial["prior"]
-    price = _PRICE * (_ONE + _ONE * leader["value"] ** 2 // _DECIDED**2 * leader["value"] ** 2 // _DECIDED**2)
+    """Drop a plan that is settled against the best of its centre, or whose centre is. Count the rest."""
+    shortlist, first, settled, left = trial["shortlist"], _leader(trial), 0, 0
+    decided = shortlist[first]["value"] ** 2 * _STEPS // _DECIDED**2
+    price = _PRICE * (_ONE + _ONE * decided**2 // _STEPS**2) // trial["worlds"]
     for place in range(trial["count"]):
-        contender = trial["shortlist"][place]
-        if not contender["dropped"] and place != first:
-            # How far the difference of their totals may yet move. The root is exact, so it is a whole number.
-            spread = int(math.sqrt(_variance_between(leader, contender) * evidence // 2)) + 1
-            gain = spread * _GAINS[min(_STEPS * (leader["total"] - contender["total"]) // spread, 4 * _STEPS)]
-            contender["dropped"] = gain // evidence * trial["worlds"] < price * evidence
-        left += not contender["dropped"]
+        if not shortlist[place]["dropped"]:
+            best = _best_like(place, trial)
+            is_settled = place != best and _promise(shortlist[best], shortlist[place]) < price
+            is_settled |= best != first and _promise(shortlist[first], shortlist[best]) < price
+            settled |= is_settled << place
+    for place in range(trial["count"]):
+        shortlist[place]["dropped"] |= settled >> place & 1
+        left += not shortlist[place]["dropped"]
     return left
 
 
 @helper
-def _variance_between(first: Record, second: Record) -> int:
-    """Of the difference in their outcomes."""
-    worlds, total, squares = first["worlds"], 0, 0
+def _promise(ahead: Record, behind: Record) -> int:
+    """The gain to be expected from each further world, in parts of _ONE, if their evidence is doubled."""
+    is_alike, worlds, total, squares = int(ahead["centre"] == behind["centre"]), ahead["worlds"], 0, 0
     for number in range(worlds):
-        difference = int(np.int64(first["outcomes"][number])) - second["outcomes"][number]
+        difference = int(np.int64(ahead["outcomes"][number])) - behind["outcomes"][number]
         total += difference
         squares += difference * difference
-    usual = _SAME_CENTRE_SPREAD if first["centre"] == second["centre"] else _OTHER_CENTRE_SPREAD
-    return (squares - total * total // max(worlds, 1) + _USUAL_WORLDS * usual**2) // (worlds + _USUAL_WORLDS)
+    squares += _USUAL_WORLDS * _USUAL_SPREADS[is_alike] ** 2 - total * total // max(worlds, 1)
+    evidence = worlds + _PRIORS[is_alike]
+    # How far the lead may yet move. Every processor rounds a square root alike.
+    spread = int(math.sqrt(squares // (worlds + _USUAL_WORLDS) * evidence // 2)) + 1
+    steps = min(_STEPS * _lead(ahead, behind) // spread, _FARTHEST * _STEPS)
+    return spread * _GAINS[steps] // evidence**2

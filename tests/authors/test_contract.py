@@ -27,7 +27,7 @@ EXAMPLE_NAMES = [
 ]
 EVERY = [*BUILT_INS, *EXAMPLE_NAMES]
 FAIR = [name for name in EVERY if not (name in BUILT_INS and BUILT_INS[name].cheats)]
-PLANNERS = ["lookahead", "learned", "montecarlo"]
+PLANNERS = ["lookahead", "learned", "montecarlo", "expert", "master"]
 
 
 def each_of(names):

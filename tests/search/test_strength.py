@@ -33,7 +33,9 @@ def tournament(folder, agents, games, rules="classic"):
         ("greedy", "random", 400, 0.9),
         ("lookahead", "greedy", 400, 0.75),
         ("learned", "lookahead", 400, 0.58),
+        ("expert", "lookahead", 400, 0.65),
         ("cheater", "learned", 30, 0.5),
+        pytest.param("master:worlds=16", "learned", 300, 0.5, marks=pytest.mark.slow),
         pytest.param(
             "montecarlo:worlds=32,evaluation=handwritten", "lookahead", 400, 0.5, marks=pytest.mark.slow
         ),

@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -7,37 +8,59 @@ import time
 import pytest
 
 import spite
+from spite.network.expert.architecture import EXPERT
+from spite.network.learned.architecture import LEARNED
+from spite.network.weights import Weights
 
-GAMES = 2048
+GAMES = 512
+SHORT = {"payoff": 4, "wilds": 2}
+QUIETLY = {"jobs": 1, "progress": False}
+
+
+@pytest.fixture(scope="module")
+def rules_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("rules") / "short.toml"
+    path.write_text("".join(f"{name} = {value}\n" for name, value in SHORT.items()))
+    return path
+
+
+def train(folder, **changes):
+    return spite.train(**{"games": GAMES, "rules": SHORT, "seed": 3, "out": folder, **QUIETLY, **changes})
 
 
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
-    return spite.train(games=GAMES, seed=3, jobs=1, out=tmp_path_factory.mktemp("trained"), progress=False)
+    return train(tmp_path_factory.mktemp("trained"))
 
 
-def test_training_learns_and_leaves_weights_that_play(trained):
-    curve = trained.curve
-    assert curve["games"].tolist() == [512, 1024, 1536, 2048]
-    assert curve["win_rate"].iloc[-1] > curve["win_rate"].iloc[0]
-    assert len(list((trained.folder / "checkpoints").iterdir())) == len(curve)
-    assert spite.load_agent("learned", weights=str(trained.weights))._player()
+@pytest.fixture
+def copied(trained, tmp_path):
+    return shutil.copytree(trained.folder, tmp_path / "copy")
+
+
+def test_training_on_own_rules_moves_on_from_the_shipped_weights_and_leaves_ones_that_play(trained):
+    assert trained.curve["games"].tolist() == [128, 256, 384, 512]
+    assert len(list((trained.folder / "checkpoints").iterdir())) == 4
+    weights, shipped = spite.load_agent(trained.agent)._weights(), Weights.read(EXPERT)
+    assert weights.header["training"]["start_from"] == shipped.sha256 != weights.sha256
+    assert weights.header["training"]["rules"] == spite.Rules(**SHORT).to_dict()
     assert str(spite.load_run(trained.folder)) == str(trained)
+    assert "against learned" in str(trained)
 
 
-def test_an_interrupted_run_ends_with_the_same_weights_on_any_number_of_cores(trained, tmp_path):
-    command = [
-        sys.executable,
-        "-m",
-        "spite",
-        "train",
-        "--games",
-        str(GAMES),
-        "--seed",
-        "3",
-        "--out",
-        tmp_path,
-    ]
+def test_the_first_network_still_learns(tmp_path):
+    run = spite.train(network="learned", games=2048, seed=3, out=tmp_path, **QUIETLY)
+    assert run.curve["win_rate"].iloc[-1] > run.curve["win_rate"].iloc[0]
+    assert run.agent == f"learned:weights={tmp_path / 'learned.weights'}"
+    assert spite.load_agent(run.agent)._player()
+    with pytest.raises(spite.InputError, match="train that of expert"):
+        spite.train(games=2048, seed=3, rules="skipbo", out=tmp_path, **QUIETLY)
+
+
+@pytest.mark.slow
+def test_an_interrupted_run_ends_with_the_same_weights_on_any_number_of_cores(trained, rules_file, tmp_path):
+    command = [sys.executable, "-m", "spite", "train", f"--games={GAMES}", "--seed=3"]
+    command += [f"--rules={rules_file}", f"--out={tmp_path}"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and not (tmp_path / "learner.npz").exists():
             time.sleep(0.02)
@@ -45,16 +68,53 @@ def test_an_interrupted_run_ends_with_the_same_weights_on_any_number_of_cores(tr
     assert len(spite.load_run(tmp_path).curve) < len(trained.curve)
     finished = subprocess.run([*command, "--jobs", "2", "--json"], capture_output=True, check=True)
     assert len(json.loads(finished.stdout)["curve"]) == len(trained.curve)
-    assert (tmp_path / "learned.weights").read_bytes() == trained.weights.read_bytes()
+    assert (tmp_path / "expert.weights").read_bytes() == trained.weights.read_bytes()
 
 
-def test_another_run_does_not_overwrite_it(trained):
-    with pytest.raises(spite.InputError, match="seed was 3 and is now 4"):
-        spite.train(games=GAMES, seed=4, out=trained.folder)
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"seed": 4}, "seed was 3 and is now 4"),
+        ({"rules": {**SHORT, "hand": 6}}, "rules.hand was 5 and is now 6"),
+        ({"start_from": LEARNED.shipped}, "start_from was"),
+    ],
+)
+def test_another_run_does_not_overwrite_it(trained, change, cause):
+    with pytest.raises(spite.InputError, match=cause):
+        train(trained.folder, **change)
 
 
-def test_a_damaged_checkpoint_is_named(trained, tmp_path):
-    (tmp_path / "manifest.json").write_bytes((trained.folder / "manifest.json").read_bytes())
-    (tmp_path / "learner.npz").write_bytes((trained.folder / "learner.npz").read_bytes()[:1000])
-    with pytest.raises(spite.InputError, match=r"learner\.npz: damaged"):
-        spite.train(games=GAMES, seed=3, out=tmp_path)
+def test_a_finished_run_writes_its_lost_and_cut_outputs_again(trained, copied):
+    (copied / "expert.weights").unlink()
+    (copied / "curve.csv").write_text("games,sec")
+    assert "expert.weights is missing" in str(spite.load_run(copied))
+    train(copied)
+    for name in ("expert.weights", "curve.csv"):
+        assert (copied / name).read_bytes() == (trained.folder / name).read_bytes()
+
+
+def test_a_changed_byte_in_a_checkpoint_is_named_or_harmless(trained, copied):
+    """A zip file has bytes that nothing reads, such as its dates."""
+    state, refused = (copied / "learner.npz").read_bytes(), 0
+    directory = state.rindex(b"PK\x01\x02")
+    for place in (0, 40, 90, len(state) // 2, *range(directory, len(state), 3)):
+        with (copied / "learner.npz").open("r+b") as file:
+            file.seek(place)
+            file.write(bytes([state[place] ^ 0x55]))
+            file.flush()
+            try:
+                assert spite.load_run(copied).curve.equals(trained.curve)
+            except spite.InputError as error:
+                assert "learner.npz: damaged; delete it" in str(error)
+                refused += 1
+            file.seek(place)
+            file.write(state[place : place + 1])
+    assert refused >= 10
+
+
+@pytest.mark.parametrize("field", [{"games": None}, {"games": "many"}, {"network": "other"}])
+def test_a_damaged_manifest_is_named(copied, field):
+    path = copied / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | field))
+    with pytest.raises(spite.InputError, match=rf"manifest\.json: .*{next(iter(field))}"):
+        spite.load_run(copied)

@@ -15,7 +15,7 @@ BATCH = 1400  # Decisions.
 
 # An error counts for more the less luck there is in it. These are for the differences between siblings
 # that leave the same centre, for those between centres, and for the value that all siblings share.
-_SAME_CENTRE, _OTHER_CENTRE, _SHARED = np.float32(5), np.float32(1), np.float32(0.5)
+_SAME_CENTRE, _OTHER_CENTRE, _SHARED = np.float32(6), np.float32(1), np.float32(0.5)
 _SCREENS_SHARE = np.float32(0.15)  # The screen learns to agree with the whole network.
 _DIRECT_GAIN = np.float32(2)  # Direct weights count, and so learn, this much more.
 

@@ -9,19 +9,23 @@ import numpy as np
 from spite.engine.deal import deal
 from spite.engine.rules import MAX_PLAYERS
 from spite.engine.state import GAME, IN_PLAY, seat_after
-from spite.jit.decorators import Array, Record, helper, kernel
+from spite.jit.decorators import Array, Record, helper, kernel, subroutine
 from spite.jit.native import call_at, copy_record, record_reader
 from spite.network.expert.architecture import ROW_LIST, SCREEN_ROWS, network_at
 from spite.search.candidates import look_from, value_after
-from spite.search.finalists import final_at, swap_evaluations
+from spite.search.finalists import centre_after, final_at, swap_evaluations
 from spite.search.outlook import CARD, value_at_end
 from spite.search.planner import MAX_PLAN, PLANNER, follow_plan, random_below
+from spite.search.shortlist import best_value, copy_plan
 from spite.search.state import search_at
 from spite.search.writing import write_candidate
 
 MAX_SIBLINGS = 4
 _USUAL_SIBLINGS = 3  # Plans that leave the same centre fill up to this many.
 _LOG_LENGTH = 64
+# Another discard now and then makes the next player leave another centre. That is most of the luck between
+# such siblings, and little of their true difference, so it counts only this much.
+_REACTIONS_SHARE = 0.35
 
 SAMPLE = np.dtype(
     [
@@ -48,7 +52,9 @@ _FORK = np.dtype(
     ],
     align=True,
 )
-_DECISION = np.dtype([("number", "i8"), ("hand", "i8"), ("has_choice", "i8"), *_PLAN], align=True)
+_DECISION = np.dtype(
+    [("number", "i8"), ("hand", "i8"), ("has_choice", "i8"), ("centre", "i8"), *_PLAN], align=True
+)
 
 SHARD = np.dtype(
     [
@@ -57,6 +63,7 @@ SHARD = np.dtype(
         ("planner", "i8"),  # The addresses of the game's planner,
         ("twin", "i8"),  # and of one like it for the siblings.
         ("trial", GAME),
+        ("has_reacted", "i8"),  # In the last trial: see `_play_out`.
         ("forks", _FORK, (MAX_PLAYERS,)),
         ("log", _DECISION, (_LOG_LENGTH,)),  # The game's latest decisions.
     ],
@@ -74,14 +81,18 @@ def play_for_samples(game: Record, deals: Array, samples: Array, shard: Record) 
         planner["random"], number = deal_number, 0
         while game["ending"] == IN_PLAY and shard["count"] + MAX_SIBLINGS <= len(samples):
             decision, fork = shard["log"][number % _LOG_LENGTH], shard["forks"][view["seat"]]
-            decision["length"] = _copy_plan(planner, decision, call_at(planner["policy"], view, planner))
-            decision["number"], decision["hand"] = number, view["hand"]
+            decision["length"] = copy_plan(planner, decision, call_at(planner["policy"], view, planner))
+            decision["number"], decision["hand"], decision["centre"] = (
+                number,
+                view["hand"],
+                _centre_of(planner),
+            )
             decision["has_choice"] = search_at(planner["memory"])["tree"]["count"] > 1
-            _settle(fork, _best_value(planner), samples, shard)
+            _settle(fork, best_value(planner), samples, shard)
             fork["first"], fork["number"] = shard["count"], number
             _open(game, planner, fork, samples)
             shard["count"] += fork["count"]
-            follow_plan(game, planner, _copy_plan(decision, planner, decision["length"]))
+            follow_plan(game, planner, copy_plan(decision, planner, decision["length"]))
             number += 1
         for seat in range(view["rules"]["players"]):
             if game["ending"] != IN_PLAY:
@@ -90,16 +101,9 @@ def play_for_samples(game: Record, deals: Array, samples: Array, shard: Record) 
 
 
 @helper
-def _copy_plan(source: Record, target: Record, length: int) -> int:
-    for index in range(length):
-        target["plan"][index] = source["plan"][index]
-    return length
-
-
-@helper
-def _best_value(planner: Record) -> int:
+def _centre_of(planner: Record) -> int:
     search = search_at(planner["memory"])
-    return int(np.int64(search["candidates"][search["best"]]["value"]))
+    return centre_after(search, search["best"])
 
 
 @helper
@@ -145,7 +149,7 @@ def _add_sibling(planner: Record, claim: Record, fork: Record, sample: Record) -
     _note_rows(network_at(search["outlook"]["memory"]), sample)
     sample["lead"], sample["siblings"] = search["outlook"]["lead"], 0
     sample["centre"], sibling["centre"] = _place_of(fork, claim["centre"]), claim["centre"]
-    sibling["length"] = _copy_plan(planner, sibling, write_candidate(view, planner, claim["number"]))
+    sibling["length"] = copy_plan(planner, sibling, write_candidate(view, planner, claim["number"]))
     fork["count"] += 1
 
 
@@ -166,22 +170,31 @@ def _settle(fork: Record, played_value: int, samples: Array, shard: Record) -> N
     """Give the siblings their targets. That of the first comes from the game itself."""
     for place in range(fork["count"]):
         sample = samples[fork["first"] + place]
-        value = _play_out(fork, place, sample["centre"] == 0, shard) if place else played_value
+        value = _outcome(fork, place, shard) if place else float(played_value)
         sample["target"], sample["siblings"] = value / CARD - sample["lead"], 0 if place else fork["count"]
     fork["count"] = 0
 
 
 @helper
-def _play_out(fork: Record, place: int, is_like_game: bool, shard: Record) -> int:
+def _outcome(fork: Record, place: int, shard: Record) -> float:
+    value = _play_out(fork, place, True, shard)
+    if not shard["has_reacted"]:
+        return float(value)
+    return _REACTIONS_SHARE * value + (1 - _REACTIONS_SHARE) * _play_out(fork, place, False, shard)
+
+
+@subroutine
+def _play_out(fork: Record, place: int, may_react: bool, shard: Record) -> int:
     """The value of the next plan after a sibling.
 
-    While the others find the centre as in the game, they need not think again, unless the changed piles
-    could matter: to the player who sits before them, and has a card to play.
+    While the others find the centre as in the game, they repeat their moves. Only the player who sits before
+    the changed piles heeds them. It ``may_react``, by leaving another centre.
     """
     trial, twin, sibling = shard["trial"], _planner_at(shard["twin"]), fork["siblings"][place]
     copy_record(trial, fork["game"])
     view, seat, number = trial["view"], fork["game"]["view"]["seat"], fork["number"]
-    length = _copy_plan(sibling, twin, sibling["length"])
+    is_like_game, shard["has_reacted"] = sibling["centre"] == fork["siblings"][0]["centre"], False
+    length = copy_plan(sibling, twin, sibling["length"])
     while True:
         follow_plan(trial, twin, length)
         if trial["ending"] != IN_PLAY:
@@ -189,10 +202,11 @@ def _play_out(fork: Record, place: int, is_like_game: bool, shard: Record) -> in
         number += 1
         known = shard["log"][number % _LOG_LENGTH]
         is_like_game &= view["seat"] != seat and known["number"] == number and known["hand"] == view["hand"]
-        is_like_game &= not (known["has_choice"] and seat_after(view, view["seat"]) == seat)
-        if is_like_game:
-            length = _copy_plan(known, twin, known["length"])
-        else:
+        if not is_like_game or (may_react and known["has_choice"] and seat_after(view, view["seat"]) == seat):
             length = call_at(twin["policy"], view, twin)
             if view["seat"] == seat:
-                return _best_value(twin)
+                return best_value(twin)
+            if is_like_game and _centre_of(twin) != known["centre"]:
+                is_like_game, shard["has_reacted"] = False, True
+        if is_like_game:
+            length = copy_plan(known, twin, known["length"])

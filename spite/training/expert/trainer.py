@@ -14,7 +14,7 @@ from spite.training.expert.selfplay import SAMPLE, SHARD, play_for_samples
 from spite.training.rounds import SHARDS, Mix, Schedule, Trainer, training_rules
 
 _SAMPLES_PER_SHARD = 1 << 14
-_SEARCH = {"nodes": 120, "beam": 2, "finalists": 5}
+_SEARCH = {"nodes": 120, "beam": 2, "finalists": 5, "margin": 800}
 _FIRST_RATE = 2e-4
 _WARMING_ROUNDS = 4  # Adam's first steps are large and blind.
 
@@ -41,7 +41,7 @@ MIX = Mix(
 
 class ExpertTrainer(Trainer):
     network, opponent = EXPERT, "learned"
-    games_per_round, default_games = 128, 192_000
+    games_per_round, default_games = 128, 230_400
     quantised = staticmethod(quantised)
 
     def __init__(self, schedule: Schedule, learner: Record, threads: Executor) -> None:
