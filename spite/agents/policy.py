@@ -41,7 +41,9 @@ def takes_chances(policy: Policy) -> bool:
 
 def keeps(thing: Any, method: str) -> bool:
     """Whether a class or object is a Policy that has not replaced this method."""
-    own = getattr(thing, method, None)
+    if not issubclass(thing if inspect.isclass(thing) else type(thing), Policy):
+        return False
+    own = getattr(thing, method)
     return getattr(own, "__func__", own) is getattr(Policy, method)
 
 

@@ -1,5 +1,6 @@
 """A chunk of a run's games, and how a worker plays it."""
 
+import math
 import pickle
 import time
 from dataclasses import dataclass
@@ -35,6 +36,7 @@ class Chunk:
     setup: Setup | bytes  # Pickled for another process, which unpacks it only once.
     games: range  # With none, the agents are only started.
     limits: Limits
+    seconds: float = math.inf  # How long it is expected to take.
 
     def play(self, open_arena: OpenArena, verdicts: Verdicts) -> Outcome:
         setup, arena = open_arena.get(

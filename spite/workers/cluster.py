@@ -7,10 +7,11 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from spite.support.errors import InputError, SpiteError, missing_extra
@@ -28,12 +29,14 @@ _SECONDS_FOR_A_NEW_WORKER = 60.0  # Long enough for one that died to be restarte
 class Cluster:
     """A Pool of the threads of a cluster's workers. Dask hands a lost worker's chunks to another."""
 
-    least_seconds, chunks_per_worker = 0.1, 4
+    least_seconds = 0.2
 
     def __init__(self, owner: str, address: str) -> None:
         self._owner, self._address = owner, address
         self._client, self._log = _connect(address), logging.getLogger("distributed.client")
         self._mismatch, self._play = _remote_functions()
+        self._held: list[tuple[Chunk, Future[Outcome]]] = []
+        self._closed = False
         self._counted = self._staffed = time.monotonic()
         try:
             self.size = self._first_workers()
@@ -42,26 +45,46 @@ class Cluster:
             self._client.close()
             raise
 
-    def submit(self, chunk: Chunk) -> Any:
-        self.check()
-        return self._client.submit(self._play, pickle.dumps((play_chunk, chunk)), pure=False)
+    def submit(self, chunk: Chunk) -> Future[Outcome]:
+        self._held.append((chunk, future := Future[Outcome]()))
+        return future
 
-    def result(self, future: Any) -> Outcome:
+    def flush(self) -> None:
+        """A task costs Dask milliseconds, so short chunks share one, as long as no worker goes without."""
+        self.check()
+        held, self._held = self._held, []
+        enough = min(self.least_seconds, sum(chunk.seconds for chunk, _ in held) / self.size)
+        while held:
+            totals = accumulate(chunk.seconds for chunk, _ in held)
+            count = next((count for count, total in enumerate(totals, 1) if total >= enough), len(held))
+            (chunks, futures), held = zip(*held[:count], strict=True), held[count:]
+            task = self._client.submit(self._play, pickle.dumps((play_chunk, chunks)), pure=False)
+            task.add_done_callback(partial(self._hand_out, futures))
+
+    def _hand_out(self, futures: Sequence[Future[Outcome]], task: Any) -> None:
+        if self._closed:
+            return
+        try:
+            outcomes = self._outcomes(task)
+        except Exception as error:
+            outcomes = [error] * len(futures)
+        for future, outcome in zip(futures, outcomes, strict=True):
+            if isinstance(outcome, OSError):
+                outcome = SpiteError(f"a worker of the cluster failed: {outcome}")
+            future.set_exception(outcome) if isinstance(outcome, Exception) else future.set_result(outcome)
+
+    def _outcomes(self, task: Any) -> list[Outcome | Exception]:
         from distributed import KilledWorker
 
         try:
-            outcome = future.result()
+            outcomes = task.result()
         except KilledWorker:
-            raise SpiteError(
-                "several workers died on the same games: an agent may be crashing them"
-            ) from None
+            raise SpiteError("several workers died on the same games") from None
         except (CancelledError, OSError):
             raise self._lost() from None
-        if isinstance(outcome, str):
-            raise InputError(outcome)
-        if isinstance(outcome, OSError):
-            raise SpiteError(f"a worker of the cluster failed: {outcome}") from outcome
-        return outcome
+        if isinstance(outcomes, str):
+            raise InputError(outcomes)
+        return outcomes
 
     def check(self) -> None:
         if self._client.status != "running":
@@ -75,6 +98,7 @@ class Cluster:
             raise SpiteError(f"the cluster at {self._address} has lost all its workers")
 
     def close(self) -> None:
+        self._closed = True
         with suppress(Exception):  # The cluster may be gone.
             dismissal = partial(self._client.run, _dismiss_aside, self._owner, on_error="ignore")
             self._client.sync(dismissal, callback_timeout=_SECONDS_TO_DISMISS)
@@ -167,10 +191,12 @@ def _remote_functions() -> tuple[Callable[[], str], Callable[[bytes], Any]]:
     def play_games(packed: bytes) -> Any:
         if problem := mismatch():  # Workers may join at any time.
             return f"a worker {problem}"
-        play, chunk = pickle.loads(packed)
-        try:
-            return play(chunk)
-        except OSError as error:  # If it were raised, it could not be told from one of the connection's own.
-            return error
+        (play, chunks), outcomes = pickle.loads(packed), []
+        for chunk in chunks:
+            try:
+                outcomes.append(play(chunk))
+            except Exception as error:  # If an OSError were raised, it would look like the connection's own.
+                outcomes.append(error)
+        return outcomes
 
     return mismatch, play_games

@@ -19,13 +19,12 @@ _SPARE_WORKERS = 8  # Of other owners. On a cluster, an owner that was killed ne
 class Pool(Protocol):
     size: int
     least_seconds: float  # A chunk that is any shorter costs more to send than to play.
-    chunks_per_worker: int  # In play or waiting, so that no worker idles.
 
-    def submit(self, chunk: Chunk) -> Any:
-        """A future, which has ``add_done_callback``."""
+    def submit(self, chunk: Chunk) -> Future[Outcome]: ...
 
-    def result(self, future: Any) -> Outcome:
-        return future.result()
+    def flush(self) -> None:
+        """Send off any chunks that were held back to travel together."""
+        return None
 
     def check(self) -> None:
         """Raise if the chunks that were submitted will never be played."""
@@ -38,7 +37,7 @@ class Pool(Protocol):
 class Threads(Pool):
     """Daemon threads: unlike the library's pools, one that is stuck in an agent cannot block the exit."""
 
-    least_seconds, chunks_per_worker = 0.015, 2
+    least_seconds = 0.015
 
     def __init__(self, owner: str, size: int) -> None:
         self._owner, self.size = owner, size

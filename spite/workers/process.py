@@ -34,6 +34,19 @@ _START = (
     "import json, sys; settings = json.loads(sys.argv[1]); sys.path[:] = settings['path']\n"
     "from spite.workers.child import main; main(settings)"
 )
+_FILES_A_WORKER, _OTHER_FILES = 4, 64
+
+_one_launch_at_a_time = threading.Lock()
+
+
+def most_processes() -> int:
+    """How many workers fit within this process's limit on open files."""
+    if sys.platform == "win32":
+        return sys.maxsize
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return sys.maxsize if limit < 0 else max((limit - _OTHER_FILES) // _FILES_A_WORKER, 1)
 
 
 class ProcessWorker(WatchedWorker):
@@ -73,8 +86,9 @@ class ProcessWorker(WatchedWorker):
         self._replies = SimpleQueue()
         arguments = (settings, environment, launched, self._replies)
         self._thread = threading.Thread(target=_launch_and_listen, args=arguments, daemon=True)
-        self._thread.start()
-        self._process = launched.result()
+        with _one_launch_at_a_time:  # Each holds several more files for a moment.
+            self._thread.start()
+            self._process = launched.result()
         return self._process
 
     def _died(self, limits: Limits) -> Halt | None:

@@ -1,5 +1,6 @@
 """Spreading games over cores or a cluster. The games never depend on how they were spread."""
 
+import math
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -21,6 +22,7 @@ from spite.support.values import real_number, whole_number
 from spite.workers.chunks import Chunk, Outcome
 from spite.workers.limits import Limits, Place
 from spite.workers.pools import Pool, Threads
+from spite.workers.process import most_processes
 
 MAX_JOBS = 1024
 
@@ -30,6 +32,7 @@ _SECONDS_TO_FILL_A_BATCH = 1.0  # A policy's chunk may take this long, beside th
 _MOST_CHUNK_GAMES = 30_000
 _GROWTH = 3  # A chunk is at most this many times the games that its speed is estimated from.
 _MEMORY = 0.75  # The weight of a chunk in that estimate falls by this factor with each later one.
+_RUNNING_PER_WORKER = 2  # One in play and one waiting, so that no worker idles.
 _AHEAD_PER_WORKER = 16  # Bounds the finished chunks that wait in memory for an earlier one.
 _POLL_SECONDS = 0.2
 
@@ -53,10 +56,13 @@ class _Pace:
         self._seconds = self._seconds * _MEMORY + outcome.seconds
         self._batch_seconds = self._batch_seconds * _MEMORY + outcome.batch_seconds
 
+    def seconds_for(self, games: int) -> float:
+        return games * self._seconds / self._games if self._games else math.inf
+
     def chunk_size(self, left: int, setup: Setup, pool: Pool) -> int:
         schedule, speed = setup.schedule, self._games / self._seconds if self._seconds else 0
         # Smaller towards the end, so that the workers finish together.
-        share = max(left / (2 * pool.size), speed * pool.least_seconds)
+        share = max(left / (_RUNNING_PER_WORKER * pool.size), speed * pool.least_seconds)
         size = min(speed * _CHUNK_SECONDS, share)
         if self._batch_seconds:  # A policy takes as long over one game as over a full batch.
             affordable = self._games * _SECONDS_TO_FILL_A_BATCH / (self._seconds - self._batch_seconds)
@@ -86,6 +92,7 @@ class _Piece:
     order: _Progress
     games: range
     future: Any = None
+    load: float = 0.0  # In play it is 1, or less if it takes several such pieces to keep a worker busy.
     result: Batch | Exception | None = None
 
 
@@ -125,7 +132,7 @@ class Workers:
         for _ in range(copies):
             self._pool.submit(blank).add_done_callback(finished.put)
         for _ in range(copies):
-            self._pool.result(self._next(finished))
+            self._next(finished).result()
 
     def play(self, orders: Sequence[Order]) -> Iterator[tuple[int, Batch]]:
         """Each order's index with its games, in order. Only a few chunks are played ahead of the reader.
@@ -167,7 +174,7 @@ class Workers:
         self, pieces: list[_Piece], upcoming: Iterator[_Piece], finished: SimpleQueue[_Piece]
     ) -> None:
         pool = self._pool
-        room = pool.chunks_per_worker * pool.size - sum(piece.future is not None for piece in pieces)
+        room = _RUNNING_PER_WORKER * pool.size - sum(piece.load for piece in pieces)
         for place in range(_AHEAD_PER_WORKER * pool.size):
             if room <= 0 and place:
                 return
@@ -178,9 +185,11 @@ class Workers:
             if (piece := pieces[place]).future is None and piece.result is None:
                 self._cut(piece, self._pace.chunk_size(piece.order.unsent, piece.order.setup, pool), pieces)
                 piece.order.unsent -= len(piece.games)
-                piece.future = pool.submit(replace(piece.order.blank, games=piece.games))
+                seconds = self._pace.seconds_for(len(piece.games))
+                piece.load = min(seconds / pool.least_seconds, 1.0)
+                piece.future = pool.submit(replace(piece.order.blank, games=piece.games, seconds=seconds))
                 piece.future.add_done_callback(lambda _, piece=piece: finished.put(piece))
-                room -= 1
+                room -= piece.load
 
     @staticmethod
     def _cut(piece: _Piece, size: int, pieces: list[_Piece]) -> None:
@@ -191,11 +200,11 @@ class Workers:
 
     def _collect(self, piece: _Piece, pieces: list[_Piece]) -> None:
         # The future refers back to the piece, and would hold the rows until a garbage collection.
-        future, piece.future = piece.future, None
+        future, piece.future, piece.load = piece.future, None, 0.0
         if piece not in pieces:
             return
         try:
-            outcome = self._pool.result(future)
+            outcome = future.result()
         except Exception as error:
             piece.result = error  # It is raised in its turn, so that the games before it are kept.
             return
@@ -206,6 +215,8 @@ class Workers:
         self._pace.learn(played, outcome)
 
     def _next(self, finished: SimpleQueue[Any]) -> Any:
+        if finished.empty():
+            self._pool.flush()
         while True:
             try:
                 return finished.get(timeout=_POLL_SECONDS)
@@ -227,7 +238,7 @@ class Workers:
 
             pool: Pool = Cluster(self._owner, self._cluster)
         else:
-            pool = Threads(self._owner, self._jobs)
+            pool = Threads(self._owner, min(self._jobs, most_processes()))
         self._cleanup.callback(pool.close)
         return pool
 

@@ -100,7 +100,7 @@ def test_a_workers_full_disk_is_reported_as_that_and_its_agents_are_held_to_the_
         result = play(["mine.py", "greedy"], games=2, cluster=address, move_timeout=0.5)
         assert set(result.forfeits["cause"]) == {"did not answer within 0.5 s"}
         client.run(exec, FULL_DISK, {})
-        with pytest.raises(SpiteError, match="a worker of the cluster failed: .Errno 28. No space left"):
+        with pytest.raises(SpiteError, match=r"a worker of the cluster failed: .Errno 28. No space left"):
             play(["mine.py", "greedy"], cluster=address)
 
 

@@ -12,12 +12,13 @@ import pandas as pd
 import psutil
 import pytest
 from commands import SPITE, is_running, run_spite, started, wait_until
+from typer.testing import CliRunner
 
 import spite
 from spite import InputError, Rules, SpiteError
 from spite.arena.failures import AgentFailure
 from spite.arena.setup import make_setup
-from spite.cli.options import DEFAULT_MOVE_TIMEOUT
+from spite.cli.app import build_app
 from spite.runs.matches import Match
 from spite.runs.trials import try_matches
 from spite.workers.workers import Order, Workers
@@ -144,7 +145,7 @@ def test_an_object_stays_in_the_callers_process_and_is_held_to_the_limit(play, s
     assert result.forfeits["game"].tolist() == [1, 3]
     assert set(result.forfeits["cause"]) == {"did not answer within 0.2 s"}
     assert processes == {os.getpid()}
-    assert os._exit is real_exit
+    wait_until(lambda: os._exit is real_exit, 10)
 
 
 def test_exiting_in_the_callers_process_is_a_forfeit(play):
@@ -173,13 +174,14 @@ def test_a_first_move_may_load_and_any_move_may_compile(play):
     assert play([Lazy, "random"], rules=SHORT, games=2, jobs=1, move_timeout=0.3).forfeits.empty
 
 
-def test_the_default_limit_is_not_for_python_agents():
+@pytest.mark.parametrize(("flag", "seconds"), [([], 600), (["--move-timeout", "10"], 10)])
+def test_python_agents_have_longer_unless_the_limit_was_chosen(in_tmp_path, monkeypatch, flag, seconds):
+    def report(_, chunk):
+        raise SpiteError(chunk.limits.move_seconds)
 
-    setup = make_setup([agent_file("raise"), "random"], (), SHORT, 0)
-    seconds = [
-        Workers(move_timeout=limit)._blank(setup).limits.move_seconds for limit in (DEFAULT_MOVE_TIMEOUT, 10)
-    ]
-    assert seconds == [600, 10]
+    monkeypatch.setattr("spite.workers.pools.Threads.submit", report)
+    done = CliRunner().invoke(build_app(), ["tournament", agent_file("raise"), "random", *flag])
+    assert done.exception.args == (seconds,)
 
 
 def test_check_reports_an_agent_that_hangs(short_start_up):
