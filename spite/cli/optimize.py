@@ -22,12 +22,15 @@ def optimize(
         Option(
             "--param",
             metavar="NAME[=LOW:HIGH]",
-            help="Vary this parameter. May be repeated.  [default: every number but the budgets]",
+            help="Vary this number, switch or choice. May be repeated.  "
+            "[default: every number but the budgets]",
         ),
     ] = None,
     against: Annotated[
         list[str] | None,
-        Option(metavar="AGENT", help="An opponent. May be repeated.  [default: the agent as it starts]"),
+        Option(
+            metavar="AGENT", help="An opponent. Several share the games.  [default: the agent as it starts]"
+        ),
     ] = None,
     rules: options.RulesName = "classic",
     payoff: options.Payoff = None,
@@ -37,7 +40,13 @@ def optimize(
         int | None, Option(metavar="N", help="Candidates in a generation.  [default: 8 or more, as needed]")
     ] = None,
     games: Annotated[int, Option(metavar="N", help="Games for each candidate.")] = 1000,
-    step: Annotated[float, Option(metavar="SHARE", help="The first spread, as a share of each range.")] = 0.1,
+    step: Annotated[
+        float,
+        Option(
+            metavar="SHARE",
+            help="The first spread, as a share of each range. An open range counts as four times the start.",
+        ),
+    ] = 0.1,
     objective: Annotated[
         str, Option(metavar="margin|wins", help="margin: the final lead, with a win counting five cards.")
     ] = "margin",

@@ -44,7 +44,7 @@ def tune(
             "--payoff",
             metavar="[LEVEL=]N",
             help="The piles of one level, or of all. May be repeated.  "
-            "[default: easy=13, medium=20, hard=26]",
+            "[default: those of a rules file, or else easy=13, medium=20, hard=26]",
         ),
     ] = None,
     only: Annotated[
@@ -54,7 +54,9 @@ def tune(
     reference: Annotated[
         str | None,
         Option(
-            metavar="AGENT", help="Who stands for a person.  [default: casual, a model not fitted to people]"
+            metavar="AGENT",
+            help="Who stands for a person. With --observed it needs a parameter skill from 0.0 to 1.0.  "
+            "[default: casual, a model not fitted to people]",
         ),
     ] = None,
     observed: Annotated[

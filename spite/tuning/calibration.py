@@ -125,13 +125,13 @@ class Calibration(ABC):
         return all(abs(end - self.target) <= tolerance for end in rate.interval)
 
     def _survey(self, games: float) -> None:
-        self.play("survey", self.dial.spaced(len(KNOTS)), games)
-        self.matches.replay(self.points[0].requests[0])
+        values = self.dial.spaced(len(KNOTS))
+        self.matches.replay(self._requests(0, values[0], games)[0])
+        self.play("survey", values, games)
 
     def play(self, stage: str, values: Sequence[float], games: float) -> None:
         """Add a point at each value."""
         self.matches.announce(f"{self.name}: {stage}")
-        games = max(games, LEAST_GAMES)
         requests = [self._requests(len(self.points) + n, value, games) for n, value in enumerate(values)]
         results = iter(self.matches.measure([request for each in requests for request in each]))
         for value, each in zip(values, requests, strict=True):
@@ -145,7 +145,7 @@ class Calibration(ABC):
         self.points[-1] = replace(last, requests=requests, parts=list(map(Measured.total, parts)))
 
     def _requests(self, number: int, value: float, games: float) -> list[Request]:
-        pairings = self.pairings(value)
+        pairings, games = self.pairings(value), max(games, LEAST_GAMES)
         return [
             Request(f"{self.name}, point {number}.{part} at {value}", *pairing, games / len(pairings))
             for part, pairing in enumerate(pairings)

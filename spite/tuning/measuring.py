@@ -68,13 +68,11 @@ class StoredMatches:
     workers: Workers
     bar: Bar
     seed: int
-    _earlier: set[str] = field(default_factory=set)  # The pieces that were found in the journal.
 
     def measure(self, requests: Sequence[Request]) -> list[Measured]:
         pieces = [dict(self._pieces(request)) for request in requests]
         wanted = {key: match for each in pieces for key, match in each.items()}
         missing = {key: match for key, match in wanted.items() if not self.journal.get(Entry.MATCH, key)}
-        self._earlier.update(wanted.keys() - missing.keys())
         to_play = sum(match.games for match in missing.values())
         self._expect(sum(match.games for match in wanted.values()) - to_play, to_play)
         results = play_matches(self.workers, list(missing.values()), self.bar.update)
@@ -86,7 +84,7 @@ class StoredMatches:
     def replay(self, request: Request) -> None:
         """Refuse to go on if the first games of a request, from an earlier call, now come out otherwise."""
         key, match = next(self._pieces(request))
-        if key not in self._earlier or match.agent._in_python or match.opponent._in_python:
+        if not self.journal.get(Entry.MATCH, key) or match.agent._in_python or match.opponent._in_python:
             return  # Only compiled agents are sure to repeat themselves.
         (result,) = play_matches(self.workers, [match])
         stored, counts = self._stored([key]), Counts.of(result)

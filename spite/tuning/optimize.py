@@ -220,22 +220,11 @@ class _Optimizer:
         return means
 
     def _score(self, points: list[list[float]], key: str) -> dict[str, Any]:
-        """A candidate that cannot start, or keeps forfeiting, scores as if it had forfeited every game."""
         search = self.search
         candidates = [search.agent_at(point) for point in points]
-        measure, worst = (
-            (_margins, _worst_margin(search.rules)) if search.objective == "margin" else (_wins, 0.0)
-        )
         scored: dict[str, Any] = {"points": points, "scores": [], "win_rates": []}
         for candidate, results in zip(candidates, self._play(candidates, search.games, key), strict=True):
-            if isinstance(results, AgentFailure):
-                score, win_rate, cause = worst, 0.0, str(results)
-            else:
-                score, win_rate, cause = (
-                    float(measure(results).mean()),
-                    _rate(results).mean,
-                    _first_fault(results),
-                )
+            score, win_rate, cause = self._judged(results)
             scored["scores"].append(score)
             scored["win_rates"].append(win_rate)
             if cause:
@@ -244,6 +233,14 @@ class _Optimizer:
             # If the start fails too, there is nothing to search for.
             self._whole([search.agent], 2 * MAX_FORFEITS_IN_A_ROW * len(search.opponents), key)
         return scored
+
+    def _judged(self, results: list[MatchResult] | AgentFailure) -> tuple[float, float, str]:
+        """A candidate's score, win rate and first fault. One that cannot play forfeits every game."""
+        by_margin = self.search.objective == "margin"
+        if isinstance(results, AgentFailure):
+            return _worst_margin(self.search.rules) if by_margin else 0.0, 0.0, str(results)
+        scores = _margins(results) if by_margin else _wins(results)
+        return float(scores.mean()), _rate(results).mean, _first_fault(results)
 
     def _whole(self, agents: list[Agent], games: int, purpose: str) -> list[list[MatchResult]]:
         """As ``_play``, for agents whose failure ends the run."""

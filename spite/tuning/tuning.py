@@ -85,12 +85,18 @@ class Tuning(Run):
 
     @property
     def levels(self) -> "pd.DataFrame":
-        """A row for each confirmed level, easiest first. Mistakes are per game."""
+        """A row for each confirmed level, easiest first, with the ``seed`` of the games that confirmed it.
+
+        Mistakes are per game, and ``idle_share`` is the share of its turns in which it plays no card. After a
+        fit to counted games, ``low`` and ``high`` include the fit's uncertainty, and ``reference_low`` and
+        ``reference_high`` do not. Player ids add the win rates of the ``weakest_quarter``, ``all_players``
+        and the ``strongest_quarter``.
+        """
         return frame(self._found.levels)
 
     @property
     def points(self) -> "pd.DataFrame":
-        """The games that each level's curve was fitted to, in the order played, with their ``stage``."""
+        """The games of each level's search, in the order played, with their ``stage``."""
         return frame(self._found.points)
 
     @property

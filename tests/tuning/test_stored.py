@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 
 import pytest
+from released.releases import archive_of, unpack
 
 import spite
 from spite import Game, InputError
@@ -32,29 +33,30 @@ def test_a_stored_tuning_run_opens():
     assert run.levels[["level", "payoff", "target"]].to_numpy().tolist() == [["medium", 5, 0.5]]
 
 
+@pytest.fixture
 def released_tuning(tmp_path):
-    folder = shutil.copytree(STORED / "tuning", tmp_path / "tuning")
-    options = {"only": ["medium"], "payoffs": 5, "weights": STORED / "tuning" / "levels.weights"}
-    return folder, options | {"out": folder, "jobs": 1, "progress": False}
+    folder = unpack(archive_of("0.1.0"), tmp_path) / "tuning"
+    return folder, {"only": ["easy", "medium"], "payoffs": 5, "out": folder, "jobs": 1, "progress": False}
 
 
-def test_a_stored_tuning_goes_on_with_its_own_settings_and_rewrites_its_outputs(tmp_path):
-    folder, options = released_tuning(tmp_path)
+def test_a_stored_tuning_goes_on_with_its_own_settings_and_rewrites_its_outputs(released_tuning):
+    folder, options = released_tuning
     before = spite.load_run(folder)
+    (folder / "levels.csv").unlink()
     (folder / "levels.weights").write_bytes(b"cut")
     with pytest.raises(InputError, match="writes it again"):
         before.agent("medium")
     after = spite.tune(**options)
     assert after.played == before.played and after.points.equals(before.points)
-    assert after.agent("medium").params["skill"] == before.levels["skill"][0]
+    assert after.agent("medium").params["skill"] == before.levels["skill"][1]
     assert (folder / "levels.csv").exists()
 
 
 @pytest.mark.parametrize(
-    ("lines", "message"), [(None, "whether medium is sharp"), (11, "now go another way")]
+    ("lines", "message"), [(None, "whether medium is sharp"), (22, "now go another way")]
 )
-def test_a_stored_tuning_is_refused_after_sharp_changes(tmp_path, lines, message):
-    folder, options = released_tuning(tmp_path)
+def test_a_stored_tuning_is_refused_after_sharp_changes(released_tuning, lines, message):
+    folder, options = released_tuning
     journal = folder / "journal.jsonl"
     journal.write_text("".join(journal.read_text().splitlines(keepends=True)[:lines]))
     before = [path.read_bytes() for path in (journal, folder / "manifest.json")]
