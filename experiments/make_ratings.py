@@ -11,9 +11,10 @@ from matplotlib.figure import Figure
 
 import spite
 from spite import plots
+from spite.runs.suites import SUITES as ALL_SUITES
 
 ROOT = Path(__file__).resolve().parent.parent
-SUITES = ("classic-1", "traditional-1", "skipbo-1", "four-players-1")
+SUITES = tuple(ALL_SUITES)
 ON_EVERY_SUITE = ("expert", "learned", "hard", "lookahead", "medium", "casual", "greedy", "easy", "random")
 # These take a hundred times as long, so they get one suite and a wider interval.
 SLOW, SLOW_PRECISION = ("master", "montecarlo"), 40
@@ -31,6 +32,14 @@ A star marks a rating that does not explain the results against every opponent. 
 of the machine in [performance](../docs/performance.md).
 
 ![Elo on the classic suite against CPU time for a decision](ratings.png)
+
+## The suites
+
+The first three have the rules of their preset. `four-players-1` has `traditional` rules. There the agent and its opponent
+take two seats each, and to beat a player is to have fewer pay-off cards left. These are the opponents' fixed ratings,
+from the 198,000 games of [`fix_suites.py`](../experiments/fix_suites.py):
+
+{suites}
 """
 
 
@@ -56,6 +65,16 @@ def markdown(ratings, first):
     for row in first.itertuples():
         cost = f"{float(f'{row.seconds * 1e6:.2g}'):,g} µs"
         lines.append([f"`{row.agent}`", *(cells.get((row.agent, suite), "") for suite in SUITES), cost])
+    return as_table(lines)
+
+
+def suites_table():
+    opponents = [f"`{name}`" for name in ALL_SUITES[SUITES[0]].ratings]
+    rows = [[f"`{name}`", *map(str, ALL_SUITES[name].ratings.values())] for name in SUITES]
+    return as_table([["suite", *opponents], ["---", *["---:"] * len(opponents)], *rows])
+
+
+def as_table(lines):
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
@@ -88,5 +107,10 @@ if __name__ == "__main__":
         options.out / "data" / "ratings.csv", index=False, float_format="%.4g", lineterminator="\n"
     )
     draw(first, options.out / "ratings.png")
-    about = {"games": ratings["games"].sum(), "precision": SLOW_PRECISION, "suite": SUITES[0]}
+    about = {
+        "games": ratings["games"].sum(),
+        "precision": SLOW_PRECISION,
+        "suite": SUITES[0],
+        "suites": suites_table(),
+    }
     (options.out / "ratings.md").write_text(PAGE.format(table=markdown(ratings, first), **about), "utf-8")

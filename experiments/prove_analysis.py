@@ -16,8 +16,8 @@ import spite
 from spite import toolkit
 from spite.tools.analysis import chances as model
 
-OPPONENT = "learned"
-LADDER = ("easy", "greedy", "casual", "lookahead", "hard", "learned")
+OPPONENT = "expert"
+LADDER = ("easy", "greedy", "casual", "lookahead", "hard", "learned", "expert")
 FLAWS = ("missed_win", "missed_play", "king", "gift", "discard")
 LONG_MATCH = 2000
 

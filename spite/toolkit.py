@@ -89,7 +89,8 @@ def weigh(
 ) -> Plan:
     """Any moves as a plan, with the value that the agent's search gives it in ``plans``.
 
-    Moves that stop short of a discard or a newly revealed card are finished as the agent would.
+    Moves that stop short of a discard or a newly revealed card are finished as the agent would. An agent
+    that samples worlds mixes their results into the values of ``plans``, but not into this one.
     """
     judge, world = _judge(current_agent(agent), threading.get_ident()), Game.sample(view, seed=0)
     made = turn_from(world, _notation(_checked_plan(world.clone(), moves)))
@@ -149,6 +150,7 @@ def rollouts(
 ) -> Rollouts:
     """Make ``moves`` in each of many sampled worlds, and play on as ``play_out`` does.
 
+    ``agent`` is any compiled one, and the present turn counts as the first of ``turns``.
     A seed gives the same worlds whatever the moves are, so that plans can be compared world by world.
     """
     world = Game.sample(view, seed=0)

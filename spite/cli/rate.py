@@ -26,7 +26,10 @@ def rate(
     out: options.Out = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Give an agent an Elo rating that can be cited, on a frozen suite where greedy is 0."""
+    """Give an agent an Elo rating that can be cited, on a frozen suite where greedy is 0.
+
+    The same command with the same --out finishes an interrupted run, and a smaller --precision refines it.
+    """
     arguments = options.for_library(locals())
     run_and_print(lambda: spite.rate(**arguments), as_json)
 
@@ -43,6 +46,7 @@ def analyse(
 ) -> None:
     """Say how many cards an agent loses by its mistakes, of which kinds, and show the worst.
 
+    "Mistakes a game" counts missed wins, and decisions that cost a quarter of a card or more.
     Afterwards `spite report` and `spite plot` include the findings, and draw a game's winning chance.
     """
     arguments = options.for_library(locals())

@@ -22,7 +22,7 @@ from spite.tools.analysis.chances import split_value, spread_of
 from spite.tools.rollouts import JOB, play_out
 
 # The longer the worlds are played, the less of the network's own taste is left in the result.
-ROUNDS = 3
+ROUNDS = 4
 
 _OUTCOME = np.dtype([("lead", "f8"), ("chance", "f8"), ("opened", "f8")], align=True)
 
