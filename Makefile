@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-slow test-bounds test-lowest lint lint-js notebooks results benchmark release
+.PHONY: demo test test-slow test-bounds test-lowest test-browsers lint lint-js notebooks results benchmark release
 
 demo: $(VENV)/has-core
 	$(BIN)/spite tournament random greedy easy casual medium lookahead hard learned montecarlo:worlds=8 --games 100
@@ -25,6 +25,10 @@ test-lowest: $(VENV)/has-dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
 	$(BIN)/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable . "pytest>=8"
 	.venv-lowest/bin/python -m pytest tests/test_smoke.py
+
+# The table in Firefox and WebKit. Each skips without its driver, geckodriver or WebKitWebDriver.
+test-browsers: $(VENV)/has-test
+	xvfb-run $(BIN)/python -m pytest tests/table/test_other_browsers.py
 
 lint: $(VENV)/has-dev
 	$(BIN)/ruff check .
