@@ -12,6 +12,8 @@ from .export.write import export_levels as export_levels
 from .report.page import write_report as write_report
 from .runs.comparison import Comparison as Comparison
 from .runs.comparison import compare as compare
+from .runs.dataset import Dataset as Dataset
+from .runs.dataset import make_dataset as make_dataset
 from .runs.deals import Deals as Deals
 from .runs.deals import measure_deals as measure_deals
 from .runs.experiment import Experiment as Experiment
