@@ -27,7 +27,7 @@ _FIRST_LINE = "// Computer opponents for Spite and Malice, written by `spite exp
 _ANY_NAME = "export type LevelName = string;"
 
 _IMPORT = re.compile(r'^import \{[\w, ]+\} from "(\.[\w./]+\.js)";\n', re.MULTILINE)
-_TYPE_IMPORT = re.compile(r"^/\*\* @import .*\*/\n", re.MULTILINE)
+_TYPES_ONLY = re.compile(r"^ */\*\* @(import .*|type \{.*\} )\*/\n", re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
@@ -77,7 +77,7 @@ def _add_with_imports(name: str, sections: dict[str, str], evaluation: str) -> N
         imported = posixpath.normpath(f"{name}/../{relative}")
         if (imported := evaluation if imported == _EVALUATION else imported) not in sections:
             _add_with_imports(imported, sections, evaluation)
-    for pattern in (_IMPORT, _TYPE_IMPORT, _EXPORT):
+    for pattern in (_IMPORT, _TYPES_ONLY, _EXPORT):
         source = pattern.sub("", source)
     sections[name] = source.replace("\n\n\n", "\n\n")
 

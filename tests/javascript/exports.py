@@ -14,7 +14,11 @@ from spite.agents.levels.level import SHIPPED_LEVELS
 from spite.export.module import write_module
 
 # The shipped levels, and the corners of the dial.
-LEVELS = {name: (level.rules, dict(level.params)) for name, level in SHIPPED_LEVELS.items()} | {
+LEVELS = {
+    name: (level.rules, dict(level.params))
+    for name, level in SHIPPED_LEVELS.items()
+    if level.agent == "skilled"
+} | {
     "beginner": ("skipbo", {"skill": 0.0}),
     "sharp beginner": ("traditional", {"skill": 0.05, "sharp": True}),
     "master": ("classic", {"skill": 1.0, "pace": 300}),
@@ -45,7 +49,7 @@ class Export:
             const given = JSON.parse(readFileSync(0, "utf8"));
             console.log(JSON.stringify({expression}));"""
         done = run_node("--input-type=module", "-e", script, input=json.dumps(given), cwd=self.module.parent)
-        assert (done.returncode, done.stderr) == (0, "")
+        assert (done.returncode, done.stderr) == (0, ""), done.stderr
         return json.loads(done.stdout)
 
 

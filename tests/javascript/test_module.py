@@ -15,7 +15,7 @@ from javascript.exports import Export, run_node
 import spite
 from spite import Game, InputError, Rules
 from spite.agents.levels.dials import COMPACT
-from spite.export.module import write_module
+from spite.export.module import PLAYER, write_module
 from spite.network.learned.inputs import LAYOUT
 
 ODD_NAMES = [
@@ -150,7 +150,7 @@ def test_importing_it_does_not_start_the_bot(export, tmp_path):
 
 
 def test_the_specification_has_the_layout_of_the_network():
-    manual = (Path(__file__).parents[2] / "docs" / "porting.md").read_text(encoding="utf-8")
+    manual = (PLAYER / "learned" / "README.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (\d+) \| ([\d, ]+) \|", manual, re.MULTILINE)
     firsts = accumulate(map(prod, LAYOUT), initial=0)
     assert rows == [
@@ -161,9 +161,7 @@ def test_the_specification_has_the_layout_of_the_network():
 def test_the_specification_covers_compact():
     manual = (Path(__file__).parents[2] / "docs" / "porting.md").read_text(encoding="utf-8")
     names = [name for name in (*COMPACT.evaluation, *COMPACT.points) if not name.endswith(("skill", "decay"))]
-    assert [
-        name for name in names if f"`{name}`" not in manual.partition("## Levels with a network")[0]
-    ] == []
+    assert [name for name in names if f"`{name}`" not in manual] == []
     for name, lacking in product(("reach", "block"), range(13)):
         weight, decay = COMPACT.evaluation[name], COMPACT.evaluation[f"{name}_decay"]
         assert (

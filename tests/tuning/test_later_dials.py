@@ -43,7 +43,9 @@ def signature(agents):
     return hashlib.sha256(b"".join(each[game] for each in games for game in range(10))).hexdigest()[:16]
 
 
-@pytest.mark.parametrize(("dial", "expected"), [("compact", "209e084da9a418eb"), ("graded", "da440e63ee22223b")])
+@pytest.mark.parametrize(
+    ("dial", "expected"), [("compact", "209e084da9a418eb"), ("graded", "da440e63ee22223b")]
+)
 def test_a_dial_plays_the_same_games_for_ever(dial, expected):
     settings = [f"skill={skill}" for skill in (0, 0.15, 0.3, 0.7, 0.9, 1)] + ["sharp=true,pace=200"]
     assert signature(f"{dial}:{each}" for each in settings) == expected
