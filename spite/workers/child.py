@@ -11,6 +11,7 @@ import sys
 import threading
 import traceback
 from contextlib import nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
@@ -68,7 +69,7 @@ def _serve(requests: IO[bytes], replies: IO[bytes], watch_file: int, *, announce
     with announcing_compiles() if announce else nullcontext(), suppress(BrokenPipeError):
         for request in iter(jobs.get, None):
             idle.clear()
-            reply = reply_to(lambda arena, _, request=request: _run(request, arena), arena, {})
+            reply = reply_to(partial(_run, request), arena, {})
             idle.set()
             if reply.error:
                 reply.error.add_note(
@@ -79,7 +80,8 @@ def _serve(requests: IO[bytes], replies: IO[bytes], watch_file: int, *, announce
     arena.close()
 
 
-def _run(request: bytes, arena: Any) -> Any:
+def _run(request: bytes, arena: Any, _: object) -> Any:
+    """Unpickling is part of the job, so that its errors are replied too."""
     job, verdicts = pickle.loads(request)
     return job(arena, verdicts)
 

@@ -136,8 +136,9 @@ def _close(pipe: IO[bytes]) -> None:
 def _launch(settings: dict[str, Any], environment: dict[str, str]) -> subprocess.Popen[bytes]:
     """Ctrl-C is left to the parent: the process starts with it blocked, or on Windows in another group."""
     keyboard: list[int] = []
+    options: dict[str, Any]
     if sys.platform == "win32":
-        options: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+        options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     else:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         with suppress(OSError):  # For a debugger, or an agent that asks a person.
@@ -184,7 +185,7 @@ def _how_it_ended(status: int) -> str:
 
 def _traceback_in(watch: Record) -> str:
     """The agent's own frames from faulthandler's report, which lists the innermost first."""
-    frames = []
+    frames: list[str] = []
     for line in watch["traceback"].decode(errors="replace").splitlines():
         if _PACKAGE in line and frames:
             break

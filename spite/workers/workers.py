@@ -66,7 +66,10 @@ class _Pace:
         size = min(speed * _CHUNK_SECONDS, share)
         if self._batch_seconds:  # A policy takes as long over one game as over a full batch.
             affordable = self._games * _SECONDS_TO_FILL_A_BATCH / (self._seconds - self._batch_seconds)
-            size = max(size, min(BATCH_GAMES * len(schedule.tables), affordable))
+            size = max(
+                min(speed * _SECONDS_TO_FILL_A_BATCH, share),
+                min(BATCH_GAMES * len(schedule.tables), affordable),
+            )
         whole = int(min(size, _GROWTH * self._games, _MOST_CHUNK_GAMES))
         return max(whole - whole % schedule.step, schedule.step)
 
