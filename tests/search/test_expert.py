@@ -121,7 +121,7 @@ def test_the_chance_to_fill_a_way_is_near_that_of_real_draws(ranks, kings):
 
 def test_with_every_plan_a_finalist_the_best_value_of_the_whole_network_is_played():
     judge, compared = Judge(load_agent("expert:nodes=4,beam=1,finalists=64,margin=50000")), 0
-    for game in views(range(12)):
+    for game in views(range(30)):
         plans = judge.ranked(game.view())
         if len(plans) <= 64 and {plan.verdict for plan in plans} == {"open"}:
             assert plans[0].value == max(plan.value for plan in plans)

@@ -15,7 +15,7 @@ LOAD = "import spite; spite.load_agent({!r})._weights()"
 
 @pytest.mark.parametrize(
     ("network", "first", "second"),
-    [("expert", "_REACH", "_REACH_NEXT")],
+    [("expert", "_REACH", "_REACH_NEXT"), ("learned", "_PILE_TOP", "_PILE_UNDER")],
 )
 def test_weights_are_refused_once_two_inputs_have_changed_places(tmp_path, network, first, second):
     package = shutil.copytree(
