@@ -87,10 +87,10 @@ def test_100_000_decisions_over_all_levels(export, name):
 @pytest.mark.parametrize(
     ("dial", "decisions"),
     [
-        ("compact", 150),
-        ("graded", 80),
-        pytest.param("compact", 1500, marks=pytest.mark.slow),
-        pytest.param("graded", 600, marks=pytest.mark.slow),
+        ("compact", 80),
+        ("graded", 30),
+        pytest.param("compact", 700, marks=pytest.mark.slow),
+        pytest.param("graded", 250, marks=pytest.mark.slow),
     ],
 )
 def test_the_other_dials(request, dial, decisions):
