@@ -1,51 +1,85 @@
-"""The manual's examples run, its commands exist, and its links lead somewhere."""
+"""The manual's examples run, its commands exist, its links lead somewhere, and its limits are the code's."""
 
 import re
-import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
+from pkgutil import resolve_name
 
+import needs
 import pytest
 import typer
+from manual import PAGES, ROOT, blocks, commands, name_of, prose
+from typer.testing import CliRunner
 
 from spite.cli.app import build_app
+from spite.cli.overview import EXAMPLES, GROUPS
+from spite.support.files import MEGABYTE
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("[aer]*/README.md"))]
+LIMITS = {
+    "Cards in the deck": "engine.rules:MAX_DECK",
+    "Players": "engine.rules:MAX_PLAYERS",
+    "Cards in a hand": "engine.rules:MAX_HAND",
+    "Discard piles, and centre stacks": "engine.rules:MAX_PILES",
+    "Agents in a run": "arena.setup:MAX_AGENTS",
+    "Tables in a run": "arena.schedule:MAX_TABLES",
+    "Given positions": "runs.positions:MAX_POSITIONS",
+    "Cells of an experiment": "runs.sweep:MAX_CELLS",
+    "Levels in a tuning": "tuning.goals:MAX_LEVELS",
+    "Deals to measure": "runs.deals:MAX_DEALS",
+    "Games to analyse": "tools.analysis.analyse:_MOST_GAMES",
+    "Games in a `BatchEnv`": "envs.batch:MAX_SIZE",
+    "A rules, agent or experiment file": "support.files:MAX_FILE_BYTES",
+    "A log of games": "tuning.game_log:MAX_BYTES",
+    "Nested brackets in TOML or JSON": "support.files:MAX_NESTING",
+    "Characters in a number": "support.files:MAX_DIGITS",
+    "Dotted parts of a key": "support.files:MAX_KEY_PARTS",
+}
 
 
-def name_of(page):
-    return page.relative_to(ROOT).as_posix()
+def shell_commands(page):
+    return [words for block in blocks(page) if block.language == "sh" for words in commands(block.text)]
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
-
-
-def prose(page):
-    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
+def has_examples(page):
+    in_python = any(block.language == "python" for block in blocks(page))
+    return in_python or any(words[0] == "spite" for words in shell_commands(page))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=name_of)
-def test_the_python_examples_run(page, tmp_path):
-    for folder in ("agents", "experiments"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    (tmp_path / "example.py").write_text("\n".join(blocks(page, "python")), "utf-8")
-    done = subprocess.run([sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr[-3000:]
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=name_of)
+def test_the_examples_run(page, tmp_path):
+    if any("node" in " ".join(words) for words in shell_commands(page)):
+        needs.node()
+    if not page.name.startswith("tutorial"):  # Those promise to work in any folder.
+        for folder in ("agents", "examples", "experiments"):
+            shutil.copytree(ROOT / folder, tmp_path / folder)
+    follow = [sys.executable, ROOT / "tests/follow_page.py", page]
+    done = subprocess.run(follow, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-5000:]
 
 
-def test_every_command_and_option_in_the_examples_exists():
-    commands = typer.main.get_command(build_app()).commands
-    lines = [line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()]
-    examples = [shlex.split(line.rstrip("\\"), comments=True) for line in lines if line.startswith("spite ")]
+def test_the_parser_accepts_every_command_in_the_manual_and_the_help():
+    parsers = typer.main.get_command(build_app()).commands
+    examples = [words for page in PAGES for words in shell_commands(page) if words[0] == "spite"]
     assert len(examples) > 20
-    for _, name, *words in examples:
-        known = {option for parameter in commands[name].params for option in parameter.opts}
-        assert {word for word in words if word.startswith("--")} <= known, (name, words)
+    for _, name, *words in examples + commands("\n".join(EXAMPLES.values())):
+        parsers[name].make_context(name, words)
+
+
+def test_the_help_lists_every_command_under_its_job():
+    app = build_app()
+    overview = CliRunner().invoke(app, ["--help"]).output.partition("Commands:")[2]
+    listed = re.findall(r"^ (\w.*)|^  (\w+)", overview, re.MULTILINE)
+    assert ["".join(each) for each in listed] == [each for job in GROUPS for each in (job, *GROUPS[job])]
+    assert set(EXAMPLES) == {command.name for command in app.registered_commands if not command.hidden}
+
+
+def test_the_help_of_each_command_ends_with_an_example():
+    for name, parser in typer.main.get_command(build_app()).commands.items():
+        *_, heading, example = parser.get_help(typer.Context(parser)).splitlines()
+        assert heading == "Example:"
+        assert example.startswith(f"  spite {name} ") or parser.hidden
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
@@ -53,7 +87,7 @@ def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
         target = page.parent / file if file else page
         assert target.exists(), file
-        if anchor:
+        if anchor and target.name not in ("api.md", "commands.md"):  # The site's build checks those.
             headings = re.findall(r"^#+ (.*)", prose(target), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
@@ -61,3 +95,9 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_stated_limits_are_those_of_the_code():
+    rows = re.findall(r"^\| (.+) \| ([\d,]+)( MB)? \|$", prose(ROOT / "docs/limits.md"), re.MULTILINE)
+    stated = {what: int(size.replace(",", "")) * (MEGABYTE if unit else 1) for what, size, unit in rows}
+    assert stated == {what: resolve_name(f"spite.{constant}") for what, constant in LIMITS.items()}

@@ -15,6 +15,7 @@ from typing import Annotated
 import typer
 
 from spite.cli.options import COMMANDS
+from spite.cli.overview import EXAMPLES, CommandsByJob, CommandWithExample
 from spite.cli.printing import end_output
 from spite.support.errors import InputError, SpiteError
 from spite.support.version import __version__
@@ -22,12 +23,7 @@ from spite.support.version import __version__
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 _OBJECTS_PER_COLLECTION = 100_000
-_OTHER_SPELLINGS = ("analyze",)
-_HELP_ORDER = (
-    *("tournament", "compare", "rate", "analyse", "run", "show", "replay", "report", "plot"),
-    *("agents", "check", "advise", "bot", "optimize", "train"),
-    *("tune", "export", "deals", "play", "bench"),
-)
+_OTHER_SPELLINGS = {"analyze": "analyse"}
 
 
 def _show_version(asked: bool) -> None:
@@ -46,13 +42,18 @@ def _root(
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+        cls=CommandsByJob,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
     )
     app.callback()(_root)
     for found in pkgutil.iter_modules([str(Path(__file__).parent)]):
         import_module(f"spite.cli.{found.name}")
-    for name in filter(COMMANDS.get, dict.fromkeys((*_HELP_ORDER, *COMMANDS))):
-        app.command(name, hidden=name in _OTHER_SPELLINGS)(COMMANDS[name])
+    for name, function in COMMANDS.items():
+        example = EXAMPLES[_OTHER_SPELLINGS.get(name, name)]
+        app.command(name, cls=CommandWithExample, epilog=example, hidden=name in _OTHER_SPELLINGS)(function)
     return app
 
 
