@@ -54,6 +54,7 @@ class Calibration(ABC):
     """The games played along one dial. Its steps are called in the order in which they stand here."""
 
     usual_units: ClassVar[float]  # Its games, as a multiple of the fewest whose interval fits the tolerance.
+    least_games: ClassVar[int] = LEAST_GAMES  # At one point.
 
     matches: StoredMatches
     name: str
@@ -145,7 +146,7 @@ class Calibration(ABC):
         self.points[-1] = replace(last, requests=requests, parts=list(map(Measured.total, parts)))
 
     def _requests(self, number: int, value: float, games: float) -> list[Request]:
-        pairings, games = self.pairings(value), max(games, LEAST_GAMES)
+        pairings, games = self.pairings(value), max(games, self.least_games)
         return [
             Request(f"{self.name}, point {number}.{part} at {value}", *pairing, games / len(pairings))
             for part, pairing in enumerate(pairings)

@@ -124,4 +124,5 @@ def _checked(dial: DialRange) -> DialRange:
     if dial.low == dial.high or not math.isfinite(dial.high - dial.low):
         raise InputError(f"the range of {dial.name} must be finite, and hold more than one value")
     kind = int if dial.whole else float
-    return DialRange(dial.name, *sorted((kind(dial.low), kind(dial.high))), whole=dial.whole)
+    low, high = sorted((kind(dial.low), kind(dial.high)))
+    return DialRange(dial.name, low, high, dial.whole)

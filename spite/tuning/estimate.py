@@ -13,9 +13,9 @@ from spite.tuning.task import TOLERANCES, Task
 from spite.tuning.tuned_agent import OnSkill
 from spite.workers.workers import Workers
 
-WORTH_SAYING = 60  # Seconds.
+_WORTH_SAYING = 60  # Seconds.
 _PATIENCE = 600
-_TRIAL_SECONDS = 1.5
+_TRIAL_SECONDS = 2
 _GROWTH = 4
 _ROUND_TOLERANCES = (0.005, 0.0075, 0.01, 0.015, 0.02, 0.025, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.15, 0.2)
 
@@ -47,10 +47,11 @@ def seconds_a_game(task: Task, workers: Workers) -> float:
         list(play_matches(workers, [Match(task.references[0], agent, goal.rules, range(deals))]))
         return time.monotonic() - began
 
-    timed(deals := 1)  # The first games wait for processes to start.
-    while (seconds := timed(deals := deals * _GROWTH)) < _TRIAL_SECONDS:
-        pass
-    return seconds / (deals * goal.rules.players)
+    deals, seconds = 1, timed(1)
+    while (longer := timed(deals * _GROWTH)) < _TRIAL_SECONDS:
+        deals, seconds = deals * _GROWTH, longer
+    # The difference leaves out the time that a program takes to start.
+    return max(longer - seconds, longer / 2) / ((_GROWTH - 1) * deals * goal.rules.players)
 
 
 def estimate_text(task: Task, seconds_a_game: float, played: int = 0) -> str | None:
@@ -60,7 +61,7 @@ def estimate_text(task: Task, seconds_a_game: float, played: int = 0) -> str | N
         return seconds_a_game * expected_games(replace(task, tolerance=tolerance))
 
     games = expected_games(task) - played
-    if (seconds := seconds_a_game * games) < WORTH_SAYING:
+    if (seconds := seconds_a_game * games) < _WORTH_SAYING:
         return None
     text = (
         f"At --tolerance {task.tolerance:g} this will take about {_time_text(seconds)}, for {games:,} games."

@@ -22,7 +22,7 @@ from spite.tuning.task import Task
 _AROUND = (-1, -1 / 3, 1 / 3, 1)  # Where games are played, in reaches from the typical player's skill.
 _LEAST_REACH = 0.08
 _ROUNDS = (1 / 4, 3 / 4)
-_LEAST_CURVE_GAMES = 320
+_LEAST_CURVE_GAMES = 160
 _MOST_LEVEL_GAMES = 4000
 
 

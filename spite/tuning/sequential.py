@@ -23,6 +23,7 @@ _QUOTED_GAMES = 400  # Behind each figure of a refusal, unless the tolerance is 
 
 _SKILL_SURVEY = 100  # The most games at each tenth of a skill dial, whose shape is known.
 _OTHER_SURVEY = 400
+_LEAST_IN_A_SURVEY = 20
 
 # These four gave the fewest games in simulations.
 _FIRST_LOOK = 0.25  # As a share of the longest trial so far.
@@ -33,12 +34,13 @@ _GAIN_ERRORS = 1.5  # and by this many standard errors.
 
 def survey_games(target: float, tolerance: float, *, on_skill: bool) -> float:
     most = _SKILL_SURVEY if on_skill else _OTHER_SURVEY
-    return max(min(games_for(target, tolerance) / 4, most), LEAST_GAMES)
+    return max(min(games_for(target, tolerance) / 4, most), _LEAST_IN_A_SURVEY)
 
 
 @dataclass
 class SequentialTrials(Calibration):
     usual_units = 3.5
+    least_games = _LEAST_IN_A_SURVEY
 
     _failed: set[float] = field(default_factory=set)  # Values whose trial ran to its end in vain.
 
@@ -73,7 +75,7 @@ class SequentialTrials(Calibration):
         if self.tolerance < ROUGH_TOLERANCE:
             self._search(ROUGH_TOLERANCE)
         else:
-            self.play("search", [self.guess], games_for(self.target, self.tolerance))
+            self.play("search", [self.guess], max(games_for(self.target, self.tolerance), LEAST_GAMES))
 
     def confirm(self) -> None:
         if self._search(self.tolerance):
@@ -124,7 +126,7 @@ class SequentialTrials(Calibration):
     def _trial(self, value: float, tolerance: float) -> bool:
         unit = games_for(self.target, tolerance)
         longest = max(point.rate.games for point in self.points)
-        self.play("search", [value], min(_FIRST_LOOK * longest, unit / 2))
+        self.play("search", [value], max(min(_FIRST_LOOK * longest, unit / 2), LEAST_GAMES))
         while not self._is_within(rate := self.points[-1].rate, tolerance):
             if rate.games >= _MOST_UNITS * unit:
                 self._failed.add(value)

@@ -70,7 +70,7 @@ def _of_program(agent: Agent, ranges: Mapping[str, Any], step: float) -> list[Ax
     for name, limits in (ranges or dict.fromkeys(_usual(agent.parameters))).items():
         parameter = given.get(name)
         if isinstance(limits, tuple | list) and len(limits) == 2 and None not in limits:
-            dial = typed_range((name, *limits))
+            dial = typed_range((name, limits[0], limits[1]))
             start = parameter.default if parameter else dial.value_at(0.5)
             parameter = Parameter(name, dial.nearest(real_number(name, start)))
         elif parameter is None:

@@ -34,7 +34,7 @@ class OnSkill:
     def of(cls, dial: Dial, weights: PathLike | None = None, *, is_substitute: bool = False) -> "OnSkill":
         if dial.network is None and weights is not None:
             raise InputError(f"{dial.agent} has no network, so it takes no weights")
-        return cls(dial, dial.network and Weights.read(dial.network, weights), is_substitute)
+        return cls(dial, Weights.read(dial.network, weights) if dial.network else None, is_substitute)
 
     @property
     def agent(self) -> Agent:

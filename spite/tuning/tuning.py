@@ -7,7 +7,7 @@ from types import NoneType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from spite.agents.base import Agent
-from spite.agents.levels.dials import DIALS
+from spite.agents.levels.dials import DIALS, GRADED
 from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData
 from spite.agents.levels.file import level_data_in
 from spite.agents.levels.level import Level
@@ -44,7 +44,13 @@ class Tuning(Run):
     """
 
     _title = "Tuning the levels"
-    _outputs = (JOURNAL, WEIGHTS_FILE, AGENT_FILE, *(f"{name}.csv" for name in (*_TABLES, "scores")))
+    _outputs = (
+        JOURNAL,
+        WEIGHTS_FILE,
+        weights_file(GRADED, is_substitute=True),
+        AGENT_FILE,
+        *(f"{name}.csv" for name in (*_TABLES, "scores")),
+    )
     _defaults: ClassVar[Fields] = {"method": FIRST.number, "own_dial": None, "log": None}
     _types: ClassVar[Fields] = {
         **dict.fromkeys(("reference", "observed", "levels", "player"), dict),

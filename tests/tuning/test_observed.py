@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from released.releases import archive_of, unpack
 from scipy.special import expit
 from tuning.coins import Coins
 
@@ -108,6 +109,16 @@ def test_what_cannot_be_an_observation_is_refused(in_tmp_path, given, message):
     Path("other.csv").write_text("level,outcome\neasy,win\n")
     with pytest.raises(InputError, match=message):
         read(given)
+
+
+def test_the_tables_folder_is_a_log(tmp_path):
+    (store,) = unpack(archive_of("0.1.0"), tmp_path).glob("**/*.sqlite*")
+    games = spite.load_human_games(store.parent).query("hints == 0 and attempt == 1")
+    observed = read(store.parent)
+    assert observed.games == len(games) > 0
+    assert sum(each.points for each in observed.opponents) == (games["winner"] == 0).sum()
+    assert {each.rules.payoff for each in observed.opponents} == set(games["payoff"])
+    assert len(observed.by_player) == games["agent_0"].nunique()
 
 
 def chance(skill, opponent):
