@@ -1,0 +1,155 @@
+"""The stored rows of a dataset: Parquet parts in ``rows``, each named by the games that it holds."""
+
+import json
+import re
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from spite.arena.dataset_loop import TEACHER
+from spite.engine.state import BY_FORFEIT, NOBODY
+from spite.jit.decorators import Array
+from spite.runs.parts import DamagedPart
+from spite.support.errors import located
+from spite.support.fields import check_format
+from spite.support.files import write_atomically
+from spite.workers.dataset_chunks import Columns, DatasetBatch
+
+ROWS = "rows"
+_FORMAT = 1
+_NAME = re.compile(r"(\d{12})-(\d{12})\.parquet")
+_COUNTS = ("wins", "draws", "forfeits")
+# A part ends at whichever comes first. The time bounds what a crash loses.
+_PART_ROWS, _PART_SECONDS = 100_000, 10.0
+_MOST_WRITERS = 8
+
+
+def list_parts(folder: Path) -> dict[range, Path]:
+    """In order, by their games."""
+    found = ((_NAME.fullmatch(path.name), path) for path in sorted((folder / ROWS).glob("*.parquet")))
+    return {range(int(name[1]), int(name[2]) + 1): path for name, path in found if name}
+
+
+def counts_of(path: Path) -> Counter[str]:
+    """A part's rows, and the teacher's wins, the draws and the forfeits among its games."""
+    try:
+        footer = pq.read_metadata(path)
+        about = json.loads(footer.metadata[b"spite"])
+        version = about["format"]
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError):
+        raise DamagedPart(f"{path} is damaged") from None
+    with located(path):
+        check_format(version, _FORMAT)
+    return Counter({"rows": footer.num_rows, **{name: about[name] for name in _COUNTS}})
+
+
+def read_part(path: Path) -> Columns:
+    try:
+        table = pq.ParquetFile(path, page_checksum_verification=True).read()
+    except (pa.ArrowException, OSError):
+        raise DamagedPart(f"{path} is damaged; delete it, and make the dataset again to restore it") from None
+    return {name: _to_numpy(table[name].combine_chunks()) for name in table.column_names}
+
+
+def _to_numpy(column: Any) -> Array:
+    if pa.types.is_fixed_size_list(column.type):
+        return _to_numpy(column.flatten()).reshape(len(column), column.type.list_size)
+    return column.to_numpy(zero_copy_only=False, writable=True)
+
+
+@contextmanager
+def storing(folder: Path, jobs: int) -> Iterator[Callable[[DatasetBatch], None]]:
+    """A function that stores batches. Those still in memory are written on the way out, also at Ctrl-C."""
+    threads = min(jobs, _MOST_WRITERS)
+    with ThreadPoolExecutor(threads) as pool:
+        writer = _Writer(folder, pool, threads)
+        try:
+            yield writer.add
+        finally:
+            writer.end_part()
+            writer.wait(0)
+
+
+class _Writer:
+    """Encoding rows takes about as long as playing them, so several parts are written side by side."""
+
+    def __init__(self, folder: Path, pool: ThreadPoolExecutor, threads: int) -> None:
+        self._folder, self._pool, self._threads = folder, pool, threads
+        self._held: list[DatasetBatch] = []
+        self._writes: deque[Future[None]] = deque()
+        self._began = time.monotonic()
+
+    def add(self, batch: DatasetBatch) -> None:
+        if not len(batch.rows):
+            return
+        if self._held and self._held[-1].games.stop != batch.games.start:
+            self.end_part()
+        self._held.append(batch)
+        rows = sum(len(each.columns["game"]) for each in self._held)
+        if rows >= _PART_ROWS or time.monotonic() - self._began >= _PART_SECONDS:
+            self.end_part()
+            self.wait(self._threads)
+
+    def end_part(self) -> None:
+        held, self._held, self._began = self._held, [], time.monotonic()
+        if held:
+            self._writes.append(self._pool.submit(_write_part, self._folder, held))
+
+    def wait(self, most_left: int) -> None:
+        while len(self._writes) > most_left:
+            self._writes.popleft().result()
+
+
+def _write_part(folder: Path, batches: Sequence[DatasetBatch]) -> None:
+    games = DatasetBatch.join(batches).rows
+    decided = games[games["winner"] != NOBODY]
+    about = {
+        "format": _FORMAT,
+        "wins": int((decided["agents"][np.arange(len(decided)), decided["winner"]] == TEACHER).sum()),
+        "draws": len(games) - len(decided),
+        "forfeits": int((games["ending"] == BY_FORFEIT).sum()),
+    }
+    table = pa.concat_tables(_table(batch.columns) for batch in batches)
+    sink = pa.BufferOutputStream()
+    pq.write_table(
+        table.replace_schema_metadata({"spite": json.dumps(about)}),
+        sink,
+        compression="zstd",
+        use_dictionary=False,
+        write_statistics=["game"],
+        write_page_checksum=True,
+    )
+    write_atomically(
+        folder / ROWS / f"{games['game'][0]:012}-{games['game'][-1]:012}.parquet", sink.getvalue()
+    )
+
+
+def _table(columns: Columns) -> Any:
+    arrays = {name: _to_arrow(values) for name, values in columns.items() if name != "mask"}
+    arrays["mask"] = _to_arrow(columns["mask"].view(np.bool_))
+    fields = [pa.field(name, arrays[name].type, nullable=name == "value") for name in columns]
+    return pa.Table.from_arrays([arrays[name] for name in columns], schema=pa.schema(fields))
+
+
+def _to_arrow(values: Array) -> Any:
+    """By buffers, since Arrow's own conversion imports pandas. NaN becomes null."""
+    kind = pa.from_numpy_dtype(values.dtype)
+    present = _bits(~np.isnan(values)) if values.dtype.kind == "f" else None
+    data = _bits(values) if values.dtype == np.bool_ else pa.py_buffer(values.ravel())
+    flat = pa.Array.from_buffers(kind, values.size, [present, data])
+    if values.ndim == 1:
+        return flat
+    rows = pa.list_(pa.field("element", kind, nullable=False), values.shape[1])
+    return pa.FixedSizeListArray.from_arrays(flat, type=rows)
+
+
+def _bits(flags: Array) -> Any:
+    return pa.py_buffer(np.packbits(flags, bitorder="little"))

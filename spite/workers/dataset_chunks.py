@@ -1,0 +1,88 @@
+"""Workers whose games come back with a row for each of the teacher's moves."""
+
+import time
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from spite.arena.arena import Arena
+from spite.arena.batch import Batch
+from spite.arena.dataset_loop import TEACHER, WRITER, write_games
+from spite.arena.setup import Setup
+from spite.arena.watch import Verdicts
+from spite.engine.encoding import observation_size
+from spite.engine.moves import MOVES
+from spite.engine.state import NOBODY
+from spite.jit.decorators import Array
+from spite.jit.native import address_of, new_record
+from spite.search.searcher import searcher_of
+from spite.workers.chunks import Chunk, Outcome
+from spite.workers.worker import OpenArena
+from spite.workers.workers import Workers
+
+_CHUNK_ROWS = 2**16  # A chunk comes back in part at this size, so that memory stays flat with any teacher.
+
+Columns = dict[str, Array]
+
+
+@dataclass
+class DatasetBatch(Batch):
+    columns: Columns = field(default_factory=dict)
+
+    def before(self, game: int) -> "DatasetBatch":
+        kept = np.searchsorted(self.columns["game"], game)
+        columns = {name: column[:kept] for name, column in self.columns.items()}
+        return DatasetBatch(**vars(super().before(game)), columns=columns)
+
+
+class DatasetWorkers(Workers):
+    """The setups that they play must record every game."""
+
+    def _blank(self, setup: Setup) -> Chunk:
+        return _DatasetChunk(**vars(super()._blank(setup)))
+
+
+class _DatasetChunk(Chunk):
+    def play(self, open_arena: OpenArena, verdicts: Verdicts) -> Outcome:
+        if not self.games:
+            return super().play(open_arena, verdicts)
+        setup, arena = open_arena.get(self.key, self._unpacked, self.limits.move_timeout, lazily=True)
+        began, batch_seconds = time.perf_counter(), 0.0
+        # Any agent that may fail plays under the arena's referee, and its games are then gone through again.
+        if replays := bool(setup.in_python or self.limits.watched):
+            played, _, batch_seconds = super().play(open_arena, verdicts)
+            assert played is not None
+        else:
+            played = Batch(setup.schedule.rows(self.games))
+        room = int(played.rows["moves"].sum()) if replays else _CHUNK_ROWS
+        while not len((batch := _with_columns(arena, setup, played, room, replays=replays)).rows):
+            room *= 2
+        return Outcome(batch, time.perf_counter() - began, batch_seconds)
+
+
+def _with_columns(arena: Arena, setup: Setup, played: Batch, room: int, *, replays: bool) -> DatasetBatch:
+    """As many whole deals of ``played`` as fit in ``room`` rows."""
+    rows, writer = played.rows, new_record(WRITER)
+    planner = arena._lineup._planners.get(TEACHER)
+    searcher = planner and searcher_of(planner)
+    writer["searcher"], writer["replays"] = address_of(searcher.record) if searcher else 0, replays
+    tape = np.frombuffer(b"".join(played.moves[game] for game in played.games if replays), np.uint8)
+    columns = {
+        "seat": np.empty(room, np.int8),
+        "observation": np.empty((room, observation_size(setup.rules.players)), np.uint8),
+        "mask": np.empty((room, MOVES), np.uint8),
+        "action": np.empty(room, np.int16),
+        "value": np.empty(room, np.float32),
+    }
+    ends = np.zeros(len(rows), np.int64)
+    arena._loop["seed"] = setup.seed
+    work = arena._lineup.addresses, rows, tape, ends
+    done = write_games(arena._record, arena._loop, writer, work, tuple(columns.values()))
+    arena._check_not_stopped()
+    done -= done % setup.schedule.step
+    counts = np.diff(ends[:done], prepend=0)
+    columns = {name: column[: counts.sum()] for name, column in columns.items()}
+    games, winners = (rows[name][:done].repeat(counts) for name in ("game", "winner"))
+    outcomes = np.where(winners == NOBODY, 0, np.where(winners == columns["seat"], 1, -1)).astype(np.int8)
+    columns = {"game": games, **columns, "outcome": outcomes}
+    return DatasetBatch(rows[:done], forfeits=played.forfeits, columns=columns)
