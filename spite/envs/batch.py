@@ -6,19 +6,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spite.agents.compiled import CompiledAgent
 from spite.agents.naming import AgentLike, load_agent
 from spite.engine.encoding import observation_size
 from spite.engine.game import Game
 from spite.engine.moves import MOVES
 from spite.engine.rules import Rules, RulesLike
 from spite.engine.state import GAME, new_game, stored_games
-from spite.envs.stepping import BATCH, NONE_FAILED, SLOT, advance, first_illegal
-from spite.jit.native import address_of, new_record
+from spite.envs import stepping
+from spite.envs.asking import Games, Teacher
+from spite.envs.opponents import Opponents, Pool, Weighted, load_opponents
+from spite.envs.plans import DEFAULT_SEARCH, Listing, PlanLister, Plans
+from spite.envs.stepping import BATCH, NO_ACTION, NONE_FAILED, PROGRESS, SLOT, TO_DEAL
+from spite.jit.native import new_record
 from spite.support.errors import IllegalMove, InputError, SpiteError
 from spite.support.values import MAX_SEED, seed_number, whole_number
 
 MAX_SIZE = 2**18  # About 2 GB of games.
+_NO_ACTIONS = np.empty(0, np.int64)
+# These hold addresses, which mean nothing to a copy, or can be worked out again. A copy makes its own.
+_NOT_COPIED = ("_pool", "_batch", "_progress", "_finals", "_teacher", "_lister")
 
 
 class Step(NamedTuple):
@@ -37,23 +43,27 @@ class BatchEnv:
     """``size`` games, each of which starts again when it ends.
 
     Without an ``opponent`` the caller plays every seat. With one, the caller has one seat, which moves
-    round from game to game, and a step includes the replies of all the others.
+    round from game to game, and a step includes the replies of all the others. See ``set_opponent``.
     """
+
+    # The last of each that was asked for, with the agent as it was named.
+    _teacher: tuple[AgentLike, Teacher] | None = None
+    _lister: tuple[AgentLike, PlanLister] | None = None
+    _listing: Listing | None = None  # The plans of the present positions, if they have been listed.
 
     def __init__(
         self,
         rules: RulesLike = "classic",
         *,
         size: int = 256,
-        opponent: AgentLike | None = None,
+        opponent: Opponents | None = None,
         seed: int | None = None,
     ) -> None:
         self._rules = Rules.load(rules)
         size = whole_number("size", size, 1, MAX_SIZE)
         self._games = np.frombuffer(bytearray(new_game(self._rules).tobytes()) * size, GAME)
-        self._opponent = None if opponent is None else _compiled_agent(opponent)
         self._reseed(secrets.randbelow(MAX_SEED) if seed is None else seed)
-        self._connect()
+        self._connect(load_opponents(opponent))
         self._ready = False
 
     @property
@@ -64,29 +74,66 @@ class BatchEnv:
     def size(self) -> int:
         return len(self._games)
 
+    @property
+    def opponents(self) -> np.ndarray:
+        """For each game, its opponent's place in the pool, or -1 without one."""
+        self._check_ready()
+        return self._progress["opponent"].copy()
+
+    def set_opponent(self, opponent: Opponents | None) -> None:
+        """From the next step on, play against an agent, a list of them, or a dict from agents to weights.
+
+        Each game draws one from such a pool. The games in progress draw again.
+        """
+        self._connect(load_opponents(opponent))
+
     def reset(self, *, seed: int | None = None) -> Step:
         """Deal every game afresh: the first deals of ``seed``, or else the next ones of the last seed."""
         if seed is not None:
             self._reseed(seed)
-        step = self._advance(np.empty(0, np.int64))
+        self._pool.forget_games()
+        self._progress["stage"] = TO_DEAL
+        step = self._advance(_NO_ACTIONS)
         step.left[:] = self._games["view"]["payoff_sizes"][:, : self._rules.players]
         return step
 
     def step(self, actions: ArrayLike) -> Step:
         """Play one action in each game. If any is illegal, that is an error and no game changes."""
-        self._check_ready()
-        actions = np.asarray(actions)
-        if actions.shape != (self.size,) or actions.dtype.kind not in "iu":
-            raise InputError(
-                f"actions must be {self.size} whole numbers, not {actions.dtype} of shape {actions.shape}"
-            )
-        numbers = actions.astype(np.int64)
-        if (index := first_illegal(self._games, numbers)) != NONE_FAILED:
+        numbers = self._one_for_each_game("actions", actions)
+        if (index := stepping.first_illegal(self._games, numbers)) != NONE_FAILED:
             try:
                 self.game(index)._play(int(numbers[index]))
             except IllegalMove as error:
-                raise IllegalMove(f"action {actions[index]} in game {index}: {error}") from None
+                raise IllegalMove(f"action {np.asarray(actions)[index]} in game {index}: {error}") from None
         return self._advance(numbers)
+
+    def plans(self, search: AgentLike = DEFAULT_SEARCH) -> Plans:
+        """Where the plans lead that the agent ``search`` weighs in each game. ``step_plans`` plays them."""
+        self._check_ready()
+        if self._lister is None or self._lister[0] != search:
+            self._lister = search, PlanLister(search, self._rules)
+        plans, self._listing = self._lister[1].plans(self._all_games())
+        return plans
+
+    def step_plans(self, chosen: ArrayLike) -> Step:
+        """Play one whole plan in each game. ``chosen`` holds their rows in what ``plans`` returned."""
+        rows = self._one_for_each_game("the chosen plans", chosen)
+        if self._listing is None:
+            raise SpiteError("the plans of these positions are not listed: call plans() first")
+        moves, starts, lasts = self._listing.moves_of(rows)
+        for offset in range((lasts - starts).max()):
+            places = np.minimum(starts + offset, lasts)
+            actions = np.where(places < lasts, moves[places].astype(np.int64), NO_ACTION)
+            self._tell_opponents(actions)
+            stepping.play_foreseen(self._games, self._slots, actions)
+        return self._advance(moves[lasts].astype(np.int64))
+
+    def label(self, teacher: AgentLike) -> tuple[np.ndarray, np.ndarray]:
+        """The action that ``teacher`` would take now in each game, and its value, or NaN if it has none."""
+        self._check_ready()
+        if self._teacher is None or self._teacher[0] != teacher:
+            self._teacher = teacher, Teacher(load_agent(teacher), self._rules)
+        return self._teacher[1].labels(self._all_games())
 
     def game(self, index: int) -> Game:
         """A copy of one game, hidden cards and all, to look at."""
@@ -94,19 +141,20 @@ class BatchEnv:
         return Game._of(self._rules, self._games[whole_number("index", index, 0, self.size - 1)]).clone()
 
     def __getstate__(self) -> dict[str, Any]:
-        # A planner is a set of addresses, which mean nothing to a copy, so the copy makes its own.
-        return {name: value for name, value in vars(self).items() if name not in ("_planner", "_batch")}
+        return {name: value for name, value in vars(self).items() if name not in _NOT_COPIED}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         games = stored_games(state["_games"].tobytes(), len(state["_games"]), state["_rules"])
         vars(self).update(state, _games=games, _slots=state["_slots"].copy())
-        self._connect()
+        only_one = vars(self).pop("_opponent", None)  # As release 0.1.0 stored it.
+        self._connect(state.get("_weighted") or load_opponents(only_one))
 
-    def _connect(self) -> None:
-        self._planner = None if self._opponent is None else self._opponent._planner()
-        self._batch = new_record(BATCH)
-        self._batch["size"] = self.size
-        self._batch["opponent"] = 0 if self._planner is None else address_of(self._planner.record)
+    def _connect(self, opponents: Weighted) -> None:
+        self._pool, self._weighted = Pool(opponents, self._rules), opponents
+        self._batch, self._progress = new_record(BATCH), np.zeros(self.size, PROGRESS)
+        self._batch["size"], self._batch["seed"] = self.size, self._seed
+        self._finals = np.zeros((self.size, observation_size(self._rules.players)), np.uint8)
+        stepping.draw_opponents(self._batch, self._slots, self._progress, self._pool.members)
 
     def _reseed(self, seed: int) -> None:
         self._seed = seed_number(seed)
@@ -116,6 +164,22 @@ class BatchEnv:
     def _check_ready(self) -> None:
         if not self._ready:
             raise SpiteError("the games are not dealt: call reset() first")
+
+    def _one_for_each_game(self, what: str, given: ArrayLike) -> np.ndarray:
+        self._check_ready()
+        numbers = np.asarray(given)
+        if numbers.shape != (self.size,) or numbers.dtype.kind not in "iu":
+            raise InputError(
+                f"{what} must be {self.size} whole numbers, not {numbers.dtype} of shape {numbers.shape}"
+            )
+        return numbers.astype(np.int64)
+
+    def _all_games(self) -> Games:
+        return Games(self._games, self._slots["deal"].copy(), self._seed, np.arange(self.size))
+
+    def _tell_opponents(self, actions: np.ndarray) -> None:
+        if self._pool.listens and len(actions):
+            self._pool.hear(self._all_games(), self._progress, actions)
 
     def _advance(self, actions: np.ndarray) -> Step:
         size, players = self.size, self._rules.players
@@ -129,19 +193,15 @@ class BatchEnv:
             seat_rewards=np.zeros((size, players), np.float32),
             left=np.empty((size, players), np.int16),
         )
-        self._batch["seed"] = self._seed
+        self._batch["seed"], self._listing = self._seed, None
         self._ready = False  # An opponent's failure leaves the batch half stepped.
+        self._tell_opponents(actions)
+        state = self._games, self._slots, self._progress, self._pool.members
         arrays = (step.observations, step.masks.view(np.uint8), *step[2:])
-        if (index := advance(self._games, self._slots, self._batch, actions, arrays)) != NONE_FAILED:
-            raise SpiteError(f"the opponent made an illegal or empty plan in game {index}")
-        self._ready = True
-        return step
-
-
-def _compiled_agent(opponent: AgentLike) -> CompiledAgent:
-    agent = load_agent(opponent)
-    if not isinstance(agent, CompiledAgent):
-        raise InputError(f"{agent.name} cannot be the opponent: that must be a built-in or compiled agent")
-    if agent._cheats:
-        raise InputError(f"{agent.name} cannot be the opponent: it looks at the hidden cards")
-    return agent
+        while (index := stepping.advance(self._batch, state, actions, arrays, self._finals)) == NONE_FAILED:
+            if not self._batch["waiting"]:
+                self._ready = True
+                return step
+            self._pool.reply(self._all_games(), self._progress)
+            actions = _NO_ACTIONS
+        raise SpiteError(f"the opponent made an illegal or empty plan in game {index}")

@@ -8,25 +8,37 @@ from spite.engine.encoding import TARGET_WORDS, count_face_down, reward, write_m
 from spite.engine.legal import is_legal
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, TO_PILE, source_of, target_of
 from spite.engine.play import play
-from spite.engine.rules import KING
-from spite.engine.state import IN_PLAY
-from spite.jit.decorators import Array, Record, helper, kernel
+from spite.engine.rules import KING, MAX_PLAYERS
+from spite.engine.state import BY_FORFEIT, IN_PLAY, seat_after
+from spite.jit.decorators import Array, Record, helper, kernel, subroutine
 from spite.jit.native import call_at, record_reader
 from spite.search.planner import PLANNER, follow_plan
 
 NONE_FAILED = -1
+NO_ACTION, RESIGN = -1, -2  # In place of an action.
+NO_OPPONENT = -1
+_DRAWING_SEAT = MAX_PLAYERS  # No agent has this seat's seed, so it is free to draw the opponent with.
+_SEEDS = 2**53
 
 BATCH = np.dtype(
     [
         ("seed", "i8"),
         ("size", "i8"),
-        ("opponent", "i8"),  # The address of its planner, or 0 if the caller plays every seat.
+        ("waiting", "i8"),  # The games that wait for an opponent in Python.
         ("targets", "i8", (TARGET_WORDS,)),
     ],
     align=True,
 )
-# What the batch keeps beside each game.
+# An opponent of the pool. It plays the games whose draw is below its `share` and no earlier member's.
+MEMBER = np.dtype([("planner", "i8"), ("share", "f8")], align=True)  # One in Python has the planner 0.
+# What the batch keeps beside each game. Pickles hold these.
 SLOT = np.dtype([("deal", "i8"), ("face_down", "i2", (KING + 1,))], align=True)
+# How far each game has got in the present step.
+PROGRESS = np.dtype(
+    [("stage", "i8"), ("learner", "i8"), ("opponent", "i8"), ("is_new", "i8")],  # is_new: dealt in this step.
+    align=True,
+)
+TO_ACT, TO_DEAL, WAITING, ANSWERED = range(4)
 _planner_at = record_reader(PLANNER)
 
 
@@ -39,36 +51,67 @@ def first_illegal(games: Array, actions: Array) -> int:
 
 
 @kernel
-def advance(games: Array, slots: Array, batch: Record, actions: Array, step: tuple[Array, ...]) -> int:
+def resign_if_illegal(games: Array, actions: Array, illegal: Array) -> None:
+    for index in range(len(games)):
+        illegal[index] = not is_legal(games[index]["view"], actions[index])
+        actions[index] = RESIGN if illegal[index] else actions[index]
+
+
+@kernel
+def draw_opponents(batch: Record, slots: Array, progress: Array, pool: Array) -> None:
+    for index in range(len(slots)):
+        progress[index]["opponent"] = _drawn_opponent(batch, slots[index], pool)
+
+
+@kernel
+def advance(
+    batch: Record, state: tuple[Array, ...], actions: Array, step: tuple[Array, ...], finals: Array
+) -> int:
     """Play a legal action in each game and fill in ``step``, whose ``done`` and rewards are zero.
 
-    With no actions, start every game afresh. Return the game in which the opponent broke the rules, if any.
+    If games are left waiting, call it again without actions once they are answered. ``finals`` gets the last
+    observation of a game that ends. Return the game in which an opponent broke the rules, if any.
     """
-    observations, masks, seats, rewards, done, seat_rewards, left = step
-    starting = len(actions) == 0
+    games, slots, progresses, pool = state
+    observations, masks, seats, _, _, _, left = step
+    batch["waiting"] = 0
     for index in range(len(games)):
-        game, slot = games[index], slots[index]
+        game, slot, progress = games[index], slots[index], progresses[index]
         view = game["view"]
-        if not starting:
-            actor, players = view["seat"], view["rules"]["players"]
+        if len(actions):
+            progress["learner"], progress["is_new"] = view["seat"], False
             _play_and_count(game, actions[index], slot["face_down"])
-            if not _opponent_replies(game, batch, slot["deal"], actor):
+        elif progress["stage"] == TO_ACT:
+            continue
+        while True:
+            if progress["stage"] == TO_DEAL:
+                _deal_next(game, batch, slot, progress, index)
+                progress["opponent"] = _drawn_opponent(batch, slot, pool)
+            if not _opponent_replies(game, batch, slot, progress, pool):
                 return index
-            for seat in range(players):
-                left[index, seat] = view["payoff_sizes"][seat]
-            if game["ending"] != IN_PLAY:
-                done[index] = True
-                rewards[index] = reward(game["winner"], actor, players)
-                for seat in range(players):
-                    seat_rewards[index, seat] = reward(game["winner"], seat, players)
-        if (starting or done[index]) and not _next_deal(game, batch, slot, index):
-            return index
-        if starting or done[index] or batch["opponent"]:
-            count_face_down(view, slot["face_down"])
+            if progress["stage"] == WAITING or game["ending"] == IN_PLAY:
+                break
+            if not progress["is_new"]:  # A game that ends before the learner moves is skipped.
+                _write_ending(game, progress["learner"], step, index)
+                _write_final(game, progress["learner"], slot["face_down"], finals[index])
+            progress["stage"] = TO_DEAL
+        if progress["stage"] == WAITING:
+            batch["waiting"] += 1
+            continue
+        if not progress["is_new"]:
+            _write_left(view, left[index])
         seats[index] = view["seat"]
         write_observation(view, slot["face_down"], observations[index])
         write_mask(view, batch["targets"], masks[index])
     return NONE_FAILED
+
+
+@kernel
+def play_foreseen(games: Array, slots: Array, actions: Array) -> None:
+    """Play actions that neither reveal a card nor end the turn. NO_ACTION stands for none."""
+    for index in range(len(games)):
+        if actions[index] != NO_ACTION:
+            _play_and_count(games[index], actions[index], slots[index]["face_down"])
 
 
 @helper
@@ -76,6 +119,9 @@ def _play_and_count(game: Record, move: int, face_down: Array) -> None:
     """Make a move and keep ``face_down`` true. A count of the table would take longer than all the rest."""
     view = game["view"]
     seat, set_aside = view["seat"], view["set_aside_size"]
+    if move == RESIGN:
+        game["ending"], game["winner"] = BY_FORFEIT, seat_after(view, seat)
+        return
     source, target = source_of(move), target_of(move)
     play(game, move)
     finished_stack = target < TO_PILE and view["heights"][target] == 0
@@ -85,26 +131,69 @@ def _play_and_count(game: Record, move: int, face_down: Array) -> None:
         face_down[view["payoff_tops"][seat] if source == FROM_PAYOFF else source] -= 1
 
 
+@subroutine
+def _deal_next(game: Record, batch: Record, slot: Record, progress: Record, index: int) -> None:
+    """The learner's seat goes round, so sooner or later it starts."""
+    slot["deal"] += batch["size"]
+    deal(game, batch["seed"], slot["deal"])
+    count_face_down(game["view"], slot["face_down"])
+    progress["learner"] = (index + slot["deal"] // batch["size"]) % game["view"]["rules"]["players"]
+    progress["stage"], progress["is_new"] = TO_ACT, True
+
+
 @helper
-def _next_deal(game: Record, batch: Record, slot: Record, index: int) -> bool:
-    """Deal until the learner gets a move. Its seat goes round, so sooner or later it starts."""
-    while True:
-        slot["deal"] += batch["size"]
-        deal(game, batch["seed"], slot["deal"])
-        learner = (index + slot["deal"] // batch["size"]) % game["view"]["rules"]["players"]
-        if not _opponent_replies(game, batch, slot["deal"], learner):
-            return False
-        if game["ending"] == IN_PLAY:
+def _drawn_opponent(batch: Record, slot: Record, pool: Array) -> int:
+    draw = agent_seed(batch["seed"], slot["deal"], _DRAWING_SEAT) / _SEEDS
+    for member in range(len(pool)):
+        if draw < pool[member]["share"]:
+            return member
+    return NO_OPPONENT
+
+
+@helper
+def _opponent_replies(game: Record, batch: Record, slot: Record, progress: Record, pool: Array) -> bool:
+    """Let any opponent play until the learner is to move or the game is over. False at an illegal plan.
+
+    For one in Python the game is left WAITING, also at its end, of which that opponent has to hear.
+    """
+    view, learner = game["view"], progress["learner"]
+    if progress["stage"] != ANSWERED:
+        if progress["opponent"] == NO_OPPONENT or (view["seat"] == learner and game["ending"] == IN_PLAY):
             return True
-
-
-@helper
-def _opponent_replies(game: Record, batch: Record, number: int, learner: int) -> bool:
-    """Let any opponent play until the learner is to move or the game is over. False at an illegal plan."""
-    view = game["view"]
-    while batch["opponent"] and view["seat"] != learner and game["ending"] == IN_PLAY:
-        planner = _planner_at(batch["opponent"])
-        planner["seed"] = agent_seed(batch["seed"], number, view["seat"])
+        if pool[progress["opponent"]]["planner"] == 0:
+            progress["stage"] = WAITING
+            return True
+    while view["seat"] != learner and game["ending"] == IN_PLAY:
+        planner = _planner_at(pool[progress["opponent"]]["planner"])
+        planner["seed"] = agent_seed(batch["seed"], slot["deal"], view["seat"])
         if follow_plan(game, planner, call_at(planner["policy"], view, planner)) == 0:
             return False
+    count_face_down(view, slot["face_down"])
+    progress["stage"] = TO_ACT
     return True
+
+
+@helper
+def _write_left(view: Record, left: Array) -> None:
+    for seat in range(view["rules"]["players"]):
+        left[seat] = view["payoff_sizes"][seat]
+
+
+@helper
+def _write_ending(game: Record, learner: int, step: tuple[Array, ...], index: int) -> None:
+    _, _, _, rewards, done, seat_rewards, left = step
+    players = game["view"]["rules"]["players"]
+    done[index], rewards[index] = True, reward(game["winner"], learner, players)
+    for seat in range(players):
+        seat_rewards[index, seat] = reward(game["winner"], seat, players)
+    _write_left(game["view"], left[index])
+
+
+@subroutine
+def _write_final(game: Record, learner: int, face_down: Array, observation: Array) -> None:
+    """The game is over and about to be dealt again, so its view may be turned to the learner."""
+    view = game["view"]
+    if view["seat"] != learner:
+        view["seat"], view["hand"] = learner, game["hands"][learner]
+    count_face_down(view, face_down)
+    write_observation(view, face_down, observation)

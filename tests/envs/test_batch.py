@@ -4,29 +4,13 @@ import pickle
 
 import numpy as np
 import pytest
+from env_steps import TO_CENTRE, eager_actions, run, same
 from positions import cards_of, deck
 from random_games import mixed_rules
 
 from spite import Game, IllegalMove, InputError, Rules, SpiteError, compiled
 from spite.envs import ACTIONS, BatchEnv, encode
 from spite.tools.overhead import steps_per_cpu_second
-
-TO_CENTRE = np.array(["-C" in move for move in ACTIONS])
-
-
-def eager_actions(step, rng):
-    return np.where(step.masks, rng.random(step.masks.shape) + TO_CENTRE, -1).argmax(axis=1)
-
-
-def run(env, steps, **reset):
-    rng, history = np.random.default_rng(0), [env.reset(**reset)]
-    for _ in range(steps):
-        history.append(env.step(eager_actions(history[-1], rng)))
-    return history
-
-
-def same(first, second):
-    return all(map(np.array_equal, itertools.chain(*first), itertools.chain(*second)))
 
 
 def assert_shows(step, index, game):
@@ -127,8 +111,6 @@ def test_misuse_is_named():
         BatchEnv(size=0)
     with pytest.raises(InputError, match="did you mean 'greedy'"):
         BatchEnv(opponent="gredy")
-    with pytest.raises(InputError, match="built-in or compiled"):
-        BatchEnv(opponent=lambda view, legal: legal[0])
 
 
 def test_the_cheater_is_no_opponent():

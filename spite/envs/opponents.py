@@ -1,0 +1,170 @@
+"""An environment's opponents: the weighted pool, and how those that are not compiled take their turns."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from spite.agents.base import Agent, Fault, History, Player
+from spite.agents.bots.command import CommandAgent
+from spite.agents.compiled import CompiledAgent
+from spite.agents.history import card_moved, history_entry
+from spite.agents.naming import AgentLike
+from spite.arena.setup import load_entrants
+from spite.engine.game import Game
+from spite.engine.moves import parse_move
+from spite.engine.play import REFUSED, play
+from spite.engine.rules import Rules
+from spite.engine.state import IN_PLAY
+from spite.envs.asking import BatchAsker, Games, blaming, seed_of
+from spite.envs.stepping import ANSWERED, MEMBER, WAITING
+from spite.jit.decorators import Array, kernel
+from spite.jit.native import address_of
+from spite.support.errors import InputError
+
+# One agent, several with equal weights, or each with its weight.
+Opponents = AgentLike | Iterable[AgentLike] | Mapping[Any, float]
+Weighted = tuple[tuple[Agent, float], ...]
+
+
+def load_opponents(given: Opponents | None) -> Weighted:
+    if given is None:
+        return ()
+    agents = load_entrants(list(given) if isinstance(given, Mapping) else given)
+    weights = list(given.values()) if isinstance(given, Mapping) else [1.0] * len(agents)
+    for agent, weight in zip(agents, weights, strict=True):
+        if isinstance(agent, CommandAgent):
+            raise InputError(f"{agent.name} cannot be the opponent: a bot would need a process for each game")
+        if getattr(agent, "_cheats", False):
+            raise InputError(f"{agent.name} cannot be the opponent: it looks at the hidden cards")
+        if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
+            raise InputError(f"the weight of {agent.name} must be a number from 0 up, not {weight!r:.60}")
+    if not any(weights):
+        raise InputError("a pool needs an opponent with a weight above 0")
+    return tuple(zip(agents, map(float, weights), strict=True))
+
+
+class Pool:
+    """Opponents that are ready to play. ``members`` is an array of MEMBER."""
+
+    def __init__(self, opponents: Weighted, rules: Rules) -> None:
+        self.members = np.zeros(len(opponents), MEMBER)
+        totals = np.cumsum([weight for _, weight in opponents])
+        self.members["share"] = totals / totals[-1:]
+        self._planners = []
+        self._in_python: dict[int, _Batched | _OneByOne] = {}
+        for index, (agent, _) in enumerate(opponents):
+            if isinstance(agent, CompiledAgent):
+                self._planners.append(agent._planner())
+                self.members["planner"][index] = address_of(self._planners[-1].record)
+            else:
+                kind = _Batched if getattr(agent, "_batched", False) else _OneByOne
+                self._in_python[index] = kind(agent, rules)
+        self._followers = {
+            index: each for index, each in self._in_python.items() if isinstance(each, _OneByOne)
+        }
+
+    def hear(self, games: Games, progress: Array, actions: Array) -> None:
+        """The learner is about to make these moves. A negative one stands for none."""
+        for index, opponent in self._followers.items():
+            opponent.hear(games.only(progress["opponent"] == index), actions)
+
+    @property
+    def listens(self) -> bool:
+        """Whether any opponent has to ``hear`` the learner's moves."""
+        return bool(self._followers)
+
+    def forget_games(self) -> None:
+        for opponent in self._followers.values():
+            opponent.memories.clear()
+
+    def reply(self, games: Games, progress: Array) -> None:
+        """Play on in each waiting game, until the learner is to move or the game is over."""
+        waiting = progress["stage"] == WAITING
+        for index, opponent in self._in_python.items():
+            if len((its_games := games.only(waiting & (progress["opponent"] == index))).rows):
+                with blaming(opponent.agent):
+                    opponent.reply(its_games, progress["learner"])
+        progress["stage"][waiting] = ANSWERED
+
+
+class _Batched:
+    def __init__(self, agent: Agent, rules: Rules) -> None:
+        self.agent, self._asker = agent, BatchAsker(agent, rules)
+
+    def reply(self, games: Games, learners: Array) -> None:
+        endings, seats = games.records["ending"], games.records["view"]["seat"]
+        with self._asker.player.seated():
+            while len((games := games.only((endings == IN_PLAY) & (seats != learners))).rows):
+                actions = self._asker.actions(games)
+                if (played := _play_each(games.records, games.rows, actions)) < len(actions):
+                    raise Fault(f"chose the illegal action {actions[played]} in game {games.rows[played]}")
+
+
+@kernel
+def _play_each(games: Array, rows: Array, actions: Array) -> int:
+    """Return how many were played before one was refused."""
+    for place in range(len(rows)):
+        if play(games[rows[place]], actions[place]) == REFUSED:
+            return place
+    return len(rows)
+
+
+@dataclass
+class _Memory:
+    """Of one game, as far as an opponent has followed it."""
+
+    deal: int
+    history: History = field(default_factory=list)
+    told: dict[int, int] = field(default_factory=dict)  # By each seat that has started: the entries it has.
+
+
+class _OneByOne:
+    """An ordinary Python agent. It may remember its game, so each row and seat has a player of its own."""
+
+    def __init__(self, agent: Agent, rules: Rules) -> None:
+        self.agent, self._rules = agent, rules
+        self._players = {(0, 0): agent._player()}  # An agent that cannot start is refused now.
+        self.memories: dict[int, _Memory] = {}  # By row.
+
+    def hear(self, games: Games, actions: Array) -> None:
+        for row in games.rows[actions[games.rows] >= 0].tolist():
+            self._note(self._memory(games, row), Game._of(self._rules, games.records[row]), int(actions[row]))
+
+    def reply(self, games: Games, learners: Array) -> None:
+        with self._players[0, 0].seated():
+            for row in games.rows.tolist():
+                self._reply_in(games, row, int(learners[row]))
+
+    def _reply_in(self, games: Games, row: int, learner: int) -> None:
+        game, memory = Game._of(self._rules, games.records[row]), self._memory(games, row)
+        while (seat := game.to_move) is not None and seat != learner:
+            player = self._player(row, seat - learner)
+            if seat not in memory.told:
+                player.start(self._rules, seat, seed_of(games.seed, memory.deal, seat))
+            news, memory.told[seat] = memory.history[memory.told.get(seat, 0) :], len(memory.history)
+            move = parse_move(player.move_in(game, news))
+            self._note(memory, game, move)
+            game._play(move)
+        if result := game.result:
+            for seat in memory.told:
+                self._player(row, seat - learner).end(result)
+
+    def _player(self, row: int, seats_after_learner: int) -> Player:
+        key = row, seats_after_learner % self._rules.players - 1
+        if key not in self._players:
+            self._players[key] = self.agent._player()
+        return self._players[key]
+
+    def _memory(self, games: Games, row: int) -> _Memory:
+        deal = int(games.deals[row])
+        if row not in self.memories or self.memories[row].deal != deal:
+            self.memories[row] = _Memory(deal)
+        return self.memories[row]
+
+    @staticmethod
+    def _note(memory: _Memory, game: Game, move: int) -> None:
+        memory.history.append(history_entry(int(game._record["view"]["seat"]), move, card_moved(game, move)))

@@ -1,0 +1,167 @@
+"""The plans that the search weighs, each as the observation that it leads to."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from spite.agents.compiled import CompiledAgent
+from spite.agents.naming import AgentLike, load_agent
+from spite.engine.chance import agent_seed
+from spite.engine.deal import clear_counters
+from spite.engine.encoding import count_face_down, observation_size, write_observation
+from spite.engine.moves import source_of
+from spite.engine.play import play
+from spite.engine.rules import KING, Rules
+from spite.engine.state import GAME, one
+from spite.envs.asking import Games
+from spite.jit.decorators import Array, Record, helper, kernel
+from spite.jit.native import call_at, copy_record, new_record
+from spite.search.candidates import is_discard
+from spite.search.outlook import CARD
+from spite.search.planner import MAX_PLAN
+from spite.search.searcher import searcher_of
+from spite.search.state import LOST, WON, search_at
+from spite.search.writing import write_candidate
+from spite.support.errors import InputError
+
+DEFAULT_SEARCH = "lookahead"
+_PLANS_A_GAME, _MOVES_A_PLAN = 64, 8  # The first guess at the room needed.
+
+_SCRATCH = np.dtype(
+    [
+        ("game", GAME),  # Its hidden cards are blanks, so a plan reveals nothing in it.
+        ("seed", "i8"),
+        ("listed", "i8"),  # Plans so far.
+        ("face_down", "i2", (KING + 1,)),
+    ],
+    align=True,
+)
+
+
+class Plans(NamedTuple):
+    """A row for each plan. A game's plans follow each other, and it has at least one."""
+
+    observations: np.ndarray  # What the mover sees after the plan, without any card that it would reveal.
+    games: np.ndarray
+    values: np.ndarray  # The searching agent's own opinion, in pay-off cards.
+
+    def best(self, scores: ArrayLike) -> np.ndarray:
+        """For each game, the row of its plan with the highest score. Among equals the first wins."""
+        scores, count = np.asarray(scores), len(self.games)
+        if scores.shape not in ((count,), (count, 1)) or scores.dtype.kind not in "biuf":
+            raise InputError(f"{count} plans need a number each, not {scores.dtype} of shape {scores.shape}")
+        if np.isnan(scores := scores.ravel()).any():
+            raise InputError(f"plan {np.isnan(scores).argmax()} has the score NaN")
+        firsts = np.flatnonzero(np.diff(self.games, prepend=-1))
+        highest = np.flatnonzero(scores == np.maximum.reduceat(scores, firsts)[self.games])
+        return highest[np.searchsorted(highest, firsts)]
+
+
+class Listing(NamedTuple):
+    """The moves of some Plans. Those of plan ``i`` are ``moves[starts[i]:starts[i + 1]]``."""
+
+    games: Array
+    starts: Array
+    moves: Array
+
+    def moves_of(self, rows: Array) -> tuple[Array, Array, Array]:
+        """All moves, and the places of the first and the last move of one plan for each game."""
+        owners = np.where((rows >= 0) & (rows < len(self.games)), self.games.take(rows, mode="clip"), -1)
+        for game in np.flatnonzero(owners != np.arange(len(rows))):
+            own = np.flatnonzero(self.games == game)
+            raise InputError(f"the plans of game {game} are rows {own[0]} to {own[-1]}, not {rows[game]}")
+        return self.moves, self.starts[rows], self.starts[rows + 1] - 1
+
+
+class PlanLister:
+    """It keeps scratch space, so each thread needs its own."""
+
+    def __init__(self, search: AgentLike, rules: Rules) -> None:
+        agent = load_agent(search)
+        planner = agent._planner() if isinstance(agent, CompiledAgent) else None
+        if planner is None or searcher_of(planner) is not planner:
+            raise InputError(f"{agent.name} cannot list plans; lookahead, learned and expert can")
+        self._planner, self._scratch, self._width = (
+            planner,
+            new_record(_SCRATCH),
+            observation_size(rules.players),
+        )
+
+    def plans(self, games: Games) -> tuple[Plans, Listing]:
+        """Of all the records."""
+        scratch, room, done = self._scratch, _PLANS_A_GAME * (len(games.records) + 1), 0
+        scratch["seed"], scratch["listed"] = games.seed, 0
+        plans, starts, moves = self._arrays(room)
+        while True:
+            work = games.records, games.deals, starts, moves
+            done = _list_plans(self._planner.record, scratch, work, tuple(plans), done)
+            if done == len(games.records):
+                break
+            full, room = (*plans, starts, moves), 2 * room
+            plans, starts, moves = self._arrays(room)
+            for old, new in zip(full, (*plans, starts, moves), strict=True):
+                new[: len(old)] = old
+        plans = Plans(*(column[: scratch["listed"]] for column in plans))
+        return plans, Listing(plans.games.copy(), starts[: scratch["listed"] + 1], moves)
+
+    def _arrays(self, room: int) -> tuple[Plans, Array, Array]:
+        observations = np.empty((room, self._width), np.uint8)
+        plans = Plans(observations, np.empty(room, np.int64), np.empty(room, np.float32))
+        return plans, np.zeros(room + 1, np.int64), np.empty(room * _MOVES_A_PLAN + MAX_PLAN, np.uint8)
+
+
+@kernel
+def _list_plans(
+    planner: Record, scratch: Record, work: tuple[Array, ...], plans: tuple[Array, ...], first: int
+) -> int:
+    """Go on from the game ``first`` for as long as there is room, and return how many games are whole."""
+    games, deals, starts, moves = work
+    observations, owners, values = plans
+    search = search_at(planner["memory"])
+    for index in range(first, len(games)):
+        view, row = games[index]["view"], scratch["listed"]
+        planner["seed"] = agent_seed(scratch["seed"], deals[index], view["seat"])
+        call_at(planner["policy"], view, planner)
+        for number in range(search["count"]):
+            if not _is_a_choice(search, number):
+                continue
+            if row == len(owners) or starts[row] + MAX_PLAN > len(moves):
+                return index
+            length = write_candidate(view, planner, number)
+            for place in range(length):
+                moves[starts[row] + place] = planner["plan"][place]
+            _play_blind(view, planner, number, length, scratch["game"])
+            count_face_down(scratch["game"]["view"], scratch["face_down"])
+            write_observation(scratch["game"]["view"], scratch["face_down"], observations[row])
+            owners[row], values[row] = index, search["candidates"][number]["value"] / CARD
+            starts[row + 1] = starts[row] + length
+            row += 1
+        scratch["listed"] = row
+    return len(games)
+
+
+@helper
+def _is_a_choice(search: Record, number: int) -> bool:
+    """What is certain comes before any value, so only the plans with the best verdict are left to judge."""
+    verdict = search["candidates"][search["best"]]["verdict"]
+    if verdict in (WON, LOST):
+        return number == search["best"]
+    return search["candidates"][number]["verdict"] == verdict
+
+
+@helper
+def _play_blind(view: Record, planner: Record, number: int, length: int, game: Record) -> None:
+    """Leave in ``game`` the mover's view after the plan, with only the cards that it holds already."""
+    search = search_at(planner["memory"])
+    candidate = search["candidates"][number]
+    copy_record(game["view"], view)
+    clear_counters(game)
+    for place in range(length):
+        play(game, int(np.int64(planner["plan"][place])))
+    hand, last_move = (
+        search["tree"]["nodes"][candidate["node"]]["hand"],
+        int(np.int64(candidate["last_move"])),
+    )
+    game["view"]["seat"] = view["seat"]
+    game["view"]["hand"] = hand - one(source_of(last_move)) if is_discard(last_move) else hand
