@@ -46,6 +46,19 @@ def policy(function: Callable[..., int] | None = None, /, *, parameters: Sequenc
     """Make an agent of ``function(view, legal)``, which returns one of the ``legal`` move numbers.
 
     A third argument named ``rng`` is for ``random_below``. Further arguments are the agent's parameters.
+
+    ``view`` is a record with the fields below. Seats, stacks and piles count from 0. The arrays have room for
+    the largest game, so loop up to the counts in ``rules``.
+
+    - ``seat`` and ``hand`` are the mover's. Read the hand with ``held``.
+    - ``heights[stack]`` counts the cards in a centre stack, which wants the rank one higher.
+    - ``centre[stack, index]`` holds its actual cards, from index 0 up to its height.
+    - ``hand_sizes[seat]``, ``payoff_sizes[seat]`` and ``payoff_tops[seat]`` describe each player.
+    - ``depths[seat, pile]`` counts the cards in a discard pile. Read them with ``discard_top`` and
+      ``discard_at``, whose depth is 1 at the bottom.
+    - ``stock_size``, ``set_aside_size`` and ``set_aside[index]`` describe the stock and the stacks set aside.
+    - ``rules[field]`` holds the numbers among the rules, such as ``players``, ``centre_stacks``,
+      ``discard_piles`` and ``wild_starts``.
     """
     make = partial(CompiledFunction, kind=POLICY, listed=parameters)
     return make if function is None else make(function)
@@ -57,6 +70,18 @@ def evaluation(
     """Make an agent of the built-in search and ``function(view, outlook)``, which values the end of a plan.
 
     The value is in pay-off cards, and more is better. Further arguments are the agent's parameters.
+
+    ``view`` is the table before the plan, as ``policy`` describes it. ``outlook`` is a record of the mover's
+    side after the plan:
+
+    - ``end`` is ``TURN_OVER``, or else ``PAYOFF_PLAYED`` or ``NEW_HAND``, after which the turn goes on.
+    - ``hand`` holds ``hand_size`` cards. Read it with ``held``.
+    - ``wanted`` holds the ranks that the centre stacks want next. Read it with ``held``.
+    - ``piles[pile]`` is a discard pile of ``depths[pile]`` cards. Read it with ``card_at``.
+    - ``payoff_top`` is ``NO_CARD`` if the plan has played it, and ``payoff_size`` counts the pile.
+    - ``lead`` is the number of pay-off cards ahead of the best of the others.
+    - ``stock_size`` includes finished and set-aside stacks.
+    - ``plays`` counts the cards that the plan plays to the centre.
     """
     make = partial(CompiledFunction, kind=EVALUATION, listed=parameters)
     return make if function is None else make(function)
@@ -70,16 +95,19 @@ def card_of(view: Record, move: int) -> int:
 
 @helper
 def is_discard(move: int) -> bool:
+    """Whether a move puts a card on a discard pile. It is false for PASS."""
     return target_of(move) >= TO_PILE
 
 
 @helper
 def is_from_payoff(move: int) -> bool:
+    """Whether a move plays the pay-off card. It is false for PASS."""
     return source_of(move) == FROM_PAYOFF
 
 
 @helper
 def is_from_hand(move: int) -> bool:
+    """Whether a move plays or discards a hand card. It is false for PASS."""
     return FROM_PAYOFF < source_of(move) < FROM_PILE
 
 

@@ -59,6 +59,9 @@ def check(
 ) -> None:
     """Check an agent: legal moves, same seed same moves, time per move, and tactics.
 
+    It plays greedy, and then a fresh copy plays the same games in reverse order. The time is the mean CPU
+    time in that second round. The tactics are twelve two-player positions with one right idea each.
+
     The exit status is 1 if it forfeits or does not repeat itself. Missed tactics are only shown.
     """
     arguments = options.for_library(locals())
@@ -107,7 +110,11 @@ def bench(
     players: options.Players = None,
     as_json: AsJson = False,
 ) -> None:
-    """Measure the speed of the agents and of the harness."""
+    """Measure the speed of the agents and of the harness.
+
+    The sections are games and moves a CPU second in self-play (agents), the gain from more cores by the wall
+    clock (scaling), what the harness adds to a bot's move (protocol), and batched steps (environment).
+    """
     arguments = options.for_library(locals())
     run_and_print(lambda: spite.run_benchmark(**arguments), as_json)
 
@@ -124,6 +131,12 @@ def advise(
     seed: Annotated[int, Option(metavar="N", help="For the agent's random choices.")] = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Show the best plans for the seat to move, with their values."""
+    """Show the best plans for the seat to move, with their values.
+
+    The agent sees only that seat's view. A value is its estimate of the final lead, in pay-off cards. What is
+    certain ranks above any value, so a safe plan can come before one with a higher value. An agent that
+    samples worlds ranks only the plans that it tried, and one that ranks none shows the plan that it plays.
+    The JSON has the agent, the seat and the plans, each with its moves, value and verdict.
+    """
     arguments = options.for_library(locals())
     run_and_print(lambda: spite.advise(**arguments), as_json)

@@ -65,7 +65,10 @@ def report(
         Path | None, Option(metavar="FILE", help="The page to write.  [default: DIR/report.html]")
     ] = None,
 ) -> None:
-    """Write a run's tables and pictures as one HTML page."""
+    """Write a run's tables and pictures as one HTML page.
+
+    The page for several runs is pooled-report.html in the first.
+    """
     print(spite.write_report(spite.load_run(folder, anchor=anchor), out=out))
 
 
@@ -81,7 +84,11 @@ def plot(
         int | None, Option(metavar="N", help="The game whose course is drawn.  [default: the first]")
     ] = None,
 ) -> None:
-    """Write a run's pictures as PNG, SVG or PDF files."""
+    """Write a run's pictures as PNG, SVG or PDF files.
+
+    Those of several runs go to pooled-plots in the first. A game's course is left out if the first game
+    cannot be replayed.
+    """
     print(
         *spite.plots.save(spite.load_run(folder, anchor=anchor), out=out, format=format, game=game), sep="\n"
     )

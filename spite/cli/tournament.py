@@ -44,7 +44,7 @@ def tournament(
     out: options.Out = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Play a round robin or a gauntlet, and print win rates and ratings.
+    """Play agents against each other, and print win rates and ratings.
 
     The same command with the same --out finishes an interrupted run, and more --games extend it.
     """

@@ -28,7 +28,11 @@ from spite.support.values import MAX_SEED, seed_number, whole_number
 
 @dataclass(frozen=True)
 class Result:
-    """How a game ended. ``winner`` is a seat, or -1 for a draw; ``left`` counts pay-off cards."""
+    """How a game ended. ``winner`` is a seat, or -1 for a draw; ``left`` counts pay-off cards.
+
+    ``ending`` is "payoff", "stock", "limit" or "forfeit". ``turns`` includes a turn in the middle of which
+    the game ended, but not one that could not start for lack of a card to draw.
+    """
 
     winner: int
     ending: str
@@ -50,6 +54,7 @@ class Game:
     """A game of Spite and Malice, freshly dealt.
 
     The same ``seed`` and ``deal`` give the same cards as in a tournament. Without a seed they are random.
+    It prints as a board, on which ``K(5)`` is a king that stands for a 5. In a notebook it draws itself.
     """
 
     def __init__(self, rules: RulesLike = "classic", *, seed: int | None = None, deal: int = 0) -> None:
@@ -112,6 +117,7 @@ class Game:
         )
 
     def legal_moves(self) -> list[str]:
+        """The moves that ``play`` accepts. There are none only when the game is over."""
         if self.over:
             return []
         moves = np.empty(MOVES, np.uint8)
@@ -132,7 +138,7 @@ class Game:
         return status
 
     def forfeit(self, seat: int) -> None:
-        """End the game against ``seat``."""
+        """End the game against ``seat``. Of the others, the lowest with the fewest pay-off cards wins."""
         if self.over:
             raise IllegalMove("the game is over")
         self._forfeiter = self._seat(seat)

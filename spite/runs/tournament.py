@@ -40,6 +40,18 @@ class Tournament(Run):
 
     All its tables are small, however many games there are; only ``games()`` loads them.
     ``by`` is ``"agent"`` or ``"pairing"``, and ``of`` is ``"score"``, ``"margin"`` or ``"turns"``.
+    It prints as the command does, and draws itself in a notebook. Its tables share these columns:
+
+    - ``win_rate`` counts a draw as half. ``low`` and ``high`` are its 95% interval, and in JSON they are
+      one ``interval``.
+    - ``p_value`` and ``significant`` are the test against an even match.
+    - ``margin``, between ``margin_low`` and ``margin_high``, is the mean lead at the end, in pay-off cards.
+    - ``score``, ``turns`` and ``moves`` are the means of a game.
+    - ``by_payoff``, ``by_stock``, ``by_limit`` and ``by_forfeit`` count the games that ended in that way.
+    - Those that start with ``first_`` give the win rate of whoever moved first, and those that start with
+      ``clean_`` the win rate without forfeited games.
+    - ``seconds_per_move`` is CPU time, from a sample of the moves. For a bot off Linux, or one that works in
+      child processes, it is wall time.
     """
 
     _outputs = (GAMES, DETAILS, *SUMMARY_FILES)
@@ -87,7 +99,7 @@ class Tournament(Run):
 
     @property
     def agents(self) -> "pd.DataFrame":
-        """A row an agent, over all its games. A game in which it holds two seats counts twice."""
+        """A row for each agent. A draw is shared among all seats, and holding two seats counts twice."""
         return frame(self._summary.agents)
 
     @property
@@ -105,6 +117,7 @@ class Tournament(Run):
         return frame(self._summary.histogram(of, by))
 
     def quantiles(self, of: str = "score", *, by: str = "agent") -> "pd.DataFrame":
+        """The quantiles of the same values as in ``histogram``."""
         return frame(self._summary.quantiles(of, by))
 
     def endings(self, *, by: str = "agent") -> "pd.DataFrame":
