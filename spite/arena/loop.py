@@ -79,7 +79,7 @@ FINISHED, PAUSED, EMPTY_PLAN, ILLEGAL_PLAN = range(4)
 
 # Reading the clock costs as much as a greedy move, so after the first moves few games are timed.
 _ALWAYS_TIMED_MOVES = 500
-_ONE_GAME_IN = 256
+_ONE_GAME_IN = 1024
 _SLOWEST_CLOCK = 1000  # Nanoseconds. A reading that took longer was interrupted.
 # The CPU clock is slow to read, so quick agents go by the wall clock, without any long wait for a core.
 _QUICK_MOVE, _LONGEST_QUICK_PLAN = 1000, 50_000

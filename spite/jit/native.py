@@ -5,6 +5,7 @@ compile once, whatever agents and evaluations they are given, and stay in the ca
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numba
@@ -15,6 +16,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from spite.jit.decorators import Record
+
+_type_of = cache(numba.from_dtype)  # It takes longer than many a short match.
 
 
 @intrinsic
@@ -81,7 +84,7 @@ def call_at(_: Any, address: Any, view: Any, record: Any) -> Any:
 
 def entry_point(function: Any, *dtypes: np.dtype[Any]) -> int:
     """Compile a numba ``function`` of records to a whole number, and return its address for ``call_at``."""
-    arguments = tuple(numba.from_dtype(dtype) for dtype in dtypes)
+    arguments = tuple(map(_type_of, dtypes))
     function.compile(arguments)
     compiled = function.overloads[arguments]
     if types.unliteral(compiled.signature.return_type) != types.int64:
