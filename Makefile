@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-slow test-bounds test-lowest test-browsers lint lint-js notebooks results benchmark release
+.PHONY: demo test test-slow test-bounds test-lowest test-browsers lint lint-js docs notebooks results benchmark release
 
 demo: $(VENV)/has-core
 	$(BIN)/spite tournament random greedy easy casual medium lookahead hard learned montecarlo:worlds=8 --games 100
@@ -38,6 +38,10 @@ lint: $(VENV)/has-dev
 
 lint-js: .ci/js/node_modules
 	npm --prefix .ci/js run lint
+
+# The manual as a site, in build/site/index.html. Any warning fails it.
+docs: $(VENV)/has-docs
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs/site . build/site
 
 notebooks: $(VENV)/has-notebooks
 	$(BIN)/jupyter lab notebooks
