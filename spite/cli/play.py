@@ -33,6 +33,9 @@ def play(
     ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
 ) -> None:
-    """Play the levels, or any agent, in a browser."""
+    """Play the levels, or any agent, in a browser.
+
+    --rules and --payoff apply to the agents that you name, or to the levels if you name none.
+    """
     arguments = for_library(locals())
     spite.serve_table(browser=not arguments.pop("no_browser"), **arguments)

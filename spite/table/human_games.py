@@ -39,9 +39,15 @@ _COLUMNS = _TOURNAMENT_COLUMNS | {
 def load_human_games(data: PathLike | None = None) -> pd.DataFrame:
     """A row for each finished game of ``spite play``, from its ``--data`` folder or the default one.
 
-    The columns are a tournament's, with the person in seat 0, and then ``payoff``, the level's ``target``,
-    ``hints`` taken, the ``daily`` deal's date, the person's ``attempt`` at the deal, when it ``finished``
-    and its ``rules`` as JSON. A damaged game is named on standard error and left out.
+    The columns are a tournament's, with the person in seat 0. Games with the same cards share a ``deal``.
+    A damaged game is named on standard error and left out. These columns follow:
+
+    - ``payoff`` and ``rules``: the size of the piles, and all the rules as JSON text.
+    - ``target``: the level's target, if it played under its own rules.
+    - ``hints``: the number of positions in which a hint was taken.
+    - ``daily``: the date of a daily deal.
+    - ``attempt``: 1 for this person's first try at the deal.
+    - ``finished``: the time, in UTC.
     """
     path = store_path(data)
     if data is not None and not path.exists():

@@ -19,8 +19,8 @@ LEVELS = ("easy", "medium", "hard")
 FURTHER_LEVELS = ("beginner", "expert", "master")
 ADAPTIVE = "adaptive"
 _ADAPTIVE_DIAL = "graded"
-# The reference player's win rate under the classic rules against the levels that have no target.
-_REFERENCE_RATES = {"expert": 0.05, "master": 0.03}
+# For a level without a target: the win rate of `spite tournament casual LEVEL --games 4000`.
+_REFERENCE_RATES = {"expert": 0.08}
 
 
 @dataclass(frozen=True)

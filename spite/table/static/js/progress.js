@@ -42,7 +42,7 @@ function evenSection({ opponent, win_rate: rate, games }, play) {
   const button = html("button.primary", { onclick: () => play(opponent.key) }, `Play ${name}`);
   const text = games
     ? `Going by your last ${count(games, "game")} against the levels without hints, you would win about ` +
-      `${percent(rate)} against ${name}. No other level is nearer to even.`
+      `${percent(rate)} against ${name}.`
     : `${name} is even for a casual player. This follows your results once you have played the levels.`;
   return [html("div.heading", {}, html("h2", {}, "An even game"), button), html("p", {}, text)];
 }
