@@ -66,8 +66,8 @@ class Trained(Policy):
     def __init__(self, weights):
         self.matrix = np.load(weights)
 
-    def act(self, observation, mask):
-        return features(observation[np.newaxis]) @ self.matrix
+    def act_batch(self, observations, masks):
+        return features(observations) @ self.matrix
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ class Dataset(Run):
 
     def arrays(self) -> Iterator[dict[str, np.ndarray]]:
         """The columns as numpy arrays, a part at a time, in the order of the games. Null reads as NaN."""
-        return map(read_part, self._parts.values())
+        return (read_part(path) for path in self._parts.values() if counts_of(path)["rows"])
 
     def to_dict(self) -> Json:
         about = {"kind": self._kind, "format": 1, "folder": str(self.folder), **self._names}

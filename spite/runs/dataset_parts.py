@@ -17,6 +17,7 @@ import pyarrow.parquet as pq
 from spite.arena.dataset_loop import TEACHER
 from spite.engine.state import BY_FORFEIT, NOBODY
 from spite.jit.decorators import Array
+from spite.runs.array_parquet import parquet_of
 from spite.runs.parts import DamagedPart
 from spite.support.errors import located
 from spite.support.fields import check_format
@@ -52,6 +53,7 @@ def counts_of(path: Path) -> Counter[str]:
 
 
 def read_part(path: Path) -> Columns:
+    """It must have rows."""
     try:
         table = pq.ParquetFile(path, page_checksum_verification=True).read()
     except (pa.ArrowException, OSError):
@@ -60,8 +62,8 @@ def read_part(path: Path) -> Columns:
 
 
 def _to_numpy(column: Any) -> Array:
-    if pa.types.is_fixed_size_list(column.type):
-        return _to_numpy(column.flatten()).reshape(len(column), column.type.list_size)
+    if pa.types.is_nested(column.type):
+        return _to_numpy(column.flatten()).reshape(len(column), -1)
     return column.to_numpy(zero_copy_only=False, writable=True)
 
 
@@ -79,7 +81,7 @@ def storing(folder: Path, jobs: int) -> Iterator[Callable[[DatasetBatch], None]]
 
 
 class _Writer:
-    """Encoding rows takes about as long as playing them, so several parts are written side by side."""
+    """One thread could not keep up with many workers, so several parts are written side by side."""
 
     def __init__(self, folder: Path, pool: ThreadPoolExecutor, threads: int) -> None:
         self._folder, self._pool, self._threads = folder, pool, threads
@@ -117,39 +119,6 @@ def _write_part(folder: Path, batches: Sequence[DatasetBatch]) -> None:
         "draws": len(games) - len(decided),
         "forfeits": int((games["ending"] == BY_FORFEIT).sum()),
     }
-    table = pa.concat_tables(_table(batch.columns) for batch in batches)
-    sink = pa.BufferOutputStream()
-    pq.write_table(
-        table.replace_schema_metadata({"spite": json.dumps(about)}),
-        sink,
-        compression="zstd",
-        use_dictionary=False,
-        write_statistics=["game"],
-        write_page_checksum=True,
-    )
-    write_atomically(
-        folder / ROWS / f"{games['game'][0]:012}-{games['game'][-1]:012}.parquet", sink.getvalue()
-    )
-
-
-def _table(columns: Columns) -> Any:
-    arrays = {name: _to_arrow(values) for name, values in columns.items() if name != "mask"}
-    arrays["mask"] = _to_arrow(columns["mask"].view(np.bool_))
-    fields = [pa.field(name, arrays[name].type, nullable=name == "value") for name in columns]
-    return pa.Table.from_arrays([arrays[name] for name in columns], schema=pa.schema(fields))
-
-
-def _to_arrow(values: Array) -> Any:
-    """By buffers, since Arrow's own conversion imports pandas. NaN becomes null."""
-    kind = pa.from_numpy_dtype(values.dtype)
-    present = _bits(~np.isnan(values)) if values.dtype.kind == "f" else None
-    data = _bits(values) if values.dtype == np.bool_ else pa.py_buffer(values.ravel())
-    flat = pa.Array.from_buffers(kind, values.size, [present, data])
-    if values.ndim == 1:
-        return flat
-    rows = pa.list_(pa.field("element", kind, nullable=False), values.shape[1])
-    return pa.FixedSizeListArray.from_arrays(flat, type=rows)
-
-
-def _bits(flags: Array) -> Any:
-    return pa.py_buffer(np.packbits(flags, bitorder="little"))
+    columns = {name: np.concatenate([each.columns[name] for each in batches]) for name in batches[0].columns}
+    name = f"{games['game'][0]:012}-{games['game'][-1]:012}.parquet"
+    write_atomically(folder / ROWS / name, parquet_of(columns, {"spite": json.dumps(about)}))

@@ -84,5 +84,5 @@ def _with_columns(arena: Arena, setup: Setup, played: Batch, room: int, *, repla
     columns = {name: column[: counts.sum()] for name, column in columns.items()}
     games, winners = (rows[name][:done].repeat(counts) for name in ("game", "winner"))
     outcomes = np.where(winners == NOBODY, 0, np.where(winners == columns["seat"], 1, -1)).astype(np.int8)
-    columns = {"game": games, **columns, "outcome": outcomes}
+    columns = {"game": games, **columns, "mask": columns["mask"].view(np.bool_), "outcome": outcomes}
     return DatasetBatch(rows[:done], forfeits=played.forfeits, columns=columns)

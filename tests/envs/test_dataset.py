@@ -4,13 +4,15 @@ import sys
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import spite
 from spite import Game, InputError, Rules, SpiteError, load_agent
 from spite.agents.plans import Judge
 from spite.envs import ACTIONS, encode
-from spite.runs import dataset_parts
+from spite.runs import array_parquet, dataset_parts
 from spite.workers import dataset_chunks
 
 RULES = Rules(payoff=4)
@@ -121,3 +123,19 @@ def test_the_command_takes_an_agent_from_a_file_at_a_table_of_three(tmp_path):
     assert json.loads(printed)["rows"] == len(rows)
     assert list(rows) == ["game", "seat", "observation", "mask", "action", "value", "outcome"]
     assert np.stack(rows.observation).shape[1] == 32 + 3 * 39 and set(rows.seat) == {0, 1, 2}
+
+
+@pytest.mark.parametrize("rows", [0, 1, 7, 333])
+def test_arrow_reads_the_parquet_that_is_written_without_it(rows, monkeypatch):
+    monkeypatch.setattr(array_parquet, "_GROUP_ROWS", 20)
+    rng = np.random.default_rng(rows)
+    columns = {
+        kind: rng.integers(np.iinfo(kind).min, np.iinfo(kind).max, rows, kind) for kind in ("i1", "i2", "i8")
+    }
+    columns |= {"bytes": rng.integers(0, 256, (rows, 149), "u1"), "flags": rng.random((rows, 145)) < 0.3}
+    columns["floats"] = rng.choice(np.float32([np.nan, -1.5, 2]), rows)
+    data = pa.BufferReader(array_parquet.parquet_of(columns, {"key": "välue"}))
+    table = pq.ParquetFile(data, page_checksum_verification=True).read()
+    expected = {name: column.tolist() for name, column in columns.items()}
+    expected["floats"] = [None if np.isnan(each) else each for each in expected["floats"]]
+    assert table.to_pydict() == expected and table.schema.metadata == {b"key": "välue".encode()}
