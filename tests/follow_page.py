@@ -18,16 +18,16 @@ from spite.cli.app import build_app
 
 # Of two equal options, the later one counts.
 SMALLER = {
-    "tournament": "--games 20",
-    "compare": "--games 20",
-    "run": "--games 4",
-    "rate": "--games 40",
-    "analyse": "--games 1",
+    "tournament": "--games 20 --jobs 1",
+    "compare": "--games 20 --jobs 1",
+    "run": "--games 4 --jobs 1",
+    "rate": "--games 40 --jobs 1",
+    "analyse": "--games 1 --jobs 1",
     "check": "--games 1",
-    "dataset": "--games 4",
-    "deals": "--deals 4 --games 4",
-    "optimize": "--generations 1 --games 2 --confirm 4",
-    "tune": "--tolerance 0.1",
+    "dataset": "--games 4 --jobs 1",
+    "deals": "--deals 4 --games 4 --jobs 1",
+    "optimize": "--generations 1 --games 2 --confirm 20 --jobs 1",
+    "tune": "--tolerance 0.1 --jobs 1",
 }
 # These never end, take minutes however small they are, or need the reader's own files or machines.
 # They are only parsed here, and have tests of their own.

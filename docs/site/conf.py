@@ -4,16 +4,17 @@ import re
 import shutil
 import sys
 from pathlib import Path
+from typing import Any
 
 from sphinx.application import Sphinx
 
 import spite
 
 sys.path.insert(0, str(Path(__file__).parent))
-from reference import api_reference, command_reference
+from reference import api_reference, command_reference, short_signature
 
 NAVIGATION = {
-    "Start": "game tutorial-compare tutorial-agent tutorial-levels",
+    "Tutorials": "game tutorial-compare tutorial-agent tutorial-levels",
     "How to measure agents": "tournaments analysis experiments plots",
     "How to build an agent": "writing-an-agent toolkit compiled-agents optimize training "
     "reinforcement-learning",
@@ -33,7 +34,6 @@ myst_heading_anchors = 3
 
 default_role = "code"
 autodoc_member_order = "groupwise"
-autodoc_preserve_defaults = True
 python_use_unqualified_type_names = True
 toc_object_entries_show_parents = "hide"
 maximum_signature_line_length = 90
@@ -50,12 +50,19 @@ def _navigation() -> str:
     return "\n\n".join(trees)
 
 
-_GENERATED = {"README": _navigation, "docs/commands": command_reference, "docs/api": api_reference}
+_GENERATED = {"docs/commands": command_reference, "docs/api": api_reference}
 
 
 def _add_generated(app: Sphinx, page: str, source: list[str]) -> None:
     if page in _GENERATED:
-        source[0] += f"\n{_GENERATED[page]()}\n"
+        source[0] = _GENERATED[page]()
+    elif page == root_doc:
+        source[0] += f"\n{_navigation()}\n"
+
+
+def _shorten_types(*event: Any) -> tuple[str, str] | None:
+    *_, signature, returns = event
+    return (short_signature(signature), returns) if signature else None
 
 
 def _adapt_links(app: Sphinx, page: str, source: list[str]) -> None:
@@ -78,4 +85,5 @@ def _add_front_page(app: Sphinx, error: Exception | None) -> None:
 def setup(app: Sphinx) -> None:
     app.connect("source-read", _add_generated)
     app.connect("source-read", _adapt_links)
+    app.connect("autodoc-process-signature", _shorten_types)
     app.connect("build-finished", _add_front_page)

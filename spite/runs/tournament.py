@@ -222,6 +222,10 @@ def run_tournament(
 
     With ``same_deals`` every pairing plays the same deals. ``positions`` replace the deals: a JSON file, a
     position or a list of them. ``anchor`` names the agent whose rating is 0.
+
+    ``jobs`` is the number of cores, by default all, and ``cluster`` the address of a Dask scheduler. Neither
+    changes the games, which follow from ``seed``. ``move_timeout`` is in seconds. Unless it is given, bots
+    have ten seconds a move and other agents ten minutes. ``progress`` shows a bar on standard error.
     """
     rules = Rules.load(rules)
     starts, rules = ((), rules) if positions is None else read_positions(positions, rules)

@@ -32,7 +32,7 @@ _HEADROOM = 1.2
 
 @dataclass(frozen=True, repr=False)
 class Benchmark(Displayable):
-    """The figures of ``run_benchmark``, by section."""
+    """Figures of speed, by section. Get one from ``run_benchmark``."""
 
     rules: Rules
     _sections: dict[str, Any]
