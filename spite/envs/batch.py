@@ -28,22 +28,32 @@ _NOT_COPIED = ("_pool", "_batch", "_progress", "_finals", "_teacher", "_lister")
 
 
 class Step(NamedTuple):
-    """A row for each game. The first three are about the next move, and the rest about the last one."""
+    """New arrays with a row for each game. The first three are about the next move.
+
+    - ``observations``: what the seat to move sees, as ``uint8``.
+    - ``masks``: which of its 145 actions are legal. One always is.
+    - ``seats``: the seat to move.
+    - ``rewards``: the reward of the seat that has just acted.
+    - ``done``: the game ended, so the observation is the first of a new one.
+    - ``seat_rewards``: every seat's reward, for self-play.
+    - ``left``: each seat's pay-off cards before any restart, for shaped rewards.
+    """
 
     observations: np.ndarray
     masks: np.ndarray
     seats: np.ndarray
-    rewards: np.ndarray  # For the seat that acted.
-    done: np.ndarray  # The game ended, so the observation is the first of a new one.
+    rewards: np.ndarray
+    done: np.ndarray
     seat_rewards: np.ndarray
-    left: np.ndarray  # Pay-off cards by seat, before any restart.
+    left: np.ndarray
 
 
 class BatchEnv:
     """``size`` games, each of which starts again when it ends.
 
     Without an ``opponent`` the caller plays every seat. With one, the caller has one seat, which moves
-    round from game to game, and a step includes the replies of all the others. See ``set_opponent``.
+    round from game to game, and a step includes the replies of all the others. A game that ends before
+    the caller's first move is skipped. ``set_opponent`` says what an opponent may be.
     """
 
     # The last of each that was asked for, with the agent as it was named.
