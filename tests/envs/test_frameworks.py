@@ -1,0 +1,45 @@
+"""A few steps of training under PyTorch, which only `make test-frameworks` installs."""
+
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from spite import run_tournament
+from spite.envs import gymnasium
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("sb3_contrib"), reason="needs sb3-contrib")]
+EXAMPLE = Path(__file__).parents[2] / "examples" / "neural" / "clone.py"
+SHORT = {"payoff": 3}
+
+
+@pytest.mark.parametrize("make", [gymnasium.env, lambda rules: gymnasium.vector_env(4, rules)])
+def test_maskable_ppo_trains_on_an_environment_as_it_is(make):
+    from sb3_contrib import MaskablePPO
+
+    model = MaskablePPO("MlpPolicy", make(SHORT), n_steps=128, n_epochs=1, seed=0).learn(256)
+    # Without the masks nearly every game would end at its first action, which would be illegal.
+    assert min(episode["l"] for episode in model.ep_info_buffer) > 2
+
+
+def test_sb3s_functions_take_the_converted_vector_environment():
+    from sb3_contrib import MaskablePPO
+    from sb3_contrib.common.maskable.evaluation import evaluate_policy
+
+    env = gymnasium.vector_env(4, SHORT).to_sb3()
+    env.env_method("set_opponent", "random")
+    _, lengths = evaluate_policy(
+        MaskablePPO("MlpPolicy", env), env, 4, return_episode_rewards=True, warn=False
+    )
+    assert len(lengths) == 4 and min(lengths) > 2
+
+
+def test_the_example_learns_and_exports_an_agent(tmp_path):
+    options = ["--games", "100", "--test-games", "4", "--out", tmp_path]
+    subprocess.run([sys.executable, EXAMPLE, *options], check=True)
+    assert len(pd.read_csv(tmp_path / "curve.csv")) > 1
+    result = run_tournament([tmp_path / "policy.onnx", "random"], games=20, out=tmp_path / "games", jobs=1)
+    assert result.pairings.win_rate[0] > 0.7
