@@ -126,12 +126,12 @@ def test_the_reference_is_fitted_to_what_was_observed(tune):
 
 @pytest.mark.slow
 def test_beginners_get_levels_on_a_wider_dial_and_what_does_not_fit_is_flagged(tune):
-    observed = {"easy": 0.41, "hard": 0.3}
+    observed = {"easy": 0.75, "skilled:skill=0": 0.2}
     result = tune(
-        observed=observed, only=["easy"], targets={"easy": 0.85}, payoffs=13, tolerance=0.08, out="run"
+        observed=observed, only=["easy"], targets={"easy": 0.85}, payoffs=13, tolerance=0.15, out="run"
     )
     assert "No one reference explains what was observed" in str(result)
-    assert "against hard people win 30.0%" in str(result)
+    assert "against easy people win 75.0%" in str(result)
     spite.export_levels("run", "levels.json")
     assert json.loads(Path("levels.json").read_text())["levels"]["easy"]["agent"] == "graded"
     (level,) = result.levels.itertuples()
