@@ -1,10 +1,10 @@
-"""Agents that play as `learned` does, but for one planted flaw. Each is named after its kind of mistake."""
+"""Agents that play as `expert` does, but for one planted flaw. Each is named after its kind of mistake."""
 
 from spite import toolkit
 
 
 def _plans(view, limit=None):
-    return [plan.moves for plan in toolkit.plans(view, agent="learned", limit=limit)]
+    return [plan.moves for plan in toolkit.plans(view, agent="expert", limit=limit)]
 
 
 def _best(view):

@@ -92,12 +92,12 @@ def predicted(constants, values, fewest, stock):
 def chances(options):
     """Fit the winning chance's constants, and see how often the shipped ones come true in other games."""
     shipped = model.AT_THE_END, model.PER_PAYOFF_CARD, model.PER_STOCK_CARD
-    *positions, results = self_play(range(1500))
+    *positions, results = self_play(range(1000))
     fit = minimize(
         lambda each: np.mean((predicted(each, *positions) - results) ** 2) * 1000, shipped, tol=0.05
     )
     print("fitted", np.abs(fit.x).round(2), "shipped", shipped)
-    *positions, results = self_play(range(1500, 3000))
+    *positions, results = self_play(range(1000, 2000))
     table = pd.DataFrame({"predicted": predicted(shipped, *positions), "won": results})
     print(table.groupby(pd.cut(table["predicted"], np.linspace(0, 1, 11)), observed=True).mean().round(3))
 
@@ -106,7 +106,7 @@ if __name__ == "__main__":
     proofs = {proof.__name__: proof for proof in (flaws, ladder, chances)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("proof", choices=proofs)
-    parser.add_argument("--games", type=int, default=40, help="games to judge of each agent")
+    parser.add_argument("--games", type=int, default=30, help="games to judge of each agent")
     parser.add_argument("--runs", type=Path, default=Path("runs/analysis"))
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
