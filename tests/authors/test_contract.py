@@ -76,11 +76,11 @@ def test_same_view_over_other_hidden_cards_gives_the_same_move(name):
 
 def plan_in(arena, world):
     """A compiled agent is asked as the fast loop asks it, with the hidden cards lying beside the view."""
-    if not arena._planners:
-        return tuple(play_plan(arena._players[0, 0], world, seed=9))
+    if not arena._lineup._planners:
+        return tuple(play_plan(arena._lineup.player(0), world, seed=9))
     for field in world._record.dtype.names:
         arena._record[field] = world._record[field]
-    return tuple(arena._planners[0].plan(arena._record["view"], 9))
+    return tuple(arena._lineup._planners[0].plan(arena._record["view"], 9))
 
 
 def test_that_comparison_catches_the_cheater():
