@@ -20,6 +20,11 @@ SIGNATURES = {
     "medium": 3365127867,
     "hard": 415861952,
     "cheater": 546476412,
+    "expert": 73937412,
+    "master": 377224187,
+    "compact": 2156703283,
+    "graded": 3815229514,
+    "beginner": 3432601119,
 }
 
 
