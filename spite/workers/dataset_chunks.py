@@ -67,7 +67,7 @@ def _with_columns(arena: Arena, setup: Setup, played: Batch, room: int, *, repla
     searcher = planner and searcher_of(planner)
     writer["searcher"], writer["replays"] = address_of(searcher.record) if searcher else 0, replays
     tape = np.frombuffer(b"".join(played.moves[game] for game in played.games if replays), np.uint8)
-    columns = {
+    columns: Columns = {
         "seat": np.empty(room, np.int8),
         "observation": np.empty((room, observation_size(setup.rules.players)), np.uint8),
         "mask": np.empty((room, MOVES), np.uint8),

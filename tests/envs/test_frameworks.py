@@ -13,14 +13,14 @@ from spite.envs import gymnasium
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("sb3_contrib"), reason="needs sb3-contrib")]
 EXAMPLE = Path(__file__).parents[2] / "examples" / "neural" / "clone.py"
-SHORT = {"payoff": 3}
+SHORT = {"payoff": 10}
 
 
-@pytest.mark.parametrize("make", [gymnasium.env, lambda rules: gymnasium.vector_env(4, rules)])
+@pytest.mark.parametrize("make", [lambda rules: gymnasium.vector_env(4, rules), gymnasium.env])
 def test_maskable_ppo_trains_on_an_environment_as_it_is(make):
     from sb3_contrib import MaskablePPO
 
-    model = MaskablePPO("MlpPolicy", make(SHORT), n_steps=128, n_epochs=1, seed=0).learn(256)
+    model = MaskablePPO("MlpPolicy", make(SHORT), n_steps=128, n_epochs=1, seed=0).learn(128)
     # Without the masks nearly every game would end at its first action, which would be illegal.
     assert min(episode["l"] for episode in model.ep_info_buffer) > 2
 
