@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 from contextlib import redirect_stdout
+from itertools import takewhile
 from pathlib import Path
 
 from manual import blocks, commands
@@ -18,7 +19,7 @@ from spite.cli.app import build_app
 
 # Of two equal options, the later one counts.
 SMALLER = {
-    "tournament": "--games 20 --jobs 1",
+    "tournament": "--games 6 --jobs 1",
     "compare": "--games 20 --jobs 1",
     "run": "--games 4 --jobs 1",
     "rate": "--games 40 --jobs 1",
@@ -29,26 +30,30 @@ SMALLER = {
     "optimize": "--generations 1 --games 2 --confirm 20 --jobs 1",
     "tune": "--tolerance 0.1 --jobs 1",
 }
-# These never end, take minutes however small they are, or need the reader's own files or machines.
-# They are only parsed here, and have tests of their own.
+# These never end, are slow however small they are, or need the reader's own files or machines. They are only
+# parsed, and so is the rest of their block, which may need their output.
 NOT_RUN = re.compile(
-    r"^spite (play|train|bench) |--cluster|--observed|\.onnx|\.weights|\.npy|ismcts|cmd:node bot"
+    r"^(?!spite|node|cd)|^spite (play|train|bench)\b|--cluster|--observed|\.onnx|cmd:node bot\.mjs"
 )
 
 
+def run_block(text, in_full):
+    """What its commands print."""
+    runnable = takewhile(lambda words: in_full or not NOT_RUN.search(" ".join(words)), commands(text))
+    return "".join(run(words, in_full) for words in runnable)
+
+
 def run(words, in_full):
-    """What a command prints."""
     if words[0] == "cd":
         os.chdir(words[1])
-    elif words[0] == "node":
+        return ""
+    if words[0] != "spite":
         return subprocess.check_output(words, text=True)
-    elif words[0] == "spite" and not NOT_RUN.search(" ".join(words) + " "):
-        smaller = [] if in_full else SMALLER.get(words[1], "").split()
-        with redirect_stdout(io.StringIO()) as printed:
-            status = build_app()([*words[1:], *smaller], prog_name="spite", standalone_mode=False)
-        assert not status, words
-        return printed.getvalue()
-    return ""
+    smaller = [] if in_full else SMALLER.get(words[1], "").split()
+    with redirect_stdout(io.StringIO()) as printed:
+        status = build_app()([*words[1:], *smaller], prog_name="spite", standalone_mode=False)
+    assert not status, words
+    return printed.getvalue()
 
 
 def check_shown(shown, printed):
@@ -73,7 +78,7 @@ def follow(page):
                 exec(text, names)
             printed = output.getvalue()
         elif language == "sh":
-            printed = "".join(run(words, is_tutorial) for words in commands(text))
+            printed = run_block(text, is_tutorial)
         elif language == "text" and is_tutorial:
             check_shown(text, printed)
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("[aer]*/README.md"))]
+_PATTERNS = ("README.md", "docs/*.md", "results/*.md", "[ae]*/**/README.md", "spite/**/README.md")
+PAGES = [page for pattern in _PATTERNS for page in sorted(ROOT.glob(pattern))]
 
 # A block is a file if the sentence before it ends as in "Save this as `mine.py`:".
 _BLOCK = re.compile(r"(?:as\s`([\w.-]+)`:\n\n)?^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)

@@ -48,7 +48,8 @@ def has_examples(page):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=name_of)
-def test_the_examples_run(page, tmp_path):
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))  # Keeps out the reader's own saved games.
     if any("node" in " ".join(words) for words in shell_commands(page)):
         needs.node()
     if not page.name.startswith("tutorial"):  # Those promise to work in any folder.

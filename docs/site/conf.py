@@ -17,7 +17,7 @@ NAVIGATION = {
     "Tutorials": "game tutorial-compare tutorial-agent tutorial-levels",
     "How to measure agents": "tournaments analysis experiments plots",
     "How to build an agent": "writing-an-agent toolkit compiled-agents optimize training "
-    "reinforcement-learning",
+    "reinforcement-learning ../examples/*/README",
     "How to ship a game": "levels browser deals table ../examples/README",
     "Reference": "glossary commands api rules agents bot-protocol statistics formats porting "
     "../spite/export/player/*/README limits",
@@ -28,7 +28,14 @@ project = html_title = "Spite and Malice"
 release = spite.__version__
 extensions = ["myst_parser", "sphinx.ext.autodoc"]
 root_doc = "README"
-include_patterns = ["README.md", "docs/*.md", "results/*.md", "[ae]*/README.md", "spite/**/README.md"]
+include_patterns = [
+    "README.md",
+    "docs/*.md",
+    "results/*.md",
+    "[ae]*/README.md",
+    "examples/*/README.md",
+    "spite/**/README.md",
+]
 exclude_patterns = [".*", "build", "runs"]
 myst_heading_anchors = 3
 
