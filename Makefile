@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-slow test-bounds test-lowest test-browsers lint lint-js docs notebooks results benchmark release
+.PHONY: demo test test-slow test-bounds test-lowest test-browsers test-frameworks lint lint-js docs notebooks results benchmark release
 
 demo: $(VENV)/has-core
 	$(BIN)/spite tournament random greedy easy casual medium lookahead hard learned montecarlo:worlds=8 --games 100
@@ -29,6 +29,14 @@ test-lowest: $(VENV)/has-dev
 # The table in Firefox and WebKit. Each skips without its driver, geckodriver or WebKitWebDriver.
 test-browsers: $(VENV)/has-test
 	xvfb-run $(BIN)/python -m pytest tests/table/test_other_browsers.py
+
+# PyTorch is large, so it gets an environment of its own. On Linux, TORCH can name a CPU build.
+TORCH ?= torch
+test-frameworks:
+	$(PYTHON) -m venv .venv-frameworks
+	.venv-frameworks/bin/python -m pip install --quiet "$(TORCH)" sb3-contrib onnxscript pytest \
+		--editable ".[gymnasium,onnx]"
+	.venv-frameworks/bin/python -m pytest tests/envs/test_frameworks.py
 
 lint: $(VENV)/has-dev
 	$(BIN)/ruff check .
