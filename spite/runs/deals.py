@@ -180,7 +180,7 @@ def measure_deals(
     setup = Setup(rules, agents, _FixedSeats.gauntlet([0], [1], rules.players), seed_number(seed))
     deals = whole_number("deals", deals, 1, MAX_DEALS)
     games = setup.schedule.whole(whole_number("games", games, _LEAST_GAMES, MAX_GAMES))
-    fixed = {
+    fixed: Json = {
         role: {"name": each.name, **each._identity()}
         for role, each in zip(("player", "opponent"), agents, strict=True)
     }
