@@ -15,9 +15,9 @@ from spite.runs.suites import SUITES as ALL_SUITES
 
 ROOT = Path(__file__).resolve().parent.parent
 SUITES = tuple(ALL_SUITES)
-ON_EVERY_SUITE = ("expert", "learned", "hard", "lookahead", "medium", "casual", "greedy", "easy", "random")
-# These take a hundred times as long, so they get one suite and a wider interval.
-SLOW, SLOW_PRECISION = ("master", "montecarlo"), 40
+ON_EVERY_SUITE = ("learned", "hard", "lookahead", "medium", "casual", "greedy", "easy", "random")
+# Sampling worlds takes a hundred times as long, so it gets one suite and a wider interval.
+SLOW, SLOW_PRECISION = ("montecarlo",), 40
 PAGE = """# The rating list
 
 Each figure is what [`spite rate AGENT --suite SUITE`](../docs/analysis.md#one-number-to-cite) prints: an Elo rating
@@ -26,8 +26,8 @@ with its 95% interval, on a scale where `greedy` is 0. `python experiments/make_
 
 {table}
 
-The two agents that sample worlds are rated with `--precision {precision}`, and on one suite only. An agent that is itself
-one of a suite's opponents meets its own copy, so it gets very nearly the rating that the suite fixes for it.
+`montecarlo` is slow, so it is rated with `--precision {precision}` on one suite. `expert` has been rated on that
+suite only, and `master` on none. An agent that is itself one of a suite's opponents meets its own copy, so it gets very nearly the rating that the suite fixes for it.
 A star marks a rating that does not explain the results against every opponent. Times are from `{suite}`, on one core
 of the machine in [performance](../docs/performance.md).
 
@@ -45,6 +45,7 @@ from the 198,000 games of [`fix_suites.py`](../experiments/fix_suites.py):
 
 def rate_all(folder, jobs):
     wanted = [(agent, SUITES[0], {"precision": SLOW_PRECISION}) for agent in SLOW]
+    wanted += [("expert", SUITES[0], {})]
     wanted += [(agent, suite, {}) for agent in ON_EVERY_SUITE for suite in SUITES]
     rows = []
     for agent, suite, options in wanted:

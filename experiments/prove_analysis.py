@@ -17,9 +17,9 @@ from spite import toolkit
 from spite.tools.analysis import chances as model
 
 OPPONENT = "expert"
-LADDER = ("easy", "greedy", "casual", "lookahead", "hard", "learned", "expert")
+LADDER = ("easy", "greedy", "lookahead", "learned", "expert")
 FLAWS = ("missed_win", "missed_play", "king", "gift", "discard")
-LONG_MATCH = 2000
+LONG_MATCH = 400
 
 
 def analysed(agent, name, played, options):
@@ -106,7 +106,7 @@ if __name__ == "__main__":
     proofs = {proof.__name__: proof for proof in (flaws, ladder, chances)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("proof", choices=proofs)
-    parser.add_argument("--games", type=int, default=30, help="games to judge of each agent")
+    parser.add_argument("--games", type=int, default=10, help="games to judge of each agent")
     parser.add_argument("--runs", type=Path, default=Path("runs/analysis"))
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()

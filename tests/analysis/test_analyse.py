@@ -50,7 +50,9 @@ def test_the_course_ends_in_the_result(run, found):
     game = spite.replay(run, found.worst["game"][0])
     won = float(game.result.winner == game.agents.index(NAME))
     change = found.course[["mistake", "others", "luck"]].to_numpy().sum()
-    assert found.course["chance"][0] + change == pytest.approx(0.5 if game.result.winner < 0 else won, abs=1e-9)
+    assert found.course["chance"][0] + change == pytest.approx(
+        0.5 if game.result.winner < 0 else won, abs=1e-9
+    )
 
 
 def test_one_game_comes_out_the_same_on_any_cores_and_has_no_interval(run):

@@ -65,7 +65,8 @@ def test_another_order_of_the_same_plays_costs_the_same(judge):
 
 
 def test_the_order_does_not_matter_across_a_revealed_card_either(judge):
-    game = game_at(hand=[3, 9, 9, J, Q], payoff=[8, 8, 8, 6], centre=[2, 5, 2], others=[{"payoff": [Q] * 4}])
+    # The pay-off card fits, and the 3 must be played, since the opponent would win with theirs.
+    game = game_at(hand=[3, 9, 9, J, Q], payoff=[J, J, J, 6], centre=[2, 5, 7], others=[{"payoff": [3]}])
     advised = hinted_turn(judge, game)
     *plays, discard = advised.moves
     assert len(plays) == 2
