@@ -20,24 +20,25 @@ ON_EVERY_SUITE = ("learned", "hard", "lookahead", "medium", "casual", "greedy", 
 SLOW, SLOW_PRECISION = ("montecarlo",), 40
 PAGE = """# The rating list
 
-Each figure is what [`spite rate AGENT --suite SUITE`](../docs/analysis.md#one-number-to-cite) prints: an Elo rating
-with its 95% interval, on a scale where `greedy` is 0. `python experiments/make_ratings.py` writes this page from
-{games:,} games, and [the table as CSV](data/ratings.csv).
+Each figure is what [`spite rate AGENT --suite SUITE`](../docs/analysis.md#one-number-to-cite) prints: an
+Elo rating with its 95% interval, on a scale where `greedy` is 0. `python experiments/make_ratings.py`
+writes this page from {games:,} games, and [the table as CSV](data/ratings.csv).
 
 {table}
 
-`montecarlo` is slow, so it is rated with `--precision {precision}` on one suite. `expert` has been rated on that
-suite only, and `master` on none. An agent that is itself one of a suite's opponents meets its own copy, so it gets very nearly the rating that the suite fixes for it.
-A star marks a rating that does not explain the results against every opponent. Times are from `{suite}`, on one core
-of the machine in [performance](../docs/performance.md).
+`montecarlo` is slow, so it is rated with `--precision {precision}` on one suite. `expert` has been rated on
+that suite only, and `master` on none. An agent that is itself one of a suite's opponents meets its own
+copy, so it gets very nearly the rating that the suite fixes for it. A star marks a rating that does not
+explain the results against every opponent. Times are from `{suite}`, on one core of the machine in
+[performance](../docs/performance.md).
 
 ![Elo on the classic suite against CPU time for a decision](ratings.png)
 
 ## The suites
 
-The first three have the rules of their preset. `four-players-1` has `traditional` rules. There the agent and its opponent
-take two seats each, and to beat a player is to have fewer pay-off cards left. These are the opponents' fixed ratings,
-from the 198,000 games of [`fix_suites.py`](../experiments/fix_suites.py):
+The first three have the rules of their preset. `four-players-1` has `traditional` rules. There the agent
+and its opponent take two seats each, and to beat a player is to have fewer pay-off cards left. These are
+the opponents' fixed ratings, from the 198,000 games of [`fix_suites.py`](../experiments/fix_suites.py):
 
 {suites}
 """

@@ -63,7 +63,7 @@ def ladder(options):
 
 
 def self_play(seeds):
-    """At the start of every seventh turn: the network's value, what is left of the game, and the mover's result."""
+    """At every seventh turn: the network's value, what is left of the game, and the mover's result."""
     rows = []
     for seed in seeds:
         game, turns = spite.Game(seed=seed), []

@@ -72,7 +72,7 @@ def test_the_report_and_the_plots_show_it_and_survive_a_damaged_file(run, found,
 
 
 def test_what_cannot_be_judged_is_refused(run):
-    with pytest.raises(InputError, match="no agent 'gredy'.*greedy"):
+    with pytest.raises(InputError, match=r"no agent 'gredy'.*greedy"):
         spite.analyse(run, "gredy")
     with pytest.raises(InputError, match="random did not play in game 0"):
         spite.analyse(run, "random", game=0, progress=False)
