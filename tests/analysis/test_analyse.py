@@ -90,7 +90,7 @@ def test_the_command_prints_json_under_both_spellings(run):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("flaw", ["missed_play", "king"])
+@pytest.mark.parametrize("flaw", ["missed_play", "discard"])
 def test_a_planted_flaw_is_named_first(flaw, tmp_path):
     agent = runpy.run_path(str(Path(__file__).parents[2] / "experiments" / "flawed.py"))[flaw]
     rules = Rules.load("classic", payoff=10)

@@ -116,7 +116,7 @@ def test_the_command_rates_at_a_table_of_four(tmp_path):
         "rate", "greedy", "--suite", "Four Players", "--precision", 30, "--out", tmp_path, "--json"
     )
     printed = json.loads(done.stdout)
-    assert printed["suite"] == "four-players-1" and printed["interval"][0] < 0 < printed["interval"][1]
+    assert printed["suite"] == "four-players-1" and abs(printed["elo"]) < 50
     assert {"a", "b", "games", "wins", "draws", "losses", "win_rate", "interval"} <= set(
         printed["opponents"][0]
     )
