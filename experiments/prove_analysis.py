@@ -1,6 +1,6 @@
 """Measure the figures of docs/analysis.md: python experiments/prove_analysis.py flaws|ladder|chances
 
-The flaws were measured with --games 6. The games go to runs/analysis. Each of the three takes a few minutes at most.
+The flaws were measured with --games 6. The games go to runs/analysis.
 """
 
 import argparse
