@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-import spite
 from publish.measures import (
     Estimate,
     cell,
@@ -14,6 +13,7 @@ from publish.measures import (
     stock_share,
     win_rate,
 )
+from publish.strongest import expert, master
 from publish.wording import grouped, listed, number, percent, points, rules_name, source, table, verdict
 
 PILES, USUAL_PILE, EVEN = (13, 20, 26), 20, 0.5
@@ -22,11 +22,12 @@ CASUAL = "`casual` is a model of a casual player, and was not fitted to people."
 
 
 def page(runs):
-    sections = (in_short, ladder, luck, going_first, rules, players, advice, search, network, dial, levels)
+    sections = (in_short, ladder, expert, master, luck, going_first, rules, players, advice, search)
+    sections += (network, dial, levels)
     games = sum(run.played for run in runs.values())
     blocks = [
         "# Results",
-        f"This page rests on {games:,} games of version {spite.__version__}. `make results` plays them and "
+        f"This page rests on {games:,} games. `make results` plays them and "
         "writes the page, its pictures and the tables in [data](data), so edit "
         "[experiments](../experiments) and not this file.",
         "Rules are `classic` with piles of 20 unless a section says otherwise. A draw counts half. Brackets "
@@ -73,6 +74,10 @@ def ladder(runs):
         + source(runs, "ladder", "montecarlo")
     )
     yield "![Win rates of each agent against each other](win-rates.png)"
+    yield (
+        "[The rating list](ratings.md) has each agent's Elo on the frozen suites of `spite rate`, and a plot "
+        "of strength against cost."
+    )
 
 
 def _other_endings(*experiments):
