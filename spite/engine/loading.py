@@ -73,7 +73,7 @@ def _check_can_move(view: Record, rules: Rules) -> None:
     can_draw = view["stock_size"] + view["set_aside_size"] > 0
     if view["hand"] == 0 and (can_draw or rules.stock_out != "play_on"):
         raise InputError(
-            f"seat {view['seat']} is to move with an empty hand, but the mover has already drawn"
+            f"seat {view['seat']} is to move with an empty hand, but that seat has already drawn"
         )
 
 

@@ -135,11 +135,13 @@ def discard_at(view: Record, seat: int, pile: int, depth: int) -> int:
 
 @helper
 def discard_top(view: Record, seat: int, pile: int) -> int:
+    """The top card of a discard pile, or NO_CARD."""
     return discard_at(view, seat, pile, view["depths"][seat, pile])
 
 
 @helper
 def seat_after(view: Record, seat: int) -> int:
+    """The seat that plays after this one."""
     return seat + 1 if seat + 1 < view["rules"]["players"] else 0
 
 

@@ -71,7 +71,7 @@ def seed_from_view(view: Record, planner: Record) -> None:
 # The first argument keeps its released name, since users' agents call this.
 @helper
 def random_below(mind: Record, limit: int) -> int:
-    """The next number of a planner's stream, from 0 to ``limit - 1``. ``limit`` is at most 2**21."""
+    """A random number below ``limit``, which is at most 2**21. Pass a policy's ``rng`` first."""
     mind["random"] = (mind["random"] + _STEP) & _WORD
     return scramble(mind["random"]) * limit >> 32
 
