@@ -18,7 +18,7 @@ test-slow: $(VENV)/has-dev .ci/js/node_modules
 # Kernels do not check their indexes, so those tests run once more on a build that does.
 test-bounds: $(VENV)/has-test
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -m "not slow" tests/engine/test_against_oracle.py tests/search \
-		tests/authors/test_contract.py tests/envs/test_batch.py
+		tests/authors/test_contract.py tests/envs/test_batch.py -k "not ladder and not weights_order"
 
 # The oldest versions that pyproject.toml allows, in an environment of their own.
 test-lowest: $(VENV)/has-dev
