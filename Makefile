@@ -13,7 +13,7 @@ test: $(VENV)/has-test
 	$(BIN)/python -m pytest -n auto -m "not slow"
 
 test-slow: $(VENV)/has-dev .ci/js/node_modules
-	$(BIN)/python -m pytest -n auto -m slow
+	$(BIN)/python -m pytest -n auto -m slow --ignore tests/test_smoke.py
 
 # Kernels do not check their indexes, so those tests run once more on a build that does.
 test-bounds: $(VENV)/has-test

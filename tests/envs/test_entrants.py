@@ -51,6 +51,7 @@ def test_a_bad_answer_is_named(answer, error, cause):
         move_for(answer)
 
 
+@pytest.mark.slow
 def test_the_training_example_beats_random(tmp_path, monkeypatch):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # Its threads crawl while other tests hold the cores.
     weights = tmp_path / "policy.npy"

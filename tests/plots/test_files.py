@@ -34,6 +34,7 @@ def saved(run, **options):
     return [path.stem for path in plots.save(run, format="svg", **options)]
 
 
+@pytest.mark.slow
 def test_the_commands_write_pictures_and_a_page(trio, tmp_path):
     done = run_spite("plot", trio.folder, "--out", tmp_path / "new" / "folder", "--game", 3)
     paths = [tmp_path / "new" / "folder" / f"{name}.png" for name in OF_A_TOURNAMENT]

@@ -48,6 +48,7 @@ def test_training_on_own_rules_moves_on_from_the_shipped_weights_and_leaves_ones
     assert "against learned" in str(trained)
 
 
+@pytest.mark.slow
 def test_the_first_network_still_learns(tmp_path):
     run = spite.train(network="learned", games=2048, seed=3, out=tmp_path, **QUIETLY)
     assert run.curve["win_rate"].iloc[-1] > run.curve["win_rate"].iloc[0]
