@@ -9,6 +9,7 @@ a few worlds find the best of each centre, and the budget goes to the choice amo
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
@@ -22,6 +23,7 @@ from spite.jit.native import address_of, call_at, copy_record, new_record, recor
 from spite.search.finalists import final_at
 from spite.search.outlook import CARD, value_at_end
 from spite.search.planner import MAX_PLAN, PLANNER, Planner, follow_plan, seed_from_view
+from spite.search.settings import SEARCH_SETTINGS
 from spite.search.shortlist import best_value, copy_plan
 from spite.search.state import search_at
 from spite.search.writing import write_candidate
@@ -30,11 +32,12 @@ from spite.support.parameters import Parameter, Value
 MAX_PLANS = 32
 MAX_WORLDS = 4096
 
-SEQUENTIAL = (
-    Parameter("worlds", 256, 1, MAX_WORLDS, "the budget: most worlds sampled for a decision", tune=False),
+_BUDGET = (
+    Parameter("worlds", 512, 1, MAX_WORLDS, "the budget: most worlds sampled for a decision", tune=False),
     Parameter("depth", 1, 1, 20, "decisions of its own that a world looks ahead", tune=False),
     Parameter("plans", 20, 1, MAX_PLANS, "most plans on the shortlist", tune=False),
 )
+SEQUENTIAL = (*_BUDGET, replace(SEARCH_SETTINGS["eager"], default=False))
 _ROOT_SEARCH = {"nodes": 1500, "beam": 8, "margin": 1500}
 _OWN_SEARCH = {"nodes": 100, "beam": 2, "finalists": 3}
 _OTHERS_SEARCH = {"nodes": 60, "beam": 1, "finalists": 3}
@@ -72,7 +75,7 @@ _CONTENDER = np.dtype(
 )
 _TRIAL = np.dtype(
     [
-        *((each.name, "i8") for each in SEQUENTIAL),
+        *((each.name, "i8") for each in _BUDGET),
         ("searcher", "i8"),  # The addresses of the planner that makes the shortlist,
         ("own", "i8"),  # and of those that play in the worlds.
         ("others", "i8"),
@@ -92,9 +95,9 @@ class SequentialPlanner(Planner):
     """``search`` makes a search in two stages from its settings."""
 
     def __init__(self, search: Callable[[Mapping[str, Value]], Planner], params: Mapping[str, Value]) -> None:
-        self.searcher = search({**_ROOT_SEARCH, "finalists": params["plans"]})
+        self.searcher = search({**_ROOT_SEARCH, "finalists": params["plans"], "eager": params["eager"]})
         own, others, trial = search(_OWN_SEARCH), search(_OTHERS_SEARCH), new_record(_TRIAL)
-        for each in SEQUENTIAL:
+        for each in _BUDGET:
             trial[each.name] = params[each.name]
         for name, planner in (("searcher", self.searcher), ("own", own), ("others", others)):
             trial[name] = address_of(planner.record)

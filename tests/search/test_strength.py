@@ -21,7 +21,7 @@ SIGNATURES = {
     "hard": 415861952,
     "cheater": 546476412,
     "expert": 73937412,
-    "master": 377224187,
+    "master": 1578810861,
     "compact": 2156703283,
     "graded": 3815229514,
     "beginner": 3432601119,

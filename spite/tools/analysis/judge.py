@@ -21,6 +21,8 @@ from spite.tools.analysis.worlds import prospects
 
 JUDGE = "master"
 
+# A person waits for a hint, and could not tell why one holds back a pay-off card that fits.
+_CHOOSING = {"worlds": 256, "eager": True}
 _WORLDS = range(64)
 _SECOND_WORLDS = range(_WORLDS.stop, _WORLDS.stop + 512)
 _NOTICEABLE = 0.05  # Cards.
@@ -41,7 +43,7 @@ class TurnJudge:
         network = BUILT_INS[JUDGE].network
         assert network is not None
         searcher = BuiltIn(network.player)
-        self._chooser = Judge(BuiltIn(JUDGE))
+        self._chooser = Judge(BuiltIn(JUDGE).with_params(**_CHOOSING))
         self._player = searcher.with_params(nodes=60, beam=1, finalists=2)._planner()
         self._wide = Judge(searcher.with_params(nodes=MAX_BUDGET, beam=0))
         self._discarder = Judge(searcher.with_params(nodes=1, beam=1, eager=False, finalists=4))
