@@ -103,7 +103,8 @@ GRADED = Dial(
         "skill": (0.0, 0.1, 0.2, 0.4, 0.6, 0.8, 0.99, 1.0),
         "nodes": (300,) * 8,
         "beam": (3,) * 8,
-        "eager": (1,) * 8,
+        # Holding a pay-off card back at times makes up for the second stage of `expert`'s search.
+        "eager": (1, 1, 1, 1, 1, 1, 1, 0),
         "sight": (1000, 1000, 1150, 1750, 3000, 5500, 20_000, 20_000),
         "overlook": (800, 620, 470, 240, 90, 20, 0, 0),
         "lapse": (1000, 1000, 1000, 900, 500, 200, 0, 0),
