@@ -35,10 +35,14 @@ class Option:
         return "-D" in self.plan.moves[-1]
 
     @property
-    def kings(self) -> int:
+    def cards(self) -> list[int]:
         """Those that it plays from the hand or a pile, or discards."""
         moves = zip(self.plan.states, self.plan.moves, strict=False)
-        return sum(_card_moved(game.view(), move) == KING for game, move in moves if not is_payoff(move))
+        return [card for game, move in moves if (card := _card_moved(game.view(), move))]
+
+    @property
+    def kings(self) -> int:
+        return self.cards.count(KING)
 
 
 def phase_of(view: View) -> str:
@@ -110,9 +114,9 @@ def _count(number: int, noun: str) -> str:
 
 
 def _way(option: Option) -> str:
-    return (
-        f"could be reached with {_count(option.plays - 1, 'card')}" if option.plays > 1 else "could be played"
-    )
+    if not (cards := option.cards):
+        return "could be played"
+    return f"could be reached by playing {', '.join(map(_named, cards))}"
 
 
 def _opens(view: View, option: Option, other: Option) -> str:
