@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from spite.agents.levels.dials import COMPACT, GRADED, SKILLED
 from spite.runs.summary_text import rules_text
 from spite.support.display import Block, Grid, Records, duration, interval_text, percent, rate_cells
 from spite.tuning.blunders import BLUNDER
@@ -189,6 +190,8 @@ def _mistakes(found: TuningTables) -> list[Block]:
     ]
     title = (
         f"What a player sees of each level. A blunder gives away {BLUNDER:g} pay-off card or more, as "
-        "`learned` judges it.\nAn unsafe turn needlessly lets the next player finish with open cards."
+        "learned judges it.\nAn unsafe turn needlessly lets the next player finish with open cards."
     )
+    if found.agent == SKILLED.agent and any(each["absurd_discards"] > 0 for each in judged):
+        title += f"\nFor levels without absurd discards, tune with --agent {GRADED.agent} or {COMPACT.agent}."
     return [title, Grid(["level", *(each["level"] for each in judged)], rows)] if judged else []
