@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 import spite
 from spite import InputError, Rules
 from spite.arena.arena import Arena
-from spite.envs import Policy, unpack
+from spite.envs import BatchEnv, Policy, unpack
 
 pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
@@ -166,6 +166,16 @@ def test_an_onnx_file_plays_as_its_weights_do_with_any_jobs():
         == spite.advise(spite.Game(seed=1), Batched).plans[0].moves
     )
     assert agent._identity() != spite.load_agent(save_model("policy.onnx", -WEIGHTS))._identity()
+
+
+def test_an_onnx_file_is_an_environments_opponent():
+    envs = [BatchEnv(SHORT, size=5, opponent=each, seed=1) for each in (save_model("policy.onnx"), Batched)]
+    (first, second), ended = (env.reset() for env in envs), 0
+    for _ in range(30):
+        first, second = (env.step(first.masks.argmax(axis=1)) for env in envs)
+        assert np.array_equal(first.observations, second.observations)
+        ended += first.done.sum()
+    assert ended
 
 
 @pytest.mark.parametrize(
