@@ -48,6 +48,13 @@ class _UnsignedIndexes(FunctionPass):
         return True
 
 
+def hide_callees(module: Any) -> None:
+    """Keep another module's function of the same name from replacing one that this module calls."""
+    for function in module.functions:
+        if function.linkage == Linkage.linkonce_odr and not function.is_declaration:
+            function.linkage = Linkage.internal
+
+
 class _Library(JITCodeLibrary):
     """Its loops stay as they are. Those over piles and seats are so short that vector code slows them."""
 
@@ -57,11 +64,7 @@ class _Library(JITCodeLibrary):
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if (
-                function.linkage == Linkage.linkonce_odr
-            ):  # A callee. Another kernel's copy must not replace it.
-                function.linkage = Linkage.internal
+        hide_callees(self._final_module)
         builder = self._codegen._pass_builder(loop_vectorize=self.vectorises)
         builder.getModulePassManager().run(self._final_module, builder)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
-from spite.agents.levels.level import level_of
+from spite.agents.levels.level import rules_against
 from spite.agents.naming import AgentLike, load_agent
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
@@ -175,8 +175,7 @@ def measure_deals(
     ``out``, and more ``deals`` extend it.
     """
     agents = load_agent(player), load_agent(opponent)
-    level = level_of(agents[1])
-    rules = Rules.load(rules or (level.rules if level else "classic"), payoff=payoff)
+    rules = rules_against(agents[1], rules, payoff)
     setup = Setup(rules, agents, _FixedSeats.gauntlet([0], [1], rules.players), seed_number(seed))
     deals = whole_number("deals", deals, 1, MAX_DEALS)
     games = setup.schedule.whole(whole_number("games", games, _LEAST_GAMES, MAX_GAMES))

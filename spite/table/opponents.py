@@ -7,7 +7,7 @@ from functools import cached_property
 from spite.agents.base import Agent, comparable
 from spite.agents.catalogue import BuiltIn
 from spite.agents.compiled import CompiledAgent
-from spite.agents.levels.level import level_of
+from spite.agents.levels.level import level_of, rules_against
 from spite.agents.naming import AgentLike, load_agent
 from spite.engine.rules import Rules, RulesLike
 from spite.support.errors import InputError, located
@@ -70,13 +70,12 @@ def adaptive(rules: RulesLike | None = None, payoff: int | None = None) -> Oppon
 
 
 def opponent(name: AgentLike, rules: RulesLike | None = None, payoff: int | None = None) -> Opponent:
-    """An agent under the given rules. Without them a level has its own, and any other the classic ones."""
     agent = load_agent(name)
     level = level_of(agent)
     with located(agent.name):
         if getattr(agent, "_cheats", False):
             raise InputError("it looks at hidden cards, so it has no seat at the table")
-        played = Rules.load(rules or (level.rules if level else "classic"), payoff=payoff)
+        played = rules_against(agent, rules, payoff)
         if played.players != SEATS:
             raise InputError(f"the table has {SEATS} seats, and these rules are for {played.players} players")
     if not isinstance(agent, CompiledAgent):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from spite.agents.base import Agent
 from spite.agents.levels.dials import COMPACT, SKILLED
-from spite.engine.rules import Rules
+from spite.engine.rules import Rules, RulesLike
 from spite.support.files import read_json
 from spite.support.parameters import Value
 
@@ -39,3 +39,9 @@ def level_of(agent: Agent) -> Level | None:
         return None
     changed = {name for name, value in agent.params.items() if value != level.params.get(name, "")}
     return None if changed else level
+
+
+def rules_against(opponent: Agent, rules: RulesLike | None, payoff: int | None) -> Rules:
+    """The given rules. Without them a level has its own, and any other agent the classic ones."""
+    level = level_of(opponent)
+    return Rules.load(rules or (level.rules if level else "classic"), payoff=payoff)

@@ -14,7 +14,6 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
-from llvmlite.binding import Linkage
 from numba.core.caching import NullCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
@@ -28,6 +27,7 @@ from spite.agents.user.fingerprint import is_users
 from spite.agents.user.imports import is_in_library
 from spite.agents.user.source import Source
 from spite.jit.cache import code_file, load_code, save_code
+from spite.jit.compiler import hide_callees
 
 # These hand numba code to which no name in the function leads.
 _REGISTERS_CODE = re.compile(r"\b(overload|overload_\w+|lower_builtin|jitclass|objmode)\b")
@@ -81,9 +81,7 @@ class _SealedLibrary(JITCodeLibrary):
     """
 
     def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if function.linkage == Linkage.linkonce_odr and not function.is_declaration:
-                function.linkage = Linkage.internal
+        hide_callees(self._final_module)
         super()._optimize_final_module()
 
 
