@@ -15,9 +15,9 @@ from spite.runs.suites import SUITES as ALL_SUITES
 
 ROOT = Path(__file__).resolve().parent.parent
 SUITES = tuple(ALL_SUITES)
-ON_EVERY_SUITE = ("learned", "hard", "lookahead", "medium", "casual", "greedy", "easy", "random")
-# Sampling worlds takes a hundred times as long, so it gets one suite and a wider interval.
-SLOW, SLOW_PRECISION = ("montecarlo",), 40
+ON_EVERY_SUITE = ("expert", "learned", "hard", "lookahead", "medium", "casual", "greedy", "easy", "random")
+# Sampling worlds takes a hundred times as long, so those agents get one suite and a wider interval.
+SLOW, SLOW_PRECISION = ("master", "montecarlo"), 30
 PAGE = """# The rating list
 
 Each figure is what [`spite rate AGENT --suite SUITE`](../docs/analysis.md#one-number-to-cite) prints: an
@@ -26,11 +26,10 @@ writes this page from {games:,} games, and [the table as CSV](data/ratings.csv).
 
 {table}
 
-`montecarlo` is slow, so it is rated with `--precision {precision}` on one suite. `expert` has been rated on
-that suite only, and `master` on none. An agent that is itself one of a suite's opponents meets its own
-copy, so it gets very nearly the rating that the suite fixes for it. A star marks a rating that does not
-explain the results against every opponent. Times are from `{suite}`, on one core of the machine in
-[performance](../docs/performance.md).
+`master` and `montecarlo` are slow, so they are rated with `--precision {precision}` on one suite. An agent
+that is itself one of a suite's opponents meets its own copy, so it gets very nearly the rating that the suite
+fixes for it. A star marks a rating that does not explain the results against every opponent. Times are from
+`{suite}`, on one core of the machine in [performance](../docs/performance.md).
 
 ![Elo on the classic suite against CPU time for a decision](ratings.png)
 
@@ -46,7 +45,6 @@ the opponents' fixed ratings, from the 198,000 games of [`fix_suites.py`](../exp
 
 def rate_all(folder, jobs):
     wanted = [(agent, SUITES[0], {"precision": SLOW_PRECISION}) for agent in SLOW]
-    wanted += [("expert", SUITES[0], {})]
     wanted += [(agent, suite, {}) for agent in ON_EVERY_SUITE for suite in SUITES]
     rows = []
     for agent, suite, options in wanted:
@@ -86,11 +84,12 @@ def draw(first, path):
     for row in first.itertuples():
         ax.errorbar(row.seconds * 1e6, row.elo, row.error, fmt="o", color=colours[row.agent], capsize=3)
         # A neighbour of the same strength that costs more takes the right-hand side.
-        left = ((first["elo"] - row.elo).abs().lt(40) & first["seconds"].gt(row.seconds)).any()
+        costs_a_little_more = (first["seconds"] / row.seconds).between(1, 10, inclusive="neither")
+        left = ((first["elo"] - row.elo).abs().lt(40) & costs_a_little_more).any()
         place = {"xytext": (-8 if left else 8, 0), "textcoords": "offset points", "va": "center"}
         ax.annotate(row.agent, (row.seconds * 1e6, row.elo), ha="right" if left else "left", **place)
     ax.set(xscale="log", xlabel="CPU time for a decision, in microseconds", ylabel="Elo (greedy is 0)")
-    ax.margins(x=0.16)
+    ax.margins(x=0.2)
     ax.xaxis.set_major_formatter("{x:,g}")
     ax.set_title(f"Strength against cost, on {SUITES[0]}", fontweight="bold")
     figure.savefig(path, dpi=120)

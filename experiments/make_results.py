@@ -17,7 +17,7 @@ from publish import findings, measures, pictures
 import spite
 
 HERE = Path(__file__).resolve().parent
-TOLERANCE, WIDEST_TOLERANCE = 0.01, 0.1  # The first is the default of `spite tune`.
+TOLERANCE, WIDEST_TOLERANCE = 0.01, 0.1
 FEWEST_GAMES = 4
 COLUMNS = ["a", "b", "games", "wins", "draws", "losses", "win_rate", "low", "high", "turns", "by_stock"]
 COLUMNS += ["first_win_rate", "first_low", "first_high"]
