@@ -110,9 +110,8 @@ def test_the_reason_for_waiting_gives_the_cost_and_admits_a_close_call():
         passing_up_reason(Option(way, Prospects(lead, 0.5, 0.9)), Option(wait, Prospects(0, 0.5, 0.2)))
         for lead in (-0.4, 0.4)
     )
-    assert all(
-        words in worse for words in ("2 cards", "a king", "90% of deals instead of 20%", "0.4 cards worse")
-    )
+    for words in ("by playing 6, king", "a king", "90% of deals instead of 20%", "0.4 cards worse"):
+        assert words in worse
     assert "playing it does better" in better
 
 
