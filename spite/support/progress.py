@@ -2,10 +2,14 @@
 
 import sys
 import threading
+from typing import Any
 
 from tqdm import tqdm
 
 _SECONDS_BETWEEN_LOG_LINES = 5.0
+# tqdm's own layouts would shorten the counts like the rate, and so begin with "0.00 games".
+_WITH_TOTAL = "{l_bar}{bar}| {n:,}/{total:,} [{elapsed}<{remaining}, {rate_fmt}{postfix}]"
+_WITHOUT_TOTAL = "{l_bar}{n:,}{unit} [{elapsed}, {rate_fmt}{postfix}]"
 
 
 def notice(text: str) -> None:
@@ -14,6 +18,11 @@ def notice(text: str) -> None:
 
 class Bar(tqdm):
     monitor_interval = 0  # No thread of its own.
+
+    @property
+    def format_dict(self) -> dict[str, Any]:
+        has_total = self.total and self.n <= self.total  # tqdm drops an estimate that has been passed.
+        return {**super().format_dict, "bar_format": _WITH_TOTAL if has_total else _WITHOUT_TOTAL}
 
     def skip(self, games: int, *, more: int = 0) -> None:
         """Count games that were played earlier, without taking them for speed, and add ``more`` to play."""
@@ -36,7 +45,7 @@ def progress_bar(total: int | None, *, label: str = "", show: bool = True) -> Ba
         total=total,
         desc=label,
         unit=" games",
-        unit_scale=total is None or total >= 10_000,
+        unit_scale=True,
         disable=not show,
         leave=False,
         dynamic_ncols=True,
