@@ -1,6 +1,6 @@
-"""Print the tables of docs/performance.md, measured on this machine. It needs Linux or macOS, and `cc`.
+"""Print the tables of docs/performance.md, measured on this machine. It needs Linux and `cc`.
 
-Name some sections to get only those. `strength` takes an hour, and the others five minutes together.
+Name some sections to get only those. `strength` takes an hour, and the others a quarter of that together.
 """
 
 import argparse
@@ -32,7 +32,8 @@ MATCHES = [
     ("master", "strongest", 1000),
 ]
 FIRST_TOURNAMENTS = ["random greedy", "random greedy lookahead learned montecarlo:worlds=2"]
-BYTES_IN_MAXRSS = 1 if sys.platform == "darwin" else 1024
+LONG_RUNS = {"greedy": 10_000_000, "learned": 50_000}  # Start-up, which one core does, is small in these.
+BYTES_IN_MAXRSS = 1024
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,16 @@ def timed(command: list[str], **variables: str) -> Timed:
 
 def tournament(agents: list[str], games: int, jobs: int = 1, **variables: str) -> Timed:
     return timed([*SPITE, "tournament", *agents, f"--games={games}", f"--jobs={jobs}", "--json"], **variables)
+
+
+def on_cores(count: int, agent: str, games: int) -> Timed:
+    """Self-play that is held to so many cores. With --jobs alone, games are written on a further one."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:count])
+    try:
+        return tournament([agent, agent], games, count)
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 def row(*cells: object) -> None:
@@ -105,15 +116,20 @@ def strength(_: int) -> None:
         row(f"`{agent}`", opponent, f"{games:,}", f"{pairing['win_rate']:.1%}", interval)
 
 
+def cores(runs: int) -> None:
+    heading("agent", "games", "two cores against one", "lowest and highest ratio")
+    for agent, games in LONG_RUNS.items():
+        tournament([agent, agent], 2)
+        ratios = [on_cores(1, agent, games).seconds / on_cores(2, agent, games).seconds for _ in range(runs)]
+        row(f"`{agent}`", f"{games:,}", f"{median(ratios):.2f}", f"{min(ratios):.2f} to {max(ratios):.2f}")
+
+
 def scale(_: int) -> None:
     heading("what", "figure")
-    self_play = ["greedy", "greedy"]
-    tournament(self_play, 2)
-    one, two = (tournament(self_play, 10_000_000, jobs) for jobs in (1, 2))
-    short = tournament(self_play, 1_000_000, 2)
+    tournament(["greedy", "greedy"], 2)
+    short, long = (on_cores(2, "greedy", games) for games in (1_000_000, 10_000_000))
     row("One million games of `greedy`, on two cores", f"{short.seconds:.1f} s, {short.megabytes:.0f} MB")
-    row("Ten million", f"{two.seconds:.0f} s, {two.megabytes:.0f} MB")
-    row("Two cores against one, on those", f"{one.seconds / two.seconds:.2f} times as fast")
+    row("Ten million", f"{long.seconds:.0f} s, {long.megabytes:.0f} MB")
     bench = timed([*SPITE, "bench", "--section=protocol", "--section=environment", "--json"]).output
     added, steps = bench["protocol"]["seconds_added_per_move"], bench["environment"]["steps_per_cpu_second"]
     row("The harness's share of a bot's move", f"{1e6 * added:.0f} microseconds")
@@ -128,12 +144,12 @@ def start_up(_: int) -> None:
         row(f"`{agents}`", f"{cold.cpu_seconds:.0f} CPU s", f"{warm.cpu_seconds:.1f} CPU s")
 
 
-SECTIONS = {section.__name__.replace("_", "-"): section for section in (speed, scale, start_up, strength)}
+SECTIONS = {each.__name__.replace("_", "-"): each for each in (speed, cores, scale, start_up, strength)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(SECTIONS))
-    parser.add_argument("--runs", type=int, default=5, help="for each ratio to C")
+    parser.add_argument("--runs", type=int, default=3, help="for each ratio")
     options = parser.parse_args()
     if unknown := set(options.sections) - SECTIONS.keys():
         parser.error(f"no section {unknown.pop()!r}; choose from {', '.join(SECTIONS)}")
