@@ -63,7 +63,7 @@ def ladder(runs):
         endings = " / ".join(f"{each['stock_share']:.0%}" for each in found)
         rows.append([f"`{agent}`", *elos, endings, f"{found[0]['games']:,}"])
     yield "## The ladder"
-    yield "![Elo ratings of all the agents on three sizes of pile](ladder.png)"
+    yield "![Elo ratings of the agents on three sizes of pile](ladder.png)"
     yield table(
         ["agent", *(f"Elo, piles of {size}" for size in PILES), "ends on the stock", "games a size"], rows
     )
@@ -75,8 +75,8 @@ def ladder(runs):
     )
     yield "![Win rates of each agent against each other](win-rates.png)"
     yield (
-        "[The rating list](ratings.md) has each agent's Elo on the frozen suites of `spite rate`, and a plot "
-        "of strength against cost."
+        "[The rating list](ratings.md) adds `expert` and `master`. It has each agent's Elo on the frozen "
+        "suites of `spite rate`, and a plot of strength against cost."
     )
 
 
