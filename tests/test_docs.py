@@ -83,6 +83,13 @@ def test_the_help_of_each_command_ends_with_an_example():
         assert example.startswith(f"  spite {name} ") or parser.hidden
 
 
+def test_the_help_names_arguments_without_types_or_braces():
+    parsers = typer.main.get_command(build_app()).commands
+    helps = {name: parser.get_help(typer.Context(parser, info_name=name)) for name, parser in parsers.items()}
+    assert helps["dataset"].startswith("Usage: dataset [OPTIONS] TEACHER [OPPONENT]\n")
+    assert [name for name, text in helps.items() if re.search(r"[<{]\w", text)] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):

@@ -40,15 +40,15 @@ def command_reference() -> str:
 
 
 def _command(name: str, parser: Any) -> str:
-    context = typer.Context(parser)
-    records = (parameter.get_help_record(context) for parameter in parser.params)
+    sections = parser.sections(typer.Context(parser)).values()
+    records = (record for section in sections for record in section if record[0] != "--help")
     rows = [f"| `{usage}` | {_text(meaning)} |" for usage, meaning in map(_without_bars, records)]
     table = "\n".join(["| takes | meaning |", "|---|---|", *rows])
     return f"### spite {name}\n\n{_text(parser.help)}\n\n```sh\n{EXAMPLES[name]}\n```\n\n{table}"
 
 
 def _without_bars(record: tuple[str, str]) -> list[str]:
-    return [re.sub(r" <\S+>$", "", cell).replace("|", r"\|") for cell in record]
+    return [cell.replace("|", r"\|") for cell in record]
 
 
 def _text(help_text: str) -> str:

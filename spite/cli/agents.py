@@ -94,7 +94,7 @@ def bot(agent: Annotated[str, Argument(metavar="AGENT", help="Any agent; see spi
 @command
 def bench(
     agents: Annotated[
-        list[str] | None, Argument(metavar="AGENT...", help="The agents to time.  [default: all built-in]")
+        list[str] | None, Argument(metavar="[AGENT]...", help="The agents to time.  [default: all built-in]")
     ] = None,
     sections: Annotated[
         list[str] | None,

@@ -62,5 +62,26 @@ class CommandsByJob(TyperGroup):
 
 
 class CommandWithExample(TyperCommand):
+    """Arguments are shown by their metavars alone. Later versions of typer add braces and Python's types."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return ["[OPTIONS]", *(each.metavar for each in self._of_kind("argument", ctx))]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        for title, rows in self.sections(ctx).items():
+            if rows:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+
+    def sections(self, ctx: Any) -> dict[str, list[tuple[str, str]]]:
+        """What the command takes, each with its meaning."""
+        return {
+            "Arguments": [(each.metavar, each.help) for each in self._of_kind("argument", ctx)],
+            "Options": [row for each in self._of_kind("option", ctx) if (row := each.get_help_record(ctx))],
+        }
+
+    def _of_kind(self, kind: str, ctx: Any) -> list[Any]:
+        return [each for each in self.get_params(ctx) if each.param_type_name == kind]
+
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
         formatter.write(f"\nExample:\n  {self.epilog}\n")  # Never wrapped, so that it can be pasted.

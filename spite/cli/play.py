@@ -15,7 +15,7 @@ DEFAULT_PORT = 8713  # As in the library, which is not imported until the comman
 def play(
     agents: Annotated[
         list[str] | None,
-        Argument(metavar="AGENT", help="Opponents to offer beside the levels."),
+        Argument(metavar="[AGENT]...", help="Opponents to offer beside the levels."),
     ] = None,
     rules: Annotated[
         str | None,
