@@ -9,7 +9,7 @@ from tqdm import tqdm
 _SECONDS_BETWEEN_LOG_LINES = 5.0
 # tqdm's own layouts would shorten the counts like the rate, and so begin with "0.00 games".
 _WITH_TOTAL = "{l_bar}{bar}| {n:,}/{total:,} [{elapsed}<{remaining}, {rate_fmt}{postfix}]"
-_WITHOUT_TOTAL = "{l_bar}{n:,}{unit} [{elapsed}, {rate_fmt}{postfix}]"
+_WITHOUT_TOTAL = "{n:,}{unit} [{elapsed}, {rate_fmt}{postfix}]"
 
 
 def notice(text: str) -> None:

@@ -17,7 +17,7 @@ from spite.support.progress import progress_bar
 )
 def test_counts_are_whole_numbers(total, at_first, later):
     with progress_bar(total) as bar:
-        assert at_first in str(bar)
+        assert at_first in str(bar) and not str(bar).startswith("|")
         bar.update(1234)
         assert later in str(bar)
 
