@@ -9,7 +9,6 @@ a few worlds find the best of each centre, and the budget goes to the choice amo
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
@@ -27,7 +26,7 @@ from spite.search.settings import SEARCH_SETTINGS
 from spite.search.shortlist import best_value, copy_plan
 from spite.search.state import search_at
 from spite.search.writing import write_candidate
-from spite.support.parameters import Parameter, Value
+from spite.support.parameters import Parameter, Value, with_defaults
 
 MAX_PLANS = 32
 MAX_WORLDS = 4096
@@ -37,7 +36,7 @@ _BUDGET = (
     Parameter("depth", 1, 1, 20, "decisions of its own that a world looks ahead", tune=False),
     Parameter("plans", 20, 1, MAX_PLANS, "most plans on the shortlist", tune=False),
 )
-SEQUENTIAL = (*_BUDGET, replace(SEARCH_SETTINGS["eager"], default=False))
+SEQUENTIAL = (*_BUDGET, *with_defaults([SEARCH_SETTINGS["eager"]], {"eager": False}))
 _ROOT_SEARCH = {"nodes": 1500, "beam": 8, "margin": 1500}
 _OWN_SEARCH = {"nodes": 100, "beam": 2, "finalists": 3}
 _OTHERS_SEARCH = {"nodes": 60, "beam": 1, "finalists": 3}

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from spite.agents.history import card_moved
 from spite.engine.board import spoken
+from spite.engine.moves import parse_move
 from spite.engine.position import View
 from spite.engine.rules import KING
+from spite.engine.state import NO_CARD
 from spite.tools.analysis.reviews import PHASES
 from spite.tools.analysis.turns import Turn, is_payoff, is_play, same_position
 from spite.tools.analysis.worlds import Prospects
@@ -38,7 +41,8 @@ class Option:
     def cards(self) -> list[int]:
         """Those that it plays from the hand or a pile, or discards."""
         moves = zip(self.plan.states, self.plan.moves, strict=False)
-        return [card for game, move in moves if (card := _card_moved(game.view(), move))]
+        cards = (card_moved(game, parse_move(move)) for game, move in moves if not is_payoff(move))
+        return [card for card in cards if card != NO_CARD]
 
     @property
     def kings(self) -> int:
@@ -90,13 +94,6 @@ def passing_up_reason(way: Option, hint: Option) -> str:
 
 def _own(view: View) -> dict[str, Any]:
     return view["players"][view["seat"]]
-
-
-def _card_moved(view: View, move: str) -> int | None:
-    source = move.partition("-")[0]
-    if source.startswith("D"):
-        return _own(view)["discards"][int(source[1:]) - 1][-1]
-    return int(source[1:]) if source.startswith("H") else None
 
 
 def _same_plays(played: Option, better: Option) -> bool:
