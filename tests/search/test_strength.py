@@ -20,10 +20,10 @@ SIGNATURES = {
     "medium": 3365127867,
     "hard": 415861952,
     "cheater": 546476412,
-    "expert": 73937412,
-    "master": 1578810861,
+    "expert": 1369002283,
+    "master": 3685765602,
     "compact": 2156703283,
-    "graded": 3815229514,
+    "graded": 2405412733,
     "beginner": 3432601119,
 }
 

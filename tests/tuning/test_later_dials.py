@@ -44,7 +44,7 @@ def signature(agents):
 
 
 @pytest.mark.parametrize(
-    ("dial", "expected"), [("compact", "209e084da9a418eb"), ("graded", "4e4f801dc42d1038")]
+    ("dial", "expected"), [("compact", "209e084da9a418eb"), ("graded", "4bb5022caac604a7")]
 )
 def test_a_dial_plays_the_same_games_for_ever(dial, expected):
     settings = [f"skill={skill}" for skill in (0, 0.15, 0.3, 0.7, 0.9, 1)] + ["sharp=true,pace=200"]

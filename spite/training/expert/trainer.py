@@ -14,17 +14,18 @@ from spite.training.expert.selfplay import SAMPLE, SHARD, play_for_samples
 from spite.training.rounds import SHARDS, Mix, Schedule, Trainer, training_rules
 
 _SAMPLES_PER_SHARD = 1 << 14
-_SEARCH = {"nodes": 120, "beam": 2, "finalists": 5, "margin": 800}
+# Not eager, so that the network learns what holding a pay-off card back is worth.
+_SEARCH = {"nodes": 120, "beam": 2, "finalists": 5, "margin": 800, "eager": False}
 _FIRST_RATE = 2e-4
 _WARMING_ROUNDS = 4  # Adam's first steps are large and blind.
 
 MIX = Mix(
     main=(
         *[training_rules("classic")] * 5,
-        *[training_rules("classic", wilds=0)] * 2,
-        *[training_rules("traditional")] * 3,
-        *[training_rules("skipbo")] * 2,
-        *[training_rules("traditional", players=4)] * 2,
+        *[training_rules("classic", wilds=0)] * 6,  # These games are short, and unlike all the others.
+        training_rules("traditional"),
+        training_rules("skipbo"),
+        training_rules("traditional", players=4),
     ),
     others=(
         *[training_rules("classic", payoff=payoff) for payoff in (13, 26)] * 3,
@@ -41,7 +42,7 @@ MIX = Mix(
 
 class ExpertTrainer(Trainer):
     network, opponent = EXPERT, "learned"
-    games_per_round, default_games = 128, 230_400
+    games_per_round, default_games = 128, 716_800
     quantised = staticmethod(quantised)
 
     def __init__(self, schedule: Schedule, learner: Record, threads: Executor) -> None:
