@@ -1,6 +1,6 @@
 """Measure the figures of docs/analysis.md: python experiments/prove_analysis.py flaws|ladder|chances
 
-The flaws were measured with --games 6. The games go to runs/analysis.
+The flaws were measured with --games 12. The games go to runs/analysis.
 """
 
 import argparse
@@ -106,7 +106,7 @@ if __name__ == "__main__":
     proofs = {proof.__name__: proof for proof in (flaws, ladder, chances)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("proof", choices=proofs)
-    parser.add_argument("--games", type=int, default=10, help="games to judge of each agent")
+    parser.add_argument("--games", type=int, default=24, help="games to judge of each agent")
     parser.add_argument("--runs", type=Path, default=Path("runs/analysis"))
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()

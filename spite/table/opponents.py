@@ -20,7 +20,7 @@ FURTHER_LEVELS = ("beginner", "expert", "master")
 ADAPTIVE = "adaptive"
 _ADAPTIVE_DIAL = "graded"
 # For a level without a target: the win rate of `spite tournament casual LEVEL --games 4000`.
-_REFERENCE_RATES = {"expert": 0.08}
+_REFERENCE_RATES = {"expert": 0.07}
 
 
 @dataclass(frozen=True)
