@@ -88,11 +88,20 @@ def expect_state(page, name):
         expect(page.locator(".selected, .legal, .dragged, .beneath")).to_have_count(0)
 
 
+def take_hint(page):
+    """Its arrival also puts a card back, so the next drag must wait for it."""
+    advised = page.locator(".advised")
+    advised.evaluate_all("places => places.forEach((place) => place.classList.remove('advised'))")
+    page.keyboard.press("h")
+    assert page.locator(".board").get_attribute("data-input") == "idle"
+    advised.first.wait_for()
+
+
 def ways_out(page):
     """Those that work in any state."""
     return {
         "escape": lambda: page.keyboard.press("Escape"),
-        "hint": lambda: page.keyboard.press("h"),
+        "hint": lambda: take_hint(page),
         "rules": lambda: (page.keyboard.press("?"), page.keyboard.press("Escape")),
         "another window": lambda: page.evaluate("dispatchEvent(new Event('blur'))"),
     }
