@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 import spite
+from spite.cli.app import build_app
+from spite.cli.overview import EXAMPLES
 
 pytestmark = pytest.mark.slow
 AGENTS = Path(__file__).parent.parent / "agents"
@@ -17,6 +19,12 @@ def test_games_are_played_stored_and_drawn(tmp_path):
     assert run.ratings["agent"][0] == "learned"
     assert len(spite.load_run(tmp_path).games()) == 120
     assert "<img" in spite.write_report(run).read_text("utf-8")
+
+
+def test_every_command_prints_its_help(capsys):
+    for name, example in EXAMPLES.items():
+        build_app()([name, "--help"], prog_name="spite", standalone_mode=False)
+        assert capsys.readouterr().out.rstrip().endswith(example)
 
 
 def test_searches_run(tmp_path):

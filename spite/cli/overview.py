@@ -76,7 +76,8 @@ class CommandWithExample(TyperCommand):
     def sections(self, ctx: Any) -> dict[str, list[tuple[str, str]]]:
         """What the command takes, each with its meaning."""
         return {
-            "Arguments": [(each.metavar, each.help) for each in self._of_kind("argument", ctx)],
+            # An old typer with a new click loses the help of arguments.
+            "Arguments": [(each.metavar, each.help or "") for each in self._of_kind("argument", ctx)],
             "Options": [row for each in self._of_kind("option", ctx) if (row := each.get_help_record(ctx))],
         }
 
