@@ -1,13 +1,13 @@
 """Play the matches that fixed the suites' ratings, and print them: python experiments/fix_suites.py
 
 Each opponent meets the two above it and the two below it, which are the matches that `spite rate` plays.
-It takes three minutes of one core, and always gives the ratings in spite/runs/suites.py.
+It takes three minutes of one core, and always gives the ratings in spite/runs/ratings/suites.py.
 """
 
 from spite import load_agent
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
-from spite.runs.suites import SUITES
+from spite.runs.ratings.suites import SUITES
 from spite.stats.summary import Summary
 from spite.stats.tally import Tally
 from spite.workers.workers import Order, Workers

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 import spite
 from spite import plots
-from spite.runs.suites import SUITES as ALL_SUITES
+from spite.runs.ratings.suites import SUITES as ALL_SUITES
 
 ROOT = Path(__file__).resolve().parent.parent
 SUITES = tuple(ALL_SUITES)

@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 
 import spite
 from spite import toolkit
-from spite.tools.analysis import chances as model
+from spite.analysis import chances as model
 
 OPPONENT = "expert"
 LADDER = ("easy", "greedy", "lookahead", "learned", "expert")

@@ -16,6 +16,8 @@ from spite.agents.base import Agent
 from spite.agents.compiled import CompiledAgent
 from spite.agents.current import current_agent
 from spite.agents.plans import Judge, Plan
+from spite.analysis.judge import TurnJudge
+from spite.analysis.turns import is_play, turn_from
 from spite.engine.game import Game, rules_for
 from spite.engine.loading import load_view, unseen_cards
 from spite.engine.moves import NOTATION, parse_move
@@ -24,14 +26,12 @@ from spite.engine.rules import ACE, KING
 from spite.engine.state import IN_PLAY, NOBODY, VIEW
 from spite.jit.decorators import Record
 from spite.jit.native import new_record
+from spite.search import rollouts as kernels
 from spite.search.outlook import CARD
 from spite.search.planner import Planner
 from spite.search.state import SEARCH
 from spite.support.errors import InputError
 from spite.support.values import seed_number, whole_number
-from spite.tools import rollouts as kernels
-from spite.tools.analysis.judge import TurnJudge
-from spite.tools.analysis.turns import is_play, turn_from
 
 __all__ = [
     "Plan",
@@ -128,14 +128,14 @@ def evaluate(game: Game, seat: int, *, agent: Agent | str = "lookahead") -> floa
     planner, scratch = _workspace(current_agent(agent), threading.get_ident())
     if planner.memory is None or planner.memory.dtype != SEARCH:
         raise InputError(f"{current_agent(agent).name} has no evaluation of its own; lookahead has")
-    return kernels.static_value(game._record, game._seat(seat), scratch, planner.record) / CARD
+    return kernels.static_value(game.record, game._seat(seat), scratch, planner.record) / CARD
 
 
 def play_out(game: Game, *, agent: Agent | str = "greedy", turns: int | None = None, seed: int = 0) -> None:
     """Move ``game`` on, with a compiled agent in every seat, to its end or for so many ``turns``."""
     planner, _ = _workspace(current_agent(agent), threading.get_ident())
     planner.record["seed"] = seed_number(seed)
-    if not kernels.play_out(game._record, planner.record, _turn_limit(turns)):
+    if not kernels.play_out(game.record, planner.record, _turn_limit(turns)):
         raise InputError(f"{current_agent(agent).name} made an illegal move")
 
 
@@ -154,7 +154,7 @@ def rollouts(
     A seed gives the same worlds whatever the moves are, so that plans can be compared world by world.
     """
     world = Game.sample(view, seed=0)
-    seen = world.clone()._record["view"]
+    seen = world.clone().record["view"]
     job = new_record(kernels.JOB)
     job["seed"], job["turns"], job["unseen"] = seed_number(seed), _turn_limit(turns), unseen_cards(seen)
     plan = _checked_plan(world, moves)
@@ -164,7 +164,7 @@ def rollouts(
     for first in range(0, len(results), _WORLDS_AT_A_TIME):
         job["first_world"] = first
         if not kernels.roll_out(
-            seen, world._record, planner.record, job, results[first : first + _WORLDS_AT_A_TIME]
+            seen, world.record, planner.record, job, results[first : first + _WORLDS_AT_A_TIME]
         ):
             raise InputError(f"{current_agent(agent).name} made an illegal move")
     by_result = np.where(results["winner"] == NOBODY, _DRAW, results["winner"] == seen["seat"])
@@ -185,7 +185,7 @@ def _checked_plan(world: Game, moves: Plan | Sequence[str] | str) -> list[int]:
     """The moves as numbers, once they have proved legal in every world by being so in this one."""
     plan = _parsed(moves)
     for index, move in enumerate(plan, 1):
-        if world._play(move) != FORESEEN and index < len(plan):
+        if world.play_number(move) != FORESEEN and index < len(plan):
             raise InputError(f"{NOTATION[move]} ends the turn or reveals a card, so no move can follow it")
     return plan
 
@@ -207,6 +207,6 @@ def _turn_judge(thread: int) -> TurnJudge:
 @lru_cache(maxsize=64)
 def _workspace(agent: Agent, thread: int) -> tuple[Planner, Record]:
     """A planner and a spare view. Making them costs more than most calls, so each thread keeps its own."""
-    if not isinstance(agent, CompiledAgent) or agent._cheats:
+    if not isinstance(agent, CompiledAgent) or agent.cheats:
         raise InputError(f"{agent.name} cannot be used here: it takes a compiled agent that plays fair")
-    return agent._planner(), new_record(VIEW)
+    return agent.new_planner(), new_record(VIEW)

@@ -48,7 +48,7 @@ def read_agent_file(path: Path) -> AgentFile:
 
 
 def check_can_be_saved(agent: Agent) -> None:
-    if agent._origin is None:
+    if agent.origin is None:
         raise InputError(
             f"{agent.name} is not in a file, so no agent file can name it; save it in a .py file"
         )
@@ -75,10 +75,10 @@ def write_agent_file(agent: Agent, path: Path, *, description: str = "") -> None
 
 def _naming_fields(agent: Agent, folder: Path) -> dict[str, Any]:
     """The fields by which a file in ``folder`` finds the agent."""
-    assert agent._origin is not None
-    place, rest = agent._origin
+    assert agent.origin is not None
+    place, rest = agent.origin
     if isinstance(agent, CommandAgent):
-        data_files = [file.name for file in agent._data_files]
+        data_files = [file.name for file in agent.data_files]
         return {"agent": rest, "folder": relative_path(place, folder), "data_files": data_files}
     return {"agent": ":".join(filter(None, (place and relative_path(place, folder), rest)))}
 

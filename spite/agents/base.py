@@ -78,12 +78,12 @@ class Agent(ABC):
     ``parameters`` is what it declares, and ``params`` holds their values.
     """
 
-    _in_python = True  # Its games hold the interpreter's lock, so they need processes rather than threads.
+    in_python = True  # Its games hold the interpreter's lock, so they need processes rather than threads.
     # How an agent file names it: a file, or "" for a built-in, and the name in that file.
-    _origin: tuple[str, str] | None = None
-    _takes_any_params = False  # It declares none, and `with_params` adds those that it is given.
-    _data_files: tuple[DataFile, ...] = ()
-    _read_from: tuple[str, ...] = ()  # The agent files, exports and code that loading it read.
+    origin: tuple[str, str] | None = None
+    takes_any_params = False  # It declares none, and `with_params` adds those that it is given.
+    data_files: tuple[DataFile, ...] = ()
+    read_from: tuple[str, ...] = ()  # The agent files, exports and code that loading it read.
     _copy = 0  # Which of its seats at one table this is.
 
     def __init__(self, name: str, parameters: Sequence[Parameter] = ()) -> None:
@@ -105,18 +105,18 @@ class Agent(ABC):
         agent.name = name
         return agent
 
-    def _for_copy(self, number: int) -> Self:
+    def for_copy(self, number: int) -> Self:
         """This agent for a further seat at one table. The seats then share no module's variables."""
         agent = copy.copy(self)
         agent._copy = number
         return agent
 
     @abstractmethod
-    def _player(self) -> Player:
+    def new_player(self) -> Player:
         """A fresh player. An agent that cannot be started raises an InputError here."""
 
     @abstractmethod
-    def _identity(self) -> dict[str, Any]:
+    def identity(self) -> dict[str, Any]:
         """All that decides its play, as JSON: ``agent``, ``params``, and hashes of code and weights."""
 
     def __repr__(self) -> str:

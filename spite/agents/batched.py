@@ -82,7 +82,7 @@ class BatchPlayer(Player):
         return self._move_at(load_view(view, self._rules))
 
     def move_in(self, game: Game, history: History) -> str:
-        return self._move_at(game._record["view"])
+        return self._move_at(game.record["view"])
 
     def _move_at(self, view: Record) -> str:
         alone, self._observer["seed"] = self._alone, self._seeds[int(view["seat"])]

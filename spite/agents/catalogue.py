@@ -40,11 +40,11 @@ class BuiltIn(CompiledAgent):
     def __init__(self, kind: str) -> None:
         entry = BUILT_INS[kind]
         super().__init__(kind, (*entry.parameters, _WEIGHTS) if entry.network else entry.parameters)
-        self._kind, self._cheats = kind, entry.cheats
+        self._kind, self.cheats = kind, entry.cheats
         self._level = SHIPPED_LEVELS.get(kind)
         self._loaded: tuple[Value, Weights] | None = None
 
-    def _planner(self) -> Planner:
+    def new_planner(self) -> Planner:
         return BUILT_INS[self._kind].make_planner(self._weights(), self.params)
 
     def _weights(self) -> Weights | None:
@@ -58,12 +58,12 @@ class BuiltIn(CompiledAgent):
             self._loaded = path, Weights.read(network, str(path))
         return self._loaded[1]
 
-    def _with_weights(self, weights: Weights) -> Self:
+    def with_weights(self, weights: Weights) -> Self:
         agent = self.named(self.name)
         agent._loaded = self.params["weights"], weights
         return agent
 
-    def _identity(self) -> dict[str, Any]:
+    def identity(self) -> dict[str, Any]:
         identity = {"agent": self._kind, "params": self.params, "play_version": PLAY_VERSION}
         weights = self._weights()
         return identity if weights is None else identity | {"weights": weights.sha256}

@@ -19,17 +19,17 @@ EMPTY_PLAN = "made a plan of no moves"
 class CompiledAgent(Agent):
     """An agent whose policy is compiled. See search/planner.py for the contract."""
 
-    _in_python = False
-    _cheats = False  # If true, whoever drives it sets its planner's `peeks_at`.
+    in_python = False
+    cheats = False  # If true, whoever drives it sets its planner's `peeks_at`.
 
     @abstractmethod
-    def _planner(self) -> Planner:
+    def new_planner(self) -> Planner:
         """A fresh planner, compiled if need be."""
 
-    def _player(self) -> Player:
-        if self._cheats:
+    def new_player(self) -> Player:
+        if self.cheats:
             raise InputError(f"{self.name} looks at the hidden cards, so it cannot play from a view")
-        return PlanFollower(self._planner())
+        return PlanFollower(self.new_planner())
 
 
 def raised(error: BaseException) -> str:
@@ -57,7 +57,7 @@ class PlanFollower(Player):
             self._plan = self._new_plan()
         move = self._plan.pop(0)
         try:
-            foreseen = self._world._play(move) == FORESEEN
+            foreseen = self._world.play_number(move) == FORESEEN
         except IllegalMove as error:
             raise Fault(str(error)) from None
         self._predicted = self._world.view() if foreseen and self._plan else None
@@ -65,7 +65,7 @@ class PlanFollower(Player):
 
     def _new_plan(self) -> list[int]:
         try:
-            plan = self._planner.plan(self._world._record["view"], self._seed)
+            plan = self._planner.plan(self._world.record["view"], self._seed)
         except Exception as error:
             raise Fault(raised(error)) from error
         if not plan:

@@ -25,8 +25,8 @@ def current_agent(agent: Agent | str) -> Agent:
     if loaded.agent is None or (loaded.files and loaded.state != _state_of(loaded.files)):
         found = load_agent(agent)
         paths = (found.params[each.name] for each in found.parameters if each.path)
-        data = (file.path for file in found._data_files)
-        loaded.files = tuple(Path(str(file)) for file in (*found._read_from, *paths, *data) if file)
+        data = (file.path for file in found.data_files)
+        loaded.files = tuple(Path(str(file)) for file in (*found.read_from, *paths, *data) if file)
         loaded.agent, loaded.state = found, _state_of(loaded.files)
     return loaded.agent
 

@@ -10,7 +10,7 @@ from spite.engine.state import NO_CARD
 
 def card_moved(game: Game, move: int) -> int:
     """The card that a move would take in this game, or NO_CARD."""
-    return NO_CARD if move == PASS else int(card_from(game._record["view"], source_of(move)))
+    return NO_CARD if move == PASS else int(card_from(game.record["view"], source_of(move)))
 
 
 def history_entry(seat: int, move: int, card: int) -> dict[str, Any]:

@@ -11,7 +11,7 @@ _HEADINGS = ("parameter", "type", "range", "default", "meaning")
 
 def description(agent: Agent) -> dict[str, Any]:
     """As JSON. A parameter's ``default`` is the value that this agent plays with."""
-    file, kind = agent._origin or ("", "")
+    file, kind = agent.origin or ("", "")
     return {
         "name": agent.name,
         "summary": BUILT_INS[kind].summary if not file and kind in BUILT_INS else "",

@@ -74,7 +74,7 @@ def _unlabelled(name: str, folder: Path, chain: tuple[Path, ...]) -> Agent:
         return CommandAgent(name, rest, folder)
     if plain_name(kind) in BUILT_INS:
         agent: Agent = BuiltIn(plain_name(kind))
-        agent._origin = ("", plain_name(kind))
+        agent.origin = ("", plain_name(kind))
         return configured(agent, rest, folder)
     found = _FILE_AND_REST.fullmatch(name)
     if not found or "=" in Path(found[1]).name.partition(":")[2]:
@@ -90,10 +90,10 @@ def _unlabelled(name: str, folder: Path, chain: tuple[Path, ...]) -> Agent:
         agent = agent.named(f"{file}:{agent.name}")
     elif suffix == "onnx":
         agent = onnx_agent(file, path)
-        agent._origin = (str(path.absolute()), "")
+        agent.origin = (str(path.absolute()), "")
     else:
         agent, rest = _from_python_file(file, path, rest)
-    agent._read_from += (str(path),)
+    agent.read_from += (str(path),)
     return configured(agent, rest, folder)
 
 
@@ -107,7 +107,7 @@ def configured(agent: Agent, settings: str | Mapping[str, Any], folder: Path) ->
     """``agent`` with these settings. A path shows in the name as typed, and is looked for in ``folder``."""
     with located(agent.name):
         given = parse_settings(settings) if isinstance(settings, str) else settings
-        if not agent._takes_any_params:
+        if not agent.takes_any_params:
             given = known_fields(given, agent.params, "parameter")
         elif isinstance(settings, str):
             given = from_text(given, agent.params)
@@ -136,7 +136,7 @@ def _from_saved(saved: AgentFile, path: Path, chain: tuple[Path, ...]) -> Agent:
 
 def _add_data_files(agent: Agent, saved: AgentFile) -> None:
     if isinstance(agent, CommandAgent) and saved.data_files:
-        agent._data_files += declared_files(saved.data_files, Path(agent._folder))
+        agent.data_files += declared_files(saved.data_files, Path(agent._folder))
     elif saved.data_files:
         raise InputError("data_files is for a cmd: bot; a Python agent has an attribute of that name")
 
@@ -150,9 +150,9 @@ def _from_python_file(file: str, path: Path, rest: str) -> tuple[Agent, str]:
     name = f"{file}:{member}" if member else file
     member = member.strip() or _only_agent_in(source, file)
     agent = _authored(name, InFile(source, member))
-    agent._origin = (source.path, member)
+    agent.origin = (source.path, member)
     neighbours = (str(path.with_name(f"{name}.py")) for name, _ in source.neighbours)
-    agent._read_from = (*neighbours, *(module.path for module in source.modules))
+    agent.read_from = (*neighbours, *(module.path for module in source.modules))
     return agent, settings
 
 
@@ -177,7 +177,7 @@ def _authored(name: str, code: Code) -> Agent:
     agent = (AuthoredCompiledAgent if isinstance(thing, CompiledFunction) else PythonAgent)(name, code)
     with located(name):
         if files := data_files_of(code):
-            agent._data_files = files
+            agent.data_files = files
     return agent
 
 

@@ -30,7 +30,7 @@ _WANTED = (
 
 def onnx_agent(name: str, path: Path) -> Agent:
     agent = OnnxAgent(name, path)
-    agent._player()  # To refuse a model of the wrong shape now.
+    agent.new_player()  # To refuse a model of the wrong shape now.
     return agent
 
 
@@ -46,11 +46,11 @@ class OnnxAgent(Agent):
         self._weights = {weights.name: _read(weights)} if weights.exists() else {}
         self._digest = hashlib.sha256(b"".join([self._model, *self._weights.values()])).hexdigest()
 
-    def _player(self) -> Player:
+    def new_player(self) -> Player:
         with located(self.name):
             return OnnxPlayer(self.name, _session(self._model, self._weights))
 
-    def _identity(self) -> dict[str, Any]:
+    def identity(self) -> dict[str, Any]:
         return {"agent": self._file, "params": {}, "weights": self._digest}
 
 

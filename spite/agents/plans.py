@@ -50,7 +50,7 @@ class Judge:
 
     def ranked(self, view: Mapping[str, Any], *, seed: int = 0, limit: int | None = None) -> list[Plan]:
         """The plans that the agent weighed, with the one that it plays first."""
-        seen = Game.sample(view, seed=0)._record["view"]
+        seen = Game.sample(view, seed=0).record["view"]
         self._planner.plan(seen, seed)
         if isinstance(self._planner, _SAMPLERS):
             return self._shortlist(self._planner)[:limit]
@@ -60,12 +60,12 @@ class Judge:
         """The search's opinion of any whole plan, without handicaps or sampling."""
         world = Game.sample(view, seed=0)
         numbers, trial = [parse_move(move) for move in moves], world.clone()
-        foreseen = [trial._play(move) == FORESEEN for move in numbers]
+        foreseen = [trial.play_number(move) == FORESEEN for move in numbers]
         if not numbers or foreseen != [True] * (len(numbers) - 1) + [False]:
             raise InputError("a plan goes exactly as far as a discard or a newly revealed card")
         self._searcher.record["plan"][: len(numbers)] = numbers
         with self._searcher.thorough() if isinstance(self._searcher, FinalistsPlanner) else nullcontext():
-            weigh_moves(world._record["view"], self._searcher.record, len(numbers))
+            weigh_moves(world.record["view"], self._searcher.record, len(numbers))
         return _plan(numbers, self._searcher.memory["candidates"][0])
 
     def _candidates(self, seen: Record, limit: int | None) -> list[Plan]:
@@ -92,9 +92,9 @@ def _plan(moves: Sequence[int], candidate: Record) -> Plan:
 
 
 def _searching_planner(agent: Agent) -> Planner | None:
-    if not isinstance(agent, CompiledAgent) or agent._cheats:
+    if not isinstance(agent, CompiledAgent) or agent.cheats:
         return None
-    planner = agent._planner()
+    planner = agent.new_planner()
     searches = planner.memory is not None and planner.memory.dtype == SEARCH
     return planner if searches or isinstance(planner, _SAMPLERS) else None
 

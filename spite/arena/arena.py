@@ -199,7 +199,9 @@ class Arena:
             if isinstance(player, BatchPlayer):
                 player.row = self._places(number)
         set_up(self._record, lineup.addresses, row, self._loop)
-        referee = Referee(Game._of(self._rules, self._record), self._loop, players, self._watch, lineup.warm)
+        referee = Referee(
+            Game.from_record(self._rules, self._record), self._loop, players, self._watch, lineup.warm
+        )
         try:
             referee.play(verdict)
         except InputError as error:  # A bot that had to be launched again.

@@ -33,7 +33,7 @@ class Lineup:
         self.compiled = np.array([isinstance(agent, CompiledAgent) for agent in agents])
         self.batched = np.array(list(map(is_batched, agents)))
         # One that cheats looks at the arena's one game, so it cannot play several at once.
-        cheats = np.array([getattr(agent, "_cheats", False) for agent in agents])
+        cheats = np.array([getattr(agent, "cheats", False) for agent in agents])
         self.side_by_side = self.batched | (self.compiled & ~cheats)
         self.warm: set[Player] = set()  # Those that have made a move.
         self._planners: dict[int, Planner] = {}
@@ -44,8 +44,8 @@ class Lineup:
         for index, agent in enumerate(self._agents):
             if isinstance(agent, CompiledAgent):
                 with self._making(index):
-                    self._planners[index] = planner = agent._planner()
-                planner.record["peeks_at"] = game_address if agent._cheats else 0
+                    self._planners[index] = planner = agent.new_planner()
+                planner.record["peeks_at"] = game_address if agent.cheats else 0
                 self.entrants["planner"][index] = address_of(planner.record)
 
     def player(self, agent: int, copy: int = 0) -> Player:
@@ -56,7 +56,7 @@ class Lineup:
             return self._players[key]
         self._close_idle_bots()
         with self._making(agent):
-            self._players[key] = player = self._agents[agent]._for_copy(key[1])._player()
+            self._players[key] = player = self._agents[agent].for_copy(key[1]).new_player()
             player.move_timeout = self._move_timeout
             if isinstance(player, BatchPlayer):
                 player.check(self._rules)

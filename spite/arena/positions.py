@@ -39,7 +39,7 @@ def starting_game(rules: Rules, seed: int, deal: int, positions: Positions = ())
     """A deal of a run before its first move, with the shuffles to come that it had there."""
     game = Game(rules, seed=seed, deal=deal)
     if positions:
-        _start(game._record, load_position(positions[deal % len(positions)], rules), seed, deal)
+        _start(game.record, load_position(positions[deal % len(positions)], rules), seed, deal)
     return game
 
 

@@ -76,7 +76,7 @@ class Referee:
 
     def _follow(self, verdict: Verdict) -> None:
         for move in verdict.taped:
-            self._make(int(self._game._record["view"]["seat"]), move)
+            self._make(int(self._game.record["view"]["seat"]), move)
         self._loop["move_limit"] = verdict.moves
         self._take_turns()
         if not self._game.over:
@@ -85,7 +85,7 @@ class Referee:
 
     def _make(self, seat: int, move: int) -> None:
         card = card_moved(self._game, move)
-        self._game._play(move)
+        self._game.play_number(move)
         self.moves.append(move)
         self.movers.append(seat)
         self._cards.append(card)
@@ -95,7 +95,7 @@ class Referee:
         return list(map(history_entry, self.movers[told:], self.moves[told:], self._cards[told:]))
 
     def _run_compiled_agents(self) -> None:
-        loop, record = self._loop, self._game._record
+        loop, record = self._loop, self._game.record
         loop["moves"] = len(self.moves)
         try:
             status = play_on(record, loop)
@@ -110,7 +110,7 @@ class Referee:
         if status == EMPTY_PLAN:
             raise Fault(EMPTY_PLAN_CAUSE)
         if status == ILLEGAL_PLAN:
-            self._game._play(int(loop["refused"]))  # This raises, with the reason.
+            self._game.play_number(int(loop["refused"]))  # This raises, with the reason.
 
     def _forfeit(self, error: Fault | IllegalMove) -> None:
         output = ""

@@ -36,7 +36,7 @@ class Setup:
 
     @property
     def in_python(self) -> bool:
-        return any(agent._in_python for agent in self.agents)
+        return any(agent.in_python for agent in self.agents)
 
 
 def load_entrants(given: Entrants) -> list[Agent]:
@@ -82,7 +82,7 @@ class _Roster:
         self._entered: list[tuple[str, dict[str, Any]]] = []
 
     def enter(self, agent: Agent) -> int:
-        entry = (agent.name, agent._identity())
+        entry = (agent.name, agent.identity())
         if entry not in self._entered:
             taken, name, number = {each.name for each in self.agents}, agent.name, 1
             while name in taken:

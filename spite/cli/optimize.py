@@ -71,7 +71,7 @@ def optimize(
 
 
 def _chosen(text: str) -> tuple[str, tuple[float | None, float | None] | None]:
-    from spite.tuning.dial_range import typed_number  # Here, so that --help need not load the agents.
+    from spite.agents.levels.dial_range import typed_number  # Here, so that --help need not load the agents.
 
     name, has_range, limits = text.partition("=")
     if not has_range:

@@ -43,7 +43,7 @@ def replay(
 ) -> None:
     """Show games of a run, move by move."""
     from spite.jit.decorators import announcing_compiles
-    from spite.runs.replay import replays
+    from spite.runs.store.replay import replays
 
     with announcing_compiles():
         for game in replays(folder, _game_range(games)):

@@ -59,15 +59,15 @@ class Game:
 
     def __init__(self, rules: RulesLike = "classic", *, seed: int | None = None, deal: int = 0) -> None:
         self._rules = rules_for(None, rules)
-        self._record = new_game(self._rules)
+        self.record = new_game(self._rules)
         self._forfeiter = NOBODY
         seed = secrets.randbelow(MAX_SEED) if seed is None else seed_number(seed)
-        deal_cards(self._record, seed, seed_number(deal, "deal"))
+        deal_cards(self.record, seed, seed_number(deal, "deal"))
 
     @classmethod
-    def _of(cls, rules: Rules, record: Record, forfeiter: int = NOBODY) -> "Game":
+    def from_record(cls, rules: Rules, record: Record, forfeiter: int = NOBODY) -> "Game":
         game = cls.__new__(cls)
-        game._rules, game._record, game._forfeiter = rules, record, forfeiter
+        game._rules, game.record, game._forfeiter = rules, record, forfeiter
         return game
 
     @classmethod
@@ -78,7 +78,7 @@ class Game:
         rules = rules_for(position, rules)
         record = load_position(position, rules)
         record["chance"] = seed_number(seed)
-        return cls._of(rules, record, position.get("forfeit", NOBODY))
+        return cls.from_record(rules, record, position.get("forfeit", NOBODY))
 
     @classmethod
     def sample(cls, view: Mapping[str, Any], rules: RulesLike | None = None, *, seed: int) -> "Game":
@@ -87,7 +87,7 @@ class Game:
         seen = load_view(view, rules)
         world = new_game(rules)
         sample_world(seen, unseen_cards(seen), world, seed_number(seed))
-        return cls._of(rules, world)
+        return cls.from_record(rules, world)
 
     @property
     def rules(self) -> Rules:
@@ -95,19 +95,19 @@ class Game:
 
     @property
     def over(self) -> bool:
-        return bool(self._record["ending"] != IN_PLAY)
+        return bool(self.record["ending"] != IN_PLAY)
 
     @property
     def to_move(self) -> int | None:
         """The seat to move, which has already drawn, or None once the game is over."""
-        return None if self.over else int(self._record["view"]["seat"])
+        return None if self.over else int(self.record["view"]["seat"])
 
     @property
     def result(self) -> Result | None:
         """None until the game is over."""
         if not self.over:
             return None
-        record, seats = self._record, range(self._rules.players)
+        record, seats = self.record, range(self._rules.players)
         return Result(
             winner=int(record["winner"]),
             ending=ENDINGS[record["ending"]],
@@ -121,19 +121,19 @@ class Game:
         if self.over:
             return []
         moves = np.empty(MOVES, np.uint8)
-        count = list_legal(self._record["view"], moves)
+        count = list_legal(self.record["view"], moves)
         return [NOTATION[move] for move in moves[:count].tolist()]
 
     def play(self, move: str) -> None:
         """Make a move such as ``"H5-C1"``. An illegal one raises IllegalMove and changes nothing."""
-        self._play(parse_move(move))
+        self.play_number(parse_move(move))
 
-    def _play(self, move: int) -> int:
+    def play_number(self, move: int) -> int:
         """Make a numbered move, and return FORESEEN or REVEALED."""
-        status = play(self._record, move)
+        status = play(self.record, move)
         if status == REFUSED:
             name = NOTATION[move] if 0 <= move < MOVES else None
-            reason = why_refused(self._record, move) if name else "no move has that number"
+            reason = why_refused(self.record, move) if name else "no move has that number"
             raise IllegalMove(f"{name or move} is illegal: {reason}")
         return status
 
@@ -142,30 +142,30 @@ class Game:
         if self.over:
             raise IllegalMove("the game is over")
         self._forfeiter = self._seat(seat)
-        forfeit(self._record, self._forfeiter)
+        forfeit(self.record, self._forfeiter)
 
     def view(self, seat: int | None = None) -> View:
         """What a seat may know: by default, the seat to move."""
         seat = self.to_move if seat is None else self._seat(seat)
         if seat is None:
             raise InputError("the game is over, so nobody is to move; say whose view you want")
-        return view_json(self._record, self._rules, seat)
+        return view_json(self.record, self._rules, seat)
 
     def position(self) -> dict[str, Any]:
         """The whole truth, as the position JSON."""
-        position = position_json(self._record, self._rules)
-        if self._record["ending"] == BY_FORFEIT:
+        position = position_json(self.record, self._rules)
+        if self.record["ending"] == BY_FORFEIT:
             position["forfeit"] = self._forfeiter
         return position
 
     def clone(self) -> "Game":
         """An independent copy, whose shuffles to come are the same."""
-        return self._of(
-            self._rules, np.frombuffer(bytearray(self._record.tobytes()), GAME)[0], self._forfeiter
+        return self.from_record(
+            self._rules, np.frombuffer(bytearray(self.record.tobytes()), GAME)[0], self._forfeiter
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._rules, self._record.tobytes(), self._forfeiter)
+        return _restore, (self._rules, self.record.tobytes(), self._forfeiter)
 
     def _seat(self, seat: int) -> int:
         return whole_number("seat", seat, 0, self._rules.players - 1)
@@ -173,12 +173,12 @@ class Game:
     def _status(self) -> str:
         result = self.result
         if result is None:
-            return f"Turn {self._record['turn'] + 1}, seat {self.to_move} to move"
+            return f"Turn {self.record['turn'] + 1}, seat {self.to_move} to move"
         outcome = "A draw" if result.winner == NOBODY else f"Seat {result.winner} won"
         return f"{outcome} ({result.ending}), scores {', '.join(map(str, result.scores))}"
 
     def _hands(self) -> dict[int, list[int]]:
-        return {seat: hand_of(self._record, seat) for seat in range(self._rules.players)}
+        return {seat: hand_of(self.record, seat) for seat in range(self._rules.players)}
 
     def __str__(self) -> str:
         return f"{self._status()}\n\n{board_text(self.view(0), self._hands())}"
@@ -191,4 +191,4 @@ class Game:
 
 
 def _restore(rules: Rules, data: bytes, forfeiter: int) -> Game:
-    return Game._of(rules, stored_games(data, 1, rules)[0], forfeiter)
+    return Game.from_record(rules, stored_games(data, 1, rules)[0], forfeiter)

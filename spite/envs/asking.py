@@ -53,7 +53,7 @@ class BatchAsker:
     """Asks a policy that takes many games at once."""
 
     def __init__(self, agent: Agent, rules: Rules) -> None:
-        self.player = cast(BatchPlayer, agent._player())
+        self.player = cast(BatchPlayer, agent.new_player())
         self.player.check(rules)
         self._inputs, self._observer = Inputs(BATCH_GAMES, rules.players), new_record(OBSERVER)
 
@@ -88,10 +88,10 @@ class Teacher:
     """Says what an agent would do in positions that it did not play up to."""
 
     def __init__(self, agent: Agent, rules: Rules) -> None:
-        if getattr(agent, "_cheats", False):
+        if getattr(agent, "cheats", False):
             raise InputError(f"{agent.name} cannot be the teacher: it looks at the hidden cards")
         self._agent, self._rules = agent, rules
-        self._planner = agent._planner() if isinstance(agent, CompiledAgent) else None
+        self._planner = agent.new_planner() if isinstance(agent, CompiledAgent) else None
         self._batches = BatchAsker(agent, rules) if getattr(agent, "_batched", False) else None
 
     def labels(self, games: Games) -> tuple[Array, Array]:
@@ -116,13 +116,13 @@ class Teacher:
         return actions, values
 
     def _one_by_one(self, games: Games) -> Iterator[int]:
-        player = self._agent._player()
+        player = self._agent.new_player()
         try:
             with player.seated():
                 for record, deal in zip(games.records, games.deals.tolist(), strict=True):
                     seat = int(record["view"]["seat"])
                     player.start(self._rules, seat, seed_of(games.seed, deal, seat))
-                    yield parse_move(player.move_in(Game._of(self._rules, record), []))
+                    yield parse_move(player.move_in(Game.from_record(self._rules, record), []))
         finally:
             player.close()
 

@@ -112,7 +112,7 @@ class BatchEnv:
         numbers = self._one_for_each_game("actions", actions)
         if (index := stepping.first_illegal(self._games, numbers)) != NONE_FAILED:
             try:
-                self.game(index)._play(int(numbers[index]))
+                self.game(index).play_number(int(numbers[index]))
             except IllegalMove as error:
                 raise IllegalMove(f"action {np.asarray(actions)[index]} in game {index}: {error}") from None
         return self._advance(numbers)
@@ -148,7 +148,9 @@ class BatchEnv:
     def game(self, index: int) -> Game:
         """A copy of one game, hidden cards and all, to look at."""
         self._check_ready()
-        return Game._of(self._rules, self._games[whole_number("index", index, 0, self.size - 1)]).clone()
+        return Game.from_record(
+            self._rules, self._games[whole_number("index", index, 0, self.size - 1)]
+        ).clone()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in _NOT_COPIED}

@@ -61,15 +61,15 @@ def upper_bounds(rules: Rules) -> np.ndarray:
 
 def seen_by(game: Game, seat: int) -> Record:
     """The view record of any seat, as though it were to move."""
-    record = game._record
+    record = game.record
     if seat == record["view"]["seat"]:
         return record["view"]
-    view = game.clone()._record["view"]
+    view = game.clone().record["view"]
     view["seat"], view["hand"] = seat, record["hands"][seat]
     return view
 
 
 def rewards_of(game: Game) -> list[float]:
     """By seat. All are 0 until the game is over."""
-    winner, players = int(game._record["winner"]), game.rules.players
+    winner, players = int(game.record["winner"]), game.rules.players
     return [encoding.reward(winner, seat, players) for seat in range(players)]

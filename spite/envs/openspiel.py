@@ -139,7 +139,7 @@ class _SpielState(pyspiel.State):
 
     def _legal_actions(self, player: int) -> list[int]:
         moves = np.empty(MOVES, np.uint8)
-        return moves[: list_legal(self.game._record["view"], moves)].tolist()
+        return moves[: list_legal(self.game.record["view"], moves)].tolist()
 
     def _apply_action(self, action: int) -> None:
         if self.game is None:
@@ -147,10 +147,10 @@ class _SpielState(pyspiel.State):
             if len(self._seed) == _SEED_BYTES:
                 self._enter(Game(self.get_game().rules, seed=int.from_bytes(self._seed)))
             return
-        mover, status = self._player, self.game._play(action)
+        mover, status = self._player, self.game.play_number(action)
         self._public += f" {NOTATION[action]}"
         if source_of(action) == FROM_PAYOFF:
-            self._public += f"({FACES[self.game._record['view']['payoff_tops'][mover]]})"
+            self._public += f"({FACES[self.game.record['view']['payoff_tops'][mover]]})"
         if status != FORESEEN:
             self._find_mover()
             if not self.is_terminal():
@@ -162,7 +162,7 @@ class _SpielState(pyspiel.State):
     def _enter(self, game: Game) -> None:
         self.game = game
         self._find_mover()
-        seats, tops = range(game.rules.players), game._record["view"]["payoff_tops"]
+        seats, tops = range(game.rules.players), game.record["view"]["payoff_tops"]
         self._public = f"seat {self._player} ({' '.join(FACES[tops[seat]] for seat in seats)})"
         self._private = [_hand_text(game, seat) for seat in seats]
 
@@ -195,18 +195,18 @@ class _Observer:
 
 
 def _hand_text(game: Game, seat: int) -> str:
-    return f" [{' '.join(FACES[card] for card in hand_of(game._record, seat))}]"
+    return f" [{' '.join(FACES[card] for card in hand_of(game.record, seat))}]"
 
 
 def _resampled(game: Game, seat: int, seed: int) -> Game:
-    truth, seen, world = game._record, seen_by(game, seat), new_game(game.rules)
+    truth, seen, world = game.record, seen_by(game, seat), new_game(game.rules)
     sample_world(seen, unseen_cards(seen), world, seed)
     world["hands"][seat] = seen["hand"]
     mover = truth["view"]["seat"]
     world["view"]["seat"], world["view"]["hand"] = mover, world["hands"][mover]
     for public in ("first", "turn", "played", "passes", "ending", "winner"):
         world[public] = truth[public]
-    return Game._of(game.rules, world)
+    return Game.from_record(game.rules, world)
 
 
 @lru_cache(maxsize=16)

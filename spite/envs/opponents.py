@@ -38,7 +38,7 @@ def load_opponents(given: Opponents | None) -> Weighted:
     for agent, weight in zip(agents, weights, strict=True):
         if isinstance(agent, CommandAgent):
             raise InputError(f"{agent.name} cannot be the opponent: a bot would need a process for each game")
-        if getattr(agent, "_cheats", False):
+        if getattr(agent, "cheats", False):
             raise InputError(f"{agent.name} cannot be the opponent: it looks at the hidden cards")
         if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
             raise InputError(f"the weight of {agent.name} must be a number from 0 up, not {weight!r:.60}")
@@ -58,7 +58,7 @@ class Pool:
         self._in_python: dict[int, _Batched | _OneByOne] = {}
         for index, (agent, _) in enumerate(opponents):
             if isinstance(agent, CompiledAgent):
-                self._planners.append(agent._planner())
+                self._planners.append(agent.new_planner())
                 self.members["planner"][index] = address_of(self._planners[-1].record)
             else:
                 kind = _Batched if getattr(agent, "_batched", False) else _OneByOne
@@ -127,12 +127,14 @@ class _OneByOne:
 
     def __init__(self, agent: Agent, rules: Rules) -> None:
         self.agent, self._rules = agent, rules
-        self._players = {(0, 0): agent._player()}  # An agent that cannot start is refused now.
+        self._players = {(0, 0): agent.new_player()}  # An agent that cannot start is refused now.
         self.memories: dict[int, _Memory] = {}  # By row.
 
     def hear(self, games: Games, actions: Array) -> None:
         for row in games.rows[actions[games.rows] >= 0].tolist():
-            self._note(self._memory(games, row), Game._of(self._rules, games.records[row]), int(actions[row]))
+            self._note(
+                self._memory(games, row), Game.from_record(self._rules, games.records[row]), int(actions[row])
+            )
 
     def reply(self, games: Games, learners: Array) -> None:
         with self._players[0, 0].seated():
@@ -140,7 +142,7 @@ class _OneByOne:
                 self._reply_in(games, row, int(learners[row]))
 
     def _reply_in(self, games: Games, row: int, learner: int) -> None:
-        game, memory = Game._of(self._rules, games.records[row]), self._memory(games, row)
+        game, memory = Game.from_record(self._rules, games.records[row]), self._memory(games, row)
         while (seat := game.to_move) is not None and seat != learner:
             player = self._player(row, seat - learner)
             if seat not in memory.told:
@@ -148,7 +150,7 @@ class _OneByOne:
             news, memory.told[seat] = memory.history[memory.told.get(seat, 0) :], len(memory.history)
             move = parse_move(player.move_in(game, news))
             self._note(memory, game, move)
-            game._play(move)
+            game.play_number(move)
         if result := game.result:
             for seat in memory.told:
                 self._player(row, seat - learner).end(result)
@@ -156,7 +158,7 @@ class _OneByOne:
     def _player(self, row: int, seats_after_learner: int) -> Player:
         key = row, seats_after_learner % self._rules.players - 1
         if key not in self._players:
-            self._players[key] = self.agent._player()
+            self._players[key] = self.agent.new_player()
         return self._players[key]
 
     def _memory(self, games: Games, row: int) -> _Memory:
@@ -167,4 +169,4 @@ class _OneByOne:
 
     @staticmethod
     def _note(memory: _Memory, game: Game, move: int) -> None:
-        memory.history.append(history_entry(int(game._record["view"]["seat"]), move, card_moved(game, move)))
+        memory.history.append(history_entry(int(game.record["view"]["seat"]), move, card_moved(game, move)))

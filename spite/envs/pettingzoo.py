@@ -77,7 +77,7 @@ class raw_env(AECEnv):
         if self.game.over:
             self._was_dead_step(action)
             return
-        self.game._play(action_number(action))
+        self.game.play_number(action_number(action))
         self._follow_game()
 
     def render(self) -> str | None:

@@ -79,7 +79,7 @@ class PlanLister:
 
     def __init__(self, search: AgentLike, rules: Rules) -> None:
         agent = load_agent(search)
-        planner = agent._planner() if isinstance(agent, CompiledAgent) else None
+        planner = agent.new_planner() if isinstance(agent, CompiledAgent) else None
         if planner is None or searcher_of(planner) is not planner:
             raise InputError(f"{agent.name} cannot list plans; lookahead, learned and expert can")
         self._planner, self._scratch, self._width = (

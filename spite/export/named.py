@@ -33,7 +33,7 @@ def named_document_of(
 
 def _agent_fields(agent: Agent, path: Path) -> Json:
     saved = as_saved(agent, path.parent)
-    if agent._origin and agent._origin[0] == str(path.resolve()):
+    if agent.origin and agent.origin[0] == str(path.resolve()):
         raise InputError(f"{path}: holds the agent that was tuned, which would be lost; choose another name")
     fields: Json = {"agent": saved.agent, "params": dict(saved.params)}
     if isinstance(agent, CommandAgent):

@@ -28,18 +28,18 @@ class Turn:
 
 def turns_of(level: ExportedLevel, games: Iterable[tuple[Rules, int]]) -> Iterator[Turn]:
     """The level takes every seat, in a game for each pair of rules and seed."""
-    planner = level._planner()
+    planner = level.new_planner()
     for rules, seed in games:
         game = Game(rules, seed=seed)
         changes = dict(rules.to_dict().items() - level._level.rules.to_dict().items())
         while (seat := game.to_move) is not None:
             turn, own_seed = Turn(), agent_seed(seed, 0, seat)
             while game.to_move == seat:
-                moves = planner.plan(game._record["view"], own_seed)
+                moves = planner.plan(game.record["view"], own_seed)
                 turn.calls.append([level.name, game.view(), own_seed, changes])
                 turn.plans.append([NOTATION[move] for move in moves])
                 for move in moves:
-                    game._play(move)
+                    game.play_number(move)
             yield turn
 
 

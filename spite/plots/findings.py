@@ -5,14 +5,14 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from spite.analysis.analysis import Analysis
+from spite.analysis.reviews import KINDS
 from spite.plots import theme
 from spite.plots.subjects import of_kind
 from spite.plots.text import shortened
-from spite.runs.rating import Rating
+from spite.runs.ratings.rating import Rating
 from spite.stats.rates import win_rate_of
 from spite.support.errors import InputError
-from spite.tools.analysis.analysis import Analysis
-from spite.tools.analysis.reviews import KINDS
 
 _OWN, _OTHERS, _LUCK = "#d55e00", "#0072b2", "#b5b5b5"
 _CAUSES = {

@@ -5,7 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from spite.analysis.analysis import Analysis, stored_analyses
 from spite.jit.decorators import announcing_compiles
+from spite.optimizing.optimization import Optimization
 from spite.plots.calibration_curves import calibration
 from spite.plots.distributions import endings, lengths, scores
 from spite.plots.findings import mistakes, rating, winning_chance
@@ -17,19 +19,17 @@ from spite.plots.strength import ratings, strength_vs_time
 from spite.plots.subjects import best_first, loaded, nothing_yet
 from spite.plots.sweeps import main_column, main_measure, sweep
 from spite.runs.comparison import Comparison
-from spite.runs.experiment import Experiment
-from spite.runs.experiment_file import cell_name
+from spite.runs.experiments.experiment import Experiment
+from spite.runs.experiments.file import cell_name
 from spite.runs.pooled import PooledRuns
-from spite.runs.rating import Rating
-from spite.runs.replay import replay
+from spite.runs.ratings.rating import Rating
 from spite.runs.run import Run
+from spite.runs.store.replay import replay
 from spite.runs.tournament import Tournament
 from spite.support.errors import InputError
 from spite.support.files import PathLike, write_atomically, writing_into
 from spite.support.values import choice
-from spite.tools.analysis.analysis import Analysis, stored_analyses
 from spite.training.train import Training
-from spite.tuning.optimization import Optimization
 from spite.tuning.tuning import Tuning
 
 FORMATS = ("png", "svg", "pdf")
@@ -50,7 +50,7 @@ def save(
         raise nothing_yet(run)
     if not isinstance(run, PooledRuns):
         found += [each for named in stored_analyses(run.folder).items() for each in analysis_pictures(*named)]
-    folder = run._default_output("plots") if out is None else Path(out)
+    folder = run.default_output("plots") if out is None else Path(out)
     paths = [folder / f"{picture.name}.{format}" for picture in found]
     with writing_into(folder):
         for picture, path in zip(found, paths, strict=True):

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from spite.plots.subjects import best_first, of_kind
 from spite.plots.text import labels
 from spite.plots.theme import MARKERS, canvas_with_legend, captioned, colours, legend
-from spite.runs.replay import Replay, replay
+from spite.runs.store.replay import Replay, replay
 from spite.runs.summary_text import rules_text
 from spite.runs.tournament import Tournament
 

@@ -5,13 +5,13 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from spite.optimizing.optimization import Optimization
 from spite.plots.subjects import basis, nothing_yet, of_kind
 from spite.plots.text import shortened
 from spite.plots.theme import INK, MUTED, SMALL, baseline, canvas, captioned, colours, in_percent
 from spite.runs.comparison import Comparison
 from spite.runs.summary_text import rules_text
 from spite.training.train import Training
-from spite.tuning.optimization import Optimization
 
 _NAME_LENGTH = 36
 

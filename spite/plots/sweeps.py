@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 from spite.plots import theme
 from spite.plots.subjects import caveat, of_kind
 from spite.plots.text import inches, labels, shortened
-from spite.runs.experiment import Experiment
+from spite.runs.experiments.experiment import Experiment
 from spite.support.errors import InputError, unknown
 from spite.support.parameters import as_typed
 from spite.support.values import choice

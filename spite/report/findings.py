@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from spite.analysis.analysis import stored_analyses
 from spite.plots.gallery import Picture, analysis_pictures
 from spite.support.display import Block
-from spite.tools.analysis.analysis import stored_analyses
 
 
 def analysis_sections(

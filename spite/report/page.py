@@ -77,13 +77,13 @@ def write_report(run: Any, *, out: PathLike | None = None) -> Path:
     run = loaded(run)
     found = pictures(run)
     if out is None or Path(out).is_dir():
-        path = run._default_output(_FILE)
+        path = run.default_output(_FILE)
         out = path if out is None else Path(out) / path.name
     return write_page(page_of(run, found), Path(out))
 
 
 def page_of(run: Run, found: Sequence[Picture]) -> Page:
-    verdict, blocks = run._verdict(), run._blocks()
+    verdict, blocks = run._verdict(), run.blocks()
     with reading_fields(run.folder):
         about = list(_about(run.manifest))
     analyses = () if isinstance(run, PooledRuns) else analysis_sections(run.folder, _html, _figure)

@@ -12,8 +12,8 @@ from spite.arena.setup import Setup, make_setup
 from spite.engine.rules import Rules, RulesLike
 from spite.runs.folder import chosen_folder
 from spite.runs.manifest import reading_fields
-from spite.runs.stored import StoredGames
-from spite.runs.storing import claimed_for_games, games_per_table, missing_games, recording, storing
+from spite.runs.store.stored import StoredGames
+from spite.runs.store.storing import claimed_for_games, games_per_table, missing_games, recording, storing
 from spite.runs.summary_text import forfeit_blocks, pairings_blocks
 from spite.runs.tournament import Tournament, summing_up
 from spite.stats.outcomes import outcomes_by_table
@@ -119,7 +119,7 @@ class Comparison(Tournament):
         fields = {"elo": "win_rate", "elo_low": "low", "elo_high": "high"}
         return {name: elo_of(summary.pairings[0][field]) for name, field in fields.items()}
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         if not (lead := self._lead()):
             return [self._heading()]
         lower, upper = self.bounds

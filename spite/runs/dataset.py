@@ -12,12 +12,12 @@ from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.agents.naming import AgentLike, load_agent
 from spite.arena.setup import make_setup
 from spite.engine.rules import Rules, RulesLike
-from spite.runs.dataset_parts import ROWS, counts_of, list_parts, read_part, storing
 from spite.runs.folder import chosen_folder, remove_leftovers
 from spite.runs.manifest import reading_fields
-from spite.runs.parts import MAX_GAMES, DamagedPart
 from spite.runs.run import Fields, Run
-from spite.runs.storing import games_per_table
+from spite.runs.store.dataset_parts import ROWS, counts_of, list_parts, read_part, storing
+from spite.runs.store.parts import MAX_GAMES, DamagedPart
+from spite.runs.store.storing import games_per_table
 from spite.runs.summary_text import rules_text
 from spite.support.display import Block
 from spite.support.fields import Json
@@ -56,7 +56,7 @@ class Dataset(Run):
         about |= {"rules": self.rules.to_dict(), "seed": self.manifest["seed"], "finished": self.finished}
         return about | {"games": self._played} | {name: self._counts[name] for name in ("rows", "forfeits")}
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         (teacher, opponent), counts, played = self._names.values(), self._counts, self._played
         games = f"{played:,}" if self.finished else f"Unfinished: {played:,} of {self.manifest['games']:,}"
         lines = [f"{counts['rows']:,} rows are in {self.folder / ROWS}"]
@@ -89,13 +89,13 @@ def make_dataset(
     setup = make_setup([teacher], [teacher if opponent is None else opponent], Rules.load(rules), seed)
     setup, games = replace(setup, record=MAX_GAMES), games_per_table(games, setup.schedule)
     roles = {"teacher": setup.agents[0], "opponent": setup.agents[-1]}
-    fixed: Json = {role: {"name": agent.name, **agent._identity()} for role, agent in roles.items()}
+    fixed: Json = {role: {"name": agent.name, **agent.identity()} for role, agent in roles.items()}
     fixed |= {"rules": setup.rules.to_dict(), "seed": setup.seed}
     with DatasetWorkers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
         workers.start(setup)
         folder = chosen_folder(out, f"dataset {teacher.name}", announce=progress)
-        with Dataset._claimed(folder, fixed, {"games": games}, lambda: _extent(folder, games)):
-            games = Dataset._manifest_in(folder)["games"]
+        with Dataset.claimed(folder, fixed, {"games": games}, lambda: _extent(folder, games)):
+            games = Dataset.manifest_in(folder)["games"]
             missing = _missing_games(folder, games)
             with progress_bar(games, show=progress) as bar, storing(folder, job_count(jobs)) as store:
                 bar.skip(games - sum(map(len, missing)))

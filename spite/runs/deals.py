@@ -102,7 +102,7 @@ class Deals(Run):
     def _tables(self) -> dict[str, Records]:
         return {_TABLE: self._records()}
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         records = sorted(self._records(), key=lambda each: -each["win_rate"])
         count = (
             f"{self._planned:,}" if self.finished else f"Unfinished: {len(records):,} of {self._planned:,}"
@@ -180,7 +180,7 @@ def measure_deals(
     deals = whole_number("deals", deals, 1, MAX_DEALS)
     games = setup.schedule.whole(whole_number("games", games, _LEAST_GAMES, MAX_GAMES))
     fixed: Json = {
-        role: {"name": each.name, **each._identity()}
+        role: {"name": each.name, **each.identity()}
         for role, each in zip(("player", "opponent"), agents, strict=True)
     }
     fixed |= {"rules": rules.to_dict(), "games": games, "seed": setup.seed}
@@ -188,7 +188,7 @@ def measure_deals(
         workers.start(setup)
         folder = chosen_folder(out, "deals", announce=progress)
         with (
-            Deals._claimed(folder, fixed, {"deals": deals}),
+            Deals.claimed(folder, fixed, {"deals": deals}),
             progress_bar(deals * games, show=progress) as bar,
         ):
             journal = Journal(folder)
@@ -198,7 +198,7 @@ def measure_deals(
                 journal.add(_key(deal), _measured(rows, rules.players))
                 bar.update(games)
             result = Deals(folder)
-            result._write_tables()
+            result.write_tables()
             write_atomically(folder / _POSITIONS, json.dumps(result.to_dict()) + "\n")
             return result
 

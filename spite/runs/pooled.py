@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from spite.agents.base import comparable
 from spite.arena.batch import Batch
-from spite.runs.experiment import Experiment
+from spite.runs.experiments.experiment import Experiment
 from spite.runs.manifest import differences
-from spite.runs.parts import DamagedPart, Part, games_frame, games_table
 from spite.runs.run import load_run
-from spite.runs.shared_deals import by_deal, ignore, tally_of
-from spite.runs.stored import StoredGames, leave_out
+from spite.runs.store.parts import DamagedPart, Part, games_frame, games_table
+from spite.runs.store.shared_deals import by_deal, ignore, tally_of
+from spite.runs.store.stored import StoredGames, leave_out
 from spite.runs.summary_text import deals_text, rules_text
 from spite.runs.tournament import Tournament
 from spite.stats.summary import Summary
@@ -78,7 +78,7 @@ class PooledRuns(Tournament):
         }
         return super().to_dict() | about
 
-    def _default_output(self, name: str) -> Path:
+    def default_output(self, name: str) -> Path:
         return self.folder / f"pooled-{name}"  # The first run's own stay as they are.
 
     @property

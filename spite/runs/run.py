@@ -36,7 +36,7 @@ class Run(Displayable):
         cls._kind = cls.__name__.lower()
 
     def __init__(self, folder: PathLike) -> None:
-        self._folder, self._manifest = Path(folder), self._manifest_in(folder)
+        self._folder, self._manifest = Path(folder), self.manifest_in(folder)
 
     @property
     def folder(self) -> Path:
@@ -60,11 +60,11 @@ class Run(Displayable):
 
     def to_markdown(self) -> str:
         """What it prints, with the tables in Markdown."""
-        return as_markdown(self._blocks())
+        return as_markdown(self.blocks())
 
     def to_latex(self) -> str:
         """What it prints, with the tables in LaTeX."""
-        return as_latex(self._blocks())
+        return as_latex(self.blocks())
 
     def _verdict(self) -> list[Block]:
         """What its report opens with. If ``_blocks`` starts with the same, it is not shown twice."""
@@ -74,7 +74,7 @@ class Run(Displayable):
         """Further sections of its report, by heading."""
         return {}
 
-    def _default_output(self, name: str) -> Path:
+    def default_output(self, name: str) -> Path:
         """Where its report or its plots go."""
         return self.folder / name
 
@@ -86,13 +86,13 @@ class Run(Displayable):
         """Its CSV files, by name."""
         return {}
 
-    def _write_tables(self) -> None:
+    def write_tables(self) -> None:
         for name, records in self._tables().items():
             write_csv(self.folder / name, records)
 
     @classmethod
     @contextmanager
-    def _claimed(
+    def claimed(
         cls, folder: Path, fixed: Fields, extent: Fields, resume: Callable[[], Fields] = dict
     ) -> Iterator[None]:
         """Hold a folder while this run is played in it, new or from where it stopped.
@@ -103,7 +103,7 @@ class Run(Displayable):
         """
         cls._check_not_taken(folder)  # Before the lock, whose file would be left there.
         with locked(folder):
-            earlier = cls._manifest_in(folder) if (folder / MANIFEST).exists() else None
+            earlier = cls.manifest_in(folder) if (folder / MANIFEST).exists() else None
             if earlier is not None:
                 cls._check_same(folder, earlier, fixed)
                 extent = {**extent, **resume()}
@@ -128,7 +128,7 @@ class Run(Displayable):
         refuse_changes(folder, stored, fixed)
 
     @classmethod
-    def _manifest_in(cls, folder: PathLike) -> dict[str, Any]:
+    def manifest_in(cls, folder: PathLike) -> dict[str, Any]:
         manifest = read_manifest(folder)
         if (kind := manifest["kind"]) != cls._kind:
             raise InputError(

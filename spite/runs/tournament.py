@@ -13,12 +13,12 @@ from spite.arena.streaks import TooManyForfeits
 from spite.engine.rules import Rules, RulesLike
 from spite.runs.folder import chosen_folder
 from spite.runs.manifest import MANIFEST, reading_fields, refuse_changes
-from spite.runs.parts import DETAILS, GAMES, games_frame, games_table
-from spite.runs.positions import POSITIONS, PositionsLike, read_positions
 from spite.runs.run import Fields, Run
-from spite.runs.shared_deals import ignore, tally_of
-from spite.runs.stored import DEFAULTS, StoredGames
-from spite.runs.storing import claimed_for_games, games_per_table, missing_games, recording, storing
+from spite.runs.store.parts import DETAILS, GAMES, games_frame, games_table
+from spite.runs.store.positions import POSITIONS, PositionsLike, read_positions
+from spite.runs.store.shared_deals import ignore, tally_of
+from spite.runs.store.stored import DEFAULTS, StoredGames
+from spite.runs.store.storing import claimed_for_games, games_per_table, missing_games, recording, storing
 from spite.runs.summary_text import deals_text, rules_text, summary_blocks
 from spite.stats.summary import MEASURES, Summary
 from spite.stats.tally import Tally
@@ -187,7 +187,7 @@ class Tournament(Run):
         deals = deals_text(self._run.manifest["positions"], shared)
         return ", ".join([f"{count} games", rules_text(self.rules), f"seed {self._run.seed}", *deals])
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         return [self._heading(), *summary_blocks(self._summary)]
 
 
@@ -273,9 +273,9 @@ def summing_up(result: Tournament) -> Iterator[None]:
         yield
     except TooManyForfeits as error:
         result._allow_for_sharing()
-        result._write_tables()
+        result.write_tables()
         error.result = result
         error.args = (f"{error}. The games so far are kept in {result.folder}",)
         raise
     result._allow_for_sharing()
-    result._write_tables()
+    result.write_tables()

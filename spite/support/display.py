@@ -53,13 +53,13 @@ class Displayable(ABC):
     """A result that prints itself as text, and draws itself in a notebook."""
 
     @abstractmethod
-    def _blocks(self) -> list[Block]: ...
+    def blocks(self) -> list[Block]: ...
 
     def __str__(self) -> str:
-        return as_text(self._blocks())
+        return as_text(self.blocks())
 
     def _repr_html_(self) -> str:
-        return as_html(self._blocks())
+        return as_html(self.blocks())
 
 
 def as_text(blocks: Sequence[Block]) -> str:

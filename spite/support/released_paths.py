@@ -43,7 +43,7 @@ _RENAMED = {"Numbers": "LevelData"}
 # The modules that between them have all those names, the quickest to import first.
 _PLACES = (
     *("", ".engine.game", ".agents.catalogue", ".agents.levels.exported", ".agents.levels.level"),
-    *(".agents.naming", ".agents.user.code", ".envs", ".compiled", ".toolkit", ".tools.check"),
+    *(".agents.naming", ".agents.user.code", ".envs", ".compiled", ".toolkit", ".checking.check"),
 )
 _PATHS = {
     _RENAMED.get(name, name): (f"spite.{module}", name)

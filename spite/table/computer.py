@@ -18,7 +18,7 @@ class Computer:
     """An agent in the computer's seat. It can take up any saved game at any move."""
 
     def __init__(self, agent: Agent, store: Store) -> None:
-        self._player, self._store = agent._player(), store
+        self._player, self._store = agent.new_player(), store
         self._follows_plans = isinstance(agent, CompiledAgent)
         self._game: int | None = None
         self._told = 0  # How many moves had been made when the player was last asked.

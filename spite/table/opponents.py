@@ -37,7 +37,7 @@ class Opponent:
     @property
     def identity(self) -> Json:
         """As it is now: a file that a parameter names may change while the table is open."""
-        return self.agent._identity() | ({ADAPTS: True} if self.adapts else {})
+        return self.agent.identity() | ({ADAPTS: True} if self.adapts else {})
 
     @cached_property
     def key(self) -> str:
@@ -73,13 +73,13 @@ def opponent(name: AgentLike, rules: RulesLike | None = None, payoff: int | None
     agent = load_agent(name)
     level = level_of(agent)
     with located(agent.name):
-        if getattr(agent, "_cheats", False):
+        if getattr(agent, "cheats", False):
             raise InputError("it looks at hidden cards, so it has no seat at the table")
         played = rules_against(agent, rules, payoff)
         if played.players != SEATS:
             raise InputError(f"the table has {SEATS} seats, and these rules are for {played.players} players")
     if not isinstance(agent, CompiledAgent):
-        agent._player().close()  # A bot that cannot start is an error now, not in the middle of a game.
+        agent.new_player().close()  # A bot that cannot start is an error now, not in the middle of a game.
     return Opponent(agent, played, level.target if level and level.rules == played else None)
 
 
@@ -88,11 +88,11 @@ def offered(names: Sequence[AgentLike], rules: RulesLike | None, payoff: int | N
     level_rules = (None, None) if names else (rules, payoff)
     levels = [opponent(name, *level_rules) for name in LEVELS]
     further = [*(opponent(name, *level_rules) for name in FURTHER_LEVELS), adaptive(*level_rules)]
-    identities = {level.agent.name: level.agent._identity() for level in levels}
+    identities = {level.agent.name: level.agent.identity() for level in levels}
     named = []
     for name in names:
         each = opponent(name, rules, payoff)
-        label, identity = each.agent.name, each.agent._identity()
+        label, identity = each.agent.name, each.agent.identity()
         if identities.setdefault(label, identity) != identity:
             if not isinstance(name, str) or name == label:
                 raise InputError(f"two different agents are named {label!r}")

@@ -4,6 +4,8 @@ import json
 import threading
 from contextlib import suppress
 
+from spite.analysis.judge import JUDGE
+from spite.analysis.reviews import KINDS, loss_by_kind
 from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import MEGABYTE, read_json, write_atomically
@@ -13,8 +15,6 @@ from spite.table.matching import even_level
 from spite.table.saved import HUMAN, DamagedGame, SavedGame, games_of
 from spite.table.table import Table
 from spite.table.teacher import turns_of
-from spite.tools.analysis.judge import JUDGE
-from spite.tools.analysis.reviews import KINDS, loss_by_kind
 
 CACHE_NAME = "losses.json"
 _CACHE_HEADER = {"format": 1, "judge": JUDGE}

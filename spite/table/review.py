@@ -4,10 +4,12 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from spite.analysis.reviews import TurnReview
+from spite.analysis.turns import Turn
 from spite.engine.rules import Rules
-from spite.runs.parts import list_parts
-from spite.runs.replay import replay
-from spite.runs.stored import StoredGames
+from spite.runs.store.parts import list_parts
+from spite.runs.store.replay import replay
+from spite.runs.store.stored import StoredGames
 from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import PathLike
@@ -16,8 +18,6 @@ from spite.table.saved import NoSuchGame, Step
 from spite.table.scenes import result_json, scene_json
 from spite.table.table import Table
 from spite.table.teacher import turns_of
-from spite.tools.analysis.reviews import TurnReview
-from spite.tools.analysis.turns import Turn
 
 _GAMES_KEPT = 8
 _TURNS_AT_ONCE = 8

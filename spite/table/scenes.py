@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from spite.analysis.turns import Turn
 from spite.engine import ending
 from spite.engine.game import Game
 from spite.engine.moves import parse_move
@@ -10,7 +11,6 @@ from spite.engine.refusal import why_refused
 from spite.engine.rules import Rules
 from spite.support.fields import Json
 from spite.table.saved import HUMAN, SavedGame, Step
-from spite.tools.analysis.turns import Turn
 
 
 def move_json(before: Json, move: str) -> Json:
@@ -83,4 +83,4 @@ def result_json(result: Json, rules: Rules) -> Json:
 
 def refusal(game: Game, move: str) -> str:
     """Why the engine refuses a move, with the places named as the page names them."""
-    return re.sub(r"\bC(\d)", r"stack \1", why_refused(game._record, parse_move(move)))
+    return re.sub(r"\bC(\d)", r"stack \1", why_refused(game.record, parse_move(move)))

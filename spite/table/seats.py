@@ -33,7 +33,7 @@ class Seats:
     def change(self, saved: SavedGame) -> str | None:
         """A notice if the agent of that name is no longer the one that the game began with."""
         try:
-            identity = self._agent(saved)._identity()
+            identity = self._agent(saved).identity()
         except InputError:
             return None  # It is not here at all, which its next move will say.
         began = {key: value for key, value in saved.identity.items() if key not in (ADAPTS, TOOK_OVER_AT)}
@@ -42,7 +42,7 @@ class Seats:
 
     def successor(self, saved: SavedGame) -> Json:
         """The identity under which the changed agent goes on. It matches no agent that played whole games."""
-        return self._agent(saved)._identity() | {TOOK_OVER_AT: saved.last.number}
+        return self._agent(saved).identity() | {TOOK_OVER_AT: saved.last.number}
 
     def move(self, saved: SavedGame) -> str:
         agent, seat = self._agent(saved), _seat_of(saved)

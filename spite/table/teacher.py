@@ -2,15 +2,15 @@
 
 from collections.abc import Hashable, Sequence
 
+from spite.analysis.judge import JUDGE, TurnJudge
+from spite.analysis.reviews import TurnReview
+from spite.analysis.turns import Turn, current_turn, split_turns, turn_from
 from spite.engine.game import Game
 from spite.engine.rules import Rules
 from spite.support.fields import Json
 from spite.table.saved import Step
 from spite.table.scenes import moves_json
 from spite.table.worker import Worker
-from spite.tools.analysis.judge import JUDGE, TurnJudge
-from spite.tools.analysis.reviews import TurnReview
-from spite.tools.analysis.turns import Turn, current_turn, split_turns, turn_from
 
 
 class _SeatedJudge(TurnJudge):

@@ -89,7 +89,7 @@ class Training(Run):
             "curve": list(map(for_json, self._points)),
         }
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         if not self._points:
             return ["The training has not reached its first checkpoint."]
         rows = [
@@ -136,7 +136,7 @@ def train(
     rounds = -(-whole_number("games", games, 1, _MOST_GAMES) // trainer.games_per_round)
     schedule, jobs = Schedule(seed_number(seed), rounds, rules, start), job_count(jobs)
     folder = chosen_folder(out, Training._kind, announce=progress)
-    with Training._claimed(folder, _fields(trainer, schedule) | {"play_version": PLAY_VERSION}, {}):
+    with Training.claimed(folder, _fields(trainer, schedule) | {"play_version": PLAY_VERSION}, {}):
         _run(folder, trainer, schedule, jobs, progress)
     return Training(folder)
 
@@ -144,7 +144,7 @@ def train(
 def _network_in(out: PathLike | None) -> str:
     """A run that has begun goes on with its own network."""
     has_begun = out is not None and Path(out, MANIFEST).exists()
-    return Training._manifest_in(str(out))["network"] if has_begun else EXPERT.player
+    return Training.manifest_in(str(out))["network"] if has_begun else EXPERT.player
 
 
 def _start(trainer: type[Trainer], rules: Rules | None, path: PathLike | None) -> Weights | None:
@@ -214,7 +214,7 @@ def _test(
     """A match on deals that training never uses. It is only reported, and steers nothing."""
     first = schedule.rounds * trainer.games_per_round
     deals = range(first, first + min(_TEST_DEALS, stride * trainer.games_per_round // 8))
-    agent = BuiltIn(trainer.network.player)._with_weights(weights)
+    agent = BuiltIn(trainer.network.player).with_weights(weights)
     match = Match(agent, BuiltIn(trainer.opponent), schedule.rules or Rules(), deals, schedule.seed)
     rate = next(play_matches(workers, [match])).rate
     return rate_fields(rate) | {"test_games": rate.games}

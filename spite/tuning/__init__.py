@@ -1,1 +1,1 @@
-"""Searching for settings by play: optimizing an agent, and calibrating levels."""
+"""``spite tune``: calibrating levels against a reference player."""

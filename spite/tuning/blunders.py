@@ -53,7 +53,7 @@ def _decisions(game: Game, moves: bytes) -> Iterator[_Decision]:
     for move in moves:
         plan.append(NOTATION[move])
         passes_payoff = "-C" not in plan[-1] and any(each[0] == "P" for each in game.legal_moves())
-        if game._play(move) != FORESEEN:
+        if game.play_number(move) != FORESEEN:
             yield _Decision(view, plan, passes_payoff)
             if not game.over:
                 view, plan = game.view(), []

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from spite.agents.base import Agent
+from spite.agents.levels.dial_range import SKILL, DialRange
 from spite.engine.rules import Rules
 from spite.stats.rates import Rate, Z
 from spite.tuning.curve import KNOTS, Curve
-from spite.tuning.dial_range import SKILL, DialRange
 from spite.tuning.measuring import Measured, Request, StoredMatches
 from spite.tuning.profile import Profile
 

@@ -84,7 +84,7 @@ class StoredMatches:
     def replay(self, request: Request) -> None:
         """Refuse to go on if the first games of a request, from an earlier call, now come out otherwise."""
         key, match = next(self._pieces(request))
-        if not self.journal.get(Entry.MATCH, key) or match.agent._in_python or match.opponent._in_python:
+        if not self.journal.get(Entry.MATCH, key) or match.agent.in_python or match.opponent.in_python:
             return  # Only compiled agents are sure to repeat themselves.
         (result,) = play_matches(self.workers, [match])
         stored, counts = self._stored([key]), Counts.of(result)

@@ -91,7 +91,7 @@ class Observed:
 
     def fields(self) -> dict[str, Any]:
         opponents = {
-            each.name: {"rate": each.rate, "rules": each.rules.to_dict(), **each.agent._identity()}
+            each.name: {"rate": each.rate, "rules": each.rules.to_dict(), **each.agent.identity()}
             | ({"games": each.games} if each.games else {})
             for each in self.opponents
         }
@@ -244,7 +244,7 @@ def _place_of(observed: Observed, met: Observation) -> int:
         if (each.name, each.rules) == (
             met.name,
             met.rules,
-        ) and each.agent._identity() == met.agent._identity():
+        ) and each.agent.identity() == met.agent.identity():
             return place
     if len(observed.opponents) == MAX_OPPONENTS:
         raise InputError(f"over the limit of {MAX_OPPONENTS} observed opponents, counting each size of pile")

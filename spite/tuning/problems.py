@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn
 
+from spite.agents.levels.dial_range import DialRange
 from spite.stats.summary import rate_fields
 from spite.support.display import interval_text, percent
 from spite.support.errors import InputError
 from spite.tuning.calibration import Calibration
-from spite.tuning.dial_range import DialRange
 from spite.tuning.journal import Entry, TuningJournal
 from spite.tuning.task import TOLERANCES
 

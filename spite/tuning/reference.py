@@ -141,7 +141,7 @@ def _play_around(calibration: Calibration, players: Players, games: float) -> No
 
 def _noted(matches: StoredMatches, model: Agent, skill: float, **found: Any) -> Agent:
     agent = model.with_params(skill=skill)
-    entry = {"name": agent.name, "skill": skill, "identity": agent._identity(), **found}
+    entry = {"name": agent.name, "skill": skill, "identity": agent.identity(), **found}
     matches.journal.add(Entry.REFERENCE, entry)
     return agent
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from spite.agents.levels.dial_range import SKILL, DialRange
 from spite.engine.rules import Rules
 from spite.engine.state import ENDINGS
 from spite.runs.manifest import reading_fields
@@ -14,7 +15,6 @@ from spite.support.display import Records
 from spite.support.errors import InputError
 from spite.tuning.blunders import MISTAKES
 from spite.tuning.counts import Counts
-from spite.tuning.dial_range import SKILL, DialRange
 from spite.tuning.journal import Entry, TuningJournal
 from spite.tuning.profile import CLEAR
 

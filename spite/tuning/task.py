@@ -32,7 +32,7 @@ class Task:
 
     def fields(self) -> dict[str, Any]:
         return {
-            "reference": {"name": self.references[0].name, **self.references[0]._identity()},
+            "reference": {"name": self.references[0].name, **self.references[0].identity()},
             **self.observed.fields(),
             "levels": {goal.name: self._level_fields(goal) for goal in self.goals},
             **{name: getattr(self, name) for name in ("tolerance", "stock_limit", "seed")},

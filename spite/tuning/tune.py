@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent
+from spite.agents.levels.dial_range import DialLike
 from spite.agents.levels.dials import GRADED, SKILLED
 from spite.agents.naming import AgentLike
 from spite.agents.plans import Judge
@@ -18,7 +19,6 @@ from spite.support.errors import InputError
 from spite.support.files import PathLike
 from spite.support.progress import notice, progress_bar
 from spite.support.values import real_number, seed_number
-from spite.tuning.dial_range import DialLike
 from spite.tuning.estimate import estimate_text, expected_games, seconds_a_game
 from spite.tuning.evidence import Evidence
 from spite.tuning.goals import Share, goals_of, share_of
@@ -91,14 +91,14 @@ def tune(
         others = [middle, *(each.agent for each in seen.opponents)]
         workers.start(make_setup(task.references[:1], others, goals[0].rules, task.seed))
         folder = chosen_folder(out, "tune", announce=progress)
-        with Tuning._claimed(folder, task.fields(), {}, lambda: _check_sharp(task, folder)):
+        with Tuning.claimed(folder, task.fields(), {}, lambda: _check_sharp(task, folder)):
             if progress and not (agent is None and reference is None):
                 _announce_time(task, workers, Tuning(folder))
             with progress_bar(expected_games(task), show=progress) as bar:
                 _run(task, StoredMatches(TuningJournal(folder), workers, bar, task.seed))
             result = Tuning(folder)
             result._tuned_agent = tuned.agent
-            result._write_tables()
+            result.write_tables()
             return result
 
 
@@ -106,7 +106,7 @@ def _settings_in(out: PathLike | None) -> tuple[Method, float]:
     """A run goes on with the method and the tolerance that it began with."""
     if out is None or not os.path.exists(Path(out, MANIFEST)):  # noqa: PTH110 - Path.exists may raise.
         return NEWEST, DEFAULT_TOLERANCE
-    manifest = Tuning._manifest_in(out)
+    manifest = Tuning.manifest_in(out)
     if manifest["method"] not in METHODS:
         raise InputError(
             f"{out}: was begun by a later release; upgrade the package, or choose another folder"

@@ -7,6 +7,7 @@ from typing import Any
 from spite.agents.agent_file import write_agent_file
 from spite.agents.base import Agent
 from spite.agents.catalogue import BuiltIn
+from spite.agents.levels.dial_range import SKILL, DialLike, DialRange, dial_range
 from spite.agents.levels.dials import DIALS, SKILLED, Dial
 from spite.agents.levels.exported import ALGORITHM, numbers_of
 from spite.agents.naming import AgentLike, load_agent
@@ -14,7 +15,6 @@ from spite.network.weights import Weights
 from spite.support.errors import InputError
 from spite.support.files import PathLike, write_atomically
 from spite.support.parameters import Value
-from spite.tuning.dial_range import SKILL, DialLike, DialRange, dial_range
 from spite.tuning.goals import Goal
 
 WEIGHTS_FILE = "levels.weights"
@@ -51,7 +51,7 @@ class OnSkill:
     def fields(self) -> dict[str, Any]:
         """All that decides its play, and all that an export needs beside the weights."""
         numbers = numbers_of(self.dial, self.weights).fields()
-        return {"player": self.agent._identity(), "algorithm": ALGORITHM, **numbers, "own_dial": None}
+        return {"player": self.agent.identity(), "algorithm": ALGORITHM, **numbers, "own_dial": None}
 
     def save(self, folder: Path) -> None:
         if self.weights:
@@ -61,7 +61,7 @@ class OnSkill:
         if self.weights is None:
             return BuiltIn(kind)
         # Any path makes the weights travel with the agent, whatever a worker has installed.
-        return BuiltIn(kind).with_params(weights=WEIGHTS_FILE).named(kind)._with_weights(self.weights)
+        return BuiltIn(kind).with_params(weights=WEIGHTS_FILE).named(kind).with_weights(self.weights)
 
 
 @dataclass(frozen=True)
@@ -81,12 +81,12 @@ class OnParameter:
 
     def fields(self) -> dict[str, Any]:
         return {
-            "player": self.agent._identity(),
+            "player": self.agent.identity(),
             "own_dial": {"agent": self.agent.name, **asdict(self.range)},
         }
 
     def save(self, folder: Path) -> None:
-        if self.agent._origin is not None:
+        if self.agent.origin is not None:
             write_agent_file(self.agent, folder / AGENT_FILE, description="The agent that was tuned.")
 
 

@@ -15,6 +15,7 @@ from spite.agents.naming import load_agent
 from spite.network.weights import Weights
 from spite.runs.journal import JOURNAL
 from spite.runs.manifest import differences, reading_fields
+from spite.runs.resuming import refuse_reordering
 from spite.runs.run import Fields, Run
 from spite.stats.summary import MEASURES
 from spite.support.display import Block, Records, for_json, frame
@@ -22,7 +23,6 @@ from spite.support.errors import InputError, unknown
 from spite.support.files import PathLike
 from spite.support.values import choice
 from spite.tuning.method import FIRST
-from spite.tuning.resuming import refuse_reordering
 from spite.tuning.tables import TuningTables
 from spite.tuning.tuned_agent import AGENT_FILE, WEIGHTS_FILE, weights_file
 from spite.tuning.tuning_text import tuning_blocks
@@ -231,7 +231,7 @@ class Tuning(Run):
             paths = {
                 each.name: stored.get("params", {}).get(each.name) for each in agent.parameters if each.path
             }
-            identity = json.loads(json.dumps(agent._identity() | {"params": agent.params | paths}))
+            identity = json.loads(json.dumps(agent.identity() | {"params": agent.params | paths}))
             if change := next(differences(stored, identity, "agent"), None):
                 raise InputError(
                     f"{self._found.agent} has changed since it was tuned in {self.folder}: {change}. "
@@ -261,5 +261,5 @@ class Tuning(Run):
         tables = {f"{name}.csv": getattr(self._found, name) for name in _TABLES}
         return tables | {"scores.csv": self._found.histogram("score")}
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         return tuning_blocks(self._found)

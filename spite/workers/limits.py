@@ -40,8 +40,8 @@ class Limits:
         in_memory = [
             index for index in watched if isinstance(getattr(agents[index], "_code", None), InMemory)
         ]
-        harmless = frozenset(index for index in in_memory if agents[index]._in_python)
-        if any(agent._in_python for agent in agents) and (jobs > 1 or remote):
+        harmless = frozenset(index for index in in_memory if agents[index].in_python)
+        if any(agent.in_python for agent in agents) and (jobs > 1 or remote):
             place = Place.PROCESS  # They would hold the interpreter's lock against each other.
         elif remote or not in_memory:
             place = Place.PROCESS if watched else Place.HERE

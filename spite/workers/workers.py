@@ -129,7 +129,7 @@ class Workers:
         blank = self._blank(setup)
         self._started, self._pace = (setup, blank), _Pace()
         # What one worker compiles the others find in the cache, but for users' code, which each compiles.
-        compiles = any(not setup.agents[agent]._in_python for agent in blank.limits.watched)
+        compiles = any(not setup.agents[agent].in_python for agent in blank.limits.watched)
         copies = self._pool.size if compiles and blank.limits.place == Place.PROCESS else 1
         finished: SimpleQueue[Any] = SimpleQueue()
         for _ in range(copies):

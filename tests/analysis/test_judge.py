@@ -4,12 +4,12 @@ import pytest
 from positions import A, J, K, Q, game_at
 
 from spite import Game, toolkit
-from spite.tools.analysis.chances import split_value
-from spite.tools.analysis.judge import TurnJudge
-from spite.tools.analysis.kinds import Option, passing_up_reason
-from spite.tools.analysis.reviews import course
-from spite.tools.analysis.turns import Turn, current_turn, rest_of, split_turns, turn_from
-from spite.tools.analysis.worlds import Prospects
+from spite.analysis.chances import split_value
+from spite.analysis.judge import TurnJudge
+from spite.analysis.kinds import Option, passing_up_reason
+from spite.analysis.reviews import course
+from spite.analysis.turns import Turn, current_turn, rest_of, split_turns, turn_from
+from spite.analysis.worlds import Prospects
 
 
 @pytest.fixture(scope="module")

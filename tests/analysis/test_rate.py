@@ -9,7 +9,7 @@ from commands import run_spite
 
 import spite
 from spite import InputError
-from spite.runs.suites import SUITES
+from spite.runs.ratings.suites import SUITES
 from spite.stats.anchored import estimate, next_round
 from spite.stats.rates import WIN, Rate, win_rate_of
 

@@ -55,8 +55,8 @@ def test_params_show_in_a_bots_name_and_identity():
     plain = load_agent("cmd:node bot.mjs --x=1")
     changed = plain.with_params(depth=2).with_params(depth=3)
     assert changed.name == "cmd:node bot.mjs --x=1:depth=3"
-    assert plain._identity() == {"agent": "cmd:node bot.mjs --x=1", "params": {}, "files": {}}
-    assert changed._identity() == plain._identity() | {"params": {"depth": 3}}
+    assert plain.identity() == {"agent": "cmd:node bot.mjs --x=1", "params": {}, "files": {}}
+    assert changed.identity() == plain.identity() | {"params": {"depth": 3}}
 
 
 @pytest.mark.parametrize("value", [float("nan"), None, [None], {1, 2}, object()])
@@ -70,10 +70,10 @@ def test_a_saved_bot_runs_in_its_own_folder_with_its_params_and_data(bot, write)
     write("bots/a.toml", f'agent = {json.dumps(bot(folder="bots"))}\ndata_files = ["book.txt"]')
     agent = load_agent("bots/a.toml", depth=4, table={"a b": [1, True]})
     write_agent_file(agent, Path(write("runs/one/agent.toml", "")))
-    assert load_agent("runs/one/agent.toml")._identity() == agent._identity()
+    assert load_agent("runs/one/agent.toml").identity() == agent.identity()
     assert told("runs/one/agent.toml", "bots") == '{"depth": 4, "table": {"a b": [1, true]}}'
     write("bots/book.txt", "2")
-    assert load_agent("runs/one/agent.toml")._identity() != agent._identity()
+    assert load_agent("runs/one/agent.toml").identity() != agent.identity()
     with pytest.raises(InputError, match=r"book\.txt has changed since"):
         play(agent)
 

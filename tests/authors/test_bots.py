@@ -16,10 +16,10 @@ from random_games import mixed_rules, walk
 from spite import Game, InputError, Rules, load_agent
 from spite.agents.bots.wire import WIRE, view_and_legal
 from spite.arena.arena import MAX_FORFEITS_IN_A_ROW, Arena, Stopped
+from spite.bench.overhead import seconds_added_per_bot_move
 from spite.engine.moves import NOTATION
 from spite.engine.state import BY_FORFEIT
 from spite.jit.native import new_record
-from spite.tools.overhead import seconds_added_per_bot_move
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
@@ -95,7 +95,7 @@ def test_the_compiled_writer_agrees_with_json_dumps():
         game = Game(rules, seed=seed)
         for _ in walk(game, seed):
             expected = json.dumps({"view": game.view(), "legal": game.legal_moves()})
-            assert view_and_legal(game._record, wire).decode() == expected[1:-1]
+            assert view_and_legal(game.record, wire).decode() == expected[1:-1]
 
 
 @pytest.mark.parametrize(
@@ -179,11 +179,11 @@ def test_a_bot_that_cannot_start_is_an_error_and_not_a_forfeit(bot, name, cause)
 
 def test_a_changed_script_changes_the_identity_and_a_log_does_not(bot, write):
     name = bot() + " log.txt"
-    before = load_agent(name)._identity()
+    before = load_agent(name).identity()
     write("log.txt", "grown")
-    assert load_agent(name)._identity() == before
+    assert load_agent(name).identity() == before
     bot("time.sleep(0)")
-    assert load_agent(name)._identity() != before
+    assert load_agent(name).identity() != before
 
 
 STUBBORN = """

@@ -8,8 +8,8 @@ from arenas import SHORT
 from positions import game_at, position_with
 
 from spite import Game, InputError, Rules, advise, check_agent
+from spite.checking.tactics import TACTICS
 from spite.cli.app import build_app
-from spite.tools.tactics import TACTICS
 
 WIN_IN_TWO = {"hand": [3, 8, 8, 9, 9], "payoff": [4], "centre": [2]}
 

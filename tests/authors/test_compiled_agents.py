@@ -31,7 +31,7 @@ def nth(view, legal, index=0, backwards=False, share=0.0):
 
 
 def test_a_policy_runs_in_the_fast_loop_with_its_parameters():
-    assert not load_agent(nth)._in_python
+    assert not load_agent(nth).in_python
     first, last = (play(lambda view, legal, index=index: legal[index])[0] for index in (0, -1))
     for params, expected in [({}, first), ({"backwards": True}, last), ({"share": 0.75}, last)]:
         rows = rows_for(2)
@@ -74,7 +74,7 @@ def test_the_moves_before_an_illegal_one_in_a_plan_are_kept():
         return 2
 
     class Planned(CompiledAgent):
-        def _planner(self):
+        def new_planner(self):
             return Planner(ace_twice)
 
         def _identity(self):
@@ -143,7 +143,7 @@ def test_a_function_that_cannot_be_compiled_gets_one_short_line(write, body, cau
 def test_the_helpers_read_moves_as_their_notation_does():
     game = Game(seed=4)
     for _ in walk(game):
-        view, me = game._record["view"], game.view()["players"][game.to_move]
+        view, me = game.record["view"], game.view()["players"][game.to_move]
         for name in game.legal_moves():
             move, (source, target) = parse_move(name), name.split("-")
             assert compiled.is_discard(move) == (target[0] == "D")

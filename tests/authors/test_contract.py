@@ -14,9 +14,9 @@ from spite import Game, Rules, check_agent, load_agent
 from spite.agents.bots.serving import answers
 from spite.agents.catalogue import BUILT_INS
 from spite.arena.arena import Arena
+from spite.checking.advice import play_plan
 from spite.engine.chance import agent_seed
 from spite.engine.moves import NOTATION
-from spite.tools.advice import play_plan
 
 JAVASCRIPT = f"cmd:node '{EXAMPLES / 'bot.mjs'}'"
 EXAMPLE_NAMES = [
@@ -78,9 +78,9 @@ def plan_in(arena, world):
     """A compiled agent is asked as the fast loop asks it, with the hidden cards lying beside the view."""
     if not arena._lineup._planners:
         return tuple(play_plan(arena._lineup.player(0), world, seed=9))
-    for field in world._record.dtype.names:
-        arena._record[field] = world._record[field]
-    return tuple(arena._lineup._planners[0].plan(arena._record["view"], 9))
+    for field in world.record.dtype.names:
+        arena.record[field] = world.record[field]
+    return tuple(arena._lineup._planners[0].plan(arena.record["view"], 9))
 
 
 def test_that_comparison_catches_the_cheater():

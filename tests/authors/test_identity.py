@@ -62,7 +62,7 @@ PAIRS = [
 def identity_of(expression):
     cell = {"__name__": "__main__"}
     exec(PREAMBLE, cell)
-    return load_agent(eval(expression, cell))._identity()
+    return load_agent(eval(expression, cell)).identity()
 
 
 @pytest.mark.parametrize(("one", "other"), PAIRS)
@@ -73,7 +73,7 @@ def test_different_agents_in_memory_have_different_identities(one, other):
 @pytest.mark.slow
 def test_an_identity_is_the_same_in_another_session():
     agents = ", ".join(one for one, _ in PAIRS)
-    identities = f"[spite.load_agent(each)._identity() for each in [{agents}]]"
+    identities = f"[spite.load_agent(each).identity() for each in [{agents}]]"
     script = f"{PREAMBLE}\nimport json, spite\nprint(json.dumps({identities}))"
     assert json.loads(subprocess.check_output([sys.executable, "-c", script])) == [
         identity_of(one) for one, _ in PAIRS
@@ -96,12 +96,12 @@ def test_a_declared_data_file_is_part_of_the_identity(write, declared):
     write("mine/model/weights", "0")
     agent = load_agent(write("mine/a.py", f"{TRAINED}f.data_files = {declared}"))
     write("mine/model/weights", "-1")
-    [change] = differences(agent._identity(), load_agent("mine/a.py")._identity(), "a")
+    [change] = differences(agent.identity(), load_agent("mine/a.py").identity(), "a")
     assert change.startswith("a.contents.model")
     with pytest.raises(InputError, match="has changed since the agent was loaded"):
         play(agent)
     write("mine/model/weights", "0")
-    assert load_agent("mine/a.py")._identity() == agent._identity()
+    assert load_agent("mine/a.py").identity() == agent.identity()
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ compiles, real = [], compiled._compile
 compiled._compile = lambda *args: (compiles.append(1), real(*args))
 places, game = [], spite.Game(seed=1)
 for file in sys.argv[1:]:
-    player = spite.load_agent(file)._player()
+    player = spite.load_agent(file).new_player()
     places.append(game.legal_moves().index(player.move(game.view(), [], [])))
 print(json.dumps([places, len(compiles)]))
 """

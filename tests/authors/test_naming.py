@@ -66,7 +66,7 @@ def test_a_bad_name_is_refused_with_the_cause(write, name, cause):
 )
 def test_files_as_people_save_them(write, saved):
     agent = load_agent(write("mes agents/très prudent.TOML", saved))
-    assert agent._identity() == load_agent("greedy:king_reach=1")._identity()
+    assert agent.identity() == load_agent("greedy:king_reach=1").identity()
     assert agent.name == "mes agents/très prudent.TOML"
 
 
@@ -132,8 +132,8 @@ def test_a_path_may_hold_colons_commas_and_spaces(write):
 
 def test_the_file_that_a_parameter_names_is_part_of_the_identity(write):
     write("a.py", WITH_A_PATH)
-    before = load_agent("a.py:f", book=write("book.txt", "0"))._identity()
-    assert load_agent("a.py:f", book=write("book.txt", "-1"))._identity() != before
+    before = load_agent("a.py:f", book=write("book.txt", "0")).identity()
+    assert load_agent("a.py:f", book=write("book.txt", "-1")).identity() != before
 
 
 @pytest.mark.parametrize("name", ["lookahead:eager=true,king=1", "code/a.py:f:book=code/é.txt,depth=4"])
@@ -167,15 +167,15 @@ def test_a_label_changes_the_name_and_nothing_else(write, name):
     write("a.toml", 'agent = "random"')
     write("a.py", "def f(view, legal, n=0): return legal[n]")
     labelled = load_agent(f"greedy v2 = {name}")
-    assert (labelled.name, labelled._identity()) == ("greedy v2", load_agent(name)._identity())
+    assert (labelled.name, labelled.identity()) == ("greedy v2", load_agent(name).identity())
 
 
 def test_a_path_with_an_equals_sign_is_no_label(write):
     write("lr=0.1/a.toml", 'agent = "random"')
     write("0.1/a.toml", 'agent = "greedy"')
     assert load_agent("lr=0.1/a.toml").name == "lr=0.1/a.toml"
-    assert load_agent("new=lr=0.1/a.toml")._identity()["agent"] == "random"
-    assert load_agent("old=0.1/a.toml")._identity()["agent"] == "greedy"
+    assert load_agent("new=lr=0.1/a.toml").identity()["agent"] == "random"
+    assert load_agent("old=0.1/a.toml").identity()["agent"] == "greedy"
     with pytest.raises(InputError, match="a label with no agent after it"):
         load_agent("old=")
     with pytest.raises(InputError, match="labelled 'old': unknown agent 'gredy'"):

@@ -73,10 +73,10 @@ def test_two_versions_have_their_own_modules_also_where_their_files_are_not(writ
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_the_identity_follows_the_imported_code_and_no_other(write, layout):
-    before = load_agent(version(write, "v1", layout, 0))._identity()
+    before = load_agent(version(write, "v1", layout, 0)).identity()
     write("v1/notes.py", "x = 1"), write("v1/brain/deep/unused.py" if layout == "a package" else "x.py", "")
-    assert load_agent("v1/a.py")._identity() == before
-    assert load_agent(version(write, "v1", layout, -1))._identity() != before
+    assert load_agent("v1/a.py").identity() == before
+    assert load_agent(version(write, "v1", layout, -1)).identity() != before
 
 
 @pytest.mark.parametrize("layout", ["a pickled model", "inside a function", "an added path"])
@@ -109,7 +109,7 @@ def test_the_users_code_from_elsewhere_on_the_path_counts_in_the_identity(write,
 
     def identities(index):
         write("common/shared_helpers/taste.py", f"INDEX = {index}")
-        return [load_agent(agent)._identity() for agent in ("v1/a.py", in_a_notebook)]
+        return [load_agent(agent).identity() for agent in ("v1/a.py", in_a_notebook)]
 
     assert [old == new for old, new in zip(identities(0), identities(1), strict=True)] == [False, False]
 

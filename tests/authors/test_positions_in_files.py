@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from spite import Game, InputError, Rules
-from spite.tools.positions import game_at
+from spite.checking.positions import game_at
 
 
 @pytest.mark.parametrize("named", ["skipbo", {"preset": "skipbo"}, {"preset": "Skip-Bo", "Players": 3}])

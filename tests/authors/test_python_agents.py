@@ -222,7 +222,7 @@ def test_files_of_the_same_name_and_their_neighbours_stay_apart(write):
         write(f"{folder}/a.py", "from taste import INDEX\ndef f(view, legal): return legal[INDEX]")
     assert play("one/a.py")[1].moves == play(lambda view, legal: legal[0])[1].moves
     assert play("two/a.py")[1].moves == play(lambda view, legal: legal[-1])[1].moves
-    assert load_agent("one/a.py")._identity() != load_agent("two/a.py")._identity()
+    assert load_agent("one/a.py").identity() != load_agent("two/a.py").identity()
 
 
 def test_agents_travel_to_a_process_that_has_none_of_their_files(write):
@@ -238,7 +238,7 @@ def test_agents_travel_to_a_process_that_has_none_of_their_files(write):
     far_away = """
 import pickle, spite
 for agent in pickle.load(open("agents.pickle", "rb")):
-    player = agent._player()
+    player = agent.new_player()
     player.start(spite.Rules(), 0, 0)
     print(player.move({}, ["a", "b", "c"], []))
 """
@@ -256,12 +256,12 @@ class agent:
 
 def test_a_notebook_agents_identity_follows_its_code_and_nothing_else():
     def identity(text):
-        return load_agent(from_a_cell(text))._identity()
+        return load_agent(from_a_cell(text)).identity()
 
     assert identity(CELL) == identity("\n# A comment moves every line.\nunused = 1" + CELL)
     for old, new in [("random.choice(moves)", "moves[0]"), ('"D"', '"E"'), ("move[0]", "move[:1]")]:
         assert identity(CELL.replace(old, new)) != identity(CELL)
-    assert load_agent(Counting(1))._identity() != load_agent(Counting(2))._identity()
+    assert load_agent(Counting(1)).identity() != load_agent(Counting(2)).identity()
 
 
 @pytest.mark.slow

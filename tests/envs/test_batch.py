@@ -9,8 +9,8 @@ from positions import cards_of, deck
 from random_games import mixed_rules
 
 from spite import Game, IllegalMove, InputError, Rules, SpiteError, compiled
+from spite.bench.overhead import steps_per_cpu_second
 from spite.envs import ACTIONS, BatchEnv, encode
-from spite.tools.overhead import steps_per_cpu_second
 
 
 def assert_shows(step, index, game):

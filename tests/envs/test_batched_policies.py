@@ -165,7 +165,7 @@ def test_an_onnx_file_plays_as_its_weights_do_with_any_jobs():
         spite.advise(spite.Game(seed=1), agent).plans[0].moves
         == spite.advise(spite.Game(seed=1), Batched).plans[0].moves
     )
-    assert agent._identity() != spite.load_agent(save_model("policy.onnx", -WEIGHTS))._identity()
+    assert agent.identity() != spite.load_agent(save_model("policy.onnx", -WEIGHTS)).identity()
 
 
 def test_an_onnx_file_is_an_environments_opponent():

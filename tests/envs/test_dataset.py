@@ -12,7 +12,7 @@ import spite
 from spite import Game, InputError, Rules, SpiteError, load_agent
 from spite.agents.plans import Judge
 from spite.envs import ACTIONS, encode
-from spite.runs import array_parquet, dataset_parts
+from spite.runs.store import array_parquet, dataset_parts
 from spite.workers import dataset_chunks
 
 RULES = Rules(payoff=4)

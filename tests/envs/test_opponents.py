@@ -35,7 +35,7 @@ def test_a_policy_gets_more_games_than_fit_in_one_batch():
 def test_an_agent_in_python_gives_the_steps_of_its_compiled_twin():
     class Twin:
         def start(self, rules, seat, seed):
-            self.player = load_agent("greedy")._player()
+            self.player = load_agent("greedy").new_player()
             self.player.start(rules, seat, seed)
 
         def move(self, view, legal):

@@ -35,7 +35,7 @@ def test_a_plans_observation_is_where_it_leads_without_the_cards_that_it_reveals
             seat, before = game.to_move, game.view()
             made = moves[firsts[index] : lasts[index] + 1].tolist()
             for move in made:
-                game._play(move)
+                game.play_number(move)
             if game.over:
                 continue
             assert np.array_equal(step.observations[index], encode(game.view(), rules)[0])

@@ -34,7 +34,7 @@ def test_a_tournament_gives_the_games_of_the_json(export, in_tmp_path, level, ru
 
 def test_it_answers_as_the_python_bot_when_games_leave_its_plans(export):
     agent, chance, lines = export.agents["medium"], random.Random(0), []
-    player = agent._player()
+    player = agent.new_player()
     for seed in range(25):
         game = Game(mixed_rules(seed), seed=seed)
         rules = game.rules.to_dict() | {"later": 1}

@@ -74,7 +74,7 @@ def test_a_game_that_cannot_be_replayed_is_left_out_unless_asked_for(tmp_path, m
     assert saved(run) == [*DISTRIBUTIONS, "course"]
     with pytest.raises(spite.InputError, match="was not recorded"):
         saved(run, game=1)
-    monkeypatch.setattr("spite.runs.storing._RECORDS_A_TABLE", 0)
+    monkeypatch.setattr("spite.runs.store.storing._RECORDS_A_TABLE", 0)
     assert (
         saved(spite.run_tournament([first, first], games=2, out=tmp_path / "bare", **QUIET)) == DISTRIBUTIONS
     )

@@ -13,7 +13,7 @@ import pytest
 from commands import PATIENCE
 
 import spite
-from spite.runs.experiment_file import read_experiment
+from spite.runs.experiments.file import read_experiment
 from spite.training.learned.trainer import MIX
 
 FOLDER = Path(__file__).parents[2] / "experiments"

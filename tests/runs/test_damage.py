@@ -12,9 +12,9 @@ import pytest
 import spite
 from spite import InputError
 from spite.arena.batch import Batch
-from spite.runs import storing
-from spite.runs.parts import list_parts
-from spite.runs.stored import StoredGames
+from spite.runs.store import storing
+from spite.runs.store.parts import list_parts
+from spite.runs.store.stored import StoredGames
 from spite.workers.workers import Workers
 
 QUIET = {"jobs": 1, "progress": False, "out": "run"}

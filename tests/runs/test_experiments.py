@@ -6,7 +6,7 @@ import pytest
 
 import spite
 from spite import InputError, Rules
-from spite.runs.experiment_file import read_experiment
+from spite.runs.experiments.file import read_experiment
 
 EXPERIMENT = """\
 title = "Kings"

@@ -173,7 +173,7 @@ def test_an_outside_agents_first_games_can_be_replayed(play, monkeypatch):
     def first(view, legal):
         return legal[0]
 
-    monkeypatch.setattr("spite.runs.storing._RECORDS_A_RUN", 12)
+    monkeypatch.setattr("spite.runs.store.storing._RECORDS_A_RUN", 12)
     result = play([first, "greedy", "random"], rules={"max_turns": 4}, games=6)
     assert all(spite.replay(result, game).moves for game in range(12))
     with pytest.raises(InputError, match="not recorded"):

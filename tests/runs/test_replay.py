@@ -6,7 +6,7 @@ import pytest
 import spite
 from spite import InputError
 from spite.agents.catalogue import BuiltIn
-from spite.runs.replay import replays
+from spite.runs.store.replay import replays
 
 AGENTS = ["greedy:spare=5", "random"]
 
@@ -45,7 +45,7 @@ def test_an_agent_file_is_replayed_as_it_was(play):
 
 def test_changed_play_is_refused_unless_the_game_was_recorded(play, monkeypatch):
     result, planner = play(AGENTS, record=2), BuiltIn._planner
-    monkeypatch.setattr(BuiltIn, "_planner", lambda _: planner(BuiltIn("greedy")))
+    monkeypatch.setattr(BuiltIn, "new_planner", lambda _: planner(BuiltIn("greedy")))
     with pytest.raises(InputError, match="now ends differently"):
         spite.replay(result, 2)
     assert spite.replay(result, 1).moves

@@ -138,7 +138,7 @@ def test_a_manifest_from_before_a_field_goes_on_under_its_default(play, monkeypa
 def test_play_that_changed_without_a_new_version_is_refused(play, monkeypatch):
     play(AGENTS, out="run")
     before, planner = contents(), BuiltIn._planner
-    monkeypatch.setattr(BuiltIn, "_planner", lambda _: planner(BuiltIn("random")))
+    monkeypatch.setattr(BuiltIn, "new_planner", lambda _: planner(BuiltIn("random")))
     with pytest.raises(InputError, match="play has changed"):
         play(AGENTS, games=40, out="run")
     assert contents() == before

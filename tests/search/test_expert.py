@@ -35,7 +35,7 @@ def evaluated(weights, seeds):
     planner, network = search_planner(evaluation, {"nodes": 1, "beam": 0}), evaluation.memory
     for game in views(seeds):
         network["plan_rows"]["count"] = 0
-        planner.plan(game._record["view"], 0)
+        planner.plan(game.record["view"], 0)
         if planner.memory["count"] == 1 and network["plan_rows"]["count"]:
             lists = [
                 network[name]["numbers"][: network[name]["count"]] for name in ("view_rows", "plan_rows")
@@ -132,7 +132,7 @@ def test_with_every_plan_a_finalist_the_best_value_of_the_whole_network_is_playe
 
 def test_training_from_the_first_network_begins_by_judging_as_it_does():
     weights = Weights.of(EXPERT, quantised(new_learner(Weights.read(LEARNED).record)), {})
-    second, first = Judge(load_agent("expert")._with_weights(weights)), Judge(load_agent("learned"))
+    second, first = Judge(load_agent("expert").with_weights(weights)), Judge(load_agent("learned"))
     for game in views(range(4)):
         assert second.ranked(game.view(), limit=1) == first.ranked(game.view(), limit=1)
 

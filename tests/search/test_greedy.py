@@ -56,11 +56,11 @@ def test_greedy_follows_its_order_of_preference():
     for seed in range(80):
         chance = random.Random(seed)
         params = {each.name: chance.choice([each.low, each.default, each.high]) for each in GREEDY}
-        planner = load_agent("greedy", **params)._planner()
+        planner = load_agent("greedy", **params).new_planner()
         game = Game(mixed_rules(seed) if seed % 4 else Rules(), seed=seed)
         for _ in islice(walk(game, seed), 100):
             reason, moves = next(each for each in Twin(game, params).preferences() if each[1])
-            assert [NOTATION[move] for move in planner.plan(game._record["view"], 0)] == moves[:1], (
+            assert [NOTATION[move] for move in planner.plan(game.record["view"], 0)] == moves[:1], (
                 seed,
                 reason,
             )

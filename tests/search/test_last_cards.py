@@ -97,7 +97,7 @@ def dangers():
 
 @cache
 def player_of(name):
-    return load_agent(name)._player()
+    return load_agent(name).new_player()
 
 
 def after_the_turn(game, name):

@@ -16,9 +16,9 @@ def views():
 
 
 def worlds_tried(budget, views):
-    planner, tried = load_agent("master", worlds=budget)._planner(), []
+    planner, tried = load_agent("master", worlds=budget).new_planner(), []
     for view in views:
-        planner.plan(Game.sample(view, seed=0)._record["view"], 0)
+        planner.plan(Game.sample(view, seed=0).record["view"], 0)
         tried.append(planner.memory["shortlist"]["worlds"][: planner.memory["count"]].tolist())
     return tried
 

@@ -27,7 +27,7 @@ def evaluated(weights, seeds):
         game = Game(mixed_rules(seed), seed=seed)
         for _ in islice(walk(game, seed), 0, 200, 4):
             view, outlook, plan = (
-                game._record["view"],
+                game.record["view"],
                 planner.memory["outlook"],
                 planner.memory["candidates"][0],
             )
@@ -113,7 +113,5 @@ def test_weights_travel_with_their_agent(tmp_path):
     parcel = pickle.dumps(load_agent("learned", weights=str(path)))
     path.unlink()
     assert (
-        pickle.loads(parcel)._identity()["weights"]
-        == extreme_weights().sha256
-        != Weights.read(LEARNED).sha256
+        pickle.loads(parcel).identity()["weights"] == extreme_weights().sha256 != Weights.read(LEARNED).sha256
     )

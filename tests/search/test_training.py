@@ -53,7 +53,7 @@ def test_the_first_network_still_learns(tmp_path):
     run = spite.train(network="learned", games=2048, seed=3, out=tmp_path, **QUIETLY)
     assert run.curve["win_rate"].iloc[-1] > run.curve["win_rate"].iloc[0]
     assert run.agent == f"learned:weights={tmp_path / 'learned.weights'}"
-    assert spite.load_agent(run.agent)._player()
+    assert spite.load_agent(run.agent).new_player()
     with pytest.raises(spite.InputError, match="train that of expert"):
         spite.train(games=2048, seed=3, rules="skipbo", out=tmp_path, **QUIETLY)
 

@@ -31,7 +31,7 @@ def save_game(data, position=None, *, against="greedy", player="Ada", seed=1):
     rules = Rules.load(position["rules"]) if position else SHORT
     game = Game.from_position(position) if position else Game(rules, seed=seed)
     agent = load_agent(against)
-    fields = {"identity": agent._identity(), "target": None, "daily": None}
+    fields = {"identity": agent.identity(), "target": None, "daily": None}
     setup = NewGame(player=player, opponent=agent.name, rules=rules, seed=seed, **fields)
     return Store(store_path(data)).add(setup, game.position())
 

@@ -6,10 +6,10 @@ import pytest
 from table.sitting import Person, spite_play
 
 import spite
+from spite.analysis.judge import JUDGE
 from spite.cli import main
 from spite.cli import play as _play
 from spite.table import serve as _serve
-from spite.tools.analysis.judge import JUDGE
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from scipy.special import expit
 from tuning.coins import Coins
 
 from spite import Rules
+from spite.agents.levels.dial_range import SKILL, DialRange
 from spite.tuning.calibration import games_for
 from spite.tuning.curve import Curve
-from spite.tuning.dial_range import SKILL, DialRange
 from spite.tuning.fixed_rounds import MAX_ATTEMPTS, FixedRounds
 from spite.tuning.problems import reversal_of, unconfirmed
 from spite.tuning.sequential import SequentialTrials

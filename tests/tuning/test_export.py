@@ -92,7 +92,7 @@ def test_a_level_plays_from_the_files_own_numbers(exported, document, in_tmp_pat
 
 def test_the_conformance_cases_hold_for_a_bot(exported, document):
     assert {case["level"] for case in document["conformance"]} == {"easy", "medium", "hard"}
-    players = {name: agent._player() for name, agent in levels_in(document).items()}
+    players = {name: agent.new_player() for name, agent in levels_in(document).items()}
     for case in document["conformance"]:
         rules, player = Rules(**document["levels"][case["level"]]["rules"]), players[case["level"]]
         game = Game.sample(case["view"], rules, seed=5)

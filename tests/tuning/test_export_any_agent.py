@@ -48,7 +48,7 @@ def export(agent, path):
 
 
 def moves_of(agent):
-    game, player, moves = spite.Game(seed=3), spite.load_agent(agent)._player(), []
+    game, player, moves = spite.Game(seed=3), spite.load_agent(agent).new_player(), []
     player.start(game.rules, 0, 5)
     while len(moves) < 60 and not game.over:
         moves.append(player.move_in(game, []))

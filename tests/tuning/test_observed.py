@@ -86,7 +86,7 @@ def test_counts_rates_and_logs_add_up_and_names_can_stand_for_own_levels(in_tmp_
         ("hard on piles of 26", 26, 2, 8),
         ("old", spite.Rules().payoff, 0, 0),
     ]
-    assert observed.opponents[0].agent._identity()["agent"] == "random"
+    assert observed.opponents[0].agent.identity()["agent"] == "random"
     assert observed.opponents[-1].agent.params["bury"] == 17
     records = observed.records
     assert records.players @ records.points == pytest.approx([6.5, 0.5, 2, 0.3 * 22 / 3])

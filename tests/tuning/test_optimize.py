@@ -6,7 +6,7 @@ from commands import run_spite
 
 import spite
 from spite import InputError, Parameter
-from spite.tuning.space import axes_of
+from spite.optimizing.space import axes_of
 
 CARELESS = "greedy:bury=0,step_down=200"
 MINE = """
@@ -92,7 +92,7 @@ def test_a_cut_or_damaged_run_ends_as_an_unbroken_one(optimize, capsys):
 
 def test_a_finished_run_plays_nothing_more_and_a_different_one_is_refused(optimize, monkeypatch):
     first = optimize("greedy", out="run")
-    monkeypatch.setattr("spite.tuning.optimize.try_matches", None)
+    monkeypatch.setattr("spite.optimizing.optimize.try_matches", None)
     assert optimize("greedy", out="run").params == first.params
     with pytest.raises(InputError, match="games was 20 and is now 30"):
         optimize("greedy", games=30, out="run")
@@ -114,7 +114,7 @@ def test_the_agent_file_stays_until_a_new_one_replaces_it(optimize, monkeypatch)
     first = optimize("greedy", out="run", save="new/folder/best.toml")
     file, text = Path("run/agent.toml"), Path("run/agent.toml").read_text()
     assert spite.load_agent("new/folder/best.toml").params == first.agent.params
-    monkeypatch.setattr("spite.tuning.optimize.try_matches", interrupted)
+    monkeypatch.setattr("spite.optimizing.optimize.try_matches", interrupted)
     with pytest.raises(KeyboardInterrupt):
         optimize("greedy", generations=5, out="run")
     assert file.read_text() == text and "holds an earlier result" in str(spite.load_run("run"))

@@ -19,11 +19,11 @@ STORED = Path(__file__).parent / "stored"
 
 def test_a_stored_export_still_plays_its_conformance_cases():
     document = json.loads(lzma.decompress((STORED / "levels.json.xz").read_bytes()))
-    planners = {name: agent._planner() for name, agent in levels_in(document).items()}
+    planners = {name: agent.new_planner() for name, agent in levels_in(document).items()}
     assert len(document["conformance"]) > 100
     for case in document["conformance"]:
         game = Game.sample(case["view"], document["levels"][case["level"]]["rules"], seed=0)
-        moves = [NOTATION[move] for move in planners[case["level"]].plan(game._record["view"], case["seed"])]
+        moves = [NOTATION[move] for move in planners[case["level"]].plan(game.record["view"], case["seed"])]
         assert moves == case["moves"], "the search has changed, so users' exports would play differently"
 
 

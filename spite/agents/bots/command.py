@@ -43,7 +43,7 @@ _seen_to_start: set[tuple[str, ...]] = set()
 class CommandAgent(Agent):
     """The program that ``command`` starts in ``folder``. No shell is involved."""
 
-    _takes_any_params = True
+    takes_any_params = True
 
     def __init__(self, name: str, command: str, folder: Path) -> None:
         super().__init__(name)
@@ -56,7 +56,7 @@ class CommandAgent(Agent):
         return "cmd:" + shlex.join(self._words)
 
     @property
-    def _origin(self) -> tuple[str, str]:  # type: ignore[override]
+    def origin(self) -> tuple[str, str]:  # type: ignore[override]
         return self._folder, self._command
 
     def with_params(self, /, **changes: Any) -> Self:
@@ -73,14 +73,14 @@ class CommandAgent(Agent):
         )
         return agent
 
-    def _player(self) -> Player:
+    def new_player(self) -> Player:
         with located(self.name):
-            check_unchanged(self._data_files)
+            check_unchanged(self.data_files)
         return Bot(self.name, self._words, self._folder, self.params)
 
-    def _identity(self) -> dict[str, Any]:
+    def identity(self) -> dict[str, Any]:
         identity = {"agent": self._command, "params": self.params, "files": self._code}
-        contents = {file.name: file.digest for file in self._data_files}
+        contents = {file.name: file.digest for file in self.data_files}
         return identity | {"contents": contents} if contents else identity
 
 
@@ -154,7 +154,7 @@ class Bot(Player):
         return self._ask(_line(type="move", view=view, legal=legal, history=history))
 
     def move_in(self, game: Game, history: History) -> str:
-        fields = view_and_legal(game._record, self._wire)
+        fields = view_and_legal(game.record, self._wire)
         return self._ask(b'{"type": "move", %b, "history": %b}\n' % (fields, json.dumps(history).encode()))
 
     def end(self, result: Result) -> None:

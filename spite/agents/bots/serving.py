@@ -46,7 +46,7 @@ def _only(data: Any, known: Iterable[str]) -> Any:
 class _Session:
     def __init__(self, agent: Agent) -> None:
         self._agent, self._params = agent, agent.params
-        self._player = agent._player()
+        self._player = agent.new_player()
         self._rules: Rules | None = None
 
     def close(self) -> None:
@@ -81,12 +81,12 @@ class _Session:
         """Play this game with those of the ``given`` values that the agent declares."""
         if not isinstance(given, Mapping):
             raise InputError(f"params must be an object, not {given!r:.60}")
-        if not self._agent._takes_any_params:
+        if not self._agent.takes_any_params:
             declared = set(map(plain_name, self._agent.params))
             given = {name: value for name, value in given.items() if plain_name(name) in declared}
         agent = self._agent.with_params(**given)
         if agent.params != self._params:
-            earlier, self._player, self._params = self._player, agent._player(), agent.params
+            earlier, self._player, self._params = self._player, agent.new_player(), agent.params
             earlier.close()
 
     def _move(self, message: dict[str, Any]) -> str:

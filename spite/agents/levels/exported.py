@@ -70,12 +70,12 @@ class ExportedLevel(CompiledAgent):
         assert network is not None
         return network.evaluation(_weights_record(network, weights))
 
-    def _planner(self) -> Planner:
+    def new_planner(self) -> Planner:
         planner = search_planner(self._evaluation(), skill_settings(self.params, self._numbers.dial))
         planner.memory["discards"] = discard_table(self._numbers.discard_costs)
         return planner
 
-    def _identity(self) -> dict[str, Any]:
+    def identity(self) -> dict[str, Any]:
         return {
             "agent": "exported level",
             "params": self.params,

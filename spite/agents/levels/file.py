@@ -50,7 +50,7 @@ def exported_level(path: Path, name: str, load: Callable[[AgentFile], Agent]) ->
     level = levels[found]
     if isinstance(level, NamedLevel):
         return level.played_by(load(level.saved), f"{path}:{found}").named(found)
-    level._origin = (str(path.resolve()), found)
+    level.origin = (str(path.resolve()), found)
     return level
 
 

@@ -26,8 +26,8 @@ def count_manners(game: Game, moves: Iterable[int], seats: Collection[int]) -> C
             counts["turns"] += turn_begins
             counts["idle_turns"] += turn_begins and ends_turn
             counts["discards"] += is_discard
-            counts["absurd_discards"] += is_discard and _looks_absurd(game._record["view"], move)
-        game._play(move)
+            counts["absurd_discards"] += is_discard and _looks_absurd(game.record["view"], move)
+        game.play_number(move)
         turn_begins = ends_turn
     return counts
 

@@ -36,7 +36,7 @@ def fingerprint_of(agent: Agent) -> str:
     params = {name: value for name, value in agent.params.items() if name not in paths}
     hashes = {
         key: sorted(map(str, value.values())) if isinstance(value, dict) else value
-        for key, value in agent._identity().items()
+        for key, value in agent.identity().items()
         if key not in ("agent", "params")
     }
     return hashlib.sha256(json.dumps([params, hashes], sort_keys=True).encode()).hexdigest()

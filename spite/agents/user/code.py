@@ -36,7 +36,7 @@ class InFile:
     def playing(self, agent: Agent) -> tuple[Any, AbstractContextManager[None]]:
         """This entrant's own copy of the thing, and the context in which its code has to run."""
         with located(agent.name):
-            check_unchanged(agent._data_files)
+            check_unchanged(agent.data_files)
         modules = self.source.loaded((agent.name, self.name, repr(agent.params), agent._copy))
         return vars(modules.main)[self.name], modules
 
@@ -81,7 +81,7 @@ class InMemory:
 
     def playing(self, agent: Agent) -> tuple[Any, AbstractContextManager[None]]:
         with located(agent.name):
-            check_unchanged(agent._data_files)
+            check_unchanged(agent.data_files)
         return self.thing, nullcontext()
 
     def identity(self) -> dict[str, str]:
@@ -129,7 +129,7 @@ def data_files_of(code: Code) -> tuple[DataFile, ...]:
 def identity_of(agent: Agent, code: Code) -> dict[str, Any]:
     """The identity of an agent that runs ``code``. The files that its parameters name count too."""
     identity: dict[str, Any] = code.identity() | {"params": agent.params}
-    if contents := dict(code.contents) | {file.name: file.digest for file in agent._data_files}:
+    if contents := dict(code.contents) | {file.name: file.digest for file in agent.data_files}:
         identity["contents"] = contents
     for parameter in agent.parameters:
         if parameter.path:

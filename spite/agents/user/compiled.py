@@ -77,10 +77,10 @@ class AuthoredCompiledAgent(CompiledAgent):
         super().__init__(name, (*written.parameters, *self._settings))
         self._code = code
 
-    def _planner(self) -> Planner:
+    def new_planner(self) -> Planner:
         written = self._code.get()
         with located(self.name):
-            check_unchanged(self._data_files)
+            check_unchanged(self.data_files)
             fitted = _fitted(self._code)
         memory = new_record(_memory_type(written))
         for field, parameter in zip(memory.dtype.names[1:], written.parameters, strict=True):
@@ -90,7 +90,7 @@ class AuthoredCompiledAgent(CompiledAgent):
         settings = {each.name: self.params[each.name] for each in self._settings}
         return search_planner(Evaluation(fitted, memory=memory), settings)
 
-    def _identity(self) -> dict[str, Any]:
+    def identity(self) -> dict[str, Any]:
         return identity_of(self, self._code)
 
 

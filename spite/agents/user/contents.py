@@ -87,7 +87,7 @@ class Contents:
     def _parts(self, thing: Any) -> list[Any]:
         kind = type(thing)
         if isinstance(thing, Agent):
-            return [thing.name, copy.copy(thing)._identity()]
+            return [thing.name, copy.copy(thing).identity()]
         if isinstance(thing, CodeType):
             arguments = thing.co_varnames[: thing.co_argcount + thing.co_kwonlyargcount]
             return [*parts_of(thing), arguments, thing.co_exceptiontable]

@@ -15,7 +15,7 @@ from spite.support.released_paths import released_path
 # How many fields these had in release 0.1.0. A later one counts only when it differs from its default.
 _RELEASED_FIELDS = {"Rules": 13, "Parameter": 8, "Level": 3, "LevelData": 3}
 # Attributes that release 0.1.0 lacked, and that never count here.
-_LATER = {"reading", "package", "modules", "hashes", "_data_files", "_read_from", "_copy"}
+_LATER = {"reading", "package", "modules", "hashes", "data_files", "read_from", "_copy"}
 
 
 class StableHasher(NumpyHasher):

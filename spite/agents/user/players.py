@@ -150,7 +150,7 @@ class PolicyPlayer(PythonPlayer):
             return None
 
     def move_in(self, game: Game, history: History) -> str:
-        return self._timed(move_at, self._object, game._record["view"])
+        return self._timed(move_at, self._object, game.record["view"])
 
 
 class BatchPolicyPlayer(BatchPlayer, PythonPlayer):

@@ -32,14 +32,14 @@ class PythonAgent(Agent):
     def _batched(self) -> bool:
         return player_type(self._code.get()) is BatchPolicyPlayer
 
-    def _player(self) -> Player:
+    def new_player(self) -> Player:
         thing, modules = self._code.playing(self)
         try:
             return player_type(thing)(thing, self.params, modules)
         except Fault as fault:
             raise InputError(f"{self.name}: cannot be started: it {fault}") from fault.__cause__
 
-    def _identity(self) -> dict[str, Any]:
+    def identity(self) -> dict[str, Any]:
         return identity_of(self, self._code)
 
 

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from spite.runs.parts import list_parts
-from spite.runs.replay import Replay, replays
-from spite.runs.stored import StoredGames
+from spite.analysis.judge import TurnJudge
+from spite.analysis.turns import Turn, split_turns
+from spite.runs.store.parts import list_parts
+from spite.runs.store.replay import Replay, replays
+from spite.runs.store.stored import StoredGames
 from spite.support.errors import InputError
 from spite.support.progress import notice
-from spite.tools.analysis.judge import TurnJudge
-from spite.tools.analysis.turns import Turn, split_turns
 
 Judging = Callable[[Callable[[TurnJudge, Any], Any], Iterable[Any]], Iterator[Any]]
 

@@ -15,8 +15,8 @@ from spite.engine.rules import Rules
 from spite.runs.folder import chosen_folder
 from spite.runs.journal import JOURNAL, Journal
 from spite.runs.manifest import reading_fields
+from spite.runs.ratings.suites import suite_named
 from spite.runs.run import Run
-from spite.runs.suites import suite_named
 from spite.runs.summary_text import first_forfeit_blocks, rules_text
 from spite.stats.anchored import Estimate, estimate, next_round
 from spite.stats.rates import Rate, elo_of, win_rate_of
@@ -153,7 +153,7 @@ class Rating(Run):
     def _tables(self) -> dict[str, Records]:
         return {_TABLE: self._rows()}
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         count = f"{'' if self.finished else 'Unfinished: '}{self.played:,} games"
         heading = f"{count} of {self.agent} on the suite {self.suite}: {rules_text(self._rules)}"
         if not self.played:
@@ -251,9 +251,9 @@ def rate(
     with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
         workers.start(setups["greedy"])
         folder = chosen_folder(out, f"rate {loaded.name}", announce=progress)
-        fixed = chosen.to_dict() | {"agents": {loaded.name: loaded._identity()}}
-        with Rating._claimed(folder, fixed, aim), progress_bar(None, show=progress) as bar:
+        fixed = chosen.to_dict() | {"agents": {loaded.name: loaded.identity()}}
+        with Rating.claimed(folder, fixed, aim), progress_bar(None, show=progress) as bar:
             Rating(folder)._play(workers, setups, bar)
             result = Rating(folder)
-            result._write_tables()
+            result.write_tables()
             return result

@@ -9,8 +9,8 @@ from spite.arena.setup import Setup
 from spite.arena.streaks import TooManyForfeits
 from spite.engine.state import BY_FORFEIT
 from spite.jit.decorators import Array
-from spite.runs.parts import DamagedPart, list_parts
-from spite.runs.stored import StoredGames
+from spite.runs.store.parts import DamagedPart, list_parts
+from spite.runs.store.stored import StoredGames
 from spite.support.errors import InputError
 from spite.workers.workers import Order, Workers
 
@@ -35,7 +35,7 @@ def spot_check(workers: Workers, setup: Setup, run: StoredGames) -> None:
         for table in dict.fromkeys(table_of(deal.start) for deal in changed):
             deals = [deal for deal in changed | stored if table_of(deal.start) == table]
             agents = [setup.agents[agent] for agent in dict.fromkeys(setup.schedule.tables[table])]
-            outside = [agent.name for agent in agents if agent._in_python]
+            outside = [agent.name for agent in agents if agent.in_python]
             if not outside or _is_sure(
                 workers, setup, {deal: stored[deal] for deal in deals[:_DEALS_REPEATED]}
             ):

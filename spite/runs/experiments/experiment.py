@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.arena.schedule import Schedule
-from spite.runs.experiment_file import Design, cell_name, read_experiment, settings_text
+from spite.runs.experiments.file import Design, cell_name, read_experiment, settings_text
 from spite.runs.folder import RUNS, chosen_folder, safe_name
 from spite.runs.manifest import MANIFEST, reading_fields
 from spite.runs.run import Fields, Run
-from spite.runs.stored import StoredGames, describe
-from spite.runs.storing import check_resumable, games_per_table, recording
+from spite.runs.store.stored import StoredGames, describe
+from spite.runs.store.storing import check_resumable, games_per_table, recording
 from spite.runs.summary_text import first_forfeit_blocks, pairings_blocks
 from spite.runs.tournament import Tournament, play_tournament
 from spite.stats.rates import significant
@@ -110,7 +110,7 @@ class Experiment(Run):
             pairing["significant"] = mark
         return tables
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         cells = len(self.manifest["cells"])
         state = f"in {cells:,} {'cells' if cells > 1 else 'cell'}"
         if not self.finished:
@@ -171,7 +171,7 @@ def run_experiment(
                     played = play_tournament(workers, cell.setup, each, place, bar, checked=True)
                     cells.append((cell.settings, played))
             result = Experiment(folder, cells)
-            result._write_tables()
+            result.write_tables()
             return result
 
 
@@ -183,9 +183,7 @@ def _claimed(
         for cell in design.cells:
             Tournament._check_not_taken(place := _place(folder, cell.settings))
             if (place / MANIFEST).exists():
-                Tournament._check_same(
-                    place, manifest := Tournament._manifest_in(place), describe(cell.setup)
-                )
+                Tournament._check_same(place, manifest := Tournament.manifest_in(place), describe(cell.setup))
                 check_resumable(
                     StoredGames.open(place, manifest), cell.setup, rounded[cell.setup.schedule], workers
                 )
@@ -194,4 +192,4 @@ def _claimed(
     fixed = {"seed": design.seed, "agents": design.cells[0].setup.names, "swept": sorted(design.sweep)}
     cells = [{"settings": cell.settings, "folder": f"{_CELLS}/{cell.name}"} for cell in design.cells]
     about = {"title": design.title, "description": design.description, "games": games, "sweep": design.sweep}
-    return Experiment._claimed(folder, fixed, about | {"cells": cells}, check_cells)
+    return Experiment.claimed(folder, fixed, about | {"cells": cells}, check_cells)

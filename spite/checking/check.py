@@ -16,6 +16,8 @@ from spite.arena.loop import ROW
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.arena.watch import MAKING, MOVING, STARTING, Verdicts, Watch
+from spite.checking.advice import play_plan
+from spite.checking.tactics import TACTICS
 from spite.engine.board import board_text
 from spite.engine.game import Game
 from spite.engine.moves import NOTATION
@@ -24,8 +26,6 @@ from spite.engine.rules import Rules, RulesLike
 from spite.jit.decorators import announcing_compiles
 from spite.support.display import duration
 from spite.support.values import seed_number, whole_number
-from spite.tools.advice import play_plan
-from spite.tools.tactics import TACTICS
 from spite.workers.limits import Limits
 from spite.workers.pools import new_worker
 from spite.workers.worker import OpenArena
@@ -161,7 +161,7 @@ def _play_again(
 def _board_after(moves: bytes, number: int, rules: Rules, seed: int) -> str:
     game = Game(rules, seed=seed, deal=number)
     for move in moves:
-        game._play(move)
+        game.play_number(move)
     return board_text(game.view(number % rules.players))
 
 
@@ -205,12 +205,12 @@ def _try_tactics(
 ) -> tuple[list[Finding | None], Finding | None]:
     """The miss, or None, in each position up to the first forfeit, and that forfeit."""
     outcomes: list[Finding | None] = []
-    if getattr(agent, "_cheats", False):
+    if getattr(agent, "cheats", False):
         return outcomes, None  # It cannot play from a view.
     open_arena.close()
     watch = open_arena.watch or Watch()
     watch.call(MAKING)
-    with closing(agent._player()) as player, open_arena.interrupting(player):
+    with closing(agent.new_player()) as player, open_arena.interrupting(player):
         player.move_timeout, watched = timeout, _Watched(player, watch)
         for number, tactic in enumerate(TACTICS):
             game = tactic.game()

@@ -10,20 +10,20 @@ from typing import Any
 
 import numpy as np
 
+from spite.analysis.analysis import Analysis, store
+from spite.analysis.games import Judging, games_of, judging, seat_of, turns_of
+from spite.analysis.judge import JUDGE, TurnJudge
+from spite.analysis.reviews import INACCURACY, KINDS, PHASES, Decision, course
 from spite.engine.state import NOBODY
 from spite.jit.decorators import announcing_compiles
 from spite.runs.manifest import read_manifest
-from spite.runs.replay import Replay, replay
-from spite.runs.stored import StoredGames
+from spite.runs.store.replay import Replay, replay
+from spite.runs.store.stored import StoredGames
 from spite.support.display import for_json
 from spite.support.errors import InputError, shown, suggestion
 from spite.support.files import PathLike
 from spite.support.progress import progress_bar
 from spite.support.values import whole_number
-from spite.tools.analysis.analysis import Analysis, store
-from spite.tools.analysis.games import Judging, games_of, judging, seat_of, turns_of
-from spite.tools.analysis.judge import JUDGE, TurnJudge
-from spite.tools.analysis.reviews import INACCURACY, KINDS, PHASES, Decision, course
 from spite.workers.workers import job_count
 
 _MOST_GAMES = 10_000

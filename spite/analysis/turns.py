@@ -28,7 +28,7 @@ class Turn:
         """Its parts that each end with a discard or a newly revealed card."""
         start = 0
         for stop, (game, move) in enumerate(zip(self.states, self.moves, strict=False), 1):
-            if game.clone()._play(parse_move(move)) != FORESEEN:
+            if game.clone().play_number(parse_move(move)) != FORESEEN:
                 yield self.part(start, stop)
                 start = stop
 

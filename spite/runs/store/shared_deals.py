@@ -14,8 +14,8 @@ import numpy as np
 from spite.arena.batch import Batch
 from spite.arena.schedule import Schedule, Table
 from spite.jit.decorators import Array
-from spite.runs.parts import DamagedPart, Part
-from spite.runs.stored import StoredGames, leave_out
+from spite.runs.store.parts import DamagedPart, Part
+from spite.runs.store.stored import StoredGames, leave_out
 from spite.stats.outcomes import Outcomes, outcomes_by_table
 from spite.stats.ratings import shared_noise
 from spite.stats.tally import Tally

@@ -54,7 +54,7 @@ def dial_range(agent: Agent, given: DialLike | None) -> DialRange:
     with located(agent.name):
         if given is None:
             raise InputError(_which_dial(agent))
-        if agent._takes_any_params:
+        if agent.takes_any_params:
             return typed_range(given)
         name, ends = _parts(given)
         declared = {each.name: each for each in agent.parameters}

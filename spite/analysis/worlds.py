@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spite.analysis.chances import split_value, spread_of
 from spite.engine.chance import agent_seed
 from spite.engine.loading import load_view, unseen_cards
 from spite.engine.moves import parse_move
@@ -17,9 +18,8 @@ from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at, new_record
 from spite.search.outlook import CARD, WIN, lead_of
 from spite.search.planner import Planner
+from spite.search.rollouts import JOB, play_out
 from spite.search.state import WON, search_at
-from spite.tools.analysis.chances import split_value, spread_of
-from spite.tools.rollouts import JOB, play_out
 
 # The longer the worlds are played, the less of the network's own taste is left in the result.
 ROUNDS = 4

@@ -13,8 +13,8 @@ from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.engine.rules import Rules
 from spite.runs.manifest import read_manifest, reading_fields
-from spite.runs.parts import MAX_GAMES, DamagedPart, Part, list_parts
-from spite.runs.positions import positions_field, stored_positions
+from spite.runs.store.parts import MAX_GAMES, DamagedPart, Part, list_parts
+from spite.runs.store.positions import positions_field, stored_positions
 from spite.support.errors import InputError
 from spite.support.files import PathLike
 from spite.support.progress import notice
@@ -29,7 +29,7 @@ def describe(setup: Setup) -> dict[str, Any]:
         "rules": setup.rules.to_dict(),
         "seed": setup.seed,
         "play_version": PLAY_VERSION,
-        "agents": {agent.name: agent._identity() for agent in setup.agents},
+        "agents": {agent.name: agent.identity() for agent in setup.agents},
         "tables": [[setup.names[agent] for agent in table] for table in setup.schedule.tables],
         "same_deals": setup.schedule.same_deals,
         "positions": positions_field(setup.positions),

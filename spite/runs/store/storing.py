@@ -12,12 +12,12 @@ from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.runs.folder import remove_leftovers
 from spite.runs.manifest import NEWEST_FORMAT, reading_fields
-from spite.runs.parts import DETAILS, GAMES, MAX_GAMES, DamagedPart, Part, list_parts, remove_outgrown
-from spite.runs.positions import store_positions
-from spite.runs.replay import can_play_again
 from spite.runs.run import Fields, Run
-from spite.runs.spot_check import spot_check
-from spite.runs.stored import StoredGames, describe
+from spite.runs.store.parts import DETAILS, GAMES, MAX_GAMES, DamagedPart, Part, list_parts, remove_outgrown
+from spite.runs.store.positions import store_positions
+from spite.runs.store.replay import can_play_again
+from spite.runs.store.spot_check import spot_check
+from spite.runs.store.stored import StoredGames, describe
 from spite.support.errors import InputError
 from spite.support.progress import notice
 from spite.support.values import whole_number
@@ -55,7 +55,7 @@ def claimed_for_games(
     """
 
     def resume() -> Fields:
-        run = StoredGames.open(folder, kind._manifest_in(folder))
+        run = StoredGames.open(folder, kind.manifest_in(folder))
         if workers is not None:
             check_resumable(run, setup, games, workers)
         if (kept := max(games, _games_begun(run))) > games:
@@ -65,7 +65,7 @@ def claimed_for_games(
     extent = {"games": games, "record": recording(setup).record}
     if setup.schedule.same_deals:
         extent["format"] = NEWEST_FORMAT
-    with kind._claimed(folder, settings | describe(setup), extent, resume):
+    with kind.claimed(folder, settings | describe(setup), extent, resume):
         store_positions(folder, setup.positions)
         for name in (GAMES, DETAILS):
             (folder / name).mkdir(exist_ok=True)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from spite.agents.history import card_moved
+from spite.analysis.reviews import PHASES
+from spite.analysis.turns import Turn, is_payoff, is_play, same_position
+from spite.analysis.worlds import Prospects
 from spite.engine.board import spoken
 from spite.engine.moves import parse_move
 from spite.engine.position import View
 from spite.engine.rules import KING
 from spite.engine.state import NO_CARD
-from spite.tools.analysis.reviews import PHASES
-from spite.tools.analysis.turns import Turn, is_payoff, is_play, same_position
-from spite.tools.analysis.worlds import Prospects
 
 _OPENED = 0.1  # A plan is a gift if it raises the next player's chance of a pay-off card by this much.
 _CLEARLY = 0.1  # Cards by which a plan must trail for a hint to call it worse.

@@ -16,6 +16,14 @@ from spite.arena.failures import AgentFailure
 from spite.arena.setup import Entrants, load_entrants
 from spite.engine.rules import Rules, RulesLike
 from spite.jit.decorators import Array
+from spite.optimizing.optimization import (
+    AGENT_FILE,
+    MAX_GENERATIONS,
+    Optimization,
+    confirmation_key,
+    generation_key,
+)
+from spite.optimizing.space import Axis, Chosen, axes_of
 from spite.runs.folder import chosen_folder
 from spite.runs.journal import Journal, seed_for
 from spite.runs.matches import Match, MatchResult
@@ -26,14 +34,6 @@ from spite.support.errors import InputError, SpiteError
 from spite.support.files import PathLike, writing_into
 from spite.support.progress import Bar, progress_bar
 from spite.support.values import choice, real_number, seed_number, whole_number
-from spite.tuning.optimization import (
-    AGENT_FILE,
-    MAX_GENERATIONS,
-    Optimization,
-    confirmation_key,
-    generation_key,
-)
-from spite.tuning.space import Axis, Chosen, axes_of
 from spite.workers.workers import Workers
 
 OBJECTIVES = ("margin", "wins")
@@ -82,9 +82,9 @@ class _Search:
     def fields(self) -> dict[str, Any]:
         """All that decides the course of the search."""
         return {
-            "agent": {"name": self.agent.name, **self.agent._identity()},
-            "against": {each.name: each._identity() for each in self.opponents},
-            "opponents": [each._identity() for each in self.opponents],  # Names may be repeated.
+            "agent": {"name": self.agent.name, **self.agent.identity()},
+            "against": {each.name: each.identity() for each in self.opponents},
+            "opponents": [each.identity() for each in self.opponents],  # Names may be repeated.
             "parameters": {
                 axis.parameter.name: {
                     "start": self.agent.params.get(axis.parameter.name),  # None leaves it to a program.
@@ -148,11 +148,11 @@ def optimize(
         for match in search.matches(start, 1, "start"):
             workers.start(match._order().setup)
         folder = chosen_folder(out, f"optimize {start.name}", announce=progress)
-        with Optimization._claimed(folder, search.fields(), length):
+        with Optimization.claimed(folder, search.fields(), length):
             with progress_bar(search.games_in_all(**length), label="optimizing", show=progress) as bar:
                 best = _Optimizer(search, Journal(folder), workers, bar).finish(**length)
             result = Optimization(folder, best.named(f"{start.name} (optimized)"))
-            if best._origin is not None:
+            if best.origin is not None:
                 for path in (folder / AGENT_FILE, *([Path(save)] if save else [])):
                     with writing_into(path.parent):
                         write_agent_file(best, path, description=result._description())

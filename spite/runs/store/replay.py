@@ -15,8 +15,8 @@ from spite.engine.rules import Rules
 from spite.engine.state import ENDINGS, NOBODY
 from spite.jit.decorators import Record
 from spite.runs.manifest import differences, reading_fields
-from spite.runs.parts import DamagedPart, list_parts
-from spite.runs.stored import StoredGames
+from spite.runs.store.parts import DamagedPart, list_parts
+from spite.runs.store.stored import StoredGames
 from spite.support.errors import IllegalMove, InputError
 from spite.support.files import PathLike
 from spite.support.values import whole_number
@@ -182,6 +182,6 @@ def _built_in(run: StoredGames, name: str) -> Agent:
         agent = BuiltIn(kind).with_params(**params)
     except InputError as error:
         raise InputError(f"{name} has changed since: {error}") from None
-    if change := next(differences(identity, agent._identity(), name), None):
+    if change := next(differences(identity, agent.identity(), name), None):
         raise InputError(f"its play has changed since: {change}")
     return agent

@@ -12,9 +12,9 @@ from spite.agents.base import Agent
 from spite.agents.naming import agent_named, configured, load_agent, path_in
 from spite.arena.setup import MAX_AGENTS, Setup, make_setup
 from spite.engine.rules import FIELDS, Rules
+from spite.runs.experiments.sweep import Axis, read_sweep
 from spite.runs.folder import safe_name
-from spite.runs.parts import MAX_GAMES
-from spite.runs.sweep import Axis, read_sweep
+from spite.runs.store.parts import MAX_GAMES
 from spite.support.errors import InputError, located
 from spite.support.fields import check_format_of, known_fields, plain_name
 from spite.support.files import PathLike, read_toml

@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 
 from spite.agents.catalogue import BUILT_INS, BuiltIn
 from spite.agents.plans import Judge, Plan
+from spite.analysis.chances import split_value, spread_of
+from spite.analysis.kinds import Option, diagnosis, missed_win_reason, passing_up_reason, phase_of
+from spite.analysis.reviews import Decision, TurnReview
+from spite.analysis.turns import Turn, is_payoff, is_play, rest_of, same_position, turn_from
+from spite.analysis.worlds import prospects
 from spite.engine.game import Game
 from spite.engine.position import View
 from spite.search.settings import MAX_BUDGET
-from spite.tools.analysis.chances import split_value, spread_of
-from spite.tools.analysis.kinds import Option, diagnosis, missed_win_reason, passing_up_reason, phase_of
-from spite.tools.analysis.reviews import Decision, TurnReview
-from spite.tools.analysis.turns import Turn, is_payoff, is_play, rest_of, same_position, turn_from
-from spite.tools.analysis.worlds import prospects
 
 JUDGE = "master"
 
@@ -44,7 +44,7 @@ class TurnJudge:
         assert network is not None
         searcher = BuiltIn(network.player)
         self._chooser = Judge(BuiltIn(JUDGE).with_params(**_CHOOSING))
-        self._player = searcher.with_params(nodes=60, beam=1, finalists=2)._planner()
+        self._player = searcher.with_params(nodes=60, beam=1, finalists=2).new_planner()
         self._wide = Judge(searcher.with_params(nodes=MAX_BUDGET, beam=0))
         self._discarder = Judge(searcher.with_params(nodes=1, beam=1, eager=False, finalists=4))
 
@@ -151,4 +151,4 @@ def _chance(plan: Plan, game: Game) -> float:
         return 1.0
     if plan.verdict in ("loses", "unsafe"):
         return 0.0
-    return split_value(plan.value, spread_of(game._record["view"]))[1]
+    return split_value(plan.value, spread_of(game.record["view"]))[1]

@@ -9,6 +9,7 @@ from spite.agents.naming import load_agent
 from spite.engine.rules import Rules
 from spite.runs.journal import JOURNAL, Journal
 from spite.runs.manifest import reading_fields
+from spite.runs.resuming import refuse_reordering
 from spite.runs.run import Fields, Run
 from spite.runs.summary_text import rules_text
 from spite.support.display import Block, Grid, frame, percent
@@ -16,7 +17,6 @@ from spite.support.errors import InputError
 from spite.support.files import PathLike
 from spite.support.parameters import Value, as_typed
 from spite.support.values import seed_number, whole_number
-from spite.tuning.resuming import refuse_reordering
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -176,7 +176,7 @@ class Optimization(Run):
             f"(95% interval {low:+z.1f} to {high:+z.1f}).{forfeits}"
         )
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         done = f"{len(self._generations):,}"
         count = done if self.finished else f"Unfinished: {done} of {self._planned:,}"
         generations = "generation" if self._planned == 1 else "generations"

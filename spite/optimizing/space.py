@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from spite.agents.base import Agent
+from spite.agents.levels.dial_range import typed_range
 from spite.support.errors import InputError, located
 from spite.support.fields import known_fields
 from spite.support.parameters import Parameter, Value, as_typed
 from spite.support.values import real_number
-from spite.tuning.dial_range import typed_range
 
 # Names, or names with a range to keep to. None stands for the declared limit.
 Chosen = str | Sequence[str] | Mapping[str, tuple[float | None, float | None] | None]
@@ -51,7 +51,7 @@ def axes_of(agent: Agent, chosen: Chosen, step: float) -> list[Axis]:
     names = [chosen] if isinstance(chosen, str) else chosen
     ranges = dict(names) if isinstance(names, Mapping) else dict.fromkeys(names)
     with located(agent.name):
-        if agent._takes_any_params:
+        if agent.takes_any_params:
             return _of_program(agent, ranges, step)
         if not declared:
             raise InputError("it declares no parameters, so there is nothing to optimize")

@@ -10,6 +10,7 @@ from spite.agents.base import Agent
 from spite.agents.catalogue import BUILT_INS
 from spite.agents.naming import load_agent
 from spite.arena.setup import Entrants, Setup, load_entrants, make_setup
+from spite.bench.overhead import seconds_added_per_bot_move, steps_per_cpu_second
 from spite.engine.rules import Rules, RulesLike
 from spite.jit.decorators import announcing_compiles
 from spite.runs.manifest import provenance
@@ -17,7 +18,6 @@ from spite.runs.summary_text import rules_text
 from spite.support.display import Block, Displayable, Grid, Records, duration, frame
 from spite.support.progress import notice
 from spite.support.values import choice, real_number
-from spite.tools.overhead import seconds_added_per_bot_move, steps_per_cpu_second
 from spite.workers.workers import Order, Workers, all_cores
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Benchmark(Displayable):
     def to_dict(self) -> dict[str, Any]:
         return {"rules": self.rules.to_dict(), **self._sections, **provenance()}
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         hardware, sections = provenance()["hardware"], self._sections
         blocks: list[Block] = [f"{hardware['processor']}, {all_cores()} cores; {rules_text(self.rules)}"]
         if "agents" in sections:

@@ -17,8 +17,8 @@ import pyarrow.parquet as pq
 from spite.arena.dataset_loop import TEACHER
 from spite.engine.state import BY_FORFEIT, NOBODY
 from spite.jit.decorators import Array
-from spite.runs.array_parquet import parquet_of
-from spite.runs.parts import DamagedPart
+from spite.runs.store.array_parquet import parquet_of
+from spite.runs.store.parts import DamagedPart
 from spite.support.errors import located
 from spite.support.fields import check_format
 from spite.support.files import write_atomically

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from spite.analysis.reviews import KINDS
 from spite.engine.board import board_text
 from spite.engine.game import Game
 from spite.engine.position import View
@@ -15,7 +16,6 @@ from spite.support.errors import InputError, located
 from spite.support.fields import check_format
 from spite.support.files import MEGABYTE, read_json, write_atomically, writing_into
 from spite.support.progress import notice
-from spite.tools.analysis.reviews import KINDS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,7 +91,7 @@ class Analysis(Displayable):
                 f"{moves}\n{each['reason']}",
             )
 
-    def _blocks(self) -> list[Block]:
+    def blocks(self) -> list[Block]:
         shown = [(above, Quoted(board_text(view)), below) for above, view, below in self._decisions()]
         return [*self._summary(), *(block for blocks in shown for block in blocks)]
 

@@ -10,6 +10,7 @@ from spite.agents.base import Agent, Fault, History, Player
 from spite.agents.history import card_moved, history_entry
 from spite.agents.naming import AgentLike, load_agent
 from spite.agents.plans import Judge, Plan, can_rank
+from spite.checking.positions import game_at
 from spite.engine.board import board_text
 from spite.engine.game import Game
 from spite.engine.moves import NOTATION, parse_move
@@ -20,7 +21,6 @@ from spite.jit.decorators import announcing_compiles
 from spite.support.errors import IllegalMove, InputError
 from spite.support.files import PathLike
 from spite.support.values import seed_number, whole_number
-from spite.tools.positions import game_at
 
 STRONGEST = "master"
 
@@ -85,7 +85,7 @@ def advise(
 
 
 def _played(agent: Agent, game: Game, seed: int) -> Plan:
-    with closing(agent._player()) as player:
+    with closing(agent.new_player()) as player:
         try:
             moves = tuple(play_plan(player, game, seed))
         except Fault as fault:
@@ -105,7 +105,7 @@ def play_plan(player: Player, game: Game, seed: int, *, whole_turn: bool = False
                 move = parse_move(player.move_in(game, history))
                 plan.append(NOTATION[move])
                 history = [history_entry(seat, move, card_moved(game, move))]
-                revealed = game._play(move) != FORESEEN
+                revealed = game.play_number(move) != FORESEEN
                 if game.to_move != seat or (revealed and not whole_turn):
                     return plan
         except (Fault, IllegalMove) as error:

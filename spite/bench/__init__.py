@@ -1,0 +1,1 @@
+"""``spite bench``: the speed of the harness on this machine."""

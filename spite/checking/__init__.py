@@ -1,0 +1,1 @@
+"""``spite advise`` and ``spite check``: trying an agent on single positions."""

@@ -1,0 +1,1 @@
+"""``spite optimize``: searching for an agent's best parameters by play."""

@@ -1,0 +1,1 @@
+"""``spite run``: a tournament for each cell of a sweep."""

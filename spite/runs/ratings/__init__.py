@@ -1,0 +1,1 @@
+"""``spite rate``: an agent's Elo on a frozen suite of opponents."""

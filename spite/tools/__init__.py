@@ -1,1 +1,0 @@
-"""Tools for an agent's author: advice, checks, rollouts and benchmarks."""
