@@ -29,14 +29,16 @@ def tidy(view, legal, rng, open_pile=2):
 
 
 @compiled.evaluation(parameters=[Parameter("king", 0.4, 0, 2, "value of a king in the hand")])
-def hoarder(view, outlook, king):
+def hoarder(view, afterstate, king):
     """An evaluation values the end of a plan, in pay-off cards. The built-in search does the rest."""
-    value = outlook["lead"] + king * compiled.held(outlook["hand"], KING) - 0.1 * outlook["hand_size"]
-    if outlook["end"] != TURN_OVER:
+    value = (
+        afterstate["lead"] + king * compiled.held(afterstate["hand"], KING) - 0.1 * afterstate["hand_size"]
+    )
+    if afterstate["end"] != TURN_OVER:
         value += 0.5
-    elif compiled.held(outlook["wanted"], view["payoff_tops"][compiled.seat_after(view, view["seat"])]):
+    elif compiled.held(afterstate["wanted"], view["payoff_tops"][compiled.seat_after(view, view["seat"])]):
         value -= 1.0  # The next player's pay-off card fits.
-    for pile in outlook["piles"]:
+    for pile in afterstate["piles"]:
         for level in range(6):
             card, under = compiled.card_at(pile, level), compiled.card_at(pile, level + 1)
             if under != NO_CARD:

@@ -13,7 +13,7 @@ from spite.engine.moves import FROM_PAYOFF, FROM_PILE, PASS, TO_PILE, source_of,
 from spite.engine.rules import ACE, KING, QUEEN
 from spite.engine.state import NO_CARD, discard_at, discard_top, held, seat_after
 from spite.jit.decorators import Record, helper
-from spite.search.outlook import NEW_HAND, PAYOFF_PLAYED, TURN_OVER, card_at
+from spite.search.afterstate import NEW_HAND, PAYOFF_PLAYED, TURN_OVER, card_at
 from spite.search.planner import random_below
 from spite.support.parameters import Parameter
 
@@ -67,12 +67,12 @@ def policy(function: Callable[..., int] | None = None, /, *, parameters: Sequenc
 def evaluation(
     function: Callable[..., float] | None = None, /, *, parameters: Sequence[Parameter] = ()
 ) -> Any:
-    """Make an agent of the built-in search and ``function(view, outlook)``, which values the end of a plan.
+    """Make an agent of the built-in search and ``function(view, afterstate)``, which values a plan's end.
 
     The value is in pay-off cards, and more is better. Further arguments are the agent's parameters.
 
-    ``view`` is the table before the plan, as ``policy`` describes it. ``outlook`` is a record of the mover's
-    side after the plan:
+    ``view`` is the table before the plan, as ``policy`` describes it. ``afterstate`` is a record of the
+    mover's side after the plan:
 
     - ``end`` is ``TURN_OVER``, or else ``PAYOFF_PLAYED`` or ``NEW_HAND``, after which the turn goes on.
     - ``hand`` holds ``hand_size`` cards. Read it with ``held``.

@@ -27,7 +27,7 @@ from spite.engine.state import IN_PLAY, NOBODY, VIEW
 from spite.jit.decorators import Record
 from spite.jit.native import new_record
 from spite.search import rollouts as kernels
-from spite.search.outlook import CARD
+from spite.search.afterstate import CARD
 from spite.search.planner import Planner
 from spite.search.state import SEARCH
 from spite.support.errors import InputError

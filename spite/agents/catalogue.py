@@ -16,7 +16,7 @@ from spite.network.learned.architecture import LEARNED
 from spite.network.weights import Weights
 from spite.search.evaluation import search_planner
 from spite.search.finalists import FINALISTS
-from spite.search.montecarlo import MAX_WORLDS, TRIAL, SamplingPlanner
+from spite.search.montecarlo import MAX_WORLDS, SAMPLING, SamplingPlanner
 from spite.search.planner import Planner
 from spite.search.sequential import SEQUENTIAL, SequentialPlanner
 from spite.search.settings import BUDGET, HANDICAPS
@@ -31,7 +31,7 @@ _WEIGHTS = Parameter(
 _SAMPLING = (
     Parameter("worlds", 256, 1, MAX_WORLDS, "the budget: most worlds sampled for a decision", tune=False),
     Parameter("evaluation", "learned", meaning="what judges a position", choices=("learned", "handwritten")),
-    *TRIAL,
+    *SAMPLING,
 )
 _CHEATING = {"worlds": 8, "turns": 2, "plans": 12, "window": 1000, "prior": 2, "doubt": 25}
 

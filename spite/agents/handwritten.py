@@ -17,8 +17,8 @@ from spite.engine.state import (
 )
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import count_bits, new_record, record_reader
+from spite.search.afterstate import CARD, NEW_HAND, PAYOFF_PLAYED, PLAN_ENDS, TURN_OVER, card_at
 from spite.search.evaluation import Evaluation
-from spite.search.outlook import CARD, NEW_HAND, PAYOFF_PLAYED, PLAN_ENDS, TURN_OVER, card_at
 from spite.search.reach import WAYS, kings_on_top, missing_on, pack_piles, run_of, still_needed
 from spite.search.tidiness import discard_costs
 from spite.support.parameters import Parameter, Value
@@ -90,8 +90,8 @@ def handwritten(params: Mapping[str, Value]) -> Evaluation:
 
 
 @kernel
-def _prepare(view: Record, outlook: Record) -> int:
-    weighing, seat = _weighing_at(outlook["memory"]), view["seat"]
+def _prepare(view: Record, afterstate: Record) -> int:
+    weighing, seat = _weighing_at(afterstate["memory"]), view["seat"]
     rival, piles = seat_after(view, seat), weighing["rivals_piles"]
     pack_piles(view, rival, piles)
     kings = kings_on_top(piles)
@@ -108,25 +108,25 @@ def _prepare(view: Record, outlook: Record) -> int:
 
 
 @kernel
-def _evaluate(view: Record, outlook: Record) -> int:
-    weighing = _weighing_at(outlook["memory"])
-    kings = held(outlook["hand"], KING) + kings_on_top(outlook["piles"])
-    value = CARD * outlook["lead"] + weighing["by_end"][outlook["end"]] + weighing["king"] * kings
-    return value + _holdings(weighing, outlook) + _race(view, weighing, outlook, kings)
+def _evaluate(view: Record, afterstate: Record) -> int:
+    weighing = _weighing_at(afterstate["memory"])
+    kings = held(afterstate["hand"], KING) + kings_on_top(afterstate["piles"])
+    value = CARD * afterstate["lead"] + weighing["by_end"][afterstate["end"]] + weighing["king"] * kings
+    return value + _holdings(weighing, afterstate) + _race(view, weighing, afterstate, kings)
 
 
 @helper
-def _holdings(weighing: Record, outlook: Record) -> int:
+def _holdings(weighing: Record, afterstate: Record) -> int:
     """The worth of the hand and the discard piles."""
-    hand, size, payoff = outlook["hand"], outlook["hand_size"], outlook["payoff_top"]
+    hand, size, payoff = afterstate["hand"], afterstate["hand_size"], afterstate["payoff_top"]
     offered = in_runs = ranks_in(hand)
     twins = size - held(hand, KING) - count_bits(offered & PLAIN_RANKS)
     value = weighing["ace"] * held(offered, ACE) - weighing["hand_card"] * size - weighing["twin"] * twins
     for pile in range(MAX_PILES):
-        cards = outlook["piles"][pile]
+        cards = afterstate["piles"][pile]
         offered |= one(card_at(cards, 0))
         in_runs |= run_of(cards)
-        value -= weighing["mess_under"][pile, outlook["depths"][pile]]
+        value -= weighing["mess_under"][pile, afterstate["depths"][pile]]
         value -= weighing["discard_costs"][card_at(cards, 0), card_at(cards, 1)]
     value += weighing["variety"] * count_bits(offered & PLAIN_RANKS)
     value += weighing["in_runs"] * count_bits(in_runs & ~offered)
@@ -138,15 +138,15 @@ def _holdings(weighing: Record, outlook: Record) -> int:
 
 
 @helper
-def _race(view: Record, weighing: Record, outlook: Record, kings: int) -> int:
+def _race(view: Record, weighing: Record, afterstate: Record, kings: int) -> int:
     """How near the centre is to the own pay-off card, against how near it is to the next player's."""
-    in_hand, wanted = ranks_in(outlook["hand"]), ranks_in(outlook["wanted"])
+    in_hand, wanted = ranks_in(afterstate["hand"]), ranks_in(afterstate["wanted"])
     lacks = rival_lacks = QUEEN
     while wanted:
         rank = lowest_rank(wanted)
         wanted &= wanted - 1
-        missing = missing_on(WAYS[outlook["payoff_top"], rank], in_hand, outlook["piles"])
+        missing = missing_on(WAYS[afterstate["payoff_top"], rank], in_hand, afterstate["piles"])
         lacks = min(lacks, still_needed(view, missing, kings))
         rival_lacks = min(rival_lacks, weighing["rival_lacks"][rank])
-    reach = 0 if outlook["end"] == PAYOFF_PLAYED else weighing["reach"][lacks]
-    return reach - weighing["block"][outlook["end"], rival_lacks]
+    reach = 0 if afterstate["end"] == PAYOFF_PLAYED else weighing["reach"][lacks]
+    return reach - weighing["block"][afterstate["end"], rival_lacks]

@@ -11,9 +11,9 @@ from spite.engine.game import Game
 from spite.engine.moves import NOTATION, parse_move
 from spite.engine.play import FORESEEN
 from spite.jit.decorators import Record
+from spite.search.afterstate import CARD
 from spite.search.finalists import FinalistsPlanner
 from spite.search.montecarlo import SamplingPlanner
-from spite.search.outlook import CARD
 from spite.search.planner import Planner
 from spite.search.sequential import SequentialPlanner
 from spite.search.state import LOST, OPEN, SEARCH, UNSAFE, WON
@@ -59,8 +59,8 @@ class Judge:
     def weigh(self, view: Mapping[str, Any], moves: Sequence[str]) -> Plan:
         """The search's opinion of any whole plan, without handicaps or sampling."""
         world = Game.sample(view, seed=0)
-        numbers, trial = [parse_move(move) for move in moves], world.clone()
-        foreseen = [trial.play_number(move) == FORESEEN for move in numbers]
+        numbers, copy = [parse_move(move) for move in moves], world.clone()
+        foreseen = [copy.play_number(move) == FORESEEN for move in numbers]
         if not numbers or foreseen != [True] * (len(numbers) - 1) + [False]:
             raise InputError("a plan goes exactly as far as a discard or a newly revealed card")
         self._searcher.record["plan"][: len(numbers)] = numbers
@@ -72,14 +72,14 @@ class Judge:
         search, planner = self._searcher.memory, self._searcher.record
         candidates = search["candidates"][: search["count"]]
         plans = []
-        for number in (-candidates["appeal"]).argsort(kind="stable")[:limit]:
+        for number in (-candidates["priority"]).argsort(kind="stable")[:limit]:
             length = write_candidate(seen, planner, number)
             plans.append(_plan(planner["plan"][:length], candidates[number]))
         return plans
 
     def _shortlist(self, sampler: SamplingPlanner | SequentialPlanner) -> list[Plan]:
         search = self._searcher.memory
-        verdict = _VERDICTS[search["candidates"][search["best"]]["verdict"]]
+        verdict = _VERDICTS[search["candidates"][search["best"]]["certainty"]]
         return [Plan(_notation(moves), float(value) / CARD, verdict) for moves, value in sampler.shortlist()]
 
 
@@ -88,7 +88,7 @@ def _notation(moves: Sequence[int]) -> tuple[str, ...]:
 
 
 def _plan(moves: Sequence[int], candidate: Record) -> Plan:
-    return Plan(_notation(moves), int(candidate["value"]) / CARD, _VERDICTS[candidate["verdict"]])
+    return Plan(_notation(moves), int(candidate["value"]) / CARD, _VERDICTS[candidate["certainty"]])
 
 
 def _searching_planner(agent: Agent) -> Planner | None:

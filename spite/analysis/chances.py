@@ -9,7 +9,7 @@ import math
 
 from spite.engine.play import cards_to_draw
 from spite.jit.decorators import Record, helper
-from spite.search.outlook import CARD, WIN
+from spite.search.afterstate import CARD, WIN
 
 _WIN_IN_CARDS = WIN / CARD
 # The square of the spread. These are fitted to the results of self-play: see docs/analysis.md.

@@ -16,7 +16,7 @@ from spite.engine.sampling import sample_world
 from spite.engine.state import IN_PLAY, NOBODY, new_game, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at, new_record
-from spite.search.outlook import CARD, WIN, lead_of
+from spite.search.afterstate import CARD, WIN, lead_of
 from spite.search.planner import Planner
 from spite.search.rollouts import JOB, play_out
 from spite.search.state import WON, search_at
@@ -77,6 +77,6 @@ def _standing(world: Record, player: Record, seat: int) -> tuple[float, float]:
     call_at(player["policy"], view, player)
     search = search_at(player["memory"])
     best = search["candidates"][search["best"]]
-    if best["verdict"] == WON:
+    if best["certainty"] == WON:
         return (best["value"] - WIN) / CARD, 1.0
     return split_value(best["value"] / CARD, spread_of(view))

@@ -9,7 +9,7 @@ from spite.engine.play import FORESEEN, play
 from spite.engine.state import IN_PLAY
 from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at, record_reader
-from spite.search.outlook import CARD
+from spite.search.afterstate import CARD
 from spite.search.planner import PLANNER
 from spite.search.shortlist import best_value
 

@@ -17,7 +17,7 @@ from spite.engine.rules import Rules
 from spite.envs.stepping import NONE_FAILED, first_illegal
 from spite.jit.decorators import Array, Record, kernel
 from spite.jit.native import address_of, call_at, new_record, record_reader
-from spite.search.outlook import CARD
+from spite.search.afterstate import CARD
 from spite.search.planner import PLANNER
 from spite.search.searcher import searcher_of
 from spite.search.shortlist import best_value

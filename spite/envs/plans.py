@@ -17,8 +17,8 @@ from spite.engine.state import GAME, one
 from spite.envs.asking import Games
 from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at, copy_record, new_record
+from spite.search.afterstate import CARD
 from spite.search.candidates import is_discard
-from spite.search.outlook import CARD
 from spite.search.planner import MAX_PLAN
 from spite.search.searcher import searcher_of
 from spite.search.state import LOST, WON, search_at
@@ -143,11 +143,11 @@ def _list_plans(
 
 @helper
 def _is_a_choice(search: Record, number: int) -> bool:
-    """What is certain comes before any value, so only the plans with the best verdict are left to judge."""
-    verdict = search["candidates"][search["best"]]["verdict"]
-    if verdict in (WON, LOST):
+    """What is certain comes before any value, so only the plans with the best certainty are left to judge."""
+    certainty = search["candidates"][search["best"]]["certainty"]
+    if certainty in (WON, LOST):
         return number == search["best"]
-    return search["candidates"][number]["verdict"] == verdict
+    return search["candidates"][number]["certainty"] == certainty
 
 
 @helper

@@ -27,13 +27,15 @@ class Architecture:
     evaluation: Callable[[Record], Evaluation]  # For one thread. The weights are shared, not copied.
     shipped: Path
     javascript: str  # Its twin, among the sources of the exported player.
-    screen: Callable[[Record], Evaluation] | None = None  # A quicker evaluation, to choose the finalists.
+    first_stage: Callable[[Record], Evaluation] | None = (
+        None  # A quicker evaluation, to choose the finalists.
+    )
 
     def planner(self, weights: Record, params: Mapping[str, Value]) -> Planner:
         """The search with this network, for one thread."""
-        if self.screen is None:
+        if self.first_stage is None:
             return search_planner(self.evaluation(weights), params)
-        return FinalistsPlanner(self.screen(weights), self.evaluation(weights), params)
+        return FinalistsPlanner(self.first_stage(weights), self.evaluation(weights), params)
 
     def record(self, numbers: bytes) -> Record:
         """The checked record of its weights, from the little-endian numbers."""

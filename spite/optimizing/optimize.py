@@ -28,7 +28,7 @@ from spite.runs.folder import chosen_folder
 from spite.runs.journal import Journal, seed_for
 from spite.runs.matches import Match, MatchResult
 from spite.runs.trials import try_matches
-from spite.search.outlook import CARD, WIN
+from spite.search.afterstate import CARD, WIN
 from spite.stats.rates import Rate, Z
 from spite.support.errors import InputError, SpiteError
 from spite.support.files import PathLike, writing_into

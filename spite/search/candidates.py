@@ -7,7 +7,7 @@ from spite.engine.rules import MAX_PILES
 from spite.engine.state import DRAW, NO_CARD, cards_held, discard_at, lowest_rank, one, ranks_in, seat_after
 from spite.jit.decorators import Record, helper, subroutine
 from spite.jit.native import call_at
-from spite.search.outlook import (
+from spite.search.afterstate import (
     CARD,
     NEW_HAND,
     PAYOFF_PLAYED,
@@ -24,7 +24,7 @@ from spite.search.state import LOST, OPEN, UNSAFE, WON, search_at
 from spite.search.tidiness import best_piles, cheapest_held, is_absurd
 from spite.search.tree import NO_NODE, depth_of, draws_new_hand, has_paid, stock_at, stock_is_out
 
-_VERDICT_SHIFT = 40  # Above any value.
+_CERTAINTY_SHIFT = 40  # Above any value.
 UNDECIDED = 2  # Beside the results 1, 0 and -1.
 
 
@@ -41,7 +41,7 @@ def prepare(view: Record, search: Record) -> None:
     if rival_is_on_last_card(view):
         forget_rival(search["rivals_proof"])
     if search["prepare"]:
-        call_at(search["prepare"], view, search["outlook"])
+        call_at(search["prepare"], view, search["afterstate"])
 
 
 @helper
@@ -51,55 +51,55 @@ def rival_is_on_last_card(view: Record) -> bool:
 
 @helper
 def look_from(view: Record, search: Record, index: int) -> None:
-    """Set the outlook to a node, before any discard."""
-    node, outlook, seat = search["tree"]["nodes"][index], search["outlook"], view["seat"]
+    """Set the afterstate to a node, before any discard."""
+    node, afterstate, seat = search["tree"]["nodes"][index], search["afterstate"], view["seat"]
     paid = has_paid(node)
-    outlook["end"] = PAYOFF_PLAYED if paid else NEW_HAND if draws_new_hand(view, node) else TURN_OVER
-    outlook["hand"], outlook["hand_size"] = node["hand"], cards_held(node["hand"])
-    outlook["wanted"], outlook["plays"] = node["wanted"], node["plays"]
-    outlook["payoff_top"] = NO_CARD if paid else view["payoff_tops"][seat]
-    outlook["payoff_size"], outlook["lead"] = view["payoff_sizes"][seat] - paid, search["lead"] + paid
-    outlook["stock_size"] = stock_at(view, node)
+    afterstate["end"] = PAYOFF_PLAYED if paid else NEW_HAND if draws_new_hand(view, node) else TURN_OVER
+    afterstate["hand"], afterstate["hand_size"] = node["hand"], cards_held(node["hand"])
+    afterstate["wanted"], afterstate["plays"] = node["wanted"], node["plays"]
+    afterstate["payoff_top"] = NO_CARD if paid else view["payoff_tops"][seat]
+    afterstate["payoff_size"], afterstate["lead"] = view["payoff_sizes"][seat] - paid, search["lead"] + paid
+    afterstate["stock_size"] = stock_at(view, node)
     for pile in range(MAX_PILES):
         depth = depth_of(node, pile)
-        outlook["depths"][pile], outlook["piles"][pile] = depth, search["packed"][pile, depth]
+        afterstate["depths"][pile], afterstate["piles"][pile] = depth, search["packed"][pile, depth]
 
 
 @helper
-def result_at(view: Record, node: Record, outlook: Record) -> int:
+def result_at(view: Record, node: Record, afterstate: Record) -> int:
     """1, 0 or -1 if ending the plan at this node ends the game, and otherwise UNDECIDED."""
-    if outlook["payoff_size"] == 0:
+    if afterstate["payoff_size"] == 0:
         return 1
     rival_draws = view["hand_sizes"][seat_after(view, view["seat"])] < view["rules"]["hand"]
     draw_is_due = node["hand"] == 0 or (rival_draws and not has_paid(node))
     if not (draw_is_due and stock_is_out(view, node)):
         return UNDECIDED
-    return 0 if view["rules"]["stock_out"] == DRAW else min(max(outlook["lead"], -1), 1)
+    return 0 if view["rules"]["stock_out"] == DRAW else min(max(afterstate["lead"], -1), 1)
 
 
 @helper
 def _wins_with_any_new_hand(view: Record, search: Record, node: Record) -> bool:
-    outlook = search["outlook"]
-    if not (search["alert"] and outlook["end"] == NEW_HAND and outlook["payoff_size"] == 1):
+    afterstate = search["afterstate"]
+    if not (search["proves"] and afterstate["end"] == NEW_HAND and afterstate["payoff_size"] == 1):
         return False
     return find_payoff(view, view["seat"], node, search["proof"]) != NO_NODE
 
 
 @helper
 def _is_safe(view: Record, search: Record, node: Record) -> bool:
-    if not (search["alert"] and rival_is_on_last_card(view)):
+    if not (search["proves"] and rival_is_on_last_card(view)):
         return True
-    if search["outlook"]["end"] == TURN_OVER:
+    if search["afterstate"]["end"] == TURN_OVER:
         return not rival_can_finish(view, node["wanted"], search["rivals_proof"])
     return find_safety(view, node, search["proof"], search["rivals_proof"]) != NO_NODE
 
 
 @helper
 def _tidiest_discard(view: Record, search: Record) -> int:
-    piles = search["outlook"]["piles"]
+    piles = search["afterstate"]["piles"]
     tops = card_at(piles[0], 0), card_at(piles[1], 0), card_at(piles[2], 0), card_at(piles[3], 0)
     costs = best_piles(search["discards"], tops, view["rules"]["discard_piles"])
-    return cheapest_held(costs, search["outlook"]["hand"])
+    return cheapest_held(costs, search["afterstate"]["hand"])
 
 
 @helper
@@ -109,49 +109,49 @@ def is_discard(move: int) -> bool:
 
 @helper
 def value_after(view: Record, search: Record, last_move: int) -> int:
-    """Evaluate the outlook with the last move made, and leave it as it was."""
-    outlook = search["outlook"]
+    """Evaluate the afterstate with the last move made, and leave it as it was."""
+    afterstate = search["afterstate"]
     if not is_discard(last_move):
-        return call_at(search["evaluate"], view, outlook)
+        return call_at(search["evaluate"], view, afterstate)
     card, pile = source_of(last_move), target_of(last_move) - TO_PILE
-    before = outlook["piles"][pile]
-    make_discard(outlook, last_move)
-    value = call_at(search["evaluate"], view, outlook)
-    _move_card(outlook, card, pile, -1)
-    outlook["piles"][pile] = before
+    before = afterstate["piles"][pile]
+    make_discard(afterstate, last_move)
+    value = call_at(search["evaluate"], view, afterstate)
+    _move_card(afterstate, card, pile, -1)
+    afterstate["piles"][pile] = before
     return value
 
 
 @helper
-def make_discard(outlook: Record, move: int) -> None:
+def make_discard(afterstate: Record, move: int) -> None:
     card, pile = source_of(move), target_of(move) - TO_PILE
-    _move_card(outlook, card, pile, 1)
-    outlook["piles"][pile] = covered(outlook["piles"][pile], card)
+    _move_card(afterstate, card, pile, 1)
+    afterstate["piles"][pile] = covered(afterstate["piles"][pile], card)
 
 
 @helper
-def _move_card(outlook: Record, card: int, pile: int, count: int) -> None:
-    outlook["hand"] -= count * one(card)
-    outlook["hand_size"] -= count
-    outlook["depths"][pile] += count
+def _move_card(afterstate: Record, card: int, pile: int, count: int) -> None:
+    afterstate["hand"] -= count * one(card)
+    afterstate["hand_size"] -= count
+    afterstate["depths"][pile] += count
 
 
 @helper
 def _enter(planner: Record, search: Record, candidate: Record) -> None:
     """Count the next candidate in. Among equals the first stays the best, so shorter plans win ties."""
     settings = search["settings"]
-    appeal = (int(np.int64(candidate["verdict"])) << _VERDICT_SHIFT) + candidate["value"]
-    if candidate["verdict"] != WON:
-        appeal += settings["haste"] * search["outlook"]["plays"]
-        appeal += random_below(planner, settings["noise"]) if settings["noise"] else 0
+    priority = (int(np.int64(candidate["certainty"])) << _CERTAINTY_SHIFT) + candidate["value"]
+    if candidate["certainty"] != WON:
+        priority += settings["haste"] * search["afterstate"]["plays"]
+        priority += random_below(planner, settings["noise"]) if settings["noise"] else 0
         if settings["misjudge"]:
-            judged = candidate["value"] - CARD * search["outlook"]["lead"]
-            appeal -= judged * settings["misjudge"] // PER_MILLE
-    candidate["appeal"] = appeal
+            judged = candidate["value"] - CARD * search["afterstate"]["lead"]
+            priority -= judged * settings["misjudge"] // PER_MILLE
+    candidate["priority"] = priority
     # Without a branch, since nobody can predict which candidate is best.
-    is_best = (search["count"] == 0) | (appeal > search["best_appeal"])
+    is_best = (search["count"] == 0) | (priority > search["best_priority"])
     search["best"] += is_best * (search["count"] - search["best"])
-    search["best_appeal"] += is_best * (appeal - search["best_appeal"])
+    search["best_priority"] += is_best * (priority - search["best_priority"])
     search["count"] += 1
 
 
@@ -159,56 +159,56 @@ def _enter(planner: Record, search: Record, candidate: Record) -> None:
 def add_candidate(view: Record, planner: Record, index: int) -> None:
     """Weigh ending the plan at a node, with the tidiest discard if one is due."""
     search = search_at(planner["memory"])
-    node, outlook = search["tree"]["nodes"][index], search["outlook"]
+    node, afterstate = search["tree"]["nodes"][index], search["afterstate"]
     candidate = search["candidates"][search["count"]]
     look_from(view, search, index)
     if node["hand"] == 0:
-        passes = outlook["end"] == TURN_OVER and not stock_is_out(view, node)
+        passes = afterstate["end"] == TURN_OVER and not stock_is_out(view, node)
         last_move = PASS if passes else NO_MOVE
     else:
-        last_move = _tidiest_discard(view, search) if outlook["end"] == TURN_OVER else NO_MOVE
+        last_move = _tidiest_discard(view, search) if afterstate["end"] == TURN_OVER else NO_MOVE
     candidate["node"], candidate["last_move"] = index, last_move
-    result = result_at(view, node, outlook)
+    result = result_at(view, node, afterstate)
     if result == UNDECIDED and _wins_with_any_new_hand(view, search, node):
         # A little less than the same win without the detour.
-        candidate["verdict"], candidate["value"] = WON, final_value(outlook["lead"] + 1, 1) - 1
+        candidate["certainty"], candidate["value"] = WON, final_value(afterstate["lead"] + 1, 1) - 1
     elif result == UNDECIDED:
-        candidate["verdict"] = OPEN if _is_safe(view, search, node) else UNSAFE
+        candidate["certainty"] = OPEN if _is_safe(view, search, node) else UNSAFE
         candidate["value"] = value_after(view, search, last_move)
     else:
-        candidate["verdict"] = WON if result > 0 else LOST if result < 0 else OPEN
-        candidate["value"] = final_value(outlook["lead"], result)
+        candidate["certainty"] = WON if result > 0 else LOST if result < 0 else OPEN
+        candidate["value"] = final_value(afterstate["lead"], result)
     _enter(planner, search, candidate)
 
 
 @helper
-def _looks_absurd(view: Record, outlook: Record, card: int, pile: int) -> bool:
+def _looks_absurd(view: Record, afterstate: Record, card: int, pile: int) -> bool:
     on_top = 0
     for each in range(view["rules"]["discard_piles"]):
-        on_top |= one(card_at(outlook["piles"][each], 0))
-    return is_absurd(card, card_at(outlook["piles"][pile], 0), ranks_in(outlook["hand"]), on_top)
+        on_top |= one(card_at(afterstate["piles"][each], 0))
+    return is_absurd(card, card_at(afterstate["piles"][pile], 0), ranks_in(afterstate["hand"]), on_top)
 
 
 @subroutine
 def add_other_discards(view: Record, planner: Record, number: int) -> None:
     """Weigh every other discard that could end the plan of the numbered candidate."""
     search = search_at(planner["memory"])
-    first, outlook = search["candidates"][number], search["outlook"]
+    first, afterstate = search["candidates"][number], search["afterstate"]
     look_from(view, search, int(np.int64(first["node"])))
-    if result_at(view, search["tree"]["nodes"][first["node"]], outlook) != UNDECIDED:
+    if result_at(view, search["tree"]["nodes"][first["node"]], afterstate) != UNDECIDED:
         return
-    ranks = ranks_in(outlook["hand"])
+    ranks = ranks_in(afterstate["hand"])
     while ranks:
         rank = lowest_rank(ranks)
         ranks &= ranks - 1
         empty_piles = 0
         for pile in range(view["rules"]["discard_piles"]):
-            move, is_empty = make_move(rank, TO_PILE + pile), outlook["depths"][pile] == 0
+            move, is_empty = make_move(rank, TO_PILE + pile), afterstate["depths"][pile] == 0
             empty_piles += is_empty
-            if search["settings"]["tidy"] and _looks_absurd(view, outlook, rank, pile):
+            if search["settings"]["tidy"] and _looks_absurd(view, afterstate, rank, pile):
                 continue
             if move != first["last_move"] and not (is_empty and empty_piles > 1):
                 candidate = search["candidates"][search["count"]]
-                candidate["node"], candidate["verdict"] = first["node"], first["verdict"]
+                candidate["node"], candidate["certainty"] = first["node"], first["certainty"]
                 candidate["last_move"], candidate["value"] = move, value_after(view, search, move)
                 _enter(planner, search, candidate)

@@ -7,7 +7,7 @@ from typing import Any
 from spite.engine.state import VIEW
 from spite.jit.decorators import Record
 from spite.jit.native import address_of, entry_point, new_record
-from spite.search.outlook import OUTLOOK
+from spite.search.afterstate import AFTERSTATE
 from spite.search.planner import Planner
 from spite.search.policy import search_policy
 from spite.search.settings import search_settings
@@ -32,7 +32,7 @@ FIRST_DISCARD_COSTS = discard_costs(
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A compiled ``evaluate(view, outlook)``, and optionally its record and a ``prepare`` for each view."""
+    """A compiled ``evaluate(view, afterstate)``, maybe with its record and a ``prepare`` for each view."""
 
     evaluate: Any
     prepare: Any = None
@@ -46,9 +46,9 @@ def search_planner(evaluation: Evaluation, params: Mapping[str, Value], search: 
     for name, value in search_settings(params).items():
         search["settings"][name] = value
     search["discards"] = discard_table(FIRST_DISCARD_COSTS)
-    search["evaluate"] = entry_point(evaluation.evaluate, VIEW, OUTLOOK)
+    search["evaluate"] = entry_point(evaluation.evaluate, VIEW, AFTERSTATE)
     if evaluation.prepare is not None:
-        search["prepare"] = entry_point(evaluation.prepare, VIEW, OUTLOOK)
+        search["prepare"] = entry_point(evaluation.prepare, VIEW, AFTERSTATE)
     if evaluation.memory is not None:
-        search["outlook"]["memory"] = address_of(evaluation.memory)
+        search["afterstate"]["memory"] = address_of(evaluation.memory)
     return Planner(search_policy, search, keeps=evaluation)

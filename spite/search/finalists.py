@@ -1,4 +1,4 @@
-"""A search in two stages: a quick evaluation screens every plan, and a thorough one ranks the finalists."""
+"""A search in two stages: a quick evaluation rates every plan, and a thorough one ranks the finalists."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,9 +8,9 @@ import numpy as np
 from spite.engine.state import VIEW
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import address_of, call_at, copy_record, entry_point, new_record, record_reader
+from spite.search.afterstate import AFTERSTATE
 from spite.search.candidates import UNDECIDED, look_from, result_at, value_after
 from spite.search.evaluation import Evaluation, search_planner
-from spite.search.outlook import OUTLOOK
 from spite.search.planner import Planner
 from spite.search.state import LOST, SEARCH, WON
 from spite.search.tree import has_paid
@@ -22,17 +22,17 @@ FINALISTS = (
     Parameter("finalists", 6, 1, MAX_FINALISTS, "most plans that the whole network judges", tune=False),
     Parameter("margin", 800, 0, 50_000, "thousandths of a card by which a finalist may trail the best"),
 )
-# The screen errs most between plans that leave different centres. So each finalist takes this much from
+# The first stage errs most between plans that leave different centres. So each finalist takes this much from
 # the claim of the other plans with its centre.
 _CROWDING = 60
-_FINALISTS_APPEAL = 1 << 30  # More than any value, and less than a verdict.
+_FINALISTS_PRIORITY = 1 << 30  # More than any value, and less than a certainty.
 
 _CLAIM = np.dtype([("number", "i8"), ("centre", "i8"), ("strength", "i8")], align=True)
 FINAL = np.dtype(
     [
         ("search", SEARCH),  # First, so that the planner's memory is a search like any other.
         *((each.name, "i8") for each in FINALISTS),
-        ("screening", "i8"),  # The address of the first stage's policy.
+        ("first_policy", "i8"),  # The address of the first stage's policy.
         ("prepare", "i8"),  # These three are the thorough evaluation's.
         ("evaluate", "i8"),
         ("memory", "i8"),
@@ -46,18 +46,18 @@ final_at = record_reader(FINAL)
 
 
 class FinalistsPlanner(Planner):
-    """After a plan its search holds all the candidates, with the finalists ahead of the others in appeal."""
+    """After a plan its search holds all the candidates, and the finalists have the highest priority."""
 
-    def __init__(self, screen: Evaluation, thorough: Evaluation, params: Mapping[str, Value]) -> None:
+    def __init__(self, first_stage: Evaluation, thorough: Evaluation, params: Mapping[str, Value]) -> None:
         self._final = final = new_record(FINAL)
-        screening = search_planner(screen, params, final["search"])
+        first_planner = search_planner(first_stage, params, final["search"])
         for each in FINALISTS:
             final[each.name] = params.get(each.name, each.default)
-        final["screening"] = screening.record["policy"]
-        final["prepare"] = entry_point(thorough.prepare, VIEW, OUTLOOK)
-        final["evaluate"] = entry_point(thorough.evaluate, VIEW, OUTLOOK)
+        final["first_policy"] = first_planner.record["policy"]
+        final["prepare"] = entry_point(thorough.prepare, VIEW, AFTERSTATE)
+        final["evaluate"] = entry_point(thorough.evaluate, VIEW, AFTERSTATE)
         final["memory"] = address_of(thorough.memory)
-        super().__init__(_policy, final["search"], keeps=(screening, thorough))
+        super().__init__(_policy, final["search"], keeps=(first_planner, thorough))
 
     @contextmanager
     def thorough(self) -> Iterator[None]:
@@ -73,9 +73,9 @@ class FinalistsPlanner(Planner):
 def _policy(view: Record, planner: Record) -> int:
     final = final_at(planner["memory"])
     search = final["search"]
-    length = call_at(final["screening"], view, planner)
-    final["count"], verdict = 0, search["candidates"][search["best"]]["verdict"]
-    if verdict in (WON, LOST):
+    length = call_at(final["first_policy"], view, planner)
+    final["count"], certainty = 0, search["candidates"][search["best"]]["certainty"]
+    if certainty in (WON, LOST):
         return length
     _choose_finalists(final, _list_claims(final))
     swap_evaluations(final)
@@ -93,14 +93,14 @@ def centre_after(search: Record, number: int) -> int:
 
 @helper
 def _list_claims(final: Record) -> int:
-    """Return how many candidates are within the margin. They all have the best verdict."""
+    """Return how many candidates are within the margin. They all have the best certainty."""
     search, count = final["search"], 0
-    lowest = search["candidates"][search["best"]]["appeal"] - final["margin"]
+    lowest = search["candidates"][search["best"]]["priority"] - final["margin"]
     for number in range(search["count"]):
         candidate, claim = search["candidates"][number], final["claims"][count]
-        claim["number"], claim["strength"] = number, candidate["appeal"]
+        claim["number"], claim["strength"] = number, candidate["priority"]
         claim["centre"] = centre_after(search, number)
-        count += candidate["appeal"] >= lowest
+        count += candidate["priority"] >= lowest
     return count
 
 
@@ -122,23 +122,23 @@ def _choose_finalists(final: Record, count: int) -> None:
 
 @helper
 def swap_evaluations(final: Record) -> None:
-    search, outlook = final["search"], final["search"]["outlook"]
+    search, afterstate = final["search"], final["search"]["afterstate"]
     search["prepare"], final["prepare"] = final["prepare"], search["prepare"]
     search["evaluate"], final["evaluate"] = final["evaluate"], search["evaluate"]
-    outlook["memory"], final["memory"] = final["memory"], outlook["memory"]
+    afterstate["memory"], final["memory"] = final["memory"], afterstate["memory"]
 
 
 @helper
 def _judge(view: Record, final: Record) -> None:
     search = final["search"]
-    call_at(search["prepare"], view, search["outlook"])
+    call_at(search["prepare"], view, search["afterstate"])
     for claim in final["claims"][: final["count"]]:
         candidate = search["candidates"][claim["number"]]
         look_from(view, search, int(np.int64(candidate["node"])))
-        if result_at(view, search["tree"]["nodes"][candidate["node"]], search["outlook"]) == UNDECIDED:
+        if result_at(view, search["tree"]["nodes"][candidate["node"]], search["afterstate"]) == UNDECIDED:
             value = value_after(view, search, int(np.int64(candidate["last_move"])))
-            candidate["appeal"] += value - candidate["value"]
+            candidate["priority"] += value - candidate["value"]
             candidate["value"] = value
-        candidate["appeal"] += _FINALISTS_APPEAL
-        if candidate["appeal"] > search["candidates"][search["best"]]["appeal"]:
+        candidate["priority"] += _FINALISTS_PRIORITY
+        if candidate["priority"] > search["candidates"][search["best"]]["priority"]:
             search["best"] = claim["number"]

@@ -15,8 +15,8 @@ from spite.engine.sampling import count_unseen, sample_world
 from spite.engine.state import GAME, IN_PLAY
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import address_of, call_at, copy_record, new_record, record_reader
+from spite.search.afterstate import value_at_end
 from spite.search.evaluation import Evaluation, search_planner
-from spite.search.outlook import value_at_end
 from spite.search.planner import MAX_PLAN, PLANNER, Planner, follow_plan, seed_from_view
 from spite.search.shortlist import copy_plan
 from spite.search.state import WON, search_at
@@ -30,7 +30,7 @@ _WORLDS_BETWEEN_CUTS = 4
 _USUAL_SPREAD, _USUAL_WORLDS = 600, 4
 _TENTHS = 10
 
-TRIAL = (
+SAMPLING = (
     Parameter("turns", 1, 1, 20, "turns of the other players that are played out in a world", tune=False),
     Parameter("plans", 8, 1, MAX_SHORTLIST, "most plans on the shortlist", tune=False),
     Parameter("window", 450, 0, 5000, "thousandths of a card by which a listed plan may trail the best"),
@@ -53,9 +53,9 @@ ENTRY = np.dtype(
     align=True,
 )
 
-TRIALS = np.dtype(
+SAMPLER = np.dtype(
     [
-        *((name, "i8") for name in ("worlds", *(each.name for each in TRIAL))),
+        *((name, "i8") for name in ("worlds", *(each.name for each in SAMPLING))),
         ("searcher", "i8"),  # The addresses of the planner that makes the shortlist,
         ("player", "i8"),  # and of the one that plays in the worlds.
         ("count", "i8"),
@@ -66,7 +66,7 @@ TRIALS = np.dtype(
     ],
     align=True,
 )
-_trials_at, _planner_at, _game_at = record_reader(TRIALS), record_reader(PLANNER), record_reader(GAME)
+_sampler_at, _planner_at, _game_at = record_reader(SAMPLER), record_reader(PLANNER), record_reader(GAME)
 
 
 class SamplingPlanner(Planner):
@@ -75,96 +75,96 @@ class SamplingPlanner(Planner):
             search_planner(evaluation, _ROOT_SEARCH),
             search_planner(evaluation, _ROLLOUT_SEARCH),
         )
-        trials = new_record(TRIALS)
-        for name in ("worlds", *(each.name for each in TRIAL)):
-            trials[name] = params[name]
-        trials["searcher"], trials["player"] = address_of(self.searcher.record), address_of(player.record)
-        super().__init__(_policy, trials, keeps=player)
+        sampler = new_record(SAMPLER)
+        for name in ("worlds", *(each.name for each in SAMPLING)):
+            sampler[name] = params[name]
+        sampler["searcher"], sampler["player"] = address_of(self.searcher.record), address_of(player.record)
+        super().__init__(_policy, sampler, keeps=player)
 
     def shortlist(self) -> list[tuple[list[int], float]]:
         """The last decision's plans with their values, best first."""
-        trials = self.memory
+        sampler = self.memory
 
         def mean(entry: Record) -> float:
-            evidence = entry["worlds"] + trials["prior"]
+            evidence = entry["worlds"] + sampler["prior"]
             return float(entry["total"] / evidence if evidence else entry["value"])
 
         entries = sorted(
-            trials["shortlist"][: trials["count"]], key=lambda each: (each["dropped"], -mean(each))
+            sampler["shortlist"][: sampler["count"]], key=lambda each: (each["dropped"], -mean(each))
         )
         return [(each["plan"][: each["length"]].tolist(), mean(each)) for each in entries]
 
 
 @kernel
 def _policy(view: Record, planner: Record) -> int:
-    trials = _trials_at(planner["memory"])
-    _make_shortlist(view, trials)
+    sampler = _sampler_at(planner["memory"])
+    _make_shortlist(view, sampler)
     seed_from_view(view, planner)
-    count_unseen(view, trials["unseen"])
-    contenders = trials["count"]
-    for number in range(trials["worlds"]):
+    count_unseen(view, sampler["unseen"])
+    contenders = sampler["count"]
+    for number in range(sampler["worlds"]):
         if contenders == 1:
             break
-        _imagine_world(view, planner, trials, planner["random"] * MAX_WORLDS + number)
-        for entry in trials["shortlist"][: trials["count"]]:
+        _imagine_world(view, planner, sampler, planner["random"] * MAX_WORLDS + number)
+        for entry in sampler["shortlist"][: sampler["count"]]:
             if not entry["dropped"]:
-                entry["outcomes"][number] = _play_out(entry, trials)
+                entry["outcomes"][number] = _play_out(entry, sampler)
                 entry["total"] += entry["outcomes"][number]
                 entry["worlds"] += 1
         if (number + 1) % _WORLDS_BETWEEN_CUTS == 0:
-            contenders -= _drop_stragglers(trials)
-    return copy_plan(_leader(trials), planner, _leader(trials)["length"])
+            contenders -= _drop_stragglers(sampler)
+    return copy_plan(_leader(sampler), planner, _leader(sampler)["length"])
 
 
 @helper
-def _make_shortlist(view: Record, trials: Record) -> None:
+def _make_shortlist(view: Record, sampler: Record) -> None:
     """The best candidates in order. Only plans that keep a proven win or avoid a proven loss are listed."""
-    searcher = _planner_at(trials["searcher"])
+    searcher = _planner_at(sampler["searcher"])
     call_at(searcher["policy"], view, searcher)
     search = search_at(searcher["memory"])
     best = search["candidates"][search["best"]]
-    lowest = best["appeal"] - (0 if best["verdict"] == WON else trials["window"])
-    trials["count"] = 0
-    while trials["count"] < trials["plans"]:
-        number = _most_appealing(search)
+    lowest = best["priority"] - (0 if best["certainty"] == WON else sampler["window"])
+    sampler["count"] = 0
+    while sampler["count"] < sampler["plans"]:
+        number = _first_in_priority(search)
         candidate = search["candidates"][number]
-        if candidate["appeal"] < lowest:
+        if candidate["priority"] < lowest:
             return
-        entry = trials["shortlist"][trials["count"]]
+        entry = sampler["shortlist"][sampler["count"]]
         entry["length"] = copy_plan(searcher, entry, write_candidate(view, searcher, number))
-        entry["value"], entry["total"] = candidate["value"], candidate["value"] * trials["prior"]
+        entry["value"], entry["total"] = candidate["value"], candidate["value"] * sampler["prior"]
         entry["worlds"] = entry["dropped"] = 0
-        candidate["appeal"] = np.iinfo(np.int64).min
-        trials["count"] += 1
+        candidate["priority"] = np.iinfo(np.int64).min
+        sampler["count"] += 1
 
 
 @helper
-def _most_appealing(search: Record) -> int:
+def _first_in_priority(search: Record) -> int:
     chosen = 0
     for number in range(search["count"]):
-        if search["candidates"][number]["appeal"] > search["candidates"][chosen]["appeal"]:
+        if search["candidates"][number]["priority"] > search["candidates"][chosen]["priority"]:
             chosen = number
     return chosen
 
 
 @helper
-def _imagine_world(view: Record, planner: Record, trials: Record, seed: int) -> None:
-    world = trials["world"]
+def _imagine_world(view: Record, planner: Record, sampler: Record, seed: int) -> None:
+    world = sampler["world"]
     if planner["peeks_at"]:
         # The cheater sees where every card lies, but not how the stock will be shuffled later.
         copy_record(world, _game_at(planner["peeks_at"]))
         world["chance"] = stream(seed, 0)
     else:
-        sample_world(view, trials["unseen"], world, seed)
+        sample_world(view, sampler["unseen"], world, seed)
 
 
 @helper
-def _play_out(entry: Record, trials: Record) -> int:
+def _play_out(entry: Record, sampler: Record) -> int:
     """The value to the mover of following a plan in the current world."""
-    game, player = trials["game"], _planner_at(trials["player"])
-    copy_record(game, trials["world"])
+    game, player = sampler["game"], _planner_at(sampler["player"])
+    copy_record(game, sampler["world"])
     view, search = game["view"], search_at(player["memory"])
-    seat, last_turn = view["seat"], game["turn"] + trials["turns"] * view["rules"]["players"]
+    seat, last_turn = view["seat"], game["turn"] + sampler["turns"] * view["rules"]["players"]
     length = copy_plan(entry, player, entry["length"])
     while True:
         follow_plan(game, player, length)
@@ -176,25 +176,27 @@ def _play_out(entry: Record, trials: Record) -> int:
 
 
 @helper
-def _leader(trials: Record) -> Record:
+def _leader(sampler: Record) -> Record:
     leader = 0
-    for number in range(1, trials["count"]):
-        entry, best = trials["shortlist"][number], trials["shortlist"][leader]
+    for number in range(1, sampler["count"]):
+        entry, best = sampler["shortlist"][number], sampler["shortlist"][leader]
         if not entry["dropped"] and (best["dropped"] or entry["total"] > best["total"]):
             leader = number
-    return trials["shortlist"][leader]
+    return sampler["shortlist"][leader]
 
 
 @helper
-def _drop_stragglers(trials: Record) -> int:
+def _drop_stragglers(sampler: Record) -> int:
     """Return how many were dropped."""
-    leader, dropped = _leader(trials), 0
-    evidence = leader["worlds"] + trials["prior"]
-    for entry in trials["shortlist"][: trials["count"]]:
+    leader, dropped = _leader(sampler), 0
+    evidence = leader["worlds"] + sampler["prior"]
+    for entry in sampler["shortlist"][: sampler["count"]]:
         if not entry["dropped"]:
             gap = _TENTHS * (leader["total"] - entry["total"])
             # Squared, this sets the mean gap against its standard error.
-            entry["dropped"] = gap * gap // evidence > trials["doubt"] ** 2 * _variance_between(leader, entry)
+            entry["dropped"] = gap * gap // evidence > sampler["doubt"] ** 2 * _variance_between(
+                leader, entry
+            )
             dropped += entry["dropped"]
     return dropped
 

@@ -31,7 +31,7 @@ from spite.search.tree import (
 )
 from spite.search.writing import copy_heights, trace, write_last_move, write_plays
 
-_NO_APPEAL = -(1 << 62)
+_NO_PRIORITY = -(1 << 62)
 
 
 @kernel
@@ -47,12 +47,12 @@ def search_policy(view: Record, planner: Record) -> int:
     length = 0
     while True:
         _weigh_turns(view, planner, search)
-        is_proven = search["alert"] and _check_last_cards(view, planner, search)
+        is_proven = search["proves"] and _check_last_cards(view, planner, search)
         best = search["candidates"][search["best"]]
         node = search["tree"]["nodes"][best["node"]]
         length = write_plays(search, best, planner, length)
         at_horizon = _plays_ahead(search, node) == search["horizon"]
-        if is_proven or not at_horizon or best["last_move"] == NO_MOVE or best["verdict"] == WON:
+        if is_proven or not at_horizon or best["last_move"] == NO_MOVE or best["certainty"] == WON:
             return write_last_move(best, planner, length)
         # A player who sees only so far plays that far, and then looks again.
         copy_record(start, node)
@@ -61,12 +61,12 @@ def search_policy(view: Record, planner: Record) -> int:
 @helper
 def _draw_handicaps(view: Record, planner: Record, search: Record) -> None:
     settings = search["settings"]
-    search["horizon"], search["alert"], search["tree"]["overlooked"] = MAX_PLAN, True, 0
+    search["horizon"], search["proves"], search["tree"]["overlooked"] = MAX_PLAN, True, 0
     if settings["sight"] | settings["overlook"] | settings["lapse"] | settings["noise"]:
         seed_from_view(view, planner)
         sight = (settings["sight"] + random_below(planner, PER_MILLE)) // PER_MILLE
         search["horizon"] = max(sight, 1) if settings["sight"] else MAX_PLAN
-        search["alert"] = random_below(planner, PER_MILLE) >= settings["lapse"]
+        search["proves"] = random_below(planner, PER_MILLE) >= settings["lapse"]
         for pile in range(MAX_PILES):
             search["tree"]["overlooked"] |= (random_below(planner, PER_MILLE) < settings["overlook"]) << pile
 
@@ -107,15 +107,15 @@ def _hand_is_out(view: Record, node: Record) -> bool:
 
 @helper
 def _widen(view: Record, planner: Record, search: Record) -> None:
-    """Try every discard after the most appealing nodes."""
+    """Try every discard after the nodes of highest priority."""
     candidates, count = search["candidates"], search["count"]
     for number in range(count):
         search["narrow"][number] = is_discard(candidates[number]["last_move"])
     for _ in range(search["settings"]["beam"]):
-        chosen, most = -1, _NO_APPEAL
+        chosen, most = -1, _NO_PRIORITY
         for number in range(count):
-            appeal = candidates[number]["appeal"] if search["narrow"][number] else _NO_APPEAL
-            chosen, most = number if appeal > most else chosen, max(appeal, most)
+            priority = candidates[number]["priority"] if search["narrow"][number] else _NO_PRIORITY
+            chosen, most = number if priority > most else chosen, max(priority, most)
         if chosen < 0:
             return
         search["narrow"][chosen] = False
@@ -125,11 +125,11 @@ def _widen(view: Record, planner: Record, search: Record) -> None:
 @helper
 def _check_last_cards(view: Record, planner: Record, search: Record) -> bool:
     """Add a win or a safe turn that the search did not see. Return whether there is one."""
-    verdict, proof = search["candidates"][search["best"]]["verdict"], search["proof"]
+    certainty, proof = search["candidates"][search["best"]]["certainty"], search["proof"]
     found = NO_NODE
-    if verdict < WON and view["payoff_sizes"][view["seat"]] == 1:
+    if certainty < WON and view["payoff_sizes"][view["seat"]] == 1:
         found = find_payoff(view, view["seat"], search["start"], proof)
-    if found == NO_NODE and verdict < OPEN and rival_is_on_last_card(view):
+    if found == NO_NODE and certainty < OPEN and rival_is_on_last_card(view):
         found = find_safety(view, search["start"], proof, search["rivals_proof"])
     if found == NO_NODE:
         return False

@@ -6,7 +6,7 @@ from spite.engine.rules import ACE, KING, MAX_PILES, QUEEN
 from spite.engine.state import NO_CARD, RANK_BITS, held, one
 from spite.jit.decorators import Array, Record, helper
 from spite.jit.native import count_bits
-from spite.search.outlook import card_at, packed_pile
+from spite.search.afterstate import card_at, packed_pile
 
 _RUN_CARDS = 3
 _RUN_MASK = (1 << RANK_BITS * _RUN_CARDS) - 1

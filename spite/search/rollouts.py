@@ -9,8 +9,8 @@ from spite.engine.sampling import sample_world
 from spite.engine.state import IN_PLAY, cards_held, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at, copy_record
+from spite.search.afterstate import TURN_OVER, lead_of, value_at_end
 from spite.search.candidates import look_from, prepare
-from spite.search.outlook import TURN_OVER, lead_of, value_at_end
 from spite.search.planner import MAX_PLAN, follow_plan
 from spite.search.state import search_at
 from spite.search.tree import ROOT, set_table
@@ -75,8 +75,8 @@ def static_value(game: Record, seat: int, view: Record, planner: Record) -> int:
     set_table(view, seat, root)
     root["hand"] = view["hand"]
     look_from(view, search, ROOT)
-    search["outlook"]["end"] = TURN_OVER
-    return call_at(search["evaluate"], view, search["outlook"])
+    search["afterstate"]["end"] = TURN_OVER
+    return call_at(search["evaluate"], view, search["afterstate"])
 
 
 @helper

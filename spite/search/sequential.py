@@ -19,8 +19,8 @@ from spite.engine.sampling import count_unseen, sample_world
 from spite.engine.state import GAME, IN_PLAY
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import address_of, call_at, copy_record, new_record, record_reader
+from spite.search.afterstate import CARD, value_at_end
 from spite.search.finalists import final_at
-from spite.search.outlook import CARD, value_at_end
 from spite.search.planner import MAX_PLAN, PLANNER, Planner, follow_plan, seed_from_view
 from spite.search.settings import SEARCH_SETTINGS
 from spite.search.shortlist import best_value, copy_plan
@@ -72,7 +72,7 @@ _CONTENDER = np.dtype(
     ],
     align=True,
 )
-_TRIAL = np.dtype(
+_SAMPLER = np.dtype(
     [
         *((each.name, "i8") for each in _BUDGET),
         ("searcher", "i8"),  # The addresses of the planner that makes the shortlist,
@@ -87,7 +87,7 @@ _TRIAL = np.dtype(
     ],
     align=True,
 )
-_trial_at, _planner_at = record_reader(_TRIAL), record_reader(PLANNER)
+_sampler_at, _planner_at = record_reader(_SAMPLER), record_reader(PLANNER)
 
 
 class SequentialPlanner(Planner):
@@ -95,12 +95,12 @@ class SequentialPlanner(Planner):
 
     def __init__(self, search: Callable[[Mapping[str, Value]], Planner], params: Mapping[str, Value]) -> None:
         self.searcher = search({**_ROOT_SEARCH, "finalists": params["plans"], "eager": params["eager"]})
-        own, others, trial = search(_OWN_SEARCH), search(_OTHERS_SEARCH), new_record(_TRIAL)
+        own, others, sampler = search(_OWN_SEARCH), search(_OTHERS_SEARCH), new_record(_SAMPLER)
         for each in _BUDGET:
-            trial[each.name] = params[each.name]
+            sampler[each.name] = params[each.name]
         for name, planner in (("searcher", self.searcher), ("own", own), ("others", others)):
-            trial[name] = address_of(planner.record)
-        super().__init__(_policy, trial, keeps=(own, others))
+            sampler[name] = address_of(planner.record)
+        super().__init__(_policy, sampler, keeps=(own, others))
 
     def shortlist(self) -> list[tuple[list[int], float]]:
         """The last decision's plans with their values, best first. Each is set against the one played."""
@@ -119,34 +119,34 @@ class SequentialPlanner(Planner):
 
 @kernel
 def _policy(view: Record, planner: Record) -> int:
-    trial = _trial_at(planner["memory"])
-    _make_shortlist(view, trial)
+    sampler = _sampler_at(planner["memory"])
+    _make_shortlist(view, sampler)
     seed_from_view(view, planner)
-    count_unseen(view, trial["unseen"])
-    for number in range(trial["worlds"]):
-        if number % _WORLDS_BETWEEN_CUTS == 0 and _drop_the_settled(trial) == 1:
+    count_unseen(view, sampler["unseen"])
+    for number in range(sampler["worlds"]):
+        if number % _WORLDS_BETWEEN_CUTS == 0 and _drop_the_settled(sampler) == 1:
             break
-        sample_world(view, trial["unseen"], trial["world"], planner["random"] * MAX_WORLDS + number)
-        for place in range(trial["count"]):
-            contender = trial["shortlist"][place]
+        sample_world(view, sampler["unseen"], sampler["world"], planner["random"] * MAX_WORLDS + number)
+        for place in range(sampler["count"]):
+            contender = sampler["shortlist"][place]
             if not contender["dropped"]:
-                contender["outcomes"][number] = _play_out(place, trial)
+                contender["outcomes"][number] = _play_out(place, sampler)
                 contender["total"] += contender["outcomes"][number]
                 contender["worlds"] += 1
-    trial["leader"] = _leader(trial)
-    leader = trial["shortlist"][trial["leader"]]
+    sampler["leader"] = _leader(sampler)
+    leader = sampler["shortlist"][sampler["leader"]]
     return copy_plan(leader, planner, leader["length"])
 
 
 @helper
-def _make_shortlist(view: Record, trial: Record) -> None:
+def _make_shortlist(view: Record, sampler: Record) -> None:
     """Only plans that keep a proven win or avoid a proven loss are listed, so no world can undo that."""
-    searcher = _planner_at(trial["searcher"])
+    searcher = _planner_at(sampler["searcher"])
     call_at(searcher["policy"], view, searcher)
     final = final_at(searcher["memory"])
-    trial["count"] = max(final["count"], 1)  # Where the game is decided, there are no finalists.
-    for place in range(trial["count"]):
-        contender, claim = trial["shortlist"][place], final["claims"][place]
+    sampler["count"] = max(final["count"], 1)  # Where the game is decided, there are no finalists.
+    for place in range(sampler["count"]):
+        contender, claim = sampler["shortlist"][place], final["claims"][place]
         number = claim["number"] if final["count"] else final["search"]["best"]
         contender["length"] = copy_plan(searcher, contender, write_candidate(view, searcher, number))
         contender["value"] = search_at(searcher["memory"])["candidates"][number]["value"]
@@ -155,19 +155,19 @@ def _make_shortlist(view: Record, trial: Record) -> None:
 
 
 @helper
-def _play_out(place: int, trial: Record) -> int:
+def _play_out(place: int, sampler: Record) -> int:
     """The value to the mover of following a contender's plan in the current world."""
-    game, contender, planner = trial["game"], trial["shortlist"][place], _planner_at(trial["own"])
-    copy_record(game, trial["world"])
+    game, contender, planner = sampler["game"], sampler["shortlist"][place], _planner_at(sampler["own"])
+    copy_record(game, sampler["world"])
     view, seat, decisions = game["view"], game["view"]["seat"], 0
     follow_plan(game, planner, copy_plan(contender, planner, contender["length"]))
-    _repeat_replies(place, trial)
+    _repeat_replies(place, sampler)
     contender["replied"] = 0
     while game["ending"] == IN_PLAY:
-        planner = _planner_at(trial["own"] if view["seat"] == seat else trial["others"])
+        planner = _planner_at(sampler["own"] if view["seat"] == seat else sampler["others"])
         length = call_at(planner["policy"], view, planner)
         decisions += view["seat"] == seat
-        if decisions == trial["depth"]:
+        if decisions == sampler["depth"]:
             return best_value(planner)
         for index in range(min(length, MAX_PLAN - contender["replied"]) if decisions == 0 else 0):
             contender["replies"][contender["replied"]] = planner["plan"][index]
@@ -177,11 +177,11 @@ def _play_out(place: int, trial: Record) -> int:
 
 
 @helper
-def _repeat_replies(place: int, trial: Record) -> None:
+def _repeat_replies(place: int, sampler: Record) -> None:
     """Have the others move as they did after the first plan with the same centre, if this is not it."""
-    game, seat = trial["game"], trial["world"]["view"]["seat"]
-    for earlier in trial["shortlist"][:place]:
-        if not earlier["dropped"] and earlier["centre"] == trial["shortlist"][place]["centre"]:
+    game, seat = sampler["game"], sampler["world"]["view"]["seat"]
+    for earlier in sampler["shortlist"][:place]:
+        if not earlier["dropped"] and earlier["centre"] == sampler["shortlist"][place]["centre"]:
             for move in earlier["replies"][: earlier["replied"]]:
                 # They may have drawn other cards, if a finished stack held other kings.
                 if game["view"]["seat"] == seat or play(game, int(np.int64(move))) == REFUSED:
@@ -197,10 +197,10 @@ def _lead(first: Record, second: Record) -> int:
 
 
 @helper
-def _best_like(place: int, trial: Record) -> int:
+def _best_like(place: int, sampler: Record) -> int:
     """The place of the best plan with the same centre as this one. Among equals it is the first."""
-    shortlist, best = trial["shortlist"], -1
-    for other in range(trial["count"]):
+    shortlist, best = sampler["shortlist"], -1
+    for other in range(sampler["count"]):
         is_alike = (
             not shortlist[other]["dropped"] and shortlist[other]["centre"] == shortlist[place]["centre"]
         )
@@ -210,28 +210,28 @@ def _best_like(place: int, trial: Record) -> int:
 
 
 @helper
-def _leader(trial: Record) -> int:
-    shortlist, leader = trial["shortlist"], -1
-    for place in range(trial["count"]):
-        is_best_of_centre = not shortlist[place]["dropped"] and _best_like(place, trial) == place
+def _leader(sampler: Record) -> int:
+    shortlist, leader = sampler["shortlist"], -1
+    for place in range(sampler["count"]):
+        is_best_of_centre = not shortlist[place]["dropped"] and _best_like(place, sampler) == place
         if is_best_of_centre and (leader < 0 or _lead(shortlist[place], shortlist[leader]) > 0):
             leader = place
     return leader
 
 
 @helper
-def _drop_the_settled(trial: Record) -> int:
+def _drop_the_settled(sampler: Record) -> int:
     """Drop a plan that is settled against the best of its centre, or whose centre is. Count the rest."""
-    shortlist, first, settled, left = trial["shortlist"], _leader(trial), 0, 0
+    shortlist, first, settled, left = sampler["shortlist"], _leader(sampler), 0, 0
     decided = shortlist[first]["value"] ** 2 * _STEPS // _DECIDED**2
-    price = _PRICE * (_ONE + _ONE * decided**2 // _STEPS**2) // trial["worlds"]
-    for place in range(trial["count"]):
+    price = _PRICE * (_ONE + _ONE * decided**2 // _STEPS**2) // sampler["worlds"]
+    for place in range(sampler["count"]):
         if not shortlist[place]["dropped"]:
-            best = _best_like(place, trial)
+            best = _best_like(place, sampler)
             is_settled = place != best and _promise(shortlist[best], shortlist[place]) < price
             is_settled |= best != first and _promise(shortlist[first], shortlist[best]) < price
             settled |= is_settled << place
-    for place in range(trial["count"]):
+    for place in range(sampler["count"]):
         shortlist[place]["dropped"] |= settled >> place & 1
         left += not shortlist[place]["dropped"]
     return left

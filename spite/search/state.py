@@ -4,7 +4,7 @@ import numpy as np
 
 from spite.engine.rules import MAX_HAND, MAX_PILES, MAX_STACKS
 from spite.jit.native import record_reader
-from spite.search.outlook import OUTLOOK, PACKED_PILES
+from spite.search.afterstate import AFTERSTATE, PACKED_PILES
 from spite.search.planner import MAX_PLAN
 from spite.search.proofs import PROOF
 from spite.search.settings import MAX_BEAM, MAX_BUDGET, SEARCH_SETTINGS
@@ -13,16 +13,16 @@ from spite.search.tree import NODE, TREE
 
 _MAX_WEIGHED = MAX_BUDGET * (1 + MAX_STACKS) + 1  # Plays of the pay-off card come on top of the budget.
 
-# What is certain about a plan. A better verdict beats any value.
+# What is certain about a plan. A better certainty beats any value.
 LOST, UNSAFE, OPEN, WON = range(4)
 
 CANDIDATE = np.dtype(
     [
         ("node", "i4"),
         ("last_move", "i4"),  # A discard, `pass` or NO_MOVE.
-        ("verdict", "i4"),
+        ("certainty", "i4"),
         ("value", "i4"),
-        ("appeal", "i8"),  # What it is chosen by: the verdict, then the value with handicaps.
+        ("priority", "i8"),  # What it is chosen by: the certainty, then the value with handicaps.
     ],
     align=True,
 )
@@ -33,13 +33,13 @@ SEARCH = np.dtype(
         ("prepare", "i8"),  # The address of what the evaluation does once for each view, or 0.
         ("evaluate", "i8"),
         ("discards", *DISCARDS),
-        ("outlook", OUTLOOK),
+        ("afterstate", AFTERSTATE),
         ("horizon", "i8"),  # The plays that this decision sees ahead.
-        ("alert", "i8"),  # Whether this decision makes the exact checks.
+        ("proves", "i8"),  # Whether this decision makes the exact checks.
         ("lead", "i8"),
         ("count", "i8"),  # Of candidates.
         ("best", "i8"),
-        ("best_appeal", "i8"),
+        ("best_priority", "i8"),
         ("heights", "i8", (MAX_STACKS,)),  # The centre as far as the plan has been written.
         ("start", NODE),
         ("path", "i4", (MAX_PLAN,)),

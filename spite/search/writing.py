@@ -82,7 +82,7 @@ def weigh_moves(view: Record, planner: Record, length: int) -> None:
         if move != PASS and target_of(move) < TO_PILE:
             advance(node, source_of(move), search["heights"][target_of(move)] + 1, node)
             _raise_stack(search, target_of(move))
-    search["count"], search["alert"] = 0, True
+    search["count"], search["proves"] = 0, True
     add_candidate(view, planner, ROOT)
     candidate = search["candidates"][0]
     if is_discard(candidate["last_move"]) and not stock_is_out(view, node):

@@ -108,8 +108,8 @@ def test_the_fast_loop_times_a_small_sample_of_each_agents_moves():
 
 def test_an_evaluation_steers_the_search():
     @compiled.evaluation
-    def likes(view, outlook, sign=1):
-        return sign * outlook["lead"]
+    def likes(view, afterstate, sign=1):
+        return sign * afterstate["lead"]
 
     keen, reluctant = (play(load_agent(likes, sign=sign), rules=Rules(), games=20)[0] for sign in (1, -1))
     own_seat = np.arange(20), np.arange(20) % 2

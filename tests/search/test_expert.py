@@ -13,7 +13,7 @@ from spite.engine.rules import KING, QUEEN
 from spite.jit.decorators import kernel
 from spite.jit.native import new_record
 from spite.network.expert import climbs, inputs
-from spite.network.expert.architecture import EXPERT, ROW_LIST, SCREEN_ROWS, WEIGHTS
+from spite.network.expert.architecture import EXPERT, FIRST_STAGE_ROWS, ROW_LIST, WEIGHTS
 from spite.network.learned.architecture import LEARNED, OUTPUT_MAX
 from spite.network.weights import Weights
 from spite.search.evaluation import search_planner
@@ -40,7 +40,7 @@ def evaluated(weights, seeds):
             lists = [
                 network[name]["numbers"][: network[name]["count"]] for name in ("view_rows", "plan_rows")
             ]
-            lead, value = planner.memory["outlook"]["lead"], planner.memory["candidates"][0]["value"]
+            lead, value = planner.memory["afterstate"]["lead"], planner.memory["candidates"][0]["value"]
             yield np.concatenate(lists), int(network["family"]), int(lead), int(value)
 
 
@@ -73,7 +73,7 @@ def test_every_input_stays_within_its_own_rows():
     most = {"other's place": 4, "other's way": 4, "held cost": QUEEN, "top cost": 4, "wanted": 4}
     exactly = {"rank": QUEEN, "rival's wait": 4, "rival's top": 4}
     for rows, *_ in evaluated(Weights.read(EXPERT).record, range(40)):
-        added = rows[rows >= SCREEN_ROWS] - SCREEN_ROWS
+        added = rows[rows >= FIRST_STAGE_ROWS] - FIRST_STAGE_ROWS
         uses = dict(zip(names, np.bincount(np.searchsorted(ends, added, side="right")), strict=True))
         assert {name: uses[name] for name in exactly} == exactly
         assert all(count <= (most | exactly).get(name, 1) for name, count in uses.items())
@@ -149,7 +149,10 @@ def test_the_learner_fits_both_the_level_and_the_difference_of_two_siblings():
     samples = np.zeros(2, SAMPLE)
     for sample, (rows, _, lead, value), shift in zip(samples, pair, (1.0, 0.5), strict=True):
         sample["rows"]["numbers"][: len(rows)], sample["rows"]["count"] = np.sort(rows), len(rows)
-        sample["screened"], sample["target"] = (rows < SCREEN_ROWS).sum(), value / 1000 - lead + shift
+        sample["first_stage_rows"], sample["target"] = (
+            (rows < FIRST_STAGE_ROWS).sum(),
+            value / 1000 - lead + shift,
+        )
     samples["siblings"][0] = 2
     learner = new_learner(start)
     errors = [learn(learner, samples, np.array([0]), 1e-4) for _ in range(150)]

@@ -26,9 +26,9 @@ def evaluated(weights, seeds):
     for seed in seeds:
         game = Game(mixed_rules(seed), seed=seed)
         for _ in islice(walk(game, seed), 0, 200, 4):
-            view, outlook, plan = (
+            view, afterstate, plan = (
                 game.record["view"],
-                planner.memory["outlook"],
+                planner.memory["afterstate"],
                 planner.memory["candidates"][0],
             )
             inputs = evaluation.memory["inputs"]
@@ -36,10 +36,10 @@ def evaluated(weights, seeds):
             planner.plan(view, 0)
             if planner.memory["count"] == 1 and inputs["waits"]:
                 if is_discard(plan["last_move"]):
-                    make_discard(outlook, int(plan["last_move"]))
+                    make_discard(afterstate, int(plan["last_move"]))
                 rows = new_record(ROW_LIST)
-                list_rows(view, outlook, rows)
-                yield rows["numbers"][: rows["count"]], int(outlook["lead"]), int(plan["value"])
+                list_rows(view, afterstate, rows)
+                yield rows["numbers"][: rows["count"]], int(afterstate["lead"]), int(plan["value"])
 
 
 def extreme_weights():

@@ -22,8 +22,8 @@ from spite.engine.moves import MOVES
 from spite.engine.state import VIEW
 from spite.jit.decorators import Record
 from spite.jit.native import entry_point, new_record, record_reader
+from spite.search.afterstate import AFTERSTATE, CARD
 from spite.search.evaluation import Evaluation, search_planner
-from spite.search.outlook import CARD, OUTLOOK
 from spite.search.planner import PLANNER, Planner, seed_from_view
 from spite.search.settings import BUDGET
 from spite.support.errors import InputError, located
@@ -51,7 +51,7 @@ class CompiledFunction:
         self.takes_rng = kind == POLICY and [each.name for each in arguments[2:3]] == ["rng"]
         with located(function.__name__):
             if len(arguments) < 2:
-                raise InputError(f"a {kind} takes (view, {'legal' if kind == POLICY else 'outlook'})")
+                raise InputError(f"a {kind} takes (view, {'legal' if kind == POLICY else 'afterstate'})")
             self.parameters = _parameters_of(arguments[2 + self.takes_rng :], listed)
 
 
@@ -140,7 +140,7 @@ def _fitted_from_file(code: InFile) -> Any:
         fitted = machine_code.keepable(adapter, file)
         if not machine_code.restore(fitted, file):
             _compile(written, function)
-            entry_point(fitted, VIEW, PLANNER if written.kind == POLICY else OUTLOOK)
+            entry_point(fitted, VIEW, PLANNER if written.kind == POLICY else AFTERSTATE)
             machine_code.keep(fitted, file)
         _by_file[file] = fitted
     return _by_file[file]
@@ -158,7 +158,7 @@ def _adapted(written: CompiledFunction) -> tuple[Any, Callable[[Record, Record],
 
 def _compile(written: CompiledFunction, function: Any) -> None:
     """Compile the user's function by itself, so that an error speaks of that alone."""
-    second = numba.from_dtype(OUTLOOK) if written.kind == EVALUATION else types.int64[::1]
+    second = numba.from_dtype(AFTERSTATE) if written.kind == EVALUATION else types.int64[::1]
     rng = [numba.from_dtype(PLANNER)] * written.takes_rng
     params = (numba.typeof(each.default) for each in written.parameters)
     arguments = (numba.from_dtype(VIEW), second, *rng, *params)
@@ -208,8 +208,8 @@ def _as_policy(choose: Any, memory_at: Any, takes_rng: bool) -> Any:
 
 
 def _as_evaluation(judge: Any, memory_at: Any) -> Any:
-    def evaluate(view: Record, outlook: Record) -> int:
-        value = float(judge(view, outlook, *_params_in(memory_at(outlook["memory"]))))
+    def evaluate(view: Record, afterstate: Record) -> int:
+        value = float(judge(view, afterstate, *_params_in(memory_at(afterstate["memory"]))))
         if np.isnan(value):
             raise ValueError("the evaluation returned NaN")
         return round(min(max(value, -MAX_VALUE), MAX_VALUE) * CARD)

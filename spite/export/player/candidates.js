@@ -9,12 +9,12 @@ import { PER_MILLE } from "./handicaps.js";
 import { Prover } from "./proofs.js";
 import { CARD, endAt, leadAt, NEW_HAND, stockIsOut, TURN_OVER } from "./table.js";
 
-// What is certain about a plan. A better verdict beats any value.
+// What is certain about a plan. A better certainty beats any value.
 const LOST = 0;
 const UNSAFE = 1;
 export const OPEN = 2;
 export const WON = 3;
-const VERDICT_APPEAL = 2 ** 40;
+const CERTAINTY_PRIORITY = 2 ** 40;
 
 const WIN = 5 * CARD; // What winning is worth on top of the lead at the end.
 
@@ -105,32 +105,32 @@ export class Judge {
   }
 
   /** @type {(candidate: Candidate) => Candidate[]} The same plays with every other discard. */
-  weighOtherDiscards({ node, discard: first, verdict }) {
+  weighOtherDiscards({ node, discard: first, certainty }) {
     if (!first || resultAt(this.table, node) !== null) return [];
     return discardsAt(this.table, node)
       .filter(({ card, pile }) => card !== first.card || pile !== first.pile)
       .filter((discard) => !(this.settings.tidy && isAbsurd(this.table, node, discard)))
       .map((discard) =>
-        this.candidate(node, discard, verdict, this.evaluate(afterDiscard(node, discard), TURN_OVER)),
+        this.candidate(node, discard, certainty, this.evaluate(afterDiscard(node, discard), TURN_OVER)),
       );
   }
 
-  /** @type {(node: Node, discard: Discard | null, verdict: number, value: number) => Candidate} */
-  candidate(node, discard, verdict, value) {
+  /** @type {(node: Node, discard: Discard | null, certainty: number, value: number) => Candidate} */
+  candidate(node, discard, certainty, value) {
     const { haste, misjudge = 0 } = this.settings;
     const lost = Math.floor(((value - CARD * leadAt(this.table, node)) * misjudge) / PER_MILLE);
-    const bias = verdict === WON ? 0 : haste * node.plays + this.handicaps.noise() - lost;
-    return { node, discard, verdict, appeal: verdict * VERDICT_APPEAL + value + bias };
+    const bias = certainty === WON ? 0 : haste * node.plays + this.handicaps.noise() - lost;
+    return { node, discard, certainty, priority: certainty * CERTAINTY_PRIORITY + value + bias };
   }
 
   /** @type {(node: Node) => boolean} */
   winsWithAnyHand(node) {
-    return this.handicaps.alert && this.table.me.payoff_size === 1 && this.prover.findPayoff(node) !== null;
+    return this.handicaps.proves && this.table.me.payoff_size === 1 && this.prover.findPayoff(node) !== null;
   }
 
   /** @type {(node: Node, end: number) => boolean} */
   isSafe(node, end) {
-    if (!this.handicaps.alert || this.table.rival.payoff_size > 1) return true;
+    if (!this.handicaps.proves || this.table.rival.payoff_size > 1) return true;
     return end === TURN_OVER
       ? !this.prover.rivalCanFinish(node.wanted)
       : this.prover.findSafety(node) !== null;

@@ -51,7 +51,7 @@ export function drawHandicaps(table, settings, seed) {
   const sight = Math.floor((settings.sight + randomBelow(PER_MILLE)) / PER_MILLE);
   return {
     horizon: settings.sight ? Math.max(sight, 1) : Infinity,
-    alert: randomBelow(PER_MILLE) >= settings.lapse,
+    proves: randomBelow(PER_MILLE) >= settings.lapse,
     overlooked: allPiles(table.me).map(() => randomBelow(PER_MILLE) < settings.overlook),
     noise: () => (settings.noise ? randomBelow(settings.noise) : 0),
   };

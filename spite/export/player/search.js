@@ -16,10 +16,10 @@ export function search(view, rules, settings, seed) {
   let start = rootOf(table);
   for (;;) {
     const seen = look(judge, start);
-    const proven = handicaps.alert ? checkLastCards(judge, start, bestOf(seen).verdict) : [];
+    const proven = handicaps.proves ? checkLastCards(judge, start, bestOf(seen).certainty) : [];
     const best = bestOf([...seen, ...proven]);
     const atHorizon = best.node.plays - start.plays === handicaps.horizon;
-    if (proven.length > 0 || !atHorizon || !canGoOn(table, best.node) || best.verdict === WON) {
+    if (proven.length > 0 || !atHorizon || !canGoOn(table, best.node) || best.certainty === WON) {
       return movesOf(table, best);
     }
     // A player who sees only so far plays that far, and then looks again.
@@ -31,7 +31,7 @@ export function search(view, rules, settings, seed) {
 const canGoOn = (table, node) => endAt(table, node) === TURN_OVER && !drawFails(table, node);
 
 /** @type {(candidates: Candidate[]) => Candidate} Among equals the first, so shorter plans win ties. */
-const bestOf = (candidates) => candidates.reduce((best, next) => (next.appeal > best.appeal ? next : best));
+const bestOf = (candidates) => candidates.reduce((best, next) => (next.priority > best.priority ? next : best));
 
 /** @type {(judge: Judge, start: Node) => Candidate[]} */
 function look(judge, start) {
@@ -51,16 +51,16 @@ function look(judge, start) {
   }
   const beam = candidates
     .filter((candidate) => candidate.discard)
-    .sort((a, b) => b.appeal - a.appeal)
+    .sort((a, b) => b.priority - a.priority)
     .slice(0, settings.beam);
   return candidates.concat(...beam.map((candidate) => judge.weighOtherDiscards(candidate)));
 }
 
-/** @type {(judge: Judge, start: Node, verdict: number) => Candidate[]} A missed win or safe turn. */
-function checkLastCards(judge, start, verdict) {
+/** @type {(judge: Judge, start: Node, certainty: number) => Candidate[]} A missed win or safe turn. */
+function checkLastCards(judge, start, certainty) {
   const { table, prover } = judge;
-  let found = verdict < WON && table.me.payoff_size === 1 ? prover.findPayoff(start) : null;
-  if (!found && verdict < OPEN && table.rival.payoff_size === 1) found = prover.findSafety(start);
+  let found = certainty < WON && table.me.payoff_size === 1 ? prover.findPayoff(start) : null;
+  if (!found && certainty < OPEN && table.rival.payoff_size === 1) found = prover.findSafety(start);
   if (!found) return [];
   const firstToReveal = lineTo(found).find((node) => endAt(table, node) !== TURN_OVER);
   const candidate = judge.weigh(firstToReveal ?? found);

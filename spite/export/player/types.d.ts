@@ -49,16 +49,16 @@ export interface Discard {
 export interface Candidate {
   node: Node;
   discard: Discard | null;
-  verdict: number;
-  /** What it is chosen by: the verdict, then the value with handicaps. */
-  appeal: number;
+  certainty: number;
+  /** What it is chosen by: the certainty, then the value with handicaps. */
+  priority: number;
 }
 
 export interface Handicaps {
   /** The plays that this decision sees ahead. */
   horizon: number;
   /** Whether it makes the exact checks. */
-  alert: boolean;
+  proves: boolean;
   /** By discard pile. */
   overlooked: boolean[];
   /** The next candidate's error of judgement. */
@@ -66,7 +66,7 @@ export interface Handicaps {
 }
 
 /** The end of a plan, with what several of the network's inputs need. */
-export interface Outlook {
+export interface Afterstate {
   node: Node;
   end: number;
   /** No card once it has been played. */

@@ -1,6 +1,6 @@
 """The evaluation of ``expert``: the first network's hidden layer with more inputs, and outputs by rules.
 
-Its weights begin with a whole network of the first kind, the *screen*, which shares its rows.
+Its weights begin with a whole network of the first kind, the *first stage*, which shares its rows.
 """
 
 import hashlib
@@ -25,17 +25,17 @@ from spite.network.learned import architecture as first
 from spite.network.learned import inputs as first_inputs
 from spite.network.learned.architecture import OUTPUT_MAX, OUTPUT_SHIFT, UNITS
 from spite.network.rows import row_list
+from spite.search.afterstate import CARD
 from spite.search.evaluation import Evaluation
-from spite.search.outlook import CARD
 
-SCREEN_ROWS = first_inputs.ROWS
+FIRST_STAGE_ROWS = first_inputs.ROWS
 FAMILIES = 4
 _KINGS_FOLLOW, _KINGS_START, _NO_KINGS, _MANY_PLAYERS = range(FAMILIES)
 
 WEIGHTS = np.dtype(
     [
         *first.WEIGHTS.descr,
-        ("added", "<i2", (ROWS - SCREEN_ROWS, UNITS)),
+        ("added", "<i2", (ROWS - FIRST_STAGE_ROWS, UNITS)),
         ("outputs", "<i2", (FAMILIES, UNITS)),
         ("direct", "<i2", (FAMILIES, ROWS)),  # What a row adds to the value, past the hidden layer.
     ],
@@ -77,14 +77,17 @@ def _family(rules: Record) -> int:
 def _add_up(network: Record, rows: Record, sums: Lanes, direct: int) -> tuple[Lanes, int]:
     weights = _weights_at(network["weights"])
     for row in rows["numbers"][: rows["count"]]:
-        sums = add(sums, weights["hidden"][row] if row < SCREEN_ROWS else weights["added"][row - SCREEN_ROWS])
+        sums = add(
+            sums,
+            weights["hidden"][row] if row < FIRST_STAGE_ROWS else weights["added"][row - FIRST_STAGE_ROWS],
+        )
         direct += weights["direct"][network["family"], row]
     return sums, direct
 
 
 @kernel
-def _prepare(view: Record, outlook: Record) -> int:
-    network = network_at(outlook["memory"])
+def _prepare(view: Record, afterstate: Record) -> int:
+    network = network_at(afterstate["memory"])
     rows, inputs = network["view_rows"], network["inputs"]
     rows["count"], network["family"] = 0, _family(view["rules"])
     first_inputs.add_view_inputs(rows, view, inputs["first"])
@@ -96,15 +99,15 @@ def _prepare(view: Record, outlook: Record) -> int:
 
 
 @kernel
-def _evaluate(view: Record, outlook: Record) -> int:
-    network = network_at(outlook["memory"])
+def _evaluate(view: Record, afterstate: Record) -> int:
+    network = network_at(afterstate["memory"])
     rows, inputs = network["plan_rows"], network["inputs"]
     rows["count"] = 0
-    first_inputs.add_plan_inputs(rows, view, outlook, inputs["first"])
-    add_plan_inputs(rows, view, outlook, inputs)
+    first_inputs.add_plan_inputs(rows, view, afterstate, inputs["first"])
+    add_plan_inputs(rows, view, afterstate, inputs)
     sums, direct = _add_up(network, rows, add(_zeros(), network["view_sums"]), network["view_direct"])
     output = _weights_at(network["weights"])["outputs"][network["family"]]
-    return CARD * outlook["lead"] + direct + (weigh_squares(sums, output) >> OUTPUT_SHIFT)
+    return CARD * afterstate["lead"] + direct + (weigh_squares(sums, output) >> OUTPUT_SHIFT)
 
 
 # The names are hashed too, so that weights are refused once two inputs have changed places.
@@ -116,7 +119,7 @@ EXPERT = Architecture(
     layers=WEIGHTS,
     limits={"output": OUTPUT_MAX, "outputs": OUTPUT_MAX},
     evaluation=expert_evaluation,
-    screen=first.network_evaluation,
+    first_stage=first.network_evaluation,
     shipped=Path(__file__).with_name("expert.weights"),
     javascript="expert/network.js",
 )

@@ -10,7 +10,7 @@ from spite.engine.rules import ACE, KING, MAX_PILES, QUEEN
 from spite.engine.state import NO_CARD, PLAIN_RANKS, RANK_BITS, held, lowest_rank, one, ranks_in
 from spite.jit.decorators import Array, Record, helper
 from spite.jit.native import lowest_bit
-from spite.search.outlook import card_at
+from spite.search.afterstate import card_at
 
 ROUND = (1 << QUEEN) - 1  # All twelve steps, or ranks.
 CERTAIN = 1 << 10  # Chances are in parts of this.

@@ -29,7 +29,7 @@ from spite.network.expert.climbs import (
 from spite.network.learned import inputs as first
 from spite.network.learned.inputs import GAP
 from spite.network.rows import add_row
-from spite.search.outlook import PAYOFF_PLAYED, PLAN_ENDS, TURN_OVER, card_at
+from spite.search.afterstate import PAYOFF_PLAYED, PLAN_ENDS, TURN_OVER, card_at
 from spite.search.reach import kings_on_top
 
 Input = tuple[int, int, int, int]  # Its first row, and its shape.
@@ -178,36 +178,36 @@ def add_view_inputs(rows: Record, view: Record) -> None:
 
 
 @helper
-def add_plan_inputs(rows: Record, view: Record, outlook: Record, inputs: Record) -> None:
+def add_plan_inputs(rows: Record, view: Record, afterstate: Record, inputs: Record) -> None:
     """The first network's plan inputs come before this."""
-    _note_plan(outlook, inputs)
-    _add_ways(rows, outlook, inputs)
-    _add_chances(rows, view, outlook, inputs)
-    _add_others(rows, view, outlook, inputs["first"]["waits"])
-    _add_reach(rows, outlook["end"], inputs)
-    _add_play_outs(rows, outlook, inputs)
-    _add_costs(rows, outlook, inputs["own"])
-    _add_ranks(rows, outlook, inputs)
-    _add_rivals_piles(rows, view, outlook, inputs)
-    _add_stock(rows, view, outlook)
+    _note_plan(afterstate, inputs)
+    _add_ways(rows, afterstate, inputs)
+    _add_chances(rows, view, afterstate, inputs)
+    _add_others(rows, view, afterstate, inputs["first"]["waits"])
+    _add_reach(rows, afterstate["end"], inputs)
+    _add_play_outs(rows, afterstate, inputs)
+    _add_costs(rows, afterstate, inputs["own"])
+    _add_ranks(rows, afterstate, inputs)
+    _add_rivals_piles(rows, view, afterstate, inputs)
+    _add_stock(rows, view, afterstate)
 
 
 @helper
-def _note_plan(outlook: Record, inputs: Record) -> None:
+def _note_plan(afterstate: Record, inputs: Record) -> None:
     own, rival, scratch = inputs["own"], inputs["rival"], inputs["end"]["piles"]
-    own["kings"] = min(held(outlook["hand"], KING) + kings_on_top(outlook["piles"]), MOST_KINGS)
-    own["held"], own["payoff"] = as_bits(outlook["hand"]), outlook["payoff_top"]
-    _find_levels(outlook["piles"], own["levels"])
-    stacks = ranks_in(outlook["wanted"])
+    own["kings"] = min(held(afterstate["hand"], KING) + kings_on_top(afterstate["piles"]), MOST_KINGS)
+    own["held"], own["payoff"] = as_bits(afterstate["hand"]), afterstate["payoff_top"]
+    _find_levels(afterstate["piles"], own["levels"])
+    stacks = ranks_in(afterstate["wanted"])
     while stacks:
         wanted = lowest_rank(stacks)
         stacks &= stacks - 1
-        own["climbs"][wanted] = climb(outlook["piles"], wanted, scratch)
+        own["climbs"][wanted] = climb(afterstate["piles"], wanted, scratch)
         if not held(inputs["climbed"], wanted):
             rival["climbs"][wanted] = climb(inputs["first"]["rivals_piles"], wanted, scratch)
             inputs["climbed"] |= one(wanted)
-    _survey(own, ranks_in(outlook["wanted"]), inputs["never_wild"])
-    _survey(rival, ranks_in(outlook["wanted"]), inputs["never_wild"])
+    _survey(own, ranks_in(afterstate["wanted"]), inputs["never_wild"])
+    _survey(rival, ranks_in(afterstate["wanted"]), inputs["never_wild"])
 
 
 @helper
@@ -243,13 +243,13 @@ def _survey(side: Record, stacks: int, never_wild: int) -> None:
 
 
 @helper
-def _add_ways(rows: Record, outlook: Record, inputs: Record) -> None:
-    own, rival, end = inputs["own"], inputs["rival"], outlook["end"]
+def _add_ways(rows: Record, afterstate: Record, inputs: Record) -> None:
+    own, rival, end = inputs["own"], inputs["rival"], afterstate["end"]
     lacks, rival_lacks = count_bits(own["missing"]), count_bits(rival["missing"])
     if end != PAYOFF_PLAYED:
         from_piles = count_bits(own["climbs"][own["wanted"]] & own["way"])
         _add(rows, _LACKS, lacks, own["kings"], end)
-        _add(rows, _WAY_HAND, lacks, count_bits(own["way"]) - lacks - from_piles, outlook["hand_size"])
+        _add(rows, _WAY_HAND, lacks, count_bits(own["way"]) - lacks - from_piles, afterstate["hand_size"])
         _add(rows, _WAY_PILES, lacks, from_piles, own["kings"])
     _add(rows, _RIVAL_LACKS, rival_lacks, rival["kings"], end)
     _add(rows, _RIVALS_WAY, rival_lacks, count_bits(rival["way"]), end)
@@ -265,13 +265,13 @@ def _chance(side: Record, wanted: int, way: int, draws: int, inputs: Record) -> 
 
 
 @helper
-def _add_chances(rows: Record, view: Record, outlook: Record, inputs: Record) -> None:
-    own, rival, end, hand = inputs["own"], inputs["rival"], outlook["end"], view["rules"]["hand"]
+def _add_chances(rows: Record, view: Record, afterstate: Record, inputs: Record) -> None:
+    own, rival, end, hand = inputs["own"], inputs["rival"], afterstate["end"], view["rules"]["hand"]
     _add(rows, _RIVALS_CHANCE, _chance(rival, rival["wanted"], rival["way"], hand, inputs), end, 0)
     if end == PAYOFF_PLAYED:
         _add(rows, _CHANCE, _CHANCES, end, 0)
         return
-    chance = _chance(own, own["wanted"], own["way"], hand - outlook["hand_size"], inputs)
+    chance = _chance(own, own["wanted"], own["way"], hand - afterstate["hand_size"], inputs)
     _add(rows, _CHANCE, chance, end, 0)
     if own["payoff"] != KING:
         # The rival blocks by taking that stack one step further.
@@ -282,13 +282,13 @@ def _add_chances(rows: Record, view: Record, outlook: Record, inputs: Record) ->
 
 
 @helper
-def _add_others(rows: Record, view: Record, outlook: Record, waits: int) -> None:
+def _add_others(rows: Record, view: Record, afterstate: Record, waits: int) -> None:
     """The players after the rival."""
     second = other = seat_after(view, seat_after(view, view["seat"]))
     while other != view["seat"]:
         payoff = view["payoff_tops"][other]
         steps = 0 if payoff == KING else held(waits, payoff)
-        _add(rows, _OTHERS_WAY, int(other == second), steps, GAP[outlook["payoff_top"], payoff])
+        _add(rows, _OTHERS_WAY, int(other == second), steps, GAP[afterstate["payoff_top"], payoff])
         other = seat_after(view, other)
 
 
@@ -314,21 +314,21 @@ def _add_reach(rows: Record, end: int, inputs: Record) -> None:
 
 
 @helper
-def _standing(outlook: Record) -> int:
+def _standing(afterstate: Record) -> int:
     """Behind, level or ahead."""
-    return min(max(outlook["lead"], -1), 1) + 1
+    return min(max(afterstate["lead"], -1), 1) + 1
 
 
 @helper
-def _add_play_outs(rows: Record, outlook: Record, inputs: Record) -> None:
-    after, end = inputs["end"], outlook["end"]
-    play_out(outlook["hand"], outlook["piles"], outlook["wanted"], after)
+def _add_play_outs(rows: Record, afterstate: Record, inputs: Record) -> None:
+    after, end = inputs["end"], afterstate["end"]
+    play_out(afterstate["hand"], afterstate["piles"], afterstate["wanted"], after)
     stuck = cards_held(after["hand"]) - held(after["hand"], KING)
-    _add(rows, _STUCK, stuck, outlook["hand_size"], end)
+    _add(rows, _STUCK, stuck, afterstate["hand_size"], end)
     _add(rows, _DUG, after["from_piles"], end, stuck)
     _add(rows, _OUTS, _share(as_bits(after["wanted"]), inputs) * 24 // CERTAIN, stuck, end)
-    _add(rows, _FINISHED, after["finished"], outlook["stock_size"] // 3, _standing(outlook))
-    play_out(0, inputs["first"]["rivals_piles"], outlook["wanted"], after)
+    _add(rows, _FINISHED, after["finished"], afterstate["stock_size"] // 3, _standing(afterstate))
+    play_out(0, inputs["first"]["rivals_piles"], afterstate["wanted"], after)
     _add(rows, _RIVAL_DUG, after["from_piles"], end, _share(as_bits(after["wanted"]), inputs) * 20 // CERTAIN)
 
 
@@ -342,46 +342,46 @@ def _cost(side: Record, card: int) -> int:
 
 
 @helper
-def _add_costs(rows: Record, outlook: Record, own: Record) -> None:
-    ranks, highest, kings = ranks_in(outlook["hand"]) & PLAIN_RANKS, 0, min(own["kings"], 2)
+def _add_costs(rows: Record, afterstate: Record, own: Record) -> None:
+    ranks, highest, kings = ranks_in(afterstate["hand"]) & PLAIN_RANKS, 0, min(own["kings"], 2)
     while ranks:
         rank = lowest_rank(ranks)
         ranks &= ranks - 1
         cost = _cost(own, rank)
-        _add(rows, _HELD_COST, cost, held(outlook["hand"], rank) - 1, 3 * outlook["end"] + kings)
+        _add(rows, _HELD_COST, cost, held(afterstate["hand"], rank) - 1, 3 * afterstate["end"] + kings)
         highest = max(highest, cost)
-    _add(rows, _HAND_COST, highest, outlook["hand_size"], kings)
+    _add(rows, _HAND_COST, highest, afterstate["hand_size"], kings)
     for pile in range(MAX_PILES):
-        top, second = card_at(outlook["piles"][pile], 0), card_at(outlook["piles"][pile], 1)
+        top, second = card_at(afterstate["piles"][pile], 0), card_at(afterstate["piles"][pile], 1)
         if top != NO_CARD:
-            _add(rows, _TOP_COST, _cost(own, top), outlook["depths"][pile] - 1, GAP[second, top])
+            _add(rows, _TOP_COST, _cost(own, top), afterstate["depths"][pile] - 1, GAP[second, top])
 
 
 @helper
-def _add_ranks(rows: Record, outlook: Record, inputs: Record) -> None:
+def _add_ranks(rows: Record, afterstate: Record, inputs: Record) -> None:
     """Where the player has each rank, and how many more there are."""
     for rank in range(ACE, KING):
         level = inputs["own"]["levels"][rank]
-        place = _LEVELS + 1 + (level == 0) if held(outlook["hand"], rank) else level
+        place = _LEVELS + 1 + (level == 0) if held(afterstate["hand"], rank) else level
         supply = inputs["shares"][rank] * 26 // CERTAIN
-        _add(rows, _RANK, GAP[outlook["payoff_top"], rank], place, supply)
-        if held(outlook["wanted"], rank):
+        _add(rows, _RANK, GAP[afterstate["payoff_top"], rank], place, supply)
+        if held(afterstate["wanted"], rank):
             _add(rows, _WANTED, inputs["first"]["unseen"][rank], place, inputs["rival"]["levels"][rank])
 
 
 @helper
-def _add_rivals_piles(rows: Record, view: Record, outlook: Record, inputs: Record) -> None:
+def _add_rivals_piles(rows: Record, view: Record, afterstate: Record, inputs: Record) -> None:
     for pile in range(MAX_PILES):
         cards = inputs["first"]["rivals_piles"][pile]
         top, depth = card_at(cards, 0), view["depths"][seat_after(view, view["seat"]), pile]
         _add(rows, _RIVALS_WAIT, held(inputs["first"]["waits"], top), GAP[card_at(cards, 1), top], 0)
-        _add(rows, _RIVALS_TOP, GAP[outlook["payoff_top"], top], depth, 0)
+        _add(rows, _RIVALS_TOP, GAP[afterstate["payoff_top"], top], depth, 0)
 
 
 @helper
-def _add_stock(rows: Record, view: Record, outlook: Record) -> None:
-    stock, lead, size = outlook["stock_size"], outlook["lead"], outlook["payoff_size"]
-    held_by_both = outlook["hand_size"] + view["hand_sizes"][seat_after(view, view["seat"])]
+def _add_stock(rows: Record, view: Record, afterstate: Record) -> None:
+    stock, lead, size = afterstate["stock_size"], afterstate["lead"], afterstate["payoff_size"]
+    held_by_both = afterstate["hand_size"] + view["hand_sizes"][seat_after(view, view["seat"])]
     _add(rows, _STOCK_LEAD, stock // 2, min(max(lead, -4), 4) + 4, 0)
     _add(rows, _STOCK_LEFT, stock // 4, min(size, size + lead) // 2, 0)
-    _add(rows, _STOCK_DRAWS, stock, 2 * view["rules"]["hand"] - held_by_both, _standing(outlook))
+    _add(rows, _STOCK_DRAWS, stock, 2 * view["rules"]["hand"] - held_by_both, _standing(afterstate))

@@ -22,8 +22,8 @@ from spite.network.learned.inputs import (
     add_view_inputs,
 )
 from spite.network.rows import RowSum
+from spite.search.afterstate import CARD, PLAN_ENDS
 from spite.search.evaluation import Evaluation
-from spite.search.outlook import CARD, PLAN_ENDS
 
 UNITS = 128  # Twice as many would not fit in AVX2's registers.
 OUTPUT_SHIFT = 11
@@ -53,8 +53,8 @@ def network_evaluation(weights: Record) -> Evaluation:
 
 
 @kernel
-def _prepare(view: Record, outlook: Record) -> int:
-    network = _network_at(outlook["memory"])
+def _prepare(view: Record, afterstate: Record) -> int:
+    network = _network_at(afterstate["memory"])
     nothing = RowSum(_zeros(), _weights_at(network["weights"])["hidden"], OF_CARDS | OF_CENTRE)
     network["centre"] = 0
     store(add_view_inputs(nothing, view, network["inputs"]).sums, network["view_sums"])
@@ -62,31 +62,31 @@ def _prepare(view: Record, outlook: Record) -> int:
 
 
 @kernel
-def _evaluate(view: Record, outlook: Record) -> int:
-    network = _network_at(outlook["memory"])
+def _evaluate(view: Record, afterstate: Record) -> int:
+    network = _network_at(afterstate["memory"])
     weights, inputs = _weights_at(network["weights"]), network["inputs"]
-    centre = _centre_key(outlook)
+    centre = _centre_key(afterstate)
     if centre != network["centre"]:
         rows = RowSum(add(_zeros(), network["view_sums"]), weights["hidden"], OF_CENTRE)
-        store(add_plan_inputs(rows, view, outlook, inputs).sums, network["centre_sums"])
+        store(add_plan_inputs(rows, view, afterstate, inputs).sums, network["centre_sums"])
         network["centre"] = centre
     rows = RowSum(add(_zeros(), network["centre_sums"]), weights["hidden"], OF_CARDS)
-    sums = add_plan_inputs(rows, view, outlook, inputs).sums
-    return CARD * outlook["lead"] + (weigh_squares(sums, weights["output"]) >> OUTPUT_SHIFT)
+    sums = add_plan_inputs(rows, view, afterstate, inputs).sums
+    return CARD * afterstate["lead"] + (weigh_squares(sums, weights["output"]) >> OUTPUT_SHIFT)
 
 
 @helper
-def _centre_key(outlook: Record) -> int:
+def _centre_key(afterstate: Record) -> int:
     """All that the inputs OF_CENTRE depend on within one view, as a number that is never 0."""
-    return (outlook["wanted"] * PILE_ROOM + outlook["stock_size"]) * PLAN_ENDS + outlook["end"]
+    return (afterstate["wanted"] * PILE_ROOM + afterstate["stock_size"]) * PLAN_ENDS + afterstate["end"]
 
 
 @kernel
-def list_rows(view: Record, outlook: Record, rows: Record) -> None:
-    """Make the ROW_LIST ``rows`` those that the evaluation of an outlook adds up."""
-    inputs = _network_at(outlook["memory"])["inputs"]
+def list_rows(view: Record, afterstate: Record, rows: Record) -> None:
+    """Make the ROW_LIST ``rows`` those that the evaluation of an afterstate adds up."""
+    inputs = _network_at(afterstate["memory"])["inputs"]
     rows["count"] = 0
-    add_plan_inputs(add_view_inputs(rows, view, inputs), view, outlook, inputs)
+    add_plan_inputs(add_view_inputs(rows, view, inputs), view, afterstate, inputs)
 
 
 # Files identify the inputs by their shapes, which two may share. In any other order, names count too.

@@ -27,7 +27,7 @@ from spite.engine.state import (
 from spite.jit.decorators import Record, helper
 from spite.jit.native import count_bits
 from spite.network.rows import Rows, add_row, row_list
-from spite.search.outlook import PLAN_ENDS, TURN_OVER, card_at
+from spite.search.afterstate import PLAN_ENDS, TURN_OVER, card_at
 from spite.search.reach import WAYS, kings_on_top, missing_on, pack_piles, run_of, still_needed
 
 _CARDS = KING + 1  # NO_CARD, the twelve ranks and the king.
@@ -213,26 +213,26 @@ def _before(rank: int) -> int:
 
 
 @helper
-def add_plan_inputs(rows: Rows, view: Record, outlook: Record, inputs: Record) -> Rows:
-    inputs["waits"] = _WAITS[_twice_round(ranks_in(outlook["wanted"])) >> QUEEN]
-    rows = _add_piles(rows, outlook, inputs)
-    rows = _add_hand(rows, view, outlook, inputs)
-    rows = _add_stacks(rows, view, outlook, inputs)
-    return _add_race(rows, view, outlook, inputs)
+def add_plan_inputs(rows: Rows, view: Record, afterstate: Record, inputs: Record) -> Rows:
+    inputs["waits"] = _WAITS[_twice_round(ranks_in(afterstate["wanted"])) >> QUEEN]
+    rows = _add_piles(rows, afterstate, inputs)
+    rows = _add_hand(rows, view, afterstate, inputs)
+    rows = _add_stacks(rows, view, afterstate, inputs)
+    return _add_race(rows, view, afterstate, inputs)
 
 
 @helper
-def _add_piles(rows: Rows, outlook: Record, inputs: Record) -> Rows:
-    payoff, tops = outlook["payoff_top"], 0
+def _add_piles(rows: Rows, afterstate: Record, inputs: Record) -> Rows:
+    payoff, tops = afterstate["payoff_top"], 0
     for pile in range(MAX_PILES):
-        cards, depth = outlook["piles"][pile], outlook["depths"][pile]
+        cards, depth = afterstate["piles"][pile], afterstate["depths"][pile]
         top, second = card_at(cards, 0), card_at(cards, 1)
         breaks = inputs["breaks_under"][pile, depth] + (top > second > NO_CARD)
         rows = _add(rows, _PILE_TOP, top, second, 0)
         rows = _add(rows, _PILE_UNDER, second, card_at(cards, 2), 0)
         rows = _add(rows, _PILE_GAP, GAP[payoff, top], count_bits(run_of(cards)), held(tops, top))
         rows = _add(rows, _PILE_DEPTH, min(depth, 9), min(breaks, 4), 0)
-        wait, second_is_held = held(inputs["waits"], top), held(ranks_in(outlook["hand"]), second)
+        wait, second_is_held = held(inputs["waits"], top), held(ranks_in(afterstate["hand"]), second)
         rows = _add(rows, _PILE_WAITS, wait, held(inputs["waits"], second), 0)
         rows = _add(rows, _PILE_SECOND, GAP[payoff, second], min(wait, 3), second_is_held)
         tops |= one(top)
@@ -241,24 +241,24 @@ def _add_piles(rows: Rows, outlook: Record, inputs: Record) -> Rows:
 
 
 @helper
-def _add_hand(rows: Rows, view: Record, outlook: Record, inputs: Record) -> Rows:
-    hand, rivals_payoff = outlook["hand"], view["payoff_tops"][seat_after(view, view["seat"])]
-    rows = _add(rows, _HAND, min(outlook["hand_size"], 5), min(held(hand, KING), 3), outlook["end"])
+def _add_hand(rows: Rows, view: Record, afterstate: Record, inputs: Record) -> Rows:
+    hand, rivals_payoff = afterstate["hand"], view["payoff_tops"][seat_after(view, view["seat"])]
+    rows = _add(rows, _HAND, min(afterstate["hand_size"], 5), min(held(hand, KING), 3), afterstate["end"])
     ranks, on_top = ranks_in(hand) & PLAIN_RANKS, _twice_round(inputs["tops"])
     while ranks:
         rank = lowest_rank(ranks)
         ranks &= ranks - 1
         rows = _add(rows, _HELD, rank, min(held(hand, rank), 3) - 1, held(inputs["tops"], rank))
-        rows = _add(rows, _HELD_GAPS, GAP[outlook["payoff_top"], rank], GAP[rivals_payoff, rank], 0)
+        rows = _add(rows, _HELD_GAPS, GAP[afterstate["payoff_top"], rank], GAP[rivals_payoff, rank], 0)
         rows = _add(rows, _HELD_WAIT, held(inputs["waits"], rank), _window(on_top, _before(rank)), 0)
     return rows
 
 
 @helper
-def _add_stacks(rows: Rows, view: Record, outlook: Record, inputs: Record) -> Rows:
-    payoff, rivals_payoff = outlook["payoff_top"], view["payoff_tops"][seat_after(view, view["seat"])]
-    in_hand, wanted, end = ranks_in(outlook["hand"]), outlook["wanted"], outlook["end"]
-    kings = held(outlook["hand"], KING) + kings_on_top(outlook["piles"])
+def _add_stacks(rows: Rows, view: Record, afterstate: Record, inputs: Record) -> Rows:
+    payoff, rivals_payoff = afterstate["payoff_top"], view["payoff_tops"][seat_after(view, view["seat"])]
+    in_hand, wanted, end = ranks_in(afterstate["hand"]), afterstate["wanted"], afterstate["end"]
+    kings = held(afterstate["hand"], KING) + kings_on_top(afterstate["piles"])
     offered = _twice_round(in_hand | inputs["tops"])
     lacks = rival_lacks = _MOST_LACKING
     in_reach = 0
@@ -266,7 +266,7 @@ def _add_stacks(rows: Rows, view: Record, outlook: Record, inputs: Record) -> Ro
         rank = lowest_rank(wanted)
         wanted -= one(rank)
         gap, rivals_gap = GAP[payoff, rank], GAP[rivals_payoff, rank]
-        missing = missing_on(WAYS[payoff, rank], in_hand, outlook["piles"])
+        missing = missing_on(WAYS[payoff, rank], in_hand, afterstate["piles"])
         rows = _add(rows, _STACK, rank, end, int(held(wanted, rank) > 0))
         rows = _add(rows, _STACK_GAPS, gap, rivals_gap, 0)
         rows = _add(rows, _STACK_THREAT, inputs["rival_lacks"][rank], rivals_gap, int(end == TURN_OVER))
@@ -290,12 +290,12 @@ def _reach(offered: int, rank: int, kings: int) -> int:
 
 
 @helper
-def _add_race(rows: Rows, view: Record, outlook: Record, inputs: Record) -> Rows:
-    lead, size, payoff = outlook["lead"], outlook["payoff_size"], outlook["payoff_top"]
+def _add_race(rows: Rows, view: Record, afterstate: Record, inputs: Record) -> Rows:
+    lead, size, payoff = afterstate["lead"], afterstate["payoff_size"], afterstate["payoff_top"]
     rival = seat_after(view, view["seat"])
     rows = _add(rows, _LEAD, min(max(lead, -_MOST_LEAD), _MOST_LEAD) + _MOST_LEAD, 0, 0)
-    rows = _add(rows, _LAST_CARDS, min(size, 8) - 1, min(size + lead, 8) - 1, outlook["end"])
-    rows = _add(rows, _STOCK, _coarse(outlook["stock_size"]), min(max(lead, -2), 2) + 2, 0)
+    rows = _add(rows, _LAST_CARDS, min(size, 8) - 1, min(size + lead, 8) - 1, afterstate["end"])
+    rows = _add(rows, _STOCK, _coarse(afterstate["stock_size"]), min(max(lead, -2), 2) + 2, 0)
     rows = _add(rows, _PAYOFFS, payoff, view["payoff_tops"][rival], 0)
     covers = _window(inputs["rivals_ranks"], _before(_before(payoff))) if ACE <= payoff <= QUEEN else 0
     return _add(rows, _RIVAL_COVERS, covers, 0, 0)

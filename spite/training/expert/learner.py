@@ -4,11 +4,11 @@ import numpy as np
 
 from spite.jit.decorators import Array, Record, vector_kernel
 from spite.jit.native import new_record
-from spite.network.expert.architecture import FAMILIES, SCREEN_ROWS, WEIGHTS
+from spite.network.expert.architecture import FAMILIES, FIRST_STAGE_ROWS, WEIGHTS
 from spite.network.expert.inputs import ROWS
 from spite.network.lanes import ACTIVE_MAX, SQUARE_SHIFT
 from spite.network.learned.architecture import OUTPUT_MAX, OUTPUT_SHIFT, UNITS
-from spite.search.outlook import CARD
+from spite.search.afterstate import CARD
 from spite.training.expert.selfplay import MAX_SIBLINGS
 
 BATCH = 1400  # Decisions.
@@ -16,7 +16,7 @@ BATCH = 1400  # Decisions.
 # An error counts for more the less luck there is in it. These are for the differences between siblings
 # that leave the same centre, for those between centres, and for the value that all siblings share.
 _SAME_CENTRE, _OTHER_CENTRE, _SHARED = np.float32(6), np.float32(1), np.float32(0.5)
-_SCREENS_SHARE = np.float32(0.15)  # The screen learns to agree with the whole network.
+_FIRST_STAGE_SHARE = np.float32(0.15)  # The first stage learns to agree with the whole network.
 _DIRECT_GAIN = np.float32(2)  # Direct weights count, and so learn, this much more.
 
 _MOMENTUM, _SQUARES_MOMENTUM, _EPSILON = np.float32(0.9), np.float32(0.999), np.float32(0.02)
@@ -25,7 +25,7 @@ _ZERO, _ONE = np.float32(0), np.float32(1)
 _TINY = np.float32(1e-15)  # Keeps the moments of unused rows from fading into denormals, which are slow.
 _OUTPUT_SCALE = CARD * 2 ** (OUTPUT_SHIFT + SQUARE_SHIFT) / ACTIVE_MAX**2
 
-_SCREEN = FAMILIES  # Its output comes after the families'.
+_FIRST_STAGE = FAMILIES  # Its output comes after the families'.
 _LAYERS = np.dtype(
     [
         ("hidden", "f4", (ROWS, UNITS)),
@@ -39,7 +39,7 @@ LEARNER = np.dtype(
     align=True,
 )
 
-# The screen's pass over the siblings of one decision, or the whole network's.
+# The first stage's pass over the siblings of one decision, or the whole network's.
 _PASS = np.dtype(
     [
         ("active", "f4", (MAX_SIBLINGS, UNITS)),
@@ -50,7 +50,7 @@ _PASS = np.dtype(
     ],
     align=True,
 )
-_SCRATCH = np.dtype([("sums", "f4", (UNITS,)), ("screen", _PASS), ("whole", _PASS)], align=True)
+_SCRATCH = np.dtype([("sums", "f4", (UNITS,)), ("first_stage", _PASS), ("whole", _PASS)], align=True)
 
 
 def _layers(numbers: Array) -> Record:
@@ -61,11 +61,11 @@ def new_learner(start: Record) -> Record:
     """From the weights of either network. It begins by judging exactly as they do."""
     learner = new_record(LEARNER)
     layers = _layers(learner["weights"])
-    layers["hidden"][:SCREEN_ROWS] = start["hidden"] / ACTIVE_MAX
+    layers["hidden"][:FIRST_STAGE_ROWS] = start["hidden"] / ACTIVE_MAX
     layers["outputs"] = start["output"] / _OUTPUT_SCALE
     if start.dtype == WEIGHTS:
-        layers["hidden"][SCREEN_ROWS:] = start["added"] / ACTIVE_MAX
-        layers["outputs"][:_SCREEN] = start["outputs"] / _OUTPUT_SCALE
+        layers["hidden"][FIRST_STAGE_ROWS:] = start["added"] / ACTIVE_MAX
+        layers["outputs"][:_FIRST_STAGE] = start["outputs"] / _OUTPUT_SCALE
         layers["direct"] = start["direct"] / (CARD * _DIRECT_GAIN)
     return learner
 
@@ -75,8 +75,8 @@ def quantised(learner: Record) -> Record:
     weights, layers, most = new_record(WEIGHTS), _layers(learner["weights"]), np.iinfo(np.int16).max
     hidden = np.rint(layers["hidden"] * ACTIVE_MAX).clip(-most, most)
     outputs = np.rint(layers["outputs"] * _OUTPUT_SCALE).clip(-OUTPUT_MAX, OUTPUT_MAX)
-    weights["hidden"], weights["added"] = hidden[:SCREEN_ROWS], hidden[SCREEN_ROWS:]
-    weights["output"], weights["outputs"] = outputs[_SCREEN], outputs[:_SCREEN]
+    weights["hidden"], weights["added"] = hidden[:FIRST_STAGE_ROWS], hidden[FIRST_STAGE_ROWS:]
+    weights["output"], weights["outputs"] = outputs[_FIRST_STAGE], outputs[:_FIRST_STAGE]
     weights["direct"] = np.rint(layers["direct"] * (CARD * _DIRECT_GAIN)).clip(-most, most)
     return weights
 
@@ -108,7 +108,7 @@ def _add_gradients(layers: Record, gradient: Record, samples: Array, batch: Arra
             _predict(layers, siblings[place], place, scratch)
         squared_errors += scratch["whole"]["errors"][0] ** 2
         _weigh_errors(siblings, scratch["whole"], _ONE)
-        _weigh_errors(siblings, scratch["screen"], _SCREENS_SHARE)
+        _weigh_errors(siblings, scratch["first_stage"], _FIRST_STAGE_SHARE)
         for place in range(len(siblings)):
             _add_gradient(layers, gradient, siblings[place], place, scratch)
     return squared_errors
@@ -122,14 +122,14 @@ def _predict(layers: Record, sample: Record, place: int, scratch: Record) -> Non
         sample["family"],
     )
     sums[:] = 0
-    _gather(layers["hidden"], rows[: sample["screened"]], sums)
-    screens = _activate(sums, layers["outputs"][_SCREEN], scratch["screen"]["active"][place])
-    _gather(layers["hidden"], rows[sample["screened"] :], sums)
+    _gather(layers["hidden"], rows[: sample["first_stage_rows"]], sums)
+    first_value = _activate(sums, layers["outputs"][_FIRST_STAGE], scratch["first_stage"]["active"][place])
+    _gather(layers["hidden"], rows[sample["first_stage_rows"] :], sums)
     value = _activate(sums, layers["outputs"][family], scratch["whole"]["active"][place])
     for row in rows:
         value += _DIRECT_GAIN * layers["direct"][family, row]
     scratch["whole"]["errors"][place] = value - sample["target"]
-    scratch["screen"]["errors"][place] = screens - value
+    scratch["first_stage"]["errors"][place] = first_value - value
 
 
 @vector_kernel
@@ -177,9 +177,15 @@ def _add_gradient(layers: Record, gradient: Record, sample: Record, place: int, 
     )
     sums[:] = 0
     _pass_back(scratch["whole"], place, layers["outputs"][family], gradient["outputs"][family], sums)
-    _scatter(sums, rows[sample["screened"] :], gradient["hidden"])
-    _pass_back(scratch["screen"], place, layers["outputs"][_SCREEN], gradient["outputs"][_SCREEN], sums)
-    _scatter(sums, rows[: sample["screened"]], gradient["hidden"])
+    _scatter(sums, rows[sample["first_stage_rows"] :], gradient["hidden"])
+    _pass_back(
+        scratch["first_stage"],
+        place,
+        layers["outputs"][_FIRST_STAGE],
+        gradient["outputs"][_FIRST_STAGE],
+        sums,
+    )
+    _scatter(sums, rows[: sample["first_stage_rows"]], gradient["hidden"])
     for row in rows:
         gradient["direct"][family, row] += _DIRECT_GAIN * scratch["whole"]["slopes"][place]
 

@@ -11,10 +11,10 @@ from spite.engine.rules import MAX_PLAYERS
 from spite.engine.state import GAME, IN_PLAY, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel, subroutine
 from spite.jit.native import call_at, copy_record, record_reader
-from spite.network.expert.architecture import ROW_LIST, SCREEN_ROWS, network_at
+from spite.network.expert.architecture import FIRST_STAGE_ROWS, ROW_LIST, network_at
+from spite.search.afterstate import CARD, value_at_end
 from spite.search.candidates import look_from, value_after
 from spite.search.finalists import centre_after, final_at, swap_evaluations
-from spite.search.outlook import CARD, value_at_end
 from spite.search.planner import MAX_PLAN, PLANNER, follow_plan, random_below
 from spite.search.shortlist import best_value, copy_plan
 from spite.search.state import search_at
@@ -34,7 +34,7 @@ SAMPLE = np.dtype(
         ("family", "u1"),
         ("siblings", "u1"),  # For the first of a decision, how many there are with it. Otherwise 0.
         ("centre", "u1"),  # The place of the first sibling that leaves the same centre.
-        ("screened", "u1"),  # How many of the rows, from the first, are the screen's.
+        ("first_stage_rows", "u1"),  # How many of the rows, from the first, are the first stage's.
         ("rows", ROW_LIST),
     ],
     align=True,
@@ -62,8 +62,8 @@ SHARD = np.dtype(
         ("count", "i8"),  # Of samples.
         ("planner", "i8"),  # The addresses of the game's planner,
         ("twin", "i8"),  # and of one like it for the siblings.
-        ("trial", GAME),
-        ("has_reacted", "i8"),  # In the last trial: see `_play_out`.
+        ("rollout", GAME),
+        ("has_reacted", "i8"),  # In the last rollout: see `_play_out`.
         ("forks", _FORK, (MAX_PLAYERS,)),
         ("log", _DECISION, (_LOG_LENGTH,)),  # The game's latest decisions.
     ],
@@ -146,8 +146,8 @@ def _add_sibling(planner: Record, claim: Record, fork: Record, sample: Record) -
     candidate = search["candidates"][claim["number"]]
     look_from(view, search, int(np.int64(candidate["node"])))
     value_after(view, search, int(np.int64(candidate["last_move"])))  # For the rows that it lists.
-    _note_rows(network_at(search["outlook"]["memory"]), sample)
-    sample["lead"], sample["siblings"] = search["outlook"]["lead"], 0
+    _note_rows(network_at(search["afterstate"]["memory"]), sample)
+    sample["lead"], sample["siblings"] = search["afterstate"]["lead"], 0
     sample["centre"], sibling["centre"] = _place_of(fork, claim["centre"]), claim["centre"]
     sibling["length"] = copy_plan(planner, sibling, write_candidate(view, planner, claim["number"]))
     fork["count"] += 1
@@ -156,12 +156,12 @@ def _add_sibling(planner: Record, claim: Record, fork: Record, sample: Record) -
 @helper
 def _note_rows(network: Record, sample: Record) -> None:
     count = 0
-    for is_screens in (True, False):
-        sample["screened"] = count
+    for is_first_stage in (True, False):
+        sample["first_stage_rows"] = count
         for rows in (network["view_rows"], network["plan_rows"]):
             for row in rows["numbers"][: rows["count"]]:
                 sample["rows"]["numbers"][count] = row
-                count += (row < SCREEN_ROWS) == is_screens
+                count += (row < FIRST_STAGE_ROWS) == is_first_stage
     sample["rows"]["count"], sample["family"] = count, network["family"]
 
 
@@ -190,15 +190,15 @@ def _play_out(fork: Record, place: int, may_react: bool, shard: Record) -> int:
     While the others find the centre as in the game, they repeat their moves. Only the player who sits before
     the changed piles heeds them. It ``may_react``, by leaving another centre.
     """
-    trial, twin, sibling = shard["trial"], _planner_at(shard["twin"]), fork["siblings"][place]
-    copy_record(trial, fork["game"])
-    view, seat, number = trial["view"], fork["game"]["view"]["seat"], fork["number"]
+    rollout, twin, sibling = shard["rollout"], _planner_at(shard["twin"]), fork["siblings"][place]
+    copy_record(rollout, fork["game"])
+    view, seat, number = rollout["view"], fork["game"]["view"]["seat"], fork["number"]
     is_like_game, shard["has_reacted"] = sibling["centre"] == fork["siblings"][0]["centre"], False
     length = copy_plan(sibling, twin, sibling["length"])
     while True:
-        follow_plan(trial, twin, length)
-        if trial["ending"] != IN_PLAY:
-            return value_at_end(trial, seat)
+        follow_plan(rollout, twin, length)
+        if rollout["ending"] != IN_PLAY:
+            return value_at_end(rollout, seat)
         number += 1
         known = shard["log"][number % _LOG_LENGTH]
         is_like_game &= view["seat"] != seat and known["number"] == number and known["hand"] == view["hand"]

@@ -7,7 +7,7 @@ from spite.jit.native import new_record
 from spite.network.lanes import ACTIVE_MAX, SQUARE_SHIFT
 from spite.network.learned.architecture import OUTPUT_MAX, OUTPUT_SHIFT, UNITS, WEIGHTS
 from spite.network.learned.inputs import ROWS
-from spite.search.outlook import CARD
+from spite.search.afterstate import CARD
 
 BATCH = 2048
 OUTPUT = ROWS  # The output's weights are one more row under the hidden layer's.

@@ -14,8 +14,8 @@ from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at
 from spite.network.learned.architecture import list_rows
 from spite.network.learned.inputs import ROW_LIST
+from spite.search.afterstate import CARD, value_at_end
 from spite.search.candidates import is_discard, look_from, make_discard
-from spite.search.outlook import CARD, value_at_end
 from spite.search.planner import follow_plan
 from spite.search.state import search_at
 
@@ -58,18 +58,18 @@ def play_for_samples(game: Record, planner: Record, numbers: Array, samples: Arr
 
 @helper
 def _write_down(view: Record, search: Record, sample: Record) -> None:
-    chosen, outlook = search["candidates"][search["best"]], search["outlook"]
+    chosen, afterstate = search["candidates"][search["best"]], search["afterstate"]
     sample["seat"] = view["seat"]
     sample["chosen"] = sample["best"] = chosen["value"]
     for candidate in search["candidates"][: search["count"]]:
-        if candidate["verdict"] == chosen["verdict"]:
+        if candidate["certainty"] == chosen["certainty"]:
             sample["best"] = max(sample["best"], candidate["value"])
     look_from(view, search, int(np.int64(chosen["node"])))
-    sample["lead"], sample["rows"]["count"] = outlook["lead"], 0
-    if outlook["payoff_size"] > 0:
+    sample["lead"], sample["rows"]["count"] = afterstate["lead"], 0
+    if afterstate["payoff_size"] > 0:
         if is_discard(chosen["last_move"]):
-            make_discard(outlook, int(np.int64(chosen["last_move"])))
-        list_rows(view, outlook, sample["rows"])
+            make_discard(afterstate, int(np.int64(chosen["last_move"])))
+        list_rows(view, afterstate, sample["rows"])
 
 
 @helper

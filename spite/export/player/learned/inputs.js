@@ -1,6 +1,6 @@
 /** @file What the network is told. Each input is up to three small numbers, which select a row of weights. */
 
-/** @import { Node, Outlook, Table } from "../types.js" */
+/** @import { Node, Afterstate, Table } from "../types.js" */
 import { ACE, cardAt, clamp, copiesOf, distinct, has, KING, NO_CARD, only, QUEEN } from "../cards.js";
 import { rankBefore, setOf, sizeOf, topOf } from "../cards.js";
 import { RECYCLES, STOCK_OUTS, unseenCounts } from "../checks.js";
@@ -101,11 +101,11 @@ export class Inputs {
   /** @type {(node: Node, end: number) => number[]} The rows of the position at the end of a plan. */
   ofPlan(node, end) {
     const payoff = node.paid ? NO_CARD : this.table.me.payoff_top;
-    const outlook = { node, end, payoff, inHand: setOf(node.hand), onTop: setOf(node.piles.map(topOf)) };
-    return this.ofRace(outlook).concat(this.ofStacks(outlook), this.ofHand(outlook), this.ofPiles(outlook));
+    const afterstate = { node, end, payoff, inHand: setOf(node.hand), onTop: setOf(node.piles.map(topOf)) };
+    return this.ofRace(afterstate).concat(this.ofStacks(afterstate), this.ofHand(afterstate), this.ofPiles(afterstate));
   }
 
-  /** @type {(outlook: Outlook) => number[]} */
+  /** @type {(afterstate: Afterstate) => number[]} */
   ofRace({ node, end, payoff }) {
     const { table } = this;
     const lead = leadAt(table, node);
@@ -120,7 +120,7 @@ export class Inputs {
     ];
   }
 
-  /** @type {(outlook: Outlook) => number[]} */
+  /** @type {(afterstate: Afterstate) => number[]} */
   ofStacks({ node: { hand, wanted, piles }, end, payoff, inHand, onTop }) {
     const { rules, rival } = this.table;
     const kings = copiesOf(hand, KING) + copiesOf(piles.map(topOf), KING);
@@ -144,7 +144,7 @@ export class Inputs {
     return rows;
   }
 
-  /** @type {(outlook: Outlook) => number[]} */
+  /** @type {(afterstate: Afterstate) => number[]} */
   ofHand({ node: { hand, wanted }, end, payoff, onTop }) {
     const rows = [ROW.hand(hand.length, copiesOf(hand, KING), end)];
     for (const rank of distinct(hand)) {
@@ -158,7 +158,7 @@ export class Inputs {
     return rows;
   }
 
-  /** @type {(outlook: Outlook) => number[]} */
+  /** @type {(afterstate: Afterstate) => number[]} */
   ofPiles({ node: { wanted, piles }, payoff, inHand }) {
     const rows = [];
     let earlierTops = 0;

@@ -1,6 +1,6 @@
-"""What an evaluation is shown: the mover's position at the end of a plan.
+"""The afterstate, which an evaluation is shown: the mover's position at the end of a plan.
 
-An *evaluation* is a compiled function ``evaluate(view, outlook) -> value``. ``view`` is the table before
+An *evaluation* is a compiled function ``evaluate(view, afterstate) -> value``. ``view`` is the table before
 the plan. The value is a whole number, in thousandths of a pay-off card of lead, and more is better.
 """
 
@@ -19,7 +19,7 @@ PLAN_ENDS = 3
 
 _PACKED_CARDS = 7  # As many as fit in a positive 32-bit number.
 
-OUTLOOK = np.dtype(
+AFTERSTATE = np.dtype(
     [
         ("end", "i8"),
         ("hand", "i8"),  # Four bits a rank, as in a view.
