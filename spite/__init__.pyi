@@ -35,12 +35,12 @@ from .runs.store.replay import Replay as Replay
 from .runs.store.replay import replay as replay
 from .runs.tournament import Tournament as Tournament
 from .runs.tournament import run_tournament as run_tournament
+from .saved_games.human_games import load_human_games as load_human_games
 from .support.errors import IllegalMove as IllegalMove
 from .support.errors import InputError as InputError
 from .support.errors import SpiteError as SpiteError
 from .support.parameters import Parameter as Parameter
 from .support.version import __version__ as __version__
-from .table.human_games import load_human_games as load_human_games
 from .table.serve import serve_table as serve_table
 from .training.train import Training as Training
 from .training.train import train as train

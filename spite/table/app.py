@@ -12,13 +12,13 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict
 
+from spite.saved_games.saved import NoSuchGame, OutOfDate
 from spite.support.errors import InputError, SpiteError
 from spite.support.fields import Json
 from spite.table.guard import Guard
 from spite.table.lobby import lobby_json
 from spite.table.progress import Progress
 from spite.table.review import Reviews
-from spite.table.saved import NoSuchGame, OutOfDate
 from spite.table.table import Table
 from spite.table.worker import AgentFailed, Pending
 

@@ -8,10 +8,10 @@ from spite.agents.base import Agent, Fault
 from spite.agents.compiled import CompiledAgent
 from spite.engine.game import Game, Result
 from spite.engine.moves import NOTATION, parse_move
+from spite.saved_games.saved import COMPUTER, SavedGame, Step, seed_of
+from spite.saved_games.store import Store
 from spite.support.fields import Json
-from spite.table.saved import COMPUTER, SavedGame, Step, seed_of
 from spite.table.scenes import move_json
-from spite.table.store import Store
 
 
 class Computer:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from spite.saved_games.saved import HUMAN, SavedGame, person, seed_of
 from spite.support.fields import Json
-from spite.table.saved import HUMAN, SavedGame, person, seed_of
 
 DAILY_LEVEL = "medium"  # This and the seed decide a date's game, so no release changes them.
 

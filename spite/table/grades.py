@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from spite.analysis.reviews import KINDS, Decision, TurnReview, course, loss_by_kind
 from spite.analysis.turns import Turn, turn_from
+from spite.saved_games.saved import Step, points_of
 from spite.support.fields import Json
-from spite.table.saved import Step, points_of
 from spite.table.scenes import moves_json, scene_json
 
 _HABIT_CARDS = 0.25  # A kind of mistake that costs less in a game cannot be told from noise.

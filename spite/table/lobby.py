@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
+from spite.saved_games.saved import COMPUTER, HUMAN, SavedGame, games_of, person
 from spite.support.fields import Json
 from spite.table.daily import counting_tries, leaderboard, today
 from spite.table.opponents import Opponent, offered_for
-from spite.table.saved import COMPUTER, HUMAN, SavedGame, games_of, person
 from spite.table.table import Table
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from spite.agents.levels.adaptive import FIRST_SKILL, next_skill
+from spite.saved_games.saved import ADAPTS, HUMAN, SavedGame, points_of
 from spite.table.opponents import Opponent
-from spite.table.saved import ADAPTS, HUMAN, SavedGame, points_of
 
 _SKILL_DIGITS = 2
 _GAMES_WEIGHED = 20  # People improve, so only their latest games count.

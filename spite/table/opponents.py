@@ -10,9 +10,9 @@ from spite.agents.compiled import CompiledAgent
 from spite.agents.levels.level import level_of, rules_against
 from spite.agents.naming import AgentLike, load_agent
 from spite.engine.rules import Rules, RulesLike
+from spite.saved_games.saved import ADAPTS, SEATS, SavedGame, opponent_key
 from spite.support.errors import InputError, located
 from spite.support.fields import Json
-from spite.table.saved import ADAPTS, SEATS, SavedGame, opponent_key
 
 # Programs count on the order of the first three.
 LEVELS = ("easy", "medium", "hard")

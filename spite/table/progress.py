@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from spite.analysis.judge import JUDGE
 from spite.analysis.reviews import KINDS, loss_by_kind
+from spite.saved_games.saved import HUMAN, DamagedGame, SavedGame, games_of
 from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import MEGABYTE, read_json, write_atomically
 from spite.table.grades import habit_json
 from spite.table.lobby import opponent_json
 from spite.table.matching import even_level
-from spite.table.saved import HUMAN, DamagedGame, SavedGame, games_of
 from spite.table.table import Table
 from spite.table.teacher import turns_of
 

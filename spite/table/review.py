@@ -10,11 +10,11 @@ from spite.engine.rules import Rules
 from spite.runs.store.parts import list_parts
 from spite.runs.store.replay import replay
 from spite.runs.store.stored import StoredGames
+from spite.saved_games.saved import NoSuchGame, Step
 from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import PathLike
 from spite.table.grades import summary_json, turn_json
-from spite.table.saved import NoSuchGame, Step
 from spite.table.scenes import result_json, scene_json
 from spite.table.table import Table
 from spite.table.teacher import turns_of

@@ -9,8 +9,8 @@ from spite.engine.game import Game
 from spite.engine.moves import parse_move
 from spite.engine.refusal import why_refused
 from spite.engine.rules import Rules
+from spite.saved_games.saved import HUMAN, SavedGame, Step
 from spite.support.fields import Json
-from spite.table.saved import HUMAN, SavedGame, Step
 
 
 def move_json(before: Json, move: str) -> Json:

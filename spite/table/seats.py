@@ -7,12 +7,12 @@ from spite.agents.base import Agent, comparable
 from spite.agents.catalogue import BUILT_INS
 from spite.engine.game import Result
 from spite.runs.manifest import differences
+from spite.saved_games.saved import ADAPTS, TOOK_OVER_AT, SavedGame
+from spite.saved_games.store import Store
 from spite.support.errors import InputError
 from spite.support.fields import Json, plain_name
 from spite.table.computer import Computer
 from spite.table.opponents import adaptive, opponent
-from spite.table.saved import ADAPTS, TOOK_OVER_AT, SavedGame
-from spite.table.store import Store
 from spite.table.worker import Worker
 
 

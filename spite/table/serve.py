@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING
 from spite.agents.naming import AgentLike
 from spite.engine.rules import RulesLike
 from spite.jit.decorators import announcing_compiles
+from spite.saved_games.store import Store, store_path
 from spite.support.errors import InputError, SpiteError, missing_extra
 from spite.support.files import PathLike
 from spite.support.values import whole_number
 from spite.table.daily import DAILY_LEVEL
 from spite.table.opponents import offered, opponent
 from spite.table.review import Reviews
-from spite.table.store import Store, store_path
 from spite.table.table import Table
 
 if TYPE_CHECKING:

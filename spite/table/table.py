@@ -13,13 +13,7 @@ from typing import Any
 
 from spite.engine.game import Game
 from spite.engine.moves import NOTATION, parse_move
-from spite.support.errors import IllegalMove, InputError
-from spite.support.fields import Json
-from spite.support.values import MAX_SEED
-from spite.table.daily import counting_tries, daily_seed, today
-from spite.table.matching import adapted_skill
-from spite.table.opponents import Opponent, offered_for
-from spite.table.saved import (
+from spite.saved_games.saved import (
     COMPUTER,
     HUMAN,
     NewGame,
@@ -30,9 +24,15 @@ from spite.table.saved import (
     seed_of,
     tidy_name,
 )
+from spite.saved_games.store import Store
+from spite.support.errors import IllegalMove, InputError
+from spite.support.fields import Json
+from spite.support.values import MAX_SEED
+from spite.table.daily import counting_tries, daily_seed, today
+from spite.table.matching import adapted_skill
+from spite.table.opponents import Opponent, offered_for
 from spite.table.scenes import game_json, refusal
 from spite.table.seats import Seats
-from spite.table.store import Store
 from spite.table.teacher import Teacher
 from spite.table.worker import Worker
 

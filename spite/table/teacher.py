@@ -7,8 +7,8 @@ from spite.analysis.reviews import TurnReview
 from spite.analysis.turns import Turn, current_turn, split_turns, turn_from
 from spite.engine.game import Game
 from spite.engine.rules import Rules
+from spite.saved_games.saved import Step
 from spite.support.fields import Json
-from spite.table.saved import Step
 from spite.table.scenes import moves_json
 from spite.table.worker import Worker
 

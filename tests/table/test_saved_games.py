@@ -9,7 +9,7 @@ import pytest
 from table.sitting import save_game, sitting
 
 import spite
-from spite.table.store import SCHEMA_VERSION, Store, store_path
+from spite.saved_games.store import SCHEMA_VERSION, Store, store_path
 
 SAMPLE = Path(__file__).with_name("stored") / "schema-1.sql"
 

@@ -2,9 +2,9 @@ import pytest
 from positions import position_with
 from table.sitting import SHORT, save_game, sitting, steps_of
 
+from spite.saved_games.store import Store, store_path
 from spite.table.daily import DAILY_LEVEL
 from spite.table.opponents import Opponent, opponent
-from spite.table.store import Store, store_path
 
 pytestmark = pytest.mark.usefixtures("calendar")
 

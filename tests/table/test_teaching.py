@@ -7,10 +7,10 @@ import pytest
 from positions import Q, position_with
 from table.sitting import COSTLY_RUN, SHORT, save_game, sitting
 
+from spite.saved_games.store import Store, store_path
 from spite.table.matching import even_level
 from spite.table.opponents import adaptive, offered
 from spite.table.progress import CACHE_NAME
-from spite.table.store import Store, store_path
 from spite.table.table import Table
 
 A_WIN = position_with(SHORT, hand=[1, 4, 5, 9, Q], payoff=[6], centre=[3], others=[{"payoff": [Q, Q]}])

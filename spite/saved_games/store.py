@@ -9,12 +9,12 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from spite.saved_games.rows import checked_step, is_corruption, reading_game, saved_game
+from spite.saved_games.saved import DamagedGame, NewGame, NoSuchGame, OutOfDate, SavedGame, Step
 from spite.support.errors import InputError, SpiteError, located
 from spite.support.fields import Json, check_format
 from spite.support.files import PathLike
 from spite.support.progress import notice
-from spite.table.rows import checked_step, is_corruption, reading_game, saved_game
-from spite.table.saved import DamagedGame, NewGame, NoSuchGame, OutOfDate, SavedGame, Step
 
 SCHEMA_VERSION = 1
 FILE_NAME = "table.sqlite"

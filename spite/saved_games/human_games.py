@@ -5,10 +5,10 @@ from collections import Counter
 
 import pandas as pd
 
+from spite.saved_games.saved import COMPUTER, HUMAN, SavedGame, person
+from spite.saved_games.store import Store, store_path
 from spite.support.fields import Json
 from spite.support.files import PathLike, no_such_file
-from spite.table.saved import COMPUTER, HUMAN, SavedGame, person
-from spite.table.store import Store, store_path
 
 _TOURNAMENT_COLUMNS = {
     "game": "int64",

@@ -11,10 +11,10 @@ from spite.engine.loading import load_position
 from spite.engine.moves import parse_move
 from spite.engine.rules import Rules
 from spite.engine.state import ENDINGS, NOBODY
+from spite.saved_games.saved import COMPUTER, HUMAN, SEATS, DamagedGame, SavedGame, Step
 from spite.support.errors import InputError
 from spite.support.fields import Json, fields_of, list_of
 from spite.support.values import whole_number
-from spite.table.saved import COMPUTER, HUMAN, SEATS, DamagedGame, SavedGame, Step
 
 _TYPES: dict[str, Any] = {
     "player": str,

@@ -1,0 +1,1 @@
+"""The games that people played at the table: storing them, and reading them back."""
