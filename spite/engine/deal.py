@@ -19,6 +19,10 @@ def deal(game: Record, seed: int, number: int) -> None:
     for stack in range(rules["centre_stacks"]):
         view["heights"][stack] = 0
     _shuffle_deck(game)
+    # Every stream belongs to some tournament's seed and deal. So a practice deal (see seeds.py) is shuffled
+    # once more, to an order that no single shuffle gives: they reach only 2**64 of the deck's orders.
+    if seed < 0:
+        shuffle_in(game, game["stock"], 1, view["stock_size"])
     for seat in range(rules["players"]):
         view["hand_sizes"][seat] = rules["hand"]
         view["payoff_sizes"][seat] = rules["payoff"]

@@ -54,6 +54,7 @@ class Game:
     """A game of Spite and Malice, freshly dealt.
 
     The same ``seed`` and ``deal`` give the same cards as in a tournament. Without a seed they are random.
+    A negative seed gives practice deals, which no tournament has.
     It prints as a board, on which ``K(5)`` is a king that stands for a 5. In a notebook it draws itself.
     """
 
@@ -61,7 +62,9 @@ class Game:
         self._rules = rules_for(None, rules)
         self.record = new_game(self._rules)
         self._forfeiter = NOBODY
-        seed = secrets.randbelow(MAX_SEED) if seed is None else seed_number(seed)
+        seed = (
+            secrets.randbelow(MAX_SEED) if seed is None else whole_number("seed", seed, -MAX_SEED, MAX_SEED)
+        )
         deal_cards(self.record, seed, seed_number(deal, "deal"))
 
     @classmethod

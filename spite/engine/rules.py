@@ -92,7 +92,6 @@ RulesLike = Rules | Mapping[str, Any] | PathLike
 FIELDS = {
     each.name: Parameter(each.name, getattr(Rules, each.name), **each.metadata) for each in fields(Rules)
 }
-FIRST_FIELDS = tuple(FIELDS)[: list(FIELDS).index("max_turns") + 1]  # Those that every stored file has.
 
 
 def _check_deck(rules: Rules) -> None:

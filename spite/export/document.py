@@ -10,7 +10,7 @@ from spite.agents.levels.level import Level
 from spite.engine.game import Game
 from spite.engine.moves import NOTATION
 from spite.engine.position import View
-from spite.runs.journal import seed_for
+from spite.engine.seeds import seed_for
 from spite.support.fields import Json
 
 _CASES_A_KIND = 20

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from spite.agents.levels.dials import Dial
-from spite.engine.rules import FIELDS, FIRST_FIELDS
+from spite.engine.rules import FIELDS
 from spite.support.files import read_json
+from spite.support.migrations import ALWAYS_STORED_RULES
 from spite.support.parameters import Parameter
 
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
@@ -16,7 +17,7 @@ def schema_of(dial: Dial | None) -> dict[str, Any]:
     schema = read_json(Path(__file__).with_name("levels.schema.json"))
     definitions, level = schema["$defs"], schema["$defs"]["level"]
     rules = _object({name: _value(each) for name, each in FIELDS.items()})
-    definitions["rules"] = rules | {"required": list(FIRST_FIELDS)}
+    definitions["rules"] = rules | {"required": list(ALWAYS_STORED_RULES)}
     if dial is None:
         _leave_out(schema, "algorithm", "dial", "discard_costs", "conformance", "evaluation", "network")
         _leave_out(level, "settings")

@@ -15,6 +15,7 @@ from spite.arena.arena import MAX_FORFEITS_IN_A_ROW
 from spite.arena.failures import AgentFailure
 from spite.arena.setup import Entrants, load_entrants
 from spite.engine.rules import Rules, RulesLike
+from spite.engine.seeds import seed_for
 from spite.jit.decorators import Array
 from spite.optimizing.optimization import (
     AGENT_FILE,
@@ -25,9 +26,8 @@ from spite.optimizing.optimization import (
 )
 from spite.optimizing.space import Axis, Chosen, axes_of
 from spite.runs.folder import chosen_folder
-from spite.runs.journal import Journal, seed_for
-from spite.runs.matches import Match, MatchResult
-from spite.runs.trials import try_matches
+from spite.runs.journal import Journal
+from spite.runs.matches import Match, MatchResult, try_matches
 from spite.search.afterstate import CARD, WIN
 from spite.stats.rates import Rate, Z
 from spite.support.errors import InputError, SpiteError
@@ -146,7 +146,7 @@ def optimize(
     _check_destinations(start, out, save)
     with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
         for match in search.matches(start, 1, "start"):
-            workers.start(match._order().setup)
+            workers.start(match.order().setup)
         folder = chosen_folder(out, f"optimize {start.name}", announce=progress)
         with Optimization.claimed(folder, search.fields(), length):
             with progress_bar(search.games_in_all(**length), label="optimizing", show=progress) as bar:

@@ -16,10 +16,11 @@ from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.engine.game import Game
 from spite.engine.rules import Rules, RulesLike
+from spite.engine.seeds import seed_for
 from spite.engine.state import BY_FORFEIT, NOBODY
 from spite.jit.decorators import Array
 from spite.runs.folder import chosen_folder
-from spite.runs.journal import JOURNAL, Journal, seed_for
+from spite.runs.journal import JOURNAL, Journal
 from spite.runs.manifest import reading_fields
 from spite.runs.run import Run
 from spite.runs.summary_text import rules_text

@@ -4,7 +4,6 @@ A search is a pure function of its settings and of these measurements. It resume
 the start, and finds here what it would otherwise have to play.
 """
 
-import hashlib
 import json
 import os
 import zlib
@@ -17,7 +16,6 @@ from spite.support.progress import notice
 JOURNAL = "journal.jsonl"
 
 _MAX_BYTES = 500 * MEGABYTE
-_SEED_BYTES = 6  # Below 2**53, so that any reader of JSON keeps it exact.
 
 
 class Journal:
@@ -65,8 +63,3 @@ def _parsed(line: bytes) -> dict[str, Any] | None:
         return entry if entry["crc32"] == _checksum(entry["key"], entry["value"]) else None
     except (ValueError, KeyError, TypeError, RecursionError):
         return None
-
-
-def seed_for(seed: int, purpose: str) -> int:
-    """The seed of deals that are played for this purpose and no other."""
-    return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:_SEED_BYTES])

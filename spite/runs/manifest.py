@@ -12,14 +12,13 @@ from typing import Any
 
 from spite.agents.base import comparable
 from spite.engine.rules import Rules
+from spite.support import migrations
 from spite.support.errors import InputError, located
 from spite.support.fields import check_format
 from spite.support.files import PathLike, no_such_file, read_json, write_atomically
 from spite.support.values import whole_number
 from spite.support.version import __version__
 
-RUN_FORMAT = 1
-NEWEST_FORMAT = 2  # For runs whose deals the first release would misread: shared ones, or given positions.
 MANIFEST = "manifest.json"
 _MAX_MANIFEST_BYTES = 50_000_000
 _DEPENDENCIES = ("numba", "llvmlite", "numpy", "pandas", "pyarrow", "scipy", "joblib")
@@ -43,9 +42,9 @@ def read_manifest(folder: PathLike) -> dict[str, Any]:
             raise InputError("not the manifest of a run")
         whole_number("format", manifest["format"], 1)
     with located(path):
-        check_format(manifest["format"], NEWEST_FORMAT)
+        check_format(manifest["format"], migrations.MANIFEST_FORMAT)
     check_types(path.parent, manifest, {"kind": str})
-    return manifest
+    return migrations.manifest(manifest)
 
 
 def check_types(folder: Path, manifest: Mapping[str, Any], types: Mapping[str, Any]) -> None:
@@ -74,7 +73,7 @@ def write_manifest(
     folder: Path, kind: str, fields: Mapping[str, Any], earlier: Mapping[str, Any] | None
 ) -> None:
     """Store ``fields``, with the versions and the hardware that the run began on."""
-    manifest = {"format": RUN_FORMAT, "kind": kind, **fields}
+    manifest = {"format": migrations.MANIFEST_FORMAT, "kind": kind, **fields}
     manifest |= {key: value for key, value in (earlier or provenance()).items() if key not in manifest}
     text = json.dumps(manifest, indent=2) + "\n"
     if json.loads(text) != earlier:

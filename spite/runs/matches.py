@@ -8,15 +8,19 @@ import numpy as np
 
 from spite.agents.base import Agent
 from spite.arena.batch import Batch
+from spite.arena.failures import AgentFailure
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.engine.rules import Rules
 from spite.jit.decorators import Array
+from spite.runs.forfeits import forfeit_error, play_until_forfeit
 from spite.stats.outcomes import Outcomes, outcomes_by_table
 from spite.stats.rates import WIN, Rate
 from spite.stats.summary import Summary
 from spite.stats.tally import Tally
 from spite.workers.workers import Order, Workers
+
+_AGENT = 0  # Its place in a match's setup.
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Match:
     def games(self) -> int:
         return len(self.deals) * self.rules.players
 
-    def _order(self) -> Order:
+    def order(self) -> Order:
         if not self.deals or self.deals.step != 1:
             raise ValueError(f"a match needs consecutive deals, not {self.deals}")
         players = self.rules.players
@@ -83,12 +87,44 @@ class MatchResult:
 def play_matches(
     workers: Workers, matches: Sequence[Match], on_games: Callable[[int], object] = lambda games: None
 ) -> Iterator[MatchResult]:
-    """Each result as soon as it is whole, while the workers go on. ``on_games`` hears of every few games."""
-    orders = [match._order() for match in matches]
+    """Each result as soon as it is whole, while the workers go on. ``on_games`` hears of every few games.
+
+    A forfeit by either side raises TooManyForfeits.
+    """
+    orders = [match.order() for match in matches]
     batches: list[Batch] = []
-    for index, batch in workers.play(orders):
+    for index, batch in play_until_forfeit(workers, orders):
         batches.append(batch)
         on_games(len(batch.rows))
         if batch.games.stop == orders[index].ranges[-1].stop:
             yield MatchResult(orders[index].setup, Batch.join(batches))
             batches = []
+
+
+def try_matches(
+    workers: Workers, matches: Sequence[Match], on_games: Callable[[int], object] = lambda games: None
+) -> Iterator[MatchResult | AgentFailure]:
+    """As ``play_matches``, with an AgentFailure for a match whose agent cannot start or forfeits.
+
+    The failure of an opponent says nothing about the agent, and is raised.
+    """
+    orders = [match.order() for match in matches]
+    batches: list[Batch] = []
+    answered = 0
+    for index, result in workers.attempt(orders):
+        if index < answered:  # The rest of a match that has failed.
+            continue
+        if isinstance(result, Batch) and result.forfeits:
+            result = forfeit_error(orders[index].setup, result)
+        if isinstance(result, AgentFailure):
+            if result.agent != _AGENT:
+                raise result
+            on_games(matches[index].games - sum(len(batch.rows) for batch in batches))
+            yield result
+        else:
+            batches.append(result)
+            on_games(len(result.rows))
+            if result.games.stop < orders[index].ranges[-1].stop:
+                continue
+            yield MatchResult(orders[index].setup, Batch.join(batches))
+        batches, answered = [], index + 1

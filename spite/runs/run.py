@@ -30,7 +30,6 @@ class Run(Displayable):
     _title = "A run"  # The heading of its report.
     _outputs: ClassVar[tuple[str, ...]] = ()  # What it writes. Others' files of these names are kept safe.
     _types: ClassVar[Fields] = {}  # The type of each field that it takes from its manifest unchecked.
-    _defaults: ClassVar[Fields] = {}  # What a manifest that is older than a field is taken to mean.
 
     def __init_subclass__(cls) -> None:
         cls._kind = cls.__name__.lower()
@@ -134,7 +133,6 @@ class Run(Displayable):
             raise InputError(
                 f"{folder}: holds another kind of run ({kind}, not {cls._kind}); choose another folder"
             )
-        manifest = {**cls._defaults, **manifest}
         check_types(Path(folder), manifest, cls._types)
         return manifest
 

@@ -17,7 +17,7 @@ from spite.runs.run import Fields, Run
 from spite.runs.store.parts import DETAILS, GAMES, games_frame, games_table
 from spite.runs.store.positions import POSITIONS, PositionsLike, read_positions
 from spite.runs.store.shared_deals import ignore, tally_of
-from spite.runs.store.stored import DEFAULTS, StoredGames
+from spite.runs.store.stored import StoredGames
 from spite.runs.store.storing import claimed_for_games, games_per_table, missing_games, recording, storing
 from spite.runs.summary_text import deals_text, rules_text, summary_blocks
 from spite.stats.summary import MEASURES, Summary
@@ -55,7 +55,6 @@ class Tournament(Run):
     """
 
     _outputs = (GAMES, DETAILS, *SUMMARY_FILES)
-    _defaults = DEFAULTS
 
     def __init__(self, folder: PathLike) -> None:
         """With none of its games counted yet."""

@@ -47,7 +47,6 @@ class Training(Run):
     _title = "Training a network"
     _outputs = (STATE, _CURVE, _CHECKPOINTS, *(f"{network}.weights" for network in TRAINERS))
     _types = {"games": int, "network": str}  # noqa: RUF012
-    _defaults = {"network": LEARNED.player, "rules": None, "start_from": None}  # noqa: RUF012
 
     def __init__(self, folder: PathLike) -> None:
         super().__init__(folder)

@@ -7,7 +7,7 @@ from typing import Any
 
 from spite.agents.base import Agent
 from spite.engine.rules import Rules
-from spite.runs.journal import seed_for
+from spite.engine.seeds import seed_for
 from spite.runs.matches import Match, MatchResult, play_matches
 from spite.stats.rates import Rate
 from spite.stats.summary import rate_fields

@@ -22,7 +22,6 @@ from spite.support.display import Block, Records, for_json, frame
 from spite.support.errors import InputError, unknown
 from spite.support.files import PathLike
 from spite.support.values import choice
-from spite.tuning.method import FIRST
 from spite.tuning.tables import TuningTables
 from spite.tuning.tuned_agent import AGENT_FILE, WEIGHTS_FILE, weights_file
 from spite.tuning.tuning_text import tuning_blocks
@@ -51,7 +50,6 @@ class Tuning(Run):
         AGENT_FILE,
         *(f"{name}.csv" for name in (*_TABLES, "scores")),
     )
-    _defaults: ClassVar[Fields] = {"method": FIRST.number, "own_dial": None, "log": None}
     _types: ClassVar[Fields] = {
         **dict.fromkeys(("reference", "observed", "levels", "player"), dict),
         **dict.fromkeys(("own_dial", "log"), (dict, NoneType)),

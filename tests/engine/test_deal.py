@@ -6,6 +6,8 @@ from positions import K, cards_of, deck
 from random_games import mixed_rules, walk
 
 from spite import Game, InputError, Rules
+from spite.engine.chance import agent_seed
+from spite.engine.seeds import practice_seed
 
 
 def test_a_deal_gives_everybody_a_hand_and_a_pile():
@@ -72,7 +74,35 @@ def test_seat_0_starts_skipbo():
     assert {Game("skipbo", seed=seed).to_move for seed in range(20)} == {0}
 
 
-@pytest.mark.parametrize("seed", [-1, 2**63, 1.5, "x"])
+@pytest.mark.parametrize("seed", [-(2**63), 2**63, 1.5, "x"])
 def test_a_bad_seed_is_refused(seed):
     with pytest.raises(InputError, match="seed"):
         Game(seed=seed)
+
+
+def test_a_practice_deal_is_not_that_of_the_tournament_seed_with_the_same_stream():
+    seed = practice_seed(0, "dataset")
+    assert seed < 0
+    assert seed != practice_seed(0, "training")
+    start = stream_start(seed, 0)
+    # With a deal number this large, a tournament's seed reaches the very same stream.
+    twin, deal = next(
+        (twin, deal)
+        for twin in range(100)
+        if (deal := (start - stream_start(twin, 0)) * pow(STEP, -1, 2**64) % 2**64) < 2**63
+    )
+    assert stream_start(twin, deal) == start
+    assert agent_seed(twin, deal, 0) == agent_seed(seed, 0, 0)
+    practice, tournament = (Game(seed=s, deal=d).position()["stock"] for s, d in ((seed, 0), (twin, deal)))
+    assert sum(a == b for a, b in zip(practice, tournament, strict=True)) < len(practice) / 4
+
+
+STEP = 0x9E3779B97F4A7C15
+
+
+def stream_start(seed, deal):
+    """What `chance.stream` mixes last."""
+    bits = (seed + STEP) % 2**64
+    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        bits = (bits ^ bits >> shift) * multiplier % 2**64
+    return (bits + deal * STEP) % 2**64

@@ -19,8 +19,7 @@ from spite import InputError, Rules, SpiteError
 from spite.arena.failures import AgentFailure
 from spite.arena.setup import make_setup
 from spite.cli.app import build_app
-from spite.runs.matches import Match
-from spite.runs.trials import try_matches
+from spite.runs.matches import Match, try_matches
 from spite.workers.workers import Order, Workers
 
 slow = pytest.mark.slow

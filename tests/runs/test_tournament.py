@@ -147,7 +147,7 @@ def test_each_run_without_a_folder_gets_its_own(play):
 
 def test_the_manifest_says_what_was_played_and_on_what(play):
     manifest = json.loads((play(THREE, seed=3).folder / "manifest.json").read_text())
-    assert (manifest["format"], manifest["seed"], manifest["rules"]) == (1, 3, Rules().to_dict())
+    assert (manifest["format"], manifest["seed"], manifest["rules"]) == (3, 3, Rules().to_dict())
     assert manifest["agents"][THREE[2]]["params"] == spite.load_agent(THREE[2]).params
     assert manifest["versions"]["numpy"] == np.__version__
     assert manifest["hardware"]["cores"] >= 1

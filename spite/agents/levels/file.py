@@ -14,13 +14,14 @@ from spite.agents.levels.dials import DIALS, SKILLED, Points, skill_settings
 from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData
 from spite.agents.levels.level import Level
 from spite.agents.levels.named import NamedLevel
-from spite.engine.rules import FIELDS, FIRST_FIELDS, KING, Rules
+from spite.engine.rules import FIELDS, KING, Rules
 from spite.network.architecture import Architecture
 from spite.network.registry import architecture_of
 from spite.search.settings import SEARCH_SETTINGS
 from spite.support.errors import InputError, located, unknown
 from spite.support.fields import Json, check_format, fields_of, list_of, plain_name
 from spite.support.files import MEGABYTE, read_json
+from spite.support.migrations import ALWAYS_STORED_RULES
 from spite.support.parameters import Parameter, Value
 from spite.support.values import choice, real_number, whole_number
 
@@ -132,7 +133,7 @@ def _named_level(place: str, value: Any) -> NamedLevel:
 
 def _goal(place: str, fields: Json) -> tuple[Rules, float]:
     """A level's rules and target."""
-    rules = fields_of(fields["rules"], FIRST_FIELDS, list(FIELDS)[len(FIRST_FIELDS) :], f"{place}.rules")
+    rules = fields_of(fields["rules"], ALWAYS_STORED_RULES, FIELDS, f"{place}.rules")
     _check_measured(f"{place}.measured", fields["measured"])
     target = real_number(f"{place}.target", fields["target"], 0, 1)
     with located(f"{place}.rules"):

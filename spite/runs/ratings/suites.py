@@ -8,7 +8,7 @@ from spite.agents.naming import load_agent
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.engine.rules import Rules
-from spite.runs.journal import seed_for
+from spite.engine.seeds import seed_for
 from spite.support.values import choice
 
 _OPPONENTS = (

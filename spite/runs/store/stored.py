@@ -20,8 +20,6 @@ from spite.support.files import PathLike
 from spite.support.progress import notice
 from spite.support.values import seed_number, truth, whole_number
 
-DEFAULTS = {"same_deals": False, "positions": None}  # What a manifest without these fields means.
-
 
 def describe(setup: Setup) -> dict[str, Any]:
     """The fields of a manifest that decide the games."""
@@ -52,7 +50,7 @@ class StoredGames:
 
     @classmethod
     def open(cls, folder: PathLike, manifest: dict[str, Any] | None = None) -> "StoredGames":
-        folder, manifest = Path(folder), DEFAULTS | (manifest or read_manifest(folder))
+        folder, manifest = Path(folder), manifest or read_manifest(folder)
         if "tables" not in manifest and manifest["kind"] not in ("tournament", "comparison"):
             raise InputError(f"{folder}: this {manifest['kind']} has no games folder of its own")
         with reading_fields(folder):

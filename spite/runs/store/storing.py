@@ -11,7 +11,7 @@ from spite.arena.batch import Batch
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.runs.folder import remove_leftovers
-from spite.runs.manifest import NEWEST_FORMAT, reading_fields
+from spite.runs.manifest import reading_fields
 from spite.runs.run import Fields, Run
 from spite.runs.store.parts import DETAILS, GAMES, MAX_GAMES, DamagedPart, Part, list_parts, remove_outgrown
 from spite.runs.store.positions import store_positions
@@ -63,8 +63,6 @@ def claimed_for_games(
         return {"games": kept, "record": _games_recorded(run, setup)}
 
     extent = {"games": games, "record": recording(setup).record}
-    if setup.schedule.same_deals:
-        extent["format"] = NEWEST_FORMAT
     with kind.claimed(folder, settings | describe(setup), extent, resume):
         store_positions(folder, setup.positions)
         for name in (GAMES, DETAILS):
