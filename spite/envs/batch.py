@@ -1,6 +1,7 @@
 """Many games that step together, for reinforcement learning."""
 
-import secrets
+import copy
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,20 +12,21 @@ from spite.engine.encoding import observation_size
 from spite.engine.game import Game
 from spite.engine.moves import MOVES
 from spite.engine.rules import Rules, RulesLike
-from spite.engine.state import GAME, new_game, stored_games
+from spite.engine.state import GAME, new_game
 from spite.envs import stepping
 from spite.envs.asking import Games, Teacher
-from spite.envs.opponents import Opponents, Pool, Weighted, load_opponents
+from spite.envs.opponents import Opponents, Pools, load_opponents
 from spite.envs.plans import DEFAULT_SEARCH, Listing, PlanLister, Plans
-from spite.envs.stepping import BATCH, NO_ACTION, NONE_FAILED, PROGRESS, SLOT, TO_DEAL
+from spite.envs.seeding import dealing_seed
+from spite.envs.stepping import BATCH, NO_ACTION, NO_OPPONENT, NONE_FAILED, PROGRESS, SLOT, TO_DEAL
 from spite.jit.native import new_record
 from spite.support.errors import IllegalMove, InputError, SpiteError
-from spite.support.values import MAX_SEED, seed_number, whole_number
+from spite.support.values import whole_number
 
 MAX_SIZE = 2**18  # About 2 GB of games.
 _NO_ACTIONS = np.empty(0, np.int64)
-# These hold addresses, which mean nothing to a copy, or can be worked out again. A copy makes its own.
-_NOT_COPIED = ("_pool", "_batch", "_progress", "_finals", "_teacher", "_lister")
+# These hold addresses, which mean nothing to a copy. It makes its own.
+_NOT_COPIED = ("_teacher", "_lister")
 
 
 class Step(NamedTuple):
@@ -72,9 +74,12 @@ class BatchEnv:
         self._rules = Rules.load(rules)
         size = whole_number("size", size, 1, MAX_SIZE)
         self._games = np.frombuffer(bytearray(new_game(self._rules).tobytes()) * size, GAME)
-        self._reseed(secrets.randbelow(MAX_SEED) if seed is None else seed)
-        self._connect(load_opponents(opponent))
-        self._ready = False
+        self._batch, self._slots = new_record(BATCH), np.zeros(size, SLOT)
+        self._batch["size"], self._progress = size, np.zeros(size, PROGRESS)
+        self._finals = np.zeros((size, observation_size(self._rules.players)), np.uint8)
+        self._pools, self._ready = Pools(self._slots), False
+        self._reseed(seed)
+        self.set_opponent(opponent)
 
     @property
     def rules(self) -> Rules:
@@ -88,20 +93,31 @@ class BatchEnv:
     def opponents(self) -> np.ndarray:
         """For each game, its opponent's place in the pool, or -1 without one."""
         self._check_ready()
-        return self._progress["opponent"].copy()
+        return np.maximum(self._progress["opponent"] - self._slots["first_member"], NO_OPPONENT)
 
-    def set_opponent(self, opponent: Opponents | None) -> None:
+    @property
+    def final_observations(self) -> np.ndarray:
+        """For each game that the last step ended, how it ended for the seat that acted. It is reused."""
+        return self._finals
+
+    def set_opponent(self, opponent: Opponents | None, games: Iterable[int] | None = None) -> None:
         """From the next step on, play against an agent, a list of them, or a dict from agents to weights.
 
-        Each game draws one from such a pool. The games in progress draw again.
+        Each game draws one from such a pool. The games in progress draw again. ``games`` lists the rows to
+        change, by default all.
         """
-        self._connect(load_opponents(opponent))
+        rows = np.arange(self.size) if games is None else np.array([*map(self._row, games)], np.int64)
+        self._pools = self._pools.with_pool(load_opponents(opponent), self._rules, rows)
+        stepping.draw_opponents(self._batch, self._slots, self._progress, self._pools.members)
 
     def reset(self, *, seed: int | None = None) -> Step:
-        """Deal every game afresh: the first deals of ``seed``, or else the next ones of the last seed."""
-        if seed is not None:
+        """Deal every game afresh: the first deals of ``seed``, or else the next ones of the last seed.
+
+        An environment that was never seeded deals at random, and so does each of its copies.
+        """
+        if seed is not None or not self._is_seeded:
             self._reseed(seed)
-        self._pool.forget_games()
+        self._pools.forget_games()
         self._progress["stage"] = TO_DEAL
         step = self._advance(_NO_ACTIONS)
         step.left[:] = self._games["view"]["payoff_sizes"][:, : self._rules.players]
@@ -116,6 +132,17 @@ class BatchEnv:
             except IllegalMove as error:
                 raise IllegalMove(f"action {np.asarray(actions)[index]} in game {index}: {error}") from None
         return self._advance(numbers)
+
+    def step_or_resign(self, actions: ArrayLike, idle: ArrayLike = False) -> tuple[Step, np.ndarray]:
+        """As ``step``, but an illegal action loses its game, and the games that are ``idle`` make no move.
+
+        It also returns which actions were illegal.
+        """
+        numbers = self._one_for_each_game("actions", actions)
+        illegal = np.empty(self.size, np.bool_)
+        stepping.resign_if_illegal(self._games, numbers, illegal)
+        numbers[idle], illegal[idle] = NO_ACTION, False
+        return self._advance(numbers), illegal
 
     def plans(self, search: AgentLike = DEFAULT_SEARCH) -> Plans:
         """Where the plans lead that the agent ``search`` weighs in each game. ``step_plans`` plays them."""
@@ -148,30 +175,20 @@ class BatchEnv:
     def game(self, index: int) -> Game:
         """A copy of one game, hidden cards and all, to look at."""
         self._check_ready()
-        return Game.from_record(
-            self._rules, self._games[whole_number("index", index, 0, self.size - 1)]
-        ).clone()
+        return Game.from_record(self._rules, self._games[self._row(index)]).clone()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in _NOT_COPIED}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        games = stored_games(state["_games"].tobytes(), len(state["_games"]), state["_rules"])
-        vars(self).update(state, _games=games, _slots=state["_slots"].copy())
-        only_one = vars(self).pop("_opponent", None)  # As release 0.1.0 stored it.
-        self._connect(state.get("_weighted") or load_opponents(only_one))
+    def __copy__(self) -> "BatchEnv":
+        return copy.deepcopy(self)  # A shallow copy would step the games of both.
 
-    def _connect(self, opponents: Weighted) -> None:
-        self._pool, self._weighted = Pool(opponents, self._rules), opponents
-        self._batch, self._progress = new_record(BATCH), np.zeros(self.size, PROGRESS)
-        self._batch["size"], self._batch["seed"] = self.size, self._seed
-        self._finals = np.zeros((self.size, observation_size(self._rules.players)), np.uint8)
-        stepping.draw_opponents(self._batch, self._slots, self._progress, self._pool.members)
-
-    def _reseed(self, seed: int) -> None:
-        self._seed = seed_number(seed)
-        self._slots = np.zeros(self.size, SLOT)
+    def _reseed(self, seed: int | None) -> None:
+        self._batch["seed"], self._is_seeded = dealing_seed(seed), seed is not None
         self._slots["deal"] = np.arange(-self.size, 0)  # Each goes up by `size` before it is dealt.
+
+    def _row(self, index: int) -> int:
+        return whole_number("index", index, 0, self.size - 1)
 
     def _check_ready(self) -> None:
         if not self._ready:
@@ -187,11 +204,11 @@ class BatchEnv:
         return numbers.astype(np.int64)
 
     def _all_games(self) -> Games:
-        return Games(self._games, self._slots["deal"].copy(), self._seed, np.arange(self.size))
+        return Games(self._games, self._slots["deal"].copy(), int(self._batch["seed"]), np.arange(self.size))
 
     def _tell_opponents(self, actions: np.ndarray) -> None:
-        if self._pool.listens and len(actions):
-            self._pool.hear(self._all_games(), self._progress, actions)
+        if self._pools.listens and len(actions):
+            self._pools.hear(self._all_games(), self._progress, actions)
 
     def _advance(self, actions: np.ndarray) -> Step:
         size, players = self.size, self._rules.players
@@ -205,15 +222,15 @@ class BatchEnv:
             seat_rewards=np.zeros((size, players), np.float32),
             left=np.empty((size, players), np.int16),
         )
-        self._batch["seed"], self._listing = self._seed, None
+        self._listing = None
         self._ready = False  # An opponent's failure leaves the batch half stepped.
         self._tell_opponents(actions)
-        state = self._games, self._slots, self._progress, self._pool.members
+        state = self._games, self._slots, self._progress, self._pools.members
         arrays = (step.observations, step.masks.view(np.uint8), *step[2:])
         while (index := stepping.advance(self._batch, state, actions, arrays, self._finals)) == NONE_FAILED:
             if not self._batch["waiting"]:
                 self._ready = True
                 return step
-            self._pool.reply(self._all_games(), self._progress)
+            self._pools.reply(self._all_games(), self._progress)
             actions = _NO_ACTIONS
         raise SpiteError(f"the opponent made an illegal or empty plan in game {index}")

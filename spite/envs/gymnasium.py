@@ -1,24 +1,23 @@
 """The game against an opponent, as Gymnasium environments. A step is one move, with any replies to it."""
 
-import sys
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from spite.engine.encoding import action_number
-from spite.engine.moves import MOVES
+from spite.engine.moves import MOVES, PASS
 from spite.engine.rules import Rules, RulesLike
 from spite.envs.batch import BatchEnv, Step
 from spite.envs.observing import upper_bounds
 from spite.envs.opponents import Opponents
-from spite.envs.stepping import resign_if_illegal
 from spite.support.errors import InputError, SpiteError, missing_extra
 from spite.support.values import choice
 
 try:
-    from gymnasium import Env, spaces
-    from gymnasium.envs.registration import EnvSpec
+    from gymnasium import Env, register, spaces, spec
     from gymnasium.vector import AutoresetMode, VectorEnv
     from gymnasium.vector.utils import batch_space
 except ModuleNotFoundError as error:
@@ -28,6 +27,12 @@ __all__ = ["env", "vector_env"]
 
 Info = dict[str, Any]
 
+_ID = "SpiteAndMalice-v0"
+_AUTORESET_MODES = (AutoresetMode.SAME_STEP.value, AutoresetMode.NEXT_STEP.value)
+_ONLY_PASS = np.arange(MOVES) == PASS
+
+register(_ID, f"{__name__}:env")
+
 
 def env(
     rules: RulesLike = "classic", opponent: Opponents = "greedy", *, render_mode: str | None = None
@@ -36,13 +41,19 @@ def env(
     return SpiteEnv(rules, opponent, render_mode)
 
 
-def vector_env(size: int, rules: RulesLike = "classic", opponent: Opponents = "greedy") -> VectorEnv:
-    """``size`` games on the batched engine. Each is dealt again in the step in which it ends."""
-    if "stable_baselines3" in sys.modules:
-        from spite.envs.sb3 import let_models_take
+def vector_env(
+    size: int,
+    rules: RulesLike = "classic",
+    opponent: Opponents = "greedy",
+    *,
+    autoreset_mode: AutoresetMode | str = "SameStep",
+) -> VectorEnv:
+    """``size`` games on the batched engine. Each is dealt again in the step in which it ends.
 
-        let_models_take(SpiteVectorEnv)
-    return SpiteVectorEnv(size, rules, opponent)
+    With ``autoreset_mode="NextStep"`` that step returns its last observation instead, and the next one
+    ignores its action and returns the new deal. Gymnasium's observation wrappers need that mode.
+    """
+    return SpiteVectorEnv(size, rules, opponent, autoreset_mode)
 
 
 class _Games:
@@ -52,22 +63,14 @@ class _Games:
         self._batch = BatchEnv(rules, size=size, opponent=_required(opponent))
         self._last: Step | None = None
 
-    def set_opponent(self, opponent: Opponents) -> None:
+    def set_opponent(self, opponent: Opponents, games: Iterable[int] | None = None) -> None:
         """As ``BatchEnv.set_opponent``."""
-        self._batch.set_opponent(_required(opponent))
+        self._batch.set_opponent(_required(opponent), games)
 
     def _present(self) -> Step:
         if self._last is None:
             raise SpiteError("the games are not dealt: call reset() first")
         return self._last
-
-    def _play(self, actions: ArrayLike) -> tuple[Step, np.ndarray]:
-        """The step, and which actions were illegal. Those lose, since libraries try them and must go on."""
-        numbers = self._batch._one_for_each_game("actions", actions)
-        illegal = np.empty(len(numbers), np.bool_)
-        resign_if_illegal(self._batch._games, numbers, illegal)
-        self._last = self._batch._advance(numbers)
-        return self._last, illegal
 
 
 def _required(opponent: Opponents | None) -> Opponents:
@@ -91,22 +94,26 @@ class SpiteEnv(_Games, Env):
             spaces.Discrete(MOVES),
         )
         arguments = {"rules": rules, "opponent": opponent, "render_mode": render_mode}
-        self.spec = EnvSpec("SpiteAndMalice-v0", f"{__name__}:env", kwargs=arguments)
+        self.spec = replace(spec(_ID), kwargs=arguments)
+        self._is_seeded = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[np.ndarray, Info]:
-        # After an ending the next game is dealt already. Skipping it would keep the learner in one seat.
-        if seed is not None or self._last is None or not self._last.done[0]:
+        # After an ending a seed's next game is dealt already. Skipping it would keep the learner in one seat.
+        if seed is not None or not (self._is_seeded and self._present().done[0]):
             self._last = self._batch.reset(seed=seed)
+            self._is_seeded |= seed is not None
         super().reset(seed=None if seed is None else int(seed))
-        self._last.done[0] = False
-        return self._last.observations[0], {"action_mask": self.action_masks()}
+        self._present().done[0] = False
+        return self._present().observations[0], {"action_mask": self.action_masks().view(np.int8)}
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, Info]:
         if self._present().done[0]:
             raise SpiteError("the game is over: call reset() first")
-        step, illegal = self._play([action_number(action)])
-        observation = self._batch._finals[0].copy() if step.done[0] else step.observations[0]
-        info = {"action_mask": self.action_masks(), "illegal_action": bool(illegal[0])}
+        # An illegal action loses, since libraries try them and must go on.
+        step, illegal = self._batch.step_or_resign([action_number(action)])
+        self._last = step
+        observation = self._batch.final_observations[0].copy() if step.done[0] else step.observations[0]
+        info = {"action_mask": self.action_masks().view(np.int8), "illegal_action": bool(illegal[0])}
         return observation, float(step.rewards[0]), bool(step.done[0]), False, info
 
     def action_masks(self) -> np.ndarray:
@@ -120,9 +127,9 @@ class SpiteEnv(_Games, Env):
 
 
 class SpiteVectorEnv(_Games, VectorEnv):
-    metadata: ClassVar[Info] = {"autoreset_mode": AutoresetMode.SAME_STEP}
-
-    def __init__(self, size: int, rules: RulesLike, opponent: Opponents) -> None:
+    def __init__(self, size: int, rules: RulesLike, opponent: Opponents, mode: AutoresetMode | str) -> None:
+        mode = AutoresetMode(choice("autoreset_mode", getattr(mode, "value", mode), _AUTORESET_MODES))
+        self.metadata, self._resets_late = {"autoreset_mode": mode}, mode == AutoresetMode.NEXT_STEP
         self._open(rules, size, opponent)
         self.num_envs = self._batch.size
         self.single_observation_space = _observation_space(self._batch.rules)
@@ -135,29 +142,38 @@ class SpiteVectorEnv(_Games, VectorEnv):
             raise InputError("these games are only reset all at once, so reset_mask cannot be used")
         self._last = self._batch.reset(seed=seed)
         super().reset(seed=None if seed is None else int(seed))
-        return self._last.observations, self._info(self._last)
+        return self._last.observations, self._for_all(action_mask=self._last.masks.view(np.int8))
 
     def step(self, actions: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Info]:
-        step, illegal = self._play(actions)
-        info = self._info(step)
-        if len(ended := step.done.nonzero()[0]):
+        step, illegal = self._batch.step_or_resign(actions, idle=self._resets_late and self._present().done)
+        self._last, finals = step, self._batch.final_observations
+        info = self._for_all(action_mask=step.masks.view(np.int8))
+        if self._resets_late:
+            # An empty mask would make a masked softmax NaN, though the action is then ignored.
+            step.observations[step.done], step.masks[step.done] = finals[step.done], _ONLY_PASS
+            info |= self._for_all(illegal_action=illegal)
+        elif len(ended := step.done.nonzero()[0]):
             info["final_obs"] = np.empty(self.num_envs, object)
             for row in ended.tolist():
-                info["final_obs"][row] = self._batch._finals[row].copy()
+                info["final_obs"][row] = finals[row].copy()
             info["final_info"] = {"illegal_action": illegal, "_illegal_action": step.done}
             info["_final_obs"] = info["_final_info"] = step.done
-        return step.observations, step.rewards, step.done, np.zeros(self.num_envs, np.bool_), info
+        return step.observations, step.rewards, step.done.copy(), np.zeros(self.num_envs, np.bool_), info
 
     def action_masks(self) -> np.ndarray:
         """Which actions are legal now in each game."""
         return self._present().masks
 
     def to_sb3(self) -> Any:
-        """The same games as a ``VecEnv``, the type that Stable-Baselines3's wrappers and functions take."""
-        from spite.envs.sb3 import SpiteVecEnv
+        """The same games as a ``VecEnv``, the type that Stable-Baselines3 takes, in its ``VecMonitor``."""
+        if self._resets_late:
+            raise InputError(
+                "Stable-Baselines3 deals again in the same step, so leave autoreset_mode as it is"
+            )
+        from spite.envs.sb3 import monitored
 
-        return SpiteVecEnv(self)
+        return monitored(self)
 
-    def _info(self, step: Step) -> Info:
-        # Gymnasium's convention: beside each key, which games have it.
-        return {"action_mask": step.masks, "_action_mask": np.ones(self.num_envs, np.bool_)}
+    def _for_all(self, **values: np.ndarray) -> Info:
+        """Gymnasium's convention: beside each key, which games have it."""
+        return values | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in values}

@@ -25,6 +25,7 @@ from spite.engine.rules import FIELDS, MAX_PLAYERS, PRESETS, Rules, RulesLike, p
 from spite.engine.sampling import sample_world
 from spite.engine.state import new_game
 from spite.envs.observing import rewards_of, seen_by
+from spite.envs.seeding import dealing_seed
 from spite.support.errors import InputError, missing_extra
 from spite.support.values import whole_number
 
@@ -145,7 +146,7 @@ class _SpielState(pyspiel.State):
         if self.game is None:
             self._seed += bytes([action])
             if len(self._seed) == _SEED_BYTES:
-                self._enter(Game(self.get_game().rules, seed=int.from_bytes(self._seed)))
+                self._enter(Game(self.get_game().rules, seed=dealing_seed(int.from_bytes(self._seed))))
             return
         mover, status = self._player, self.game.play_number(action)
         self._public += f" {NOTATION[action]}"

@@ -1,7 +1,7 @@
-"""An environment's opponents: the weighted pool, and how those that are not compiled take their turns."""
+"""An environment's opponents: the weighted pools, and how those that are not compiled take their turns."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
@@ -13,6 +13,7 @@ from spite.agents.bots.command import CommandAgent
 from spite.agents.compiled import CompiledAgent
 from spite.agents.history import card_moved, history_entry
 from spite.agents.naming import AgentLike
+from spite.arena.lineup import is_batched
 from spite.arena.setup import load_entrants
 from spite.engine.game import Game
 from spite.engine.moves import parse_move
@@ -47,25 +48,49 @@ def load_opponents(given: Opponents | None) -> Weighted:
     return tuple(zip(agents, map(float, weights), strict=True))
 
 
-class Pool:
-    """Opponents that are ready to play. ``members`` is an array of MEMBER."""
+class _Member:
+    """An opponent that is ready to play. ``share`` is as in MEMBER."""
 
-    def __init__(self, opponents: Weighted, rules: Rules) -> None:
-        self.members = np.zeros(len(opponents), MEMBER)
-        totals = np.cumsum([weight for _, weight in opponents])
-        self.members["share"] = totals / totals[-1:]
-        self._planners = []
-        self._in_python: dict[int, _Batched | _OneByOne] = {}
-        for index, (agent, _) in enumerate(opponents):
-            if isinstance(agent, CompiledAgent):
-                self._planners.append(agent.new_planner())
-                self.members["planner"][index] = address_of(self._planners[-1].record)
-            else:
-                kind = _Batched if getattr(agent, "_batched", False) else _OneByOne
-                self._in_python[index] = kind(agent, rules)
+    def __init__(self, agent: Agent, share: float, rules: Rules) -> None:
+        self.agent, self.share, self._rules = agent, share, rules
+        self.planner = agent.new_planner() if isinstance(agent, CompiledAgent) else None
+        kind = _Batched if is_batched(agent) else _OneByOne
+        self.in_python = None if self.planner else kind(agent, rules)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Member, (self.agent, self.share, self._rules)  # A planner's addresses mean nothing to a copy.
+
+
+class Pools:
+    """The pool that each game draws its opponent from. ``members`` lists all their members, as MEMBER."""
+
+    def __init__(self, slots: Array, members: Sequence[_Member] = ()) -> None:
+        self._slots, self._members = slots, members
+        self.members = np.array(
+            [(address_of(each.planner.record) if each.planner else 0, each.share) for each in members], MEMBER
+        )
+        self._in_python = {index: each.in_python for index, each in enumerate(members) if each.in_python}
         self._followers = {
             index: each for index, each in self._in_python.items() if isinstance(each, _OneByOne)
         }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Pools, (self._slots, self._members)
+
+    def with_pool(self, opponents: Weighted, rules: Rules, rows: Array) -> "Pools":
+        """Point these rows' slots to a new pool. The other games keep their opponents, memories and all."""
+        totals = np.cumsum([weight for _, weight in opponents])
+        shares = (totals / totals[-1:]).tolist()
+        new = [_Member(agent, share, rules) for (agent, _), share in zip(opponents, shares, strict=True)]
+        members, firsts, ends = (
+            [*self._members, *new],
+            self._slots["first_member"],
+            self._slots["end_of_members"],
+        )
+        firsts[rows], ends[rows] = len(self._members), len(members)
+        in_use = [index for index in range(len(members)) if ((firsts <= index) & (index < ends)).any()]
+        firsts[:], ends[:] = np.searchsorted(in_use, firsts), np.searchsorted(in_use, ends)
+        return Pools(self._slots, [members[index] for index in in_use])
 
     def hear(self, games: Games, progress: Array, actions: Array) -> None:
         """The learner is about to make these moves. A negative one stands for none."""

@@ -1,6 +1,5 @@
 """The game as a PettingZoo AEC environment. ``player_k`` sits in seat k, and a step is one move."""
 
-import secrets
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,8 +9,9 @@ from spite.engine.game import Game
 from spite.engine.moves import MOVES
 from spite.engine.rules import Rules, RulesLike
 from spite.envs.observing import rewards_of, seen_by, upper_bounds
+from spite.envs.seeding import dealing_seed
 from spite.support.errors import missing_extra
-from spite.support.values import MAX_SEED, choice, seed_number
+from spite.support.values import choice
 
 try:
     from gymnasium import logger, spaces
@@ -44,7 +44,7 @@ class raw_env(AECEnv):
         self.possible_agents = [f"player_{seat}" for seat in range(self.rules.players)]
         self.action_spaces = {agent: spaces.Discrete(MOVES) for agent in self.possible_agents}
         self.observation_spaces = {agent: _observation_space(self.rules) for agent in self.possible_agents}
-        self._seed, self._next_deal = secrets.randbelow(MAX_SEED), 0
+        self._is_seeded = False
 
     def observation_space(self, agent: str) -> spaces.Space:
         return self.observation_spaces[agent]
@@ -53,9 +53,9 @@ class raw_env(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start the first deal of ``seed``, or else the next deal of the last seed."""
-        if seed is not None:
-            self._seed, self._next_deal = seed_number(seed), 0
+        """Start the first deal of ``seed``, or else the next deal of the last seed, if there was one."""
+        if seed is not None or not self._is_seeded:
+            self._seed, self._next_deal, self._is_seeded = dealing_seed(seed), 0, seed is not None
         self.game = Game(self.rules, seed=self._seed, deal=self._next_deal)
         self._next_deal += 1
         self.agents = list(self.possible_agents)

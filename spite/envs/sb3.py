@@ -1,29 +1,20 @@
 """A Gymnasium vector environment as a ``VecEnv`` of Stable-Baselines3, whose interface differs."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
-from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.vec_env import VecEnv, VecMonitor
 
-
-@cache
-def let_models_take(kind: Any) -> None:
-    """Have models convert environments of this class, where they convert single ones. No other is affected.
-
-    The library has no hook for that, and no object can have both interfaces: ``reset`` and ``step`` differ.
-    """
-    wrap = BaseAlgorithm._wrap_env
-
-    def wrap_env(env: Any, *args: Any, **kwargs: Any) -> Any:
-        return wrap(VecMonitor(env.to_sb3()) if isinstance(env, kind) else env, *args, **kwargs)
-
-    BaseAlgorithm._wrap_env = staticmethod(wrap_env)
+from spite.support.errors import InputError
 
 
-class SpiteVecEnv(VecEnv):
-    """All its games are one environment, so a method or attribute is that of the whole."""
+def monitored(env: Any) -> VecEnv:
+    """Models add a monitor to a single environment only, and without one they log no rewards."""
+    return VecMonitor(_SpiteVecEnv(env))
+
+
+class _SpiteVecEnv(VecEnv):
+    """Its games are one environment. Only their masks and their opponents are each game's own."""
 
     def __init__(self, env: Any) -> None:
         self._env = env
@@ -52,14 +43,26 @@ class SpiteVecEnv(VecEnv):
         return [getattr(self._env, attr_name)] * len(self._rows(indices))
 
     def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
+        self._check_is_for_all(attr_name, indices)
         setattr(self._env, attr_name, value)
 
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> list[Any]:
-        answer, rows = getattr(self._env, method_name)(*args, **kwargs), self._rows(indices)
-        return list(answer[rows]) if method_name == "action_masks" else [answer] * len(rows)
+        method, rows = getattr(self._env, method_name), self._rows(indices)
+        if method_name == "action_masks":
+            return list(method()[rows])
+        if method_name == "set_opponent":
+            kwargs["games"] = rows
+        else:
+            self._check_is_for_all(method_name, indices)
+        return [method(*args, **kwargs)] * len(rows)
 
     def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
         return [False] * len(self._rows(indices))
 
     def _rows(self, indices: Any) -> list[int]:
-        return list(self._get_indices(indices))
+        rows = range(self.num_envs)
+        return [rows[index] for index in (rows if indices is None else np.atleast_1d(indices))]
+
+    def _check_is_for_all(self, name: str, indices: Any) -> None:
+        if len(set(self._rows(indices))) < self.num_envs:
+            raise InputError(f"{name} belongs to all the games at once, so it takes no indices")

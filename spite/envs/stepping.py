@@ -17,7 +17,8 @@ from spite.search.planner import PLANNER, follow_plan
 NONE_FAILED = -1
 NO_ACTION, RESIGN = -1, -2  # In place of an action.
 NO_OPPONENT = -1
-_DRAWING_SEAT = MAX_PLAYERS  # No agent has this seat's seed, so it is free to draw the opponent with.
+# No agent has the seeds of these seats, so they are free for the environment's own draws.
+_OPPONENT_DRAW, _SEAT_DRAW = MAX_PLAYERS, MAX_PLAYERS + 1
 _SEEDS = 2**53
 
 BATCH = np.dtype(
@@ -31,8 +32,16 @@ BATCH = np.dtype(
 )
 # An opponent of the pool. It plays the games whose draw is below its `share` and no earlier member's.
 MEMBER = np.dtype([("planner", "i8"), ("share", "f8")], align=True)  # One in Python has the planner 0.
-# What the batch keeps beside each game. Pickles hold these.
-SLOT = np.dtype([("deal", "i8"), ("face_down", "i2", (KING + 1,))], align=True)
+# What the batch keeps beside each game.
+SLOT = np.dtype(
+    [
+        ("deal", "i8"),
+        ("face_down", "i2", (KING + 1,)),
+        ("first_member", "i8"),  # The members of its pool, among those of all pools.
+        ("end_of_members", "i8"),
+    ],
+    align=True,
+)
 # How far each game has got in the present step.
 PROGRESS = np.dtype(
     [("stage", "i8"), ("learner", "i8"), ("opponent", "i8"), ("is_new", "i8")],  # is_new: dealt in this step.
@@ -58,21 +67,21 @@ def resign_if_illegal(games: Array, actions: Array, illegal: Array) -> None:
 
 
 @kernel
-def draw_opponents(batch: Record, slots: Array, progress: Array, pool: Array) -> None:
+def draw_opponents(batch: Record, slots: Array, progress: Array, members: Array) -> None:
     for index in range(len(slots)):
-        progress[index]["opponent"] = _drawn_opponent(batch, slots[index], pool)
+        progress[index]["opponent"] = _drawn_opponent(batch, slots[index], members)
 
 
 @kernel
 def advance(
     batch: Record, state: tuple[Array, ...], actions: Array, step: tuple[Array, ...], finals: Array
 ) -> int:
-    """Play a legal action in each game and fill in ``step``, whose ``done`` and rewards are zero.
+    """Play a legal action or NO_ACTION in each game. Fill in ``step``, whose ``done`` and rewards are zero.
 
     If games are left waiting, call it again without actions once they are answered. ``finals`` gets the last
     observation of a game that ends. Return the game in which an opponent broke the rules, if any.
     """
-    games, slots, progresses, pool = state
+    games, slots, progresses, members = state
     observations, masks, seats, _, _, _, left = step
     batch["waiting"] = 0
     for index in range(len(games)):
@@ -86,8 +95,8 @@ def advance(
         while True:
             if progress["stage"] == TO_DEAL:
                 _deal_next(game, batch, slot, progress, index)
-                progress["opponent"] = _drawn_opponent(batch, slot, pool)
-            if not _opponent_replies(game, batch, slot, progress, pool):
+                progress["opponent"] = _drawn_opponent(batch, slot, members)
+            if not _opponent_replies(game, batch, slot, progress, members):
                 return index
             if progress["stage"] == WAITING or game["ending"] == IN_PLAY:
                 break
@@ -110,8 +119,7 @@ def advance(
 def play_foreseen(games: Array, slots: Array, actions: Array) -> None:
     """Play actions that neither reveal a card nor end the turn. NO_ACTION stands for none."""
     for index in range(len(games)):
-        if actions[index] != NO_ACTION:
-            _play_and_count(games[index], actions[index], slots[index]["face_down"])
+        _play_and_count(games[index], actions[index], slots[index]["face_down"])
 
 
 @helper
@@ -119,6 +127,8 @@ def _play_and_count(game: Record, move: int, face_down: Array) -> None:
     """Make a move and keep ``face_down`` true. A count of the table would take longer than all the rest."""
     view = game["view"]
     seat, set_aside = view["seat"], view["set_aside_size"]
+    if move == NO_ACTION:
+        return
     if move == RESIGN:
         game["ending"], game["winner"] = BY_FORFEIT, seat_after(view, seat)
         return
@@ -133,25 +143,26 @@ def _play_and_count(game: Record, move: int, face_down: Array) -> None:
 
 @subroutine
 def _deal_next(game: Record, batch: Record, slot: Record, progress: Record, index: int) -> None:
-    """The learner's seat goes round, so sooner or later it starts."""
+    """The learner's seat goes round, so sooner or later it starts. The seed draws where it begins."""
     slot["deal"] += batch["size"]
     deal(game, batch["seed"], slot["deal"])
     count_face_down(game["view"], slot["face_down"])
-    progress["learner"] = (index + slot["deal"] // batch["size"]) % game["view"]["rules"]["players"]
+    place = agent_seed(batch["seed"], 0, _SEAT_DRAW) + index + slot["deal"] // batch["size"]
+    progress["learner"] = place % game["view"]["rules"]["players"]
     progress["stage"], progress["is_new"] = TO_ACT, True
 
 
 @helper
-def _drawn_opponent(batch: Record, slot: Record, pool: Array) -> int:
-    draw = agent_seed(batch["seed"], slot["deal"], _DRAWING_SEAT) / _SEEDS
-    for member in range(len(pool)):
-        if draw < pool[member]["share"]:
+def _drawn_opponent(batch: Record, slot: Record, members: Array) -> int:
+    draw = agent_seed(batch["seed"], slot["deal"], _OPPONENT_DRAW) / _SEEDS
+    for member in range(slot["first_member"], slot["end_of_members"]):
+        if draw < members[member]["share"]:
             return member
     return NO_OPPONENT
 
 
 @helper
-def _opponent_replies(game: Record, batch: Record, slot: Record, progress: Record, pool: Array) -> bool:
+def _opponent_replies(game: Record, batch: Record, slot: Record, progress: Record, members: Array) -> bool:
     """Let any opponent play until the learner is to move or the game is over. False at an illegal plan.
 
     For one in Python the game is left WAITING, also at its end, of which that opponent has to hear.
@@ -160,11 +171,11 @@ def _opponent_replies(game: Record, batch: Record, slot: Record, progress: Recor
     if progress["stage"] != ANSWERED:
         if progress["opponent"] == NO_OPPONENT or (view["seat"] == learner and game["ending"] == IN_PLAY):
             return True
-        if pool[progress["opponent"]]["planner"] == 0:
+        if members[progress["opponent"]]["planner"] == 0:
             progress["stage"] = WAITING
             return True
     while view["seat"] != learner and game["ending"] == IN_PLAY:
-        planner = _planner_at(pool[progress["opponent"]]["planner"])
+        planner = _planner_at(members[progress["opponent"]]["planner"])
         planner["seed"] = agent_seed(batch["seed"], slot["deal"], view["seat"])
         if follow_plan(game, planner, call_at(planner["policy"], view, planner)) == 0:
             return False

@@ -26,13 +26,15 @@ class ValuePolicy(ABC):
 
     search: AgentLike = DEFAULT_SEARCH
     _follower: PlanFollower | None = None
+    _followers_rules: Rules | None = None
 
     @abstractmethod
     def value_batch(self, observations: np.ndarray) -> Any:
         """A number for each row, where more is better. The rows are the outcomes of one decision's plans."""
 
     def start(self, rules: Rules, seat: int, seed: int) -> None:
-        if self._follower is None or self._follower._rules != rules:
+        if self._follower is None or self._followers_rules != rules:
+            self._followers_rules = rules
             self._follower = PlanFollower(cast(Planner, _ValuePlanner(self, rules)))
         self._follower.start(rules, seat, seed)
 

@@ -11,6 +11,7 @@ from random_games import mixed_rules
 from spite import Game, IllegalMove, InputError, Rules, SpiteError, compiled
 from spite.bench.overhead import steps_per_cpu_second
 from spite.envs import ACTIONS, BatchEnv, encode
+from spite.envs.seeding import dealing_seed
 
 
 def assert_shows(step, index, game):
@@ -28,7 +29,7 @@ RESTOCKING = Rules.load("skipbo", copies=4, payoff=10)
 def test_a_batch_is_single_games_side_by_side(rules):
     env, rng = BatchEnv(rules, size=3, seed=5), np.random.default_rng(1)
     step, deals = env.reset(), [0, 1, 2]
-    games = [Game(rules, seed=5, deal=deal) for deal in deals]
+    games = [Game(rules, seed=dealing_seed(5), deal=deal) for deal in deals]
     while max(deals) < 6:
         actions = eager_actions(step, rng)
         before, step = step, env.step(actions)
@@ -44,14 +45,14 @@ def test_a_batch_is_single_games_side_by_side(rules):
             assert step.left[index].tolist() == [player["payoff_size"] for player in game.view(0)["players"]]
             if game.over:
                 deals[index] += 3
-                games[index] = Game(rules, seed=5, deal=deals[index])
+                games[index] = Game(rules, seed=dealing_seed(5), deal=deals[index])
 
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_against_an_opponent_the_learner_keeps_its_seat_for_a_game_and_then_moves_on(players):
     env = BatchEnv(Rules(players=players, payoff=10), size=6, opponent="greedy", seed=1)
     history = run(env, 200)
-    assert history[0].seats.tolist() == [index % players for index in range(6)]
+    assert history[0].seats.tolist() == [(history[0].seats[0] + index) % players for index in range(6)]
     for before, step in itertools.pairwise(history):
         assert np.array_equal(step.seats, (before.seats + step.done) % players)
         assert np.array_equal(step.rewards, step.seat_rewards[range(6), before.seats])
@@ -74,6 +75,19 @@ def test_a_seed_repeats_and_a_bare_reset_deals_on():
     assert not same(first[:1], run(env, 0))
     assert same(first, run(env, 150, seed=3))
     assert not same(run(BatchEnv(size=4), 0), run(BatchEnv(size=4), 0))
+
+
+def test_no_seed_deals_a_tournaments_cards():
+    tournaments = {str(Game(seed=seed, deal=deal).position()) for seed in range(4) for deal in range(8)}
+    for seed in range(4):
+        env = BatchEnv(size=8, seed=seed)
+        env.reset()
+        assert not tournaments & {str(env.game(index).position()) for index in range(8)}
+
+
+def test_the_seed_draws_the_learners_first_seat():
+    env = BatchEnv({"players": 3}, size=1, opponent="greedy")
+    assert {env.reset(seed=seed).seats[0] for seed in range(0, 120, 6)} == {0, 1, 2}
 
 
 @pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
@@ -128,8 +142,9 @@ def test_an_opponent_that_breaks_the_rules_stops_the_batch():
     def stubborn(view, legal, move=4):  # The pay-off card to a discard pile.
         return move
 
-    env = BatchEnv({"first": "seat_0"}, size=1, opponent=stubborn, seed=0)
+    env = BatchEnv({"first": "seat_0"}, size=1, seed=0)
     discard = np.where(env.reset().masks & ~TO_CENTRE)[1][:1]
+    env.set_opponent(stubborn)
     with pytest.raises(SpiteError, match="opponent made an illegal"):
         env.step(discard)
     with pytest.raises(SpiteError, match="reset"):

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from env_steps import eager_actions
@@ -60,6 +62,43 @@ def test_an_illegal_action_loses_that_game_alone():
     single.reset(seed=0)
     _, reward, ended, _, info = single.step(ILLEGAL)
     assert (reward, ended, info["illegal_action"]) == (-1, True, True)
+
+
+def test_the_action_spaces_take_the_masks():
+    single, vector = gym.make("spite.envs.gymnasium:SpiteAndMalice-v0", rules=SHORT), gymnasium.vector_env(3)
+    info, infos = single.reset(seed=0)[1], vector.reset(seed=0)[1]
+    for _ in range(2):
+        info = single.step(single.action_space.sample(info["action_mask"]))[-1]
+        *_, ended, _, infos = vector.step(vector.action_space.sample(tuple(infos["action_mask"])))
+        assert not info["illegal_action"] and not ended.any()
+
+
+@pytest.mark.parametrize("make", [gymnasium.env, lambda: gymnasium.vector_env(1)])
+def test_copies_of_an_unseeded_environment_deal_apart(make):
+    fresh, used = make(), make()
+    used.reset()
+    used.step(np.full(used.action_space.shape, ILLEGAL))
+    for env in (fresh, used):
+        assert len({copy.deepcopy(env).reset()[0].tobytes() for _ in range(3)}) == 3
+
+
+@pytest.mark.parametrize("opponent", ["greedy", lambda view, legal: legal[0]])
+def test_the_next_step_mode_is_that_of_gymnasiums_own_vector_environment(opponent):
+    ours = gymnasium.vector_env(1, SHORT, opponent, autoreset_mode=gym.vector.AutoresetMode.NEXT_STEP)
+    theirs = gym.vector.SyncVectorEnv([lambda: gymnasium.env(SHORT, opponent)])
+    ours, theirs = map(gym.wrappers.vector.NormalizeObservation, (ours, theirs))
+    (_, info), _, endings = ours.reset(seed=1), theirs.reset(seed=1), 0
+    while endings < 3:
+        actions = info["action_mask"].argmax(axis=1)
+        (*step, info), (*expected, _) = ours.step(actions), theirs.step(actions)
+        assert all(map(np.array_equal, step, expected))
+        assert info["action_mask"].any() and not info["illegal_action"].any()
+        endings += step[2][0]
+
+
+def test_an_unknown_autoreset_mode_is_named():
+    with pytest.raises(InputError, match=r"autoreset_mode.*NextStep"):
+        gymnasium.vector_env(2, autoreset_mode=gym.vector.AutoresetMode.DISABLED)
 
 
 def test_it_needs_an_opponent_and_a_reset():

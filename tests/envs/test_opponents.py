@@ -140,3 +140,27 @@ def test_labels_are_what_the_teacher_would_do_and_change_nothing():
         assert [ACTIONS[action] for action in actions] == [eager(None, game.legal_moves()) for game in games]
         assert np.isnan(values).all()
     assert same([env.step(actions)], [twin.step(actions)])
+
+
+def test_a_change_for_some_games_leaves_the_others_as_they_were():
+    class Forgetful:
+        """Its play depends on how often it was asked, so a fresh player would show."""
+
+        asked = 0
+
+        def move(self, view, legal):
+            self.asked += 1
+            return legal[self.asked % len(legal)]
+
+    changed, unchanged = (BatchEnv(size=3, opponent=[Forgetful], seed=1) for _ in range(2))
+    steps = [run(env, 10)[-1] for env in (changed, unchanged)]
+    for pool in ("random", {"random": 0, "greedy": 1}):
+        changed.set_opponent(pool, games=[1])
+    for _ in range(20):
+        steps = [
+            env.step(step.masks.argmax(axis=1)) for env, step in zip((changed, unchanged), steps, strict=True)
+        ]
+    assert (steps[0].observations == steps[1].observations).all(axis=1).tolist() == [True, False, True]
+    assert changed.opponents.tolist() == [0, 1, 0]
+    with pytest.raises(InputError, match="index = 3"):
+        changed.set_opponent("random", games=[3])

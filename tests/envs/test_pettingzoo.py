@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from pettingzoo import test as conformance
@@ -6,6 +8,7 @@ from positions import A, game_at
 from spite import Game, IllegalMove, InputError, Rules
 from spite.envs import ACTIONS, encode, unpack
 from spite.envs.pettingzoo import env
+from spite.envs.seeding import dealing_seed
 
 
 # The mask of a finished game is empty.
@@ -22,11 +25,20 @@ def test_it_deals_and_encodes_like_the_other_environments():
     table = env()
     for deal, seed in enumerate([7, None]):
         table.reset(seed=seed)
-        game = Game(seed=7, deal=deal)
+        game = Game(seed=dealing_seed(7), deal=deal)
         observation, mask = encode(game.view())
         assert table.agent_selection == f"player_{game.to_move}"
         assert np.array_equal(table.last()[0]["observation"], observation)
         assert np.array_equal(table.last()[0]["action_mask"], mask)
+
+
+def test_copies_of_an_unseeded_table_deal_apart():
+    table = env()
+    table.reset()
+    copies = [copy.deepcopy(table) for _ in range(3)]
+    for each in copies:
+        each.reset()
+    assert len({str(each.unwrapped.game) for each in copies}) == 3
 
 
 def test_a_waiting_player_sees_their_own_hand_and_has_no_action():
@@ -60,7 +72,7 @@ def test_an_illegal_action_changes_nothing(action):
     before = table.render()
     with pytest.raises(IllegalMove):
         table.step(action)
-    assert table.render() == before == str(Game(seed=0))
+    assert table.render() == before == str(Game(seed=dealing_seed(0)))
 
 
 def test_a_misspelt_render_mode_is_refused():
