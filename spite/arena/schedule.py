@@ -26,6 +26,7 @@ class Schedule:
     tables: tuple[Table, ...]
     # Every table plays deals 0, 1, 2 and so on, and the agents' seeds come from the deal and the seat.
     same_deals: bool = False
+    fixed_seats: bool = False  # The slots do not rotate, and so every game is a deal of its own.
 
     @classmethod
     def round_robin(cls, entrants: Sequence[int], players: int) -> "Schedule":
@@ -62,7 +63,7 @@ class Schedule:
         return len(set(self.tables[table])) == 1
 
     def games_a_deal(self, table: int) -> int:
-        return 1 if self.is_self_play(table) else self.players
+        return 1 if self.fixed_seats or self.is_self_play(table) else self.players
 
     def whole(self, games: int) -> int:
         """A number of games, rounded up to whole rotations."""
@@ -112,7 +113,8 @@ class Schedule:
         return earlier + games % a_round[table]
 
     def _arranged(self, seatings: Array, games: Array) -> Array:
-        return seatings.take(self.nth_at_table(games) % len(seatings), axis=0)
+        in_use = 1 if self.fixed_seats else len(seatings)
+        return seatings.take(self.nth_at_table(games) % in_use, axis=0)
 
 
 @cache

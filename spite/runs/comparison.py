@@ -10,10 +10,17 @@ from spite.agents.naming import AgentLike, load_agent
 from spite.arena.batch import Batch
 from spite.arena.setup import Setup, make_setup
 from spite.engine.rules import Rules, RulesLike
-from spite.runs.folder import chosen_folder
+from spite.runs.forfeits import play_until_forfeit
 from spite.runs.manifest import reading_fields
 from spite.runs.store.stored import StoredGames
-from spite.runs.store.storing import claimed_for_games, games_per_table, missing_games, recording, storing
+from spite.runs.store.storing import (
+    game_limit,
+    games_claim,
+    missing_games,
+    ready_for_games,
+    recording,
+    storing,
+)
 from spite.runs.summary_text import forfeit_blocks, pairings_blocks
 from spite.runs.tournament import Tournament, summing_up
 from spite.stats.outcomes import outcomes_by_table
@@ -58,8 +65,8 @@ class Comparison(Tournament):
         where the plainer words would not follow, as when both bounds are negative.
         """
         found, bounds, lead = self._test.verdict, self._test.hypotheses, self._lead()
-        if found == UNDECIDED:
-            return found
+        if found == UNDECIDED or self._forfeits:
+            return UNDECIDED
         is_clearly_ahead = lead["elo_low"] > 0
         if found == STRONGER:
             return found if bounds.elo0 >= 0 or is_clearly_ahead else ABOVE_ELO0
@@ -83,7 +90,12 @@ class Comparison(Tournament):
 
     @property
     def finished(self) -> bool:
-        return self._test.verdict != UNDECIDED or super().finished
+        return self._test.verdict != UNDECIDED or bool(self._forfeits) or super().finished
+
+    @property
+    def _forfeits(self) -> int:
+        """A comparison stops before it stores one, but a folder may hold some."""
+        return self._summary.tally.forfeit_count
 
     def to_dict(self) -> dict[str, Any]:
         test = asdict(self._test.hypotheses) | {"llr": self.llr, "bounds": list(self.bounds)}
@@ -110,7 +122,7 @@ class Comparison(Tournament):
     def _lead(self) -> dict[str, float]:
         """Of the first agent over the second, with its interval. It is empty until both have played."""
         summary = self._summary
-        if len(summary.pairings) < len(self._run.schedule.tables):
+        if self._forfeits or len(summary.pairings) < len(self._run.schedule.tables):
             return {}
         if self._is_paired:
             ratings = Summary(summary.tally, summary.names, anchor=self._b).ratings
@@ -120,6 +132,8 @@ class Comparison(Tournament):
         return {name: elo_of(summary.pairings[0][field]) for name, field in fields.items()}
 
     def blocks(self) -> list[Block]:
+        if self._forfeits:
+            return [self._heading(), *forfeit_blocks(self._summary), self._conclusion()]
         if not (lead := self._lead()):
             return [self._heading()]
         lower, upper = self.bounds
@@ -135,6 +149,8 @@ class Comparison(Tournament):
 
     def _conclusion(self) -> str:
         a, b, test, verdict = self._a, self._b, self._test.hypotheses, self.verdict
+        if self._forfeits:
+            return "No verdict can rest on forfeits. Mend the agent, and compare again in another folder."
         if verdict == UNDECIDED:
             limit = f"Undecided at the limit of {self._run.manifest['games']:,} games."
             return f"{limit} Raise it to go on in this folder." if self.finished else "Undecided so far."
@@ -167,7 +183,7 @@ def compare(
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     progress: bool = True,
 ) -> Comparison:
-    """Play until ``a`` is shown to be stronger than ``b`` or not, or for at most ``games``.
+    """Play until ``a`` is shown to be stronger than ``b`` or not, or for at most ``games`` a pairing.
 
     A lead of ``elo0`` or less is called stronger with a chance of at most ``alpha``, and one of ``elo1``
     or more is missed with a chance of at most ``beta``. With ``against``, the two do not meet: each plays
@@ -179,16 +195,14 @@ def compare(
     else:
         *candidates, third = _told_apart([a, b, against])
         setup = make_setup(candidates, [third], Rules.load(rules), seed, record, same_deals=True)
-    games = games_per_table(games, setup.schedule)
-    with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
-        workers.start(recording(setup))
-        folder = chosen_folder(out, " ".join(["compare", *setup.names]), announce=progress)
-        with (
-            claimed_for_games(Comparison, folder, setup, games, workers, test=test) as run,
-            progress_bar(run.planned, show=progress) as bar,
-        ):
-            _fill_gaps(workers, recording(setup), run)
-            return _play_on(workers, recording(setup), Comparison._load(folder), bar)
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    claim = games_claim(setup, game_limit(games, setup.schedule), workers, test=test)
+    setup, label = recording(setup), " ".join(["compare", *setup.names])
+    with Comparison.playing(workers, setup, claim, out=out, label=label, progress=progress) as folder:
+        run = ready_for_games(folder, setup)
+        with progress_bar(run.planned, show=progress) as bar:
+            _fill_gaps(workers, setup, run)
+            return _play_on(workers, setup, Comparison._load(folder), bar)
 
 
 def _told_apart(given: list[AgentLike]) -> list[Agent]:
@@ -204,7 +218,7 @@ def _fill_gaps(workers: Workers, setup: Setup, run: StoredGames) -> None:
     """The test takes games in order, so those of a damaged part come first."""
     gaps = [games for games in missing_games(run, lambda _: None) if games.stop < run.planned]
     with storing(run, lambda _: None) as store:
-        for _, batch in workers.play([Order(setup, gaps)]):
+        for _, batch in play_until_forfeit(workers, [Order(setup, gaps)]):
             store(batch)
 
 
@@ -213,7 +227,7 @@ def _play_on(workers: Workers, setup: Setup, result: Comparison, bar: Bar) -> Co
     bar.skip(result.played)
     rest = [] if result.finished else [range(result.played, run.planned)]
     with summing_up(result), storing(run, result._summary.tally.add) as store:
-        for _, batch in workers.play([Order(setup, rest)]):
+        for _, batch in play_until_forfeit(workers, [Order(setup, rest)]):
             store(result._weigh(batch))
             bar.set_postfix_str(f"LLR {result.llr:.2f}", refresh=False)
             bar.update(len(batch.rows))

@@ -12,9 +12,9 @@ from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.agents.naming import AgentLike, load_agent
 from spite.arena.setup import make_setup
 from spite.engine.rules import Rules, RulesLike
-from spite.runs.folder import chosen_folder, remove_leftovers
+from spite.runs.folder import remove_leftovers
 from spite.runs.manifest import reading_fields
-from spite.runs.run import Fields, Run
+from spite.runs.run import Claim, Fields, Run
 from spite.runs.store.dataset_parts import ROWS, counts_of, list_parts, read_part, storing
 from spite.runs.store.parts import MAX_GAMES, DamagedPart
 from spite.runs.store.storing import games_per_table
@@ -91,18 +91,18 @@ def make_dataset(
     roles = {"teacher": setup.agents[0], "opponent": setup.agents[-1]}
     fixed: Json = {role: {"name": agent.name, **agent.identity()} for role, agent in roles.items()}
     fixed |= {"rules": setup.rules.to_dict(), "seed": setup.seed}
-    with DatasetWorkers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
-        workers.start(setup)
-        folder = chosen_folder(out, f"dataset {teacher.name}", announce=progress)
-        with Dataset.claimed(folder, fixed, {"games": games}, lambda: _extent(folder, games)):
-            games = Dataset.manifest_in(folder)["games"]
-            missing = _missing_games(folder, games)
-            with progress_bar(games, show=progress) as bar, storing(folder, job_count(jobs)) as store:
-                bar.skip(games - sum(map(len, missing)))
-                for _, batch in workers.play([Order(setup, missing)]):
-                    store(cast(DatasetBatch, batch))
-                    bar.update(len(batch.rows))
-            return Dataset(folder)
+    workers = DatasetWorkers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    claim = Claim(fixed, {"games": games}, lambda folder: _extent(folder, games))
+    label = f"dataset {teacher.name}"
+    with Dataset.playing(workers, setup, claim, out=out, label=label, progress=progress) as folder:
+        planned = Dataset.manifest_in(folder)["games"]
+        missing = _missing_games(folder, planned)
+        with progress_bar(planned, show=progress) as bar, storing(folder, job_count(jobs)) as store:
+            bar.skip(planned - sum(map(len, missing)))
+            for _, batch in workers.play([Order(setup, missing)]):
+                store(cast(DatasetBatch, batch))
+                bar.update(len(batch.rows))
+        return Dataset(folder)
 
 
 def _extent(folder: Path, games: int) -> Fields:

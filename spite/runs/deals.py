@@ -17,15 +17,16 @@ from spite.arena.setup import Setup
 from spite.engine.game import Game
 from spite.engine.rules import Rules, RulesLike
 from spite.engine.seeds import seed_for
-from spite.engine.state import BY_FORFEIT, NOBODY
+from spite.engine.state import NOBODY
 from spite.jit.decorators import Array
-from spite.runs.folder import chosen_folder
+from spite.runs.forfeits import play_until_forfeit
 from spite.runs.journal import JOURNAL, Journal
 from spite.runs.manifest import reading_fields
-from spite.runs.run import Run
+from spite.runs.run import Claim, Run
 from spite.runs.summary_text import rules_text
 from spite.stats.rates import WIN, Rate
 from spite.stats.summary import rate_fields
+from spite.support import migrations
 from spite.support.display import Block, Grid, Records, for_json, frame, percent, rate_cells
 from spite.support.fields import Json
 from spite.support.files import PathLike, write_atomically
@@ -52,7 +53,7 @@ class Deals(Run):
 
     def __init__(self, folder: PathLike) -> None:
         super().__init__(folder)
-        manifest, entries = self.manifest, Journal(self.folder).entries
+        manifest, entries = self.manifest, Journal(self.folder, migrations.rests_on_forfeits).entries
         with reading_fields(self.folder):
             self.rules = Rules.load(dict(manifest["rules"]))
             self._names = {role: str(manifest[role]["name"]) for role in ("player", "opponent")}
@@ -96,7 +97,7 @@ class Deals(Run):
         }
         return [
             {"deal": deal, "games": rates[deal].games, **rate_fields(rates[deal])}
-            | {"par": round(each["score"] / rates[deal].games), "forfeits": each["forfeits"]}
+            | {"par": round(each["score"] / rates[deal].games), "forfeits": 0}
             for deal, each in self._measured.items()
         ]
 
@@ -138,20 +139,8 @@ class Deals(Run):
                 f"The win rate in half of a deal's games predicts that in the other half "
                 f"with a correlation of {self.correlation:.2f}."
             )
-        if forfeits := sum(each["forfeits"] for each in records):
-            yield f"{forfeits:,} games ended in a forfeit; spite check shows why."
         if self.finished:
             yield f"All the deals, with their starting positions, are in {self.folder / _POSITIONS}"
-
-
-class _FixedSeats(Schedule):
-    """The first agent keeps seat 0, and every game has shuffles of its own."""
-
-    def games_a_deal(self, table: int) -> int:
-        return 1
-
-    def _arranged(self, seatings: Array, games: Array) -> Array:
-        return seatings.take(np.zeros_like(games), axis=0)
 
 
 def measure_deals(
@@ -177,31 +166,33 @@ def measure_deals(
     """
     agents = load_agent(player), load_agent(opponent)
     rules = rules_against(agents[1], rules, payoff)
-    setup = Setup(rules, agents, _FixedSeats.gauntlet([0], [1], rules.players), seed_number(seed))
+    schedule = replace(Schedule.gauntlet([0], [1], rules.players), fixed_seats=True)
+    setup = Setup(rules, agents, schedule, seed_number(seed))
     deals = whole_number("deals", deals, 1, MAX_DEALS)
-    games = setup.schedule.whole(whole_number("games", games, _LEAST_GAMES, MAX_GAMES))
+    games = schedule.whole(whole_number("games", games, _LEAST_GAMES, MAX_GAMES))
     fixed: Json = {
         role: {"name": each.name, **each.identity()}
         for role, each in zip(("player", "opponent"), agents, strict=True)
     }
     fixed |= {"rules": rules.to_dict(), "games": games, "seed": setup.seed}
-    with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
-        workers.start(setup)
-        folder = chosen_folder(out, "deals", announce=progress)
-        with (
-            Deals.claimed(folder, fixed, {"deals": deals}),
-            progress_bar(deals * games, show=progress) as bar,
-        ):
-            journal = Journal(folder)
-            missing = [deal for deal in range(deals) if _key(deal) not in journal.entries]
-            bar.skip((deals - len(missing)) * games)
-            for deal, rows in _played(workers, setup, missing, games):
-                journal.add(_key(deal), _measured(rows, rules.players))
-                bar.update(games)
-            result = Deals(folder)
-            result.write_tables()
-            write_atomically(folder / _POSITIONS, json.dumps(result.to_dict()) + "\n")
-            return result
+    workers, claim = (
+        Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout),
+        Claim(fixed, {"deals": deals}),
+    )
+    with (
+        Deals.playing(workers, setup, claim, out=out, label="deals", progress=progress) as folder,
+        progress_bar(deals * games, show=progress) as bar,
+    ):
+        journal = Journal(folder, migrations.rests_on_forfeits)
+        missing = [deal for deal in range(deals) if _key(deal) not in journal.entries]
+        bar.skip((deals - len(missing)) * games)
+        for deal, rows in _played(workers, setup, missing, games):
+            journal.add(_key(deal), _measured(rows, rules.players))
+            bar.update(games)
+        result = Deals(folder)
+        result.write_tables()
+        write_atomically(folder / _POSITIONS, json.dumps(result.to_dict()) + "\n")
+        return result
 
 
 def _key(deal: int) -> str:
@@ -217,7 +208,7 @@ def _played(workers: Workers, setup: Setup, deals: list[int], games: int) -> Ite
         for deal, start in zip(deals, starts, strict=True)
     )
     for index, batches in groupby(
-        workers.play([Order(each, [range(games)]) for each in setups]), lambda each: each[0]
+        play_until_forfeit(workers, [Order(each, [range(games)]) for each in setups]), lambda each: each[0]
     ):
         yield deals[index], np.concatenate([batch.rows for _, batch in batches])
 
@@ -227,5 +218,4 @@ def _measured(rows: Array, players: int) -> Json:
     return {
         "halves": [vars(Rate.of(half, 1)) for half in np.array_split(points, 2)],
         "score": int(rows["scores"][:, 0].sum(dtype=np.int64)),
-        "forfeits": int(np.count_nonzero(rows["ending"] == BY_FORFEIT)),
     }

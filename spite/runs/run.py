@@ -10,17 +10,32 @@ whole. And it writes all its outputs at the end of every call, even one that had
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from spite.runs.folder import locked, remove_leftovers
+from spite.arena.setup import Setup
+from spite.runs.folder import chosen_folder, locked, remove_leftovers
 from spite.runs.manifest import MANIFEST, check_types, read_manifest, refuse_changes, write_manifest
 from spite.support.display import Block, Displayable, Records, as_latex, as_markdown, write_csv
 from spite.support.errors import InputError
 from spite.support.files import PathLike
+from spite.workers.workers import Workers
 
 Fields = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a command asks of a folder. The manifest gets the fields of both ``fixed`` and ``extent``."""
+
+    fixed: Fields  # A run goes on only while these stay the same.
+    extent: Fields = field(default_factory=dict)  # A later call may change these, such as the games.
+    # Called with a folder that holds the run already, before anything is written. It may refuse, and
+    # returns any changes to the extent.
+    resume: Callable[[Path], Fields] = lambda folder: {}
 
 
 class Run(Displayable):
@@ -91,15 +106,25 @@ class Run(Displayable):
 
     @classmethod
     @contextmanager
+    def playing(
+        cls, workers: Workers, setup: Setup, claim: Claim, *, out: PathLike | None, label: str, progress: bool
+    ) -> Iterator[Path]:
+        """How every run begins: start the ``workers`` on the agents of ``setup``, and hold its folder.
+
+        That is ``out``, or else a new one with ``label`` in its name. An agent that cannot start leaves none.
+        """
+        with workers:
+            workers.start(setup)
+            folder = chosen_folder(out, label, announce=progress)
+            with cls.claimed(folder, claim.fixed, claim.extent, partial(claim.resume, folder)):
+                yield folder
+
+    @classmethod
+    @contextmanager
     def claimed(
         cls, folder: Path, fixed: Fields, extent: Fields, resume: Callable[[], Fields] = dict
     ) -> Iterator[None]:
-        """Hold a folder while this run is played in it, new or from where it stopped.
-
-        The manifest gets the fields that are ``fixed`` for the run, and those of its ``extent``, such as the
-        number of games, which a later call may change. If the folder holds the run already, ``resume`` is
-        called before anything is written. It may refuse, and returns any changes to the extent.
-        """
+        """Hold a folder while this run is played in it, new or from where it stopped. See ``Claim``."""
         cls._check_not_taken(folder)  # Before the lock, whose file would be left there.
         with locked(folder):
             earlier = cls.manifest_in(folder) if (folder / MANIFEST).exists() else None

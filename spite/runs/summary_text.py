@@ -6,10 +6,10 @@ from typing import Any
 
 from spite.engine.rules import PRESETS, Rules
 from spite.engine.state import ENDINGS
+from spite.runs.forfeits import last_lines
 from spite.stats.summary import Summary
 from spite.support.display import Block, Grid, Quoted, Records, duration, interval_text, percent, rate_cells
 
-_LINES_OF_OUTPUT = 12
 _MOST_CHANGES_TO_A_PRESET = 2  # Rules that are further from all of them are described from the classic ones.
 
 
@@ -164,5 +164,5 @@ def forfeit_blocks(summary: Summary) -> list[Block]:
 
 def first_forfeit_blocks(forfeit: Mapping[str, Any]) -> list[Block]:
     said = f"The first forfeit was in game {forfeit['game']}, by {forfeit['agent']}: {forfeit['cause']}"
-    output = "\n".join(forfeit["output"].strip().splitlines()[-_LINES_OF_OUTPUT:])
+    output = last_lines(forfeit["output"])
     return [f"{said}\nThe end of its error output:", Quoted(output)] if output else [said]

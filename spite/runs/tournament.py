@@ -1,6 +1,6 @@
 """Tournaments: playing one, and its result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -11,14 +11,20 @@ from spite.arena.batch import Batch
 from spite.arena.setup import Entrants, Setup, make_setup
 from spite.arena.streaks import TooManyForfeits
 from spite.engine.rules import Rules, RulesLike
-from spite.runs.folder import chosen_folder
 from spite.runs.manifest import MANIFEST, reading_fields, refuse_changes
 from spite.runs.run import Fields, Run
 from spite.runs.store.parts import DETAILS, GAMES, games_frame, games_table
 from spite.runs.store.positions import POSITIONS, PositionsLike, read_positions
 from spite.runs.store.shared_deals import ignore, tally_of
 from spite.runs.store.stored import StoredGames
-from spite.runs.store.storing import claimed_for_games, games_per_table, missing_games, recording, storing
+from spite.runs.store.storing import (
+    games_claim,
+    games_per_table,
+    missing_games,
+    ready_for_games,
+    recording,
+    storing,
+)
 from spite.runs.summary_text import deals_text, rules_text, summary_blocks
 from spite.stats.summary import MEASURES, Summary
 from spite.stats.tally import Tally
@@ -238,31 +244,38 @@ def run_tournament(
         starts
     ):
         notice(f"{games:,} games reach only the first {deals:,} of the {len(starts):,} positions.")
-    with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
-        workers.start(recording(setup))
-        folder = chosen_folder(out, " ".join(setup.names), announce=progress)
-        with progress_bar(games * len(setup.schedule.tables), show=progress) as bar:
-            result = play_tournament(workers, setup, games, folder, bar)
+    if starts and out is not None and Path(out, POSITIONS).exists() and not Path(out, MANIFEST).exists():
+        raise InputError(f"{out}: is not a run, and its {POSITIONS} would be overwritten; choose another")
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    claim, label = games_claim(setup, games, workers), " ".join(setup.names)
+    with (
+        Tournament.playing(
+            workers, recording(setup), claim, out=out, label=label, progress=progress
+        ) as folder,
+        progress_bar(games * len(setup.schedule.tables), show=progress) as bar,
+    ):
+        result = play_tournament(workers.play, setup, games, folder, bar)
     if anchor is not None:
         result._anchor(anchor)
     return result
 
 
 def play_tournament(
-    workers: Workers, setup: Setup, games: int, folder: Path, bar: Bar, *, checked: bool = False
+    play: Callable[[list[Order]], Iterator[tuple[int, Batch]]],
+    setup: Setup,
+    games: int,
+    folder: Path,
+    bar: Bar,
 ) -> Tournament:
-    """Play what the folder lacks of ``games`` a table. It may have been ``checked`` for going on already."""
-    if setup.positions and (folder / POSITIONS).exists() and not (folder / MANIFEST).exists():
-        raise InputError(f"{folder}: is not a run, and its {POSITIONS} would be overwritten; choose another")
-    with claimed_for_games(Tournament, folder, setup, games, None if checked else workers) as run:
-        result = Tournament(folder)
-        missing = missing_games(run, result._add)
-        bar.skip(result.played, more=run.planned - games * len(setup.schedule.tables))
-        with summing_up(result), storing(run, result._add) as store:
-            for _, batch in workers.play([Order(recording(setup), missing)]):
-                store(batch)
-                bar.update(len(batch.rows))
-        return result
+    """Play what a claimed folder lacks of ``games`` a table."""
+    run, result = ready_for_games(folder, setup), Tournament(folder)
+    missing = missing_games(run, result._add)
+    bar.skip(result.played, more=run.planned - games * len(setup.schedule.tables))
+    with summing_up(result), storing(run, result._add) as store:
+        for _, batch in play([Order(recording(setup), missing)]):
+            store(batch)
+            bar.update(len(batch.rows))
+    return result
 
 
 @contextmanager

@@ -10,9 +10,8 @@ from spite.jit.decorators import Array
 from spite.stats.rates import ELO_PER_LOGIT, Rate, Z
 
 _FIRST_GAMES = 48
-_GROWTH = (
-    3  # A round has at most this many times the games before it, on which its choice of opponents rests.
-)
+# A round has at most this many times the games before it, on which its choice of opponents rests.
+_GROWTH = 3
 _CAUTION = 0.8  # The share of the games that seem to be missing which a round plays.
 _LEAST_GROWTH = 0.03
 _OPPONENTS_A_ROUND = 3
@@ -53,19 +52,25 @@ def estimate(rates: Sequence[Rate], ratings: Sequence[float]) -> Estimate:
     return Estimate(float(elo), Z * ELO_PER_LOGIT / math.sqrt(information.sum()), float(fit))
 
 
-def next_round(rates: Sequence[Rate], ratings: Sequence[float], precision: float, most: int) -> list[int]:
-    """The games to add against each opponent: none once within ``precision``, or at ``most`` games."""
+def next_round(
+    rates: Sequence[Rate], ratings: Sequence[float], precision: float, most: int, step: int = 2
+) -> list[int]:
+    """The games to add against each opponent, ``step`` at a time.
+
+    There are none once the rating is within ``precision``, and never more than ``most`` in all.
+    """
     played, found = sum(rate.games for rate in rates), estimate(rates, ratings)
-    if found.error <= precision or played >= most:
+    if found.error <= precision or (left := (most - played) // step * step) <= 0:
         return [0] * len(rates)
     games = _FIRST_GAMES
     if played:
         growth = _CAUTION * ((found.error / precision) ** 2 - 1)
-        games = min(max(math.ceil(played * min(max(growth, _LEAST_GROWTH), _GROWTH)), games), most - played)
+        games = max(math.ceil(played * min(max(growth, _LEAST_GROWTH), _GROWTH)), games)
     expected = _expected(found.elo if played else 0.0, np.array(ratings))
     shares = (expected * (1 - expected)) ** _FOCUS
     shares[np.argsort(-shares)[_OPPONENTS_A_ROUND:]] = 0
-    return np.diff(np.round(games * shares.cumsum() / shares.sum()), prepend=0).astype(int).tolist()
+    wanted = np.diff(np.round(min(games, left) * shares.cumsum() / shares.sum()), prepend=0).astype(int)
+    return np.diff(np.minimum((wanted + -wanted % step).cumsum(), left), prepend=0).tolist()
 
 
 def _expected(elo: float, opponents: Array) -> Array:

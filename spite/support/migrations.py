@@ -47,3 +47,11 @@ _MANIFESTS: dict[str, Callable[[Json], Json]] = {
     "training": _training,
     "tuning": _tuning,
 }
+
+
+# Journals
+
+
+def rests_on_forfeits(entry: Json) -> bool:
+    """Of an entry in the journal of a rating or of deals, which once counted a forfeit as a loss."""
+    return bool(entry.get("sums", entry).get("forfeits"))

@@ -52,9 +52,7 @@ def test_results_that_are_not_transitive_are_noticed():
 def test_an_unbeaten_agent_gets_a_finite_rating_and_stops_at_the_limit():
     rates = simulated(np.random.default_rng(3), 5000)
     found = estimate(rates, LADDER)
-    assert (
-        1500 < found.elo < 3000 and found.error > 100 and 30_000 <= sum(rate.games for rate in rates) < 30_010
-    )
+    assert 1500 < found.elo < 3000 and found.error > 100 and sum(rate.games for rate in rates) == 30_000
 
 
 def test_the_released_suites_never_change():
@@ -120,3 +118,15 @@ def test_the_command_rates_at_a_table_of_four(tmp_path):
     assert {"a", "b", "games", "wins", "draws", "losses", "win_rate", "interval"} <= set(
         printed["opponents"][0]
     )
+
+
+@pytest.mark.parametrize(("limit", "played"), [(2, 2), (7, 6), (50, 50), (101, 100)])
+def test_the_limit_on_games_is_kept(tmp_path, limit, played):
+    result = spite.rate("greedy", games=limit, out=tmp_path, jobs=1, progress=False)
+    assert result.finished and result.played == played
+
+
+def test_a_limit_below_one_deal_is_refused(tmp_path):
+    with pytest.raises(InputError, match="the smallest that works is 4"):
+        spite.rate("greedy", suite="four-players", games=2, out=tmp_path / "rating")
+    assert not (tmp_path / "rating").exists()

@@ -1,12 +1,15 @@
+import json
 import os
 import shlex
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import spite
 from spite import SpiteError
+from spite.runs.journal import Journal
 
 
 class Moody:
@@ -67,3 +70,42 @@ def test_a_silent_bot_forfeits_at_the_move_timeout(play, monkeypatch):
 def test_an_agent_that_exits_in_a_worker_process_forfeits(play):
     result = play([lambda view, legal: os._exit(0), "greedy"], games=2, jobs=2)
     assert result.forfeits["cause"].tolist() == ["raised SystemExit: os._exit(0)"] * 2
+
+
+QUIET = {"jobs": 1, "progress": False, "out": "run"}
+MEASUREMENTS = {
+    "rating": lambda agent: spite.rate(agent, games=20, **QUIET),
+    "deals": lambda agent: spite.measure_deals(deals=3, games=4, player=agent, opponent="random", **QUIET),
+    "comparison": lambda agent: spite.compare("random", agent, games=20, **QUIET),
+    "experiment": lambda agent: spite.run_experiment({"agents": [agent, "random"], "games": 20}, **QUIET),
+}
+
+
+@pytest.mark.parametrize("kind", MEASUREMENTS)
+def test_a_measurement_stops_at_the_first_forfeit_and_stores_none(in_tmp_path, kind):
+    with pytest.raises(SpiteError, match=r"(?s)Moody forfeited game \d+.*not today.*spite check") as caught:
+        MEASUREMENTS[kind](Moody)
+    assert not isinstance(caught.value, spite.InputError)
+    kept = spite.load_run("run")
+    assert not kept.finished and "forfeit" not in str(kept) and "To cite" not in str(kept)
+
+
+@pytest.mark.parametrize("kind", ["rating", "deals"])
+def test_stored_figures_that_rest_on_forfeits_are_played_again(in_tmp_path, kind, capsys):
+    whole = MEASUREMENTS[kind]("greedy")
+    journal = Journal(whole.folder)
+    key, value = next(iter(json.loads(json.dumps(journal.entries)).items()))
+    value.get("sums", value)["forfeits"] = 1
+    journal.add(key, value)
+    assert not spite.load_run("run").finished
+    assert "rest on forfeits" in capsys.readouterr().err
+    assert MEASUREMENTS[kind]("greedy")._tables() == whole._tables()
+
+
+def test_a_stored_comparison_with_forfeits_has_no_verdict(play):
+    manifest = play(["greedy", Moody], games=40, out="run").manifest
+    test = {"elo0": 0, "elo1": 200, "alpha": 0.05, "beta": 0.05}
+    Path("run/manifest.json").write_text(json.dumps(manifest | {"kind": "comparison", "test": test}))
+    result = spite.load_run("run")
+    assert result.llr > result.bounds[1] and result.verdict == "undecided"
+    assert "No verdict" in str(result) and "elo" not in result.to_dict()

@@ -1,26 +1,26 @@
 """Running an experiment: a tournament for each cell of a sweep, gathered into one table."""
 
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.arena.schedule import Schedule
-from spite.runs.experiments.file import Design, cell_name, read_experiment, settings_text
-from spite.runs.folder import RUNS, chosen_folder, safe_name
+from spite.runs.experiments.file import Cell, Design, cell_name, read_experiment, settings_text
+from spite.runs.folder import RUNS, safe_name
+from spite.runs.forfeits import play_until_forfeit
 from spite.runs.manifest import MANIFEST, reading_fields
-from spite.runs.run import Fields, Run
+from spite.runs.run import Claim, Fields, Run
 from spite.runs.store.stored import StoredGames, describe
-from spite.runs.store.storing import check_resumable, games_per_table, recording
+from spite.runs.store.storing import check_resumable, games_claim, games_per_table, recording
 from spite.runs.summary_text import first_forfeit_blocks, pairings_blocks
 from spite.runs.tournament import Tournament, play_tournament
 from spite.stats.rates import significant
 from spite.support.display import Block, Records, for_json, frame
 from spite.support.errors import InputError
 from spite.support.files import PathLike
-from spite.support.progress import notice, progress_bar
+from spite.support.progress import Bar, notice, progress_bar
 from spite.workers.workers import Workers
 
 if TYPE_CHECKING:
@@ -155,30 +155,34 @@ def run_experiment(
     schedules = dict.fromkeys(cell.setup.schedule for cell in design.cells)
     rounded = {schedule: games_per_table(games, schedule) for schedule in schedules}
     total = sum(rounded[cell.setup.schedule] * len(cell.setup.schedule.tables) for cell in design.cells)
-    with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
-        workers.start(recording(design.cells[0].setup))
-        if out is None and not isinstance(experiment, Mapping):
-            out = RUNS / safe_name(design.name)
-            if progress:
-                notice(f"Writing to {out}")
-        folder = chosen_folder(out, design.title, announce=progress)
-        with _claimed(folder, design, rounded, int(games), workers):
-            cells = []
-            with progress_bar(total, show=progress) as bar:
-                for cell in design.cells:
-                    bar.set_description_str(settings_text(cell.settings)[:40], refresh=False)
-                    place, each = _place(folder, cell.settings), rounded[cell.setup.schedule]
-                    played = play_tournament(workers, cell.setup, each, place, bar, checked=True)
-                    cells.append((cell.settings, played))
-            result = Experiment(folder, cells)
-            result.write_tables()
-            return result
+    if out is None and not isinstance(experiment, Mapping):
+        out = RUNS / safe_name(design.name)
+        if progress:
+            notice(f"Writing to {out}")
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    first, claim = recording(design.cells[0].setup), _claim(design, rounded, int(games), workers)
+    with (
+        Experiment.playing(workers, first, claim, out=out, label=design.title, progress=progress) as folder,
+        progress_bar(total, show=progress) as bar,
+    ):
+        cells = [
+            (cell.settings, _play_cell(workers, cell, rounded[cell.setup.schedule], folder, bar))
+            for cell in design.cells
+        ]
+        result = Experiment(folder, cells)
+        result.write_tables()
+        return result
 
 
-def _claimed(
-    folder: Path, design: Design, rounded: Mapping[Schedule, int], games: int, workers: Workers
-) -> AbstractContextManager[None]:
-    def check_cells() -> Fields:
+def _play_cell(workers: Workers, cell: Cell, games: int, folder: Path, bar: Bar) -> Tournament:
+    bar.set_description_str(settings_text(cell.settings)[:40], refresh=False)
+    place, claim = _place(folder, cell.settings), games_claim(cell.setup, games, None)
+    with Tournament.claimed(place, claim.fixed, claim.extent, partial(claim.resume, place)):
+        return play_tournament(partial(play_until_forfeit, workers), cell.setup, games, place, bar)
+
+
+def _claim(design: Design, rounded: Mapping[Schedule, int], games: int, workers: Workers) -> Claim:
+    def check_cells(folder: Path) -> Fields:
         """All of them before any is played, so that a refusal changes nothing."""
         for cell in design.cells:
             Tournament._check_not_taken(place := _place(folder, cell.settings))
@@ -192,4 +196,4 @@ def _claimed(
     fixed = {"seed": design.seed, "agents": design.cells[0].setup.names, "swept": sorted(design.sweep)}
     cells = [{"settings": cell.settings, "folder": f"{_CELLS}/{cell.name}"} for cell in design.cells]
     about = {"title": design.title, "description": design.description, "games": games, "sweep": design.sweep}
-    return Experiment.claimed(folder, fixed, about | {"cells": cells}, check_cells)
+    return Claim(fixed, about | {"cells": cells}, check_cells)

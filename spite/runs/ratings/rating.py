@@ -12,16 +12,18 @@ from spite.agents.naming import AgentLike, load_agent
 from spite.arena.batch import Batch
 from spite.arena.setup import Setup
 from spite.engine.rules import Rules
-from spite.runs.folder import chosen_folder
+from spite.runs.forfeits import play_until_forfeit
 from spite.runs.journal import JOURNAL, Journal
 from spite.runs.manifest import reading_fields
 from spite.runs.ratings.suites import suite_named
-from spite.runs.run import Run
-from spite.runs.summary_text import first_forfeit_blocks, rules_text
+from spite.runs.run import Claim, Run
+from spite.runs.store.storing import game_limit
+from spite.runs.summary_text import rules_text
 from spite.stats.anchored import Estimate, estimate, next_round
 from spite.stats.rates import Rate, elo_of, win_rate_of
 from spite.stats.summary import Summary, rate_fields
 from spite.stats.tally import Tally
+from spite.support import migrations
 from spite.support.display import Block, Grid, Records, duration, for_json, frame, percent, rate_cells
 from spite.support.files import PathLike
 from spite.support.progress import Bar, progress_bar
@@ -35,9 +37,8 @@ _TABLE = "opponents.csv"
 _MISFIT = 0.01  # The chance of a false warning that one rating does not explain the rows.
 _RESULTS = ("games", "wins", "draws", "losses")
 
-Stretch = dict[
-    str, Any
-]  # An entry of the journal: the sums over some consecutive games against one opponent.
+# An entry of the journal: the sums over some consecutive games against one opponent.
+Stretch = dict[str, Any]
 
 
 class Rating(Run):
@@ -47,7 +48,7 @@ class Rating(Run):
 
     def __init__(self, folder: PathLike) -> None:
         super().__init__(folder)
-        self._journal = Journal(self.folder)
+        self._journal = Journal(self.folder, migrations.rests_on_forfeits)
         with reading_fields(self.folder):
             self.agent, self.suite = (
                 str(next(iter(self.manifest["agents"].keys()))),
@@ -111,8 +112,8 @@ class Rating(Run):
             "games": self.played,
             "finished": self.finished,
             "transitive": self.transitive,
-            "forfeits": self._sums(*self._ratings)["forfeits"],
-            "citation": self.citation if self.played else None,
+            "forfeits": 0,
+            "citation": self.citation if self.finished else None,
             "opponents": list(map(for_json, self._rows())),
         }
 
@@ -136,9 +137,8 @@ class Rating(Run):
         return estimate(self._rates(), list(self._ratings.values()))
 
     def _next_round(self) -> dict[str, int]:
-        return dict(
-            zip(self._ratings, next_round(self._rates(), [*self._ratings.values()], *self._aim), strict=True)
-        )
+        games = next_round(self._rates(), [*self._ratings.values()], *self._aim, step=self._rules.players)
+        return dict(zip(self._ratings, games, strict=True))
 
     def _rows(self) -> Records:
         elo = self.elo
@@ -171,7 +171,8 @@ class Rating(Run):
             for row in self._rows()
         ]
         cost = f"CPU time for a decision: {duration(self.seconds_per_move)}."
-        return [heading, Grid(header, rows), *self._warnings(), f"{cost} To cite:\n{self.citation}"]
+        rating = f"{'To cite' if self.finished else 'So far, which is not to be cited'}:\n{self.citation}"
+        return [heading, Grid(header, rows), *self._warnings(), f"{cost} {rating}"]
 
     def _warnings(self) -> Iterator[Block]:
         found, (precision, most) = self._estimate(), self._aim
@@ -182,21 +183,16 @@ class Rating(Run):
             )
         if self.finished and found.error > precision:
             yield f"The limit of {most:,} games came before an interval of ± {precision:g}."
-        forfeits = [each["forfeit"] for each in chain(*self._stretches.values()) if each["forfeit"]]
-        if forfeits:
-            yield f"Forfeits, which count as losses: {self._sums(*self._ratings)['forfeits']:,}."
-            yield from first_forfeit_blocks(forfeits[0])
 
     def _play(self, workers: Workers, setups: dict[str, Setup], bar: Bar) -> None:
         """Go through the rounds from the first, so that a resumed run decides as an unbroken one would."""
         self._stretches = {name: [] for name in self._ratings}
         while any((games := self._next_round()).values()):
-            missing = {
-                name: self._take_stored(name, setups[name].schedule.whole(games[name])) for name in games
-            }
+            missing = {name: self._take_stored(name, games[name]) for name in games}
             names = [name for name in missing if missing[name]]
             bar.skip(self.played - int(bar.n))
-            for index, batch in workers.play([Order(setups[name], [missing[name]]) for name in names]):
+            orders = [Order(setups[name], [missing[name]]) for name in names]
+            for index, batch in play_until_forfeit(workers, orders):
                 stretch = _summed(setups[names[index]], batch)
                 self._journal.add(f"{names[index]} {batch.games.start}", stretch)
                 self._stretches[names[index]].append(stretch)
@@ -218,14 +214,9 @@ class Rating(Run):
 def _summed(setup: Setup, batch: Batch) -> Stretch:
     tally = Tally(setup.schedule)
     tally.add(batch)
-    summary = Summary(tally, setup.names)
-    sums = {field: summary.pairings[0][field] for field in _RESULTS} | {"forfeits": tally.forfeit_count}
+    sums = {field: Summary(tally, setup.names).pairings[0][field] for field in _RESULTS}
     sums |= {"timed_moves": int(batch.timed_moves[0, 0]), "nanoseconds": int(batch.nanoseconds[0, 0])}
-    return {
-        "sums": sums,
-        "rate": astuple(tally.pairings[0, 1].wins),
-        "forfeit": next(iter(summary.forfeits), None),
-    }
+    return {"sums": sums, "rate": astuple(tally.pairings[0, 1].wins)}
 
 
 def rate(
@@ -242,18 +233,20 @@ def rate(
 ) -> Rating:
     """Rate an agent against the opponents of a suite that are nearest to it in strength.
 
-    It plays until the 95% interval is within ``precision`` Elo either way, or for about ``games`` at most.
+    It plays until the 95% interval is within ``precision`` Elo either way, or for ``games`` at most.
     The other options are those of ``run_tournament``.
     """
     chosen, loaded = suite_named(suite), load_agent(agent)
-    aim = {"precision": real_number("precision", precision, 1), "games": whole_number("games", games, 2)}
     setups = {opponent: chosen.setup(loaded, opponent) for opponent in chosen.ratings}
-    with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
-        workers.start(setups["greedy"])
-        folder = chosen_folder(out, f"rate {loaded.name}", announce=progress)
-        fixed = chosen.to_dict() | {"agents": {loaded.name: loaded.identity()}}
-        with Rating.claimed(folder, fixed, aim), progress_bar(None, show=progress) as bar:
-            Rating(folder)._play(workers, setups, bar)
-            result = Rating(folder)
-            result.write_tables()
-            return result
+    first, label = setups["greedy"], f"rate {loaded.name}"
+    aim = {"precision": real_number("precision", precision, 1), "games": game_limit(games, first.schedule)}
+    claim = Claim(chosen.to_dict() | {"agents": {loaded.name: loaded.identity()}}, aim)
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    with (
+        Rating.playing(workers, first, claim, out=out, label=label, progress=progress) as folder,
+        progress_bar(None, show=progress) as bar,
+    ):
+        Rating(folder)._play(workers, setups, bar)
+        result = Rating(folder)
+        result.write_tables()
+        return result

@@ -12,7 +12,7 @@ from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.runs.folder import remove_leftovers
 from spite.runs.manifest import reading_fields
-from spite.runs.run import Fields, Run
+from spite.runs.run import Claim, Fields
 from spite.runs.store.parts import DETAILS, GAMES, MAX_GAMES, DamagedPart, Part, list_parts, remove_outgrown
 from spite.runs.store.positions import store_positions
 from spite.runs.store.replay import can_play_again
@@ -35,9 +35,9 @@ _MOST_PART_RECORDS = 1000
 _RECORDS_A_TABLE, _RECORDS_A_RUN = 200, 10_000
 
 
-def games_per_table(games: object, schedule: Schedule, name: str = "games") -> int:
+def games_per_table(games: object, schedule: Schedule) -> int:
     """The games asked for, rounded up to whole rotations with a notice."""
-    asked = whole_number(name, games, 1, MAX_GAMES // len(schedule.tables) - schedule.players)
+    asked = whole_number("games", games, 1, MAX_GAMES // len(schedule.tables) - schedule.players)
     if (whole := schedule.whole(asked)) != asked:
         notice(
             f"Rounding {asked:,} games up to {whole:,}, so that every agent gets every seat equally often."
@@ -45,30 +45,36 @@ def games_per_table(games: object, schedule: Schedule, name: str = "games") -> i
     return whole
 
 
-@contextmanager
-def claimed_for_games(
-    kind: type[Run], folder: Path, setup: Setup, games: int, workers: Workers | None, **settings: Any
-) -> Iterator[StoredGames]:
-    """Start or reopen a run of ``games`` a table. The ``settings`` are further fixed fields.
+def game_limit(games: object, schedule: Schedule) -> int:
+    """A limit on the games of a table, rounded down to whole rotations."""
+    asked = whole_number("games", games, schedule.step, MAX_GAMES // len(schedule.tables))
+    return asked - asked % schedule.step
+
+
+def games_claim(setup: Setup, games: int, workers: Workers | None, **settings: Any) -> Claim:
+    """For a run of ``games`` a table. The ``settings`` are further fixed fields.
 
     ``workers`` is None if ``check_resumable`` has been called already.
     """
 
-    def resume() -> Fields:
-        run = StoredGames.open(folder, kind.manifest_in(folder))
+    def resume(folder: Path) -> Fields:
+        run = StoredGames.open(folder)
         if workers is not None:
             check_resumable(run, setup, games, workers)
         if (kept := max(games, _games_begun(run))) > games:
             notice(f"{folder} already has more games than were asked for; keeping {kept:,} a table.")
         return {"games": kept, "record": _games_recorded(run, setup)}
 
-    extent = {"games": games, "record": recording(setup).record}
-    with kind.claimed(folder, settings | describe(setup), extent, resume):
-        store_positions(folder, setup.positions)
-        for name in (GAMES, DETAILS):
-            (folder / name).mkdir(exist_ok=True)
-            remove_leftovers(folder / name)
-        yield StoredGames.open(folder)
+    return Claim(settings | describe(setup), {"games": games, "record": recording(setup).record}, resume)
+
+
+def ready_for_games(folder: Path, setup: Setup) -> StoredGames:
+    """Of a folder that has been claimed."""
+    store_positions(folder, setup.positions)
+    for name in (GAMES, DETAILS):
+        (folder / name).mkdir(exist_ok=True)
+        remove_leftovers(folder / name)
+    return StoredGames.open(folder)
 
 
 def check_resumable(run: StoredGames, setup: Setup, games: int, workers: Workers) -> None:
