@@ -79,8 +79,8 @@ def plan_in(arena, world):
     if not arena._lineup._planners:
         return tuple(play_plan(arena._lineup.player(0), world, seed=9))
     for field in world.record.dtype.names:
-        arena.record[field] = world.record[field]
-    return tuple(arena._lineup._planners[0].plan(arena.record["view"], 9))
+        arena._record[field] = world.record[field]
+    return tuple(arena._lineup._planners[0].plan(arena._record["view"], 9))
 
 
 def test_that_comparison_catches_the_cheater():

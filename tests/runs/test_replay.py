@@ -44,7 +44,7 @@ def test_an_agent_file_is_replayed_as_it_was(play):
 
 
 def test_changed_play_is_refused_unless_the_game_was_recorded(play, monkeypatch):
-    result, planner = play(AGENTS, record=2), BuiltIn._planner
+    result, planner = play(AGENTS, record=2), BuiltIn.new_planner
     monkeypatch.setattr(BuiltIn, "new_planner", lambda _: planner(BuiltIn("greedy")))
     with pytest.raises(InputError, match="now ends differently"):
         spite.replay(result, 2)
