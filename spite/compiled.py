@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from spite.agents.user.compiled import EVALUATION, POLICY, CompiledFunction
 from spite.engine.legal import card_from
-from spite.engine.moves import FROM_PAYOFF, FROM_PILE, PASS, TO_PILE, source_of, target_of
-from spite.engine.rules import ACE, KING, QUEEN
-from spite.engine.state import NO_CARD, discard_at, discard_top, held, seat_after
+from spite.engine.moves import FROM_PAYOFF, FROM_PILE, MOVES, PASS, TO_PILE, source_of, target_of
+from spite.engine.rules import ACE, KING, MAX_PILES, MAX_PLAYERS, QUEEN
+from spite.engine.state import NO_CARD, PILE_ROOM, held, seat_after
 from spite.jit.decorators import Record, helper
 from spite.search.afterstate import NEW_HAND, PAYOFF_PLAYED, TURN_OVER, card_at
 from spite.search.planner import random_below
@@ -87,10 +89,42 @@ def evaluation(
     return make if function is None else make(function)
 
 
+# Unlike the engine's own helpers, these three check what they are given before they read from a view.
+
+
+@helper
+def discard_at(view: Record, seat: int, pile: int, depth: int) -> int:
+    """The card at a depth of a discard pile, from 1 at the bottom, or NO_CARD if the pile has none there."""
+    _check_pile(seat, pile)
+    if not 0 < depth <= min(view["depths"][seat, pile], PILE_ROOM - 1):
+        return NO_CARD
+    return int(np.int64(view["discards"][seat, pile, depth]))
+
+
+@helper
+def discard_top(view: Record, seat: int, pile: int) -> int:
+    """The top card of a discard pile, or NO_CARD."""
+    _check_pile(seat, pile)
+    return discard_at(view, seat, pile, view["depths"][seat, pile])
+
+
 @helper
 def card_of(view: Record, move: int) -> int:
     """The card that a move plays or discards, or NO_CARD for PASS."""
-    return NO_CARD if move == PASS else card_from(view, source_of(move))
+    if not 0 <= move < MOVES:
+        raise IndexError("no move has that number")
+    if move == PASS:
+        return NO_CARD
+    if source_of(move) >= FROM_PILE:
+        return discard_top(view, view["seat"], source_of(move) - FROM_PILE)
+    _check_pile(view["seat"], 0)
+    return card_from(view, source_of(move))
+
+
+@helper
+def _check_pile(seat: int, pile: int) -> None:
+    if not (0 <= seat < MAX_PLAYERS and 0 <= pile < MAX_PILES):
+        raise IndexError("there is no such seat or discard pile")
 
 
 @helper

@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import Any, Self
 
 from spite.agents.data_files import DataFile
@@ -82,6 +83,7 @@ class Agent(ABC):
     # How an agent file names it: a file, or "" for a built-in, and the name in that file.
     origin: tuple[str, str] | None = None
     takes_any_params = False  # It declares none, and `with_params` adds those that it is given.
+    needs_probe = False  # It may read files that its identity knows nothing of. See arena/probe.py.
     data_files: tuple[DataFile, ...] = ()
     read_from: tuple[str, ...] = ()  # The agent files, exports and code that loading it read.
     _copy = 0  # Which of its seats at one table this is.
@@ -118,6 +120,10 @@ class Agent(ABC):
     @abstractmethod
     def identity(self) -> dict[str, Any]:
         """All that decides its play, as JSON: ``agent``, ``params``, and hashes of code and weights."""
+
+    def files_read(self) -> dict[str, Path]:
+        """The data files that its code has been seen to read in this process, by name."""
+        return {}
 
     def __repr__(self) -> str:
         return f"<Agent {self.name}>"

@@ -1,6 +1,8 @@
 """A policy in an ONNX file: observations in, a score for each action out."""
 
 import hashlib
+import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,7 @@ from spite.support.files import no_such_file
 
 MAX_MODEL_BYTES = 2**30
 
+_LOCATION = "location"  # The key under which a tensor names the file of its weights.
 _FLOAT32 = "tensor(float)"
 _ONLY_FATAL_ERRORS = 4  # The others are raised as well as logged.
 _WIDTHS = {observation_size(players): players for players in range(2, MAX_PLAYERS + 1)}
@@ -42,13 +45,18 @@ class OnnxAgent(Agent):
     def __init__(self, name: str, path: Path) -> None:
         super().__init__(name)
         self._file, self._model = path.name, _read(path)
-        weights = path.with_name(f"{path.name}.data")  # Where PyTorch's exporter puts them.
-        self._weights = {weights.name: _read(weights)} if weights.exists() else {}
-        self._digest = hashlib.sha256(b"".join([self._model, *self._weights.values()])).hexdigest()
+        files: dict[Path, bytes] = {}
+        digest = hashlib.sha256(self._model)
+        if _LOCATION.encode() in self._model:  # Only then is it worth the wait for importing `onnx`.
+            with located(name):
+                self._model = _with_weights_inside(self._model, path.parent, files)
+        for file in sorted(files):
+            digest.update(files[file])
+        self._digest, self.read_from = digest.hexdigest(), tuple(map(str, files))
 
     def new_player(self) -> Player:
         with located(self.name):
-            return OnnxPlayer(self.name, _session(self._model, self._weights))
+            return OnnxPlayer(self.name, _session(self._model))
 
     def identity(self) -> dict[str, Any]:
         return {"agent": self._file, "params": {}, "weights": self._digest}
@@ -62,20 +70,64 @@ def _read(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def _session(model: bytes, weights: dict[str, bytes]) -> Any:
+def _with_weights_inside(data: bytes, folder: Path, files: dict[Path, bytes]) -> bytes:
+    """A model with the weights that it keeps in other files, which are added to ``files``.
+
+    Given a model as bytes, onnxruntime would look for them in the working folder.
+    """
+    try:
+        import onnx
+    except ImportError:
+        raise InputError(missing_extra("an ONNX policy", "onnx")) from None
+    try:
+        model, size = onnx.load_model_from_string(data), len(data)
+    except Exception as error:  # Its errors are those of protobuf.
+        raise InputError(f"is not an ONNX model: {error}") from None
+    for tensor in _messages_in(model):
+        if isinstance(tensor, onnx.TensorProto) and tensor.data_location == tensor.EXTERNAL:
+            tensor.raw_data = _weights_at(
+                {each.key: each.value for each in tensor.external_data}, folder, files
+            )
+            tensor.ClearField("external_data")
+            tensor.ClearField("data_location")
+            size += len(tensor.raw_data)
+            if max(size, sum(map(len, files.values()))) > MAX_MODEL_BYTES:
+                raise InputError(f"with its weights, it is over the limit of {MAX_MODEL_BYTES:,} bytes")
+    return bytes(model.SerializeToString())
+
+
+def _messages_in(message: Any) -> Iterator[Any]:
+    """Tensors may be anywhere in a model: in its graph, in a node, in a branch or in a function."""
+    yield message
+    for field, value in message.ListFields():
+        if field.message_type:
+            for part in [value] if hasattr(value, "ListFields") else value:
+                yield from _messages_in(part)
+
+
+def _weights_at(place: dict[str, str], folder: Path, files: dict[Path, bytes]) -> bytes:
+    name = Path(place.get(_LOCATION, ""))
+    if name.is_absolute() or ".." in name.parts:
+        raise InputError(f"its weights are in {name}, but must be in the model's folder or below it")
+    if (path := folder / name) not in files:
+        files[path] = _read(path)
+    size, offset, length = len(files[path]), place.get("offset", "0"), place.get("length", "0")
+    if not (offset.isdecimal() and length.isdecimal()) or int(offset) + int(length) > size:
+        raise InputError(f"{path} does not hold the weights that the model expects there")
+    return files[path][int(offset) : int(offset) + int(length) if int(length) else size]
+
+
+def _session(model: bytes) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read as onnxruntime starts.
     try:
         import onnxruntime
     except ImportError:
         raise InputError(missing_extra("an ONNX policy", "onnx")) from None
+    onnxruntime.disable_telemetry_events()  # For Windows, and if the user's program had started it already.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # The workers fill the cores.
     options.log_severity_level = _ONLY_FATAL_ERRORS
     try:
-        if weights:
-            contents = list(weights.values())
-            options.add_external_initializers_from_files_in_memory(
-                list(weights), contents, list(map(len, contents))
-            )
         return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # Its errors have no base class of their own.
         raise InputError(f"onnxruntime cannot load it: {' '.join(str(error).split()):.300}") from None

@@ -76,17 +76,17 @@ class Arena:
         self.verdicts: Verdicts = {}
         self.deadline = math.inf  # After this time on the monotonic clock, `play` starts no further game.
         self.batch_seconds = 0.0  # The time spent in policies' batches. It puts off the deadline.
-        self._rules, self._schedule, self._watch = rules, schedule, watch or Watch()
-        self._record = new_game(rules)
+        self.rules, self._schedule, self.watch = rules, schedule, watch or Watch()
+        self.record = new_game(rules)
         self._positions = position_records(positions, rules)
-        self._loop = loop = new_record(LOOP)
+        self.loop = loop = new_record(LOOP)
         loop["positions"], loop["position_count"] = self._positions.ctypes.data, len(positions)
         loop["seeds_by_deal"] = bool(schedule and schedule.same_deals)
         loop["watch"] = address_of(watch.record) if watch else 0
-        self._lineup = lineup = Lineup(rules, agents, move_timeout, self._watch)
-        self._batches = Batches(rules, lineup, self._watch) if lineup.batched.any() else None
+        self.lineup = lineup = Lineup(rules, agents, move_timeout, self.watch)
+        self._batches = Batches(rules, lineup, self.watch) if lineup.batched.any() else None
         try:
-            lineup.compile(address_of(self._record))
+            lineup.compile(address_of(self.record))
             for agent in () if lazily else np.flatnonzero(~lineup.compiled).tolist():
                 lineup.player(agent)
         except BaseException:
@@ -98,14 +98,14 @@ class Arena:
 
         The moves are kept of the games in ``record`` and of those that end in a forfeit.
         """
-        played, entrants = Played(), self._lineup.entrants
-        seated = rows["agents"][:, : self._rules.players]
+        played, entrants = Played(), self.lineup.entrants
+        seated = rows["agents"][:, : self.rules.players]
         recorded = np.isin(rows["game"], list(record))
         judged = np.isin(rows["game"], list(self.verdicts))
-        self._loop["seed"] = seed
+        self.loop["seed"] = seed
         entrants["nanoseconds"] = entrants["timed_moves"] = 0
         batched = self._play_batches(rows, recorded, judged, played)
-        compiled = self._lineup.compiled
+        compiled = self.lineup.compiled
         refereed = np.flatnonzero(recorded | judged | (not compiled.all() and ~compiled[seated].all(axis=1)))
         streaks = np.zeros(len(compiled), int)
         while played.done < len(rows) and not played.gave_up:
@@ -130,13 +130,13 @@ class Arena:
 
     def stop(self) -> None:
         """Make ``play`` raise Stopped soon. Any thread may call this."""
-        self._loop["stop"] = 1
+        self.loop["stop"] = 1
         if self._batches:
             self._batches.stop()
-        self._lineup.interrupt()
+        self.lineup.interrupt()
 
     def close(self) -> None:
-        self._lineup.close()
+        self.lineup.close()
 
     def __enter__(self) -> Self:
         return self
@@ -146,8 +146,8 @@ class Arena:
             self.stop()
         self.close()
 
-    def _check_not_stopped(self) -> None:
-        if self._loop["stop"]:
+    def check_not_stopped(self) -> None:
+        if self.loop["stop"]:
             raise Stopped("the games were stopped")
 
     def _places(self, games: Array) -> Array:
@@ -159,8 +159,8 @@ class Arena:
         if not self._batches:
             return np.zeros(len(rows), bool)
         places = np.where(judged, -1, self._places(rows["game"]))
-        finished, moves, seconds = self._batches.play(self._loop, rows, places, recorded)
-        self._check_not_stopped()
+        finished, moves, seconds = self._batches.play(self.loop, rows, places, recorded)
+        self.check_not_stopped()
         played.moves |= moves
         self.batch_seconds += seconds
         self.deadline += seconds
@@ -168,26 +168,26 @@ class Arena:
 
     def _play_fast(self, rows: np.ndarray, start: int) -> int:
         """Play rows in the fast loop up to the end, a bad game or the deadline, and return that place."""
-        loop, began, done = self._loop, time.monotonic(), start
+        loop, began, done = self.loop, time.monotonic(), start
         end = start + 1 if self.deadline < math.inf else len(rows)
         while done < len(rows):
             loop["done"] = done
             # Compiled agents repeat themselves, so the referee will meet the same exception and report it.
             with suppress(Exception):
-                play_rows(self._record, self._lineup.addresses, rows[:end], loop)
+                play_rows(self.record, self.lineup.addresses, rows[:end], loop)
             done, now = int(loop["done"]), time.monotonic()
             if done < end or now > self.deadline:
                 break
             times_more = min((self.deadline - now) / max(now - began, 1e-9), _GROWTH)
             end += math.ceil((done - start) * times_more)
-        self._watch.call(IDLE)
-        self._check_not_stopped()
+        self.watch.call(IDLE)
+        self.check_not_stopped()
         return done
 
     def _referee(self, row: Record, played: Played, *, keep: bool) -> bool:
         """Play one row move by move, and return whether it ended in a forfeit."""
-        lineup, number = self._lineup, int(row["game"])
-        agents, verdict = row["agents"][: self._rules.players].tolist(), self.verdicts.get(number)
+        lineup, number = self.lineup, int(row["game"])
+        agents, verdict = row["agents"][: self.rules.players].tolist(), self.verdicts.get(number)
         # A verdict has on its tape all the moves of the agents that might not repeat themselves.
         asked = lineup.batched if verdict else ~lineup.compiled
         players = {
@@ -198,16 +198,16 @@ class Arena:
         for player in players.values():
             if isinstance(player, BatchPlayer):
                 player.row = self._places(number)
-        set_up(self._record, lineup.addresses, row, self._loop)
+        set_up(self.record, lineup.addresses, row, self.loop)
         referee = Referee(
-            Game.from_record(self._rules, self._record), self._loop, players, self._watch, lineup.warm
+            Game.from_record(self.rules, self.record), self.loop, players, self.watch, lineup.warm
         )
         try:
             referee.play(verdict)
         except InputError as error:  # A bot that had to be launched again.
             raise CannotStart(str(error), agents[referee.seat]) from None
-        self._check_not_stopped()
-        write_result(self._record, row)
+        self.check_not_stopped()
+        write_result(self.record, row)
         row["moves"] = len(referee.moves)
         for seat, player in players.items():
             entrant = lineup.entrants[agents[seat]]

@@ -36,7 +36,7 @@ class Lineup:
         cheats = np.array([getattr(agent, "cheats", False) for agent in agents])
         self.side_by_side = self.batched | (self.compiled & ~cheats)
         self.warm: set[Player] = set()  # Those that have made a move.
-        self._planners: dict[int, Planner] = {}
+        self.planners: dict[int, Planner] = {}
         self._players: dict[tuple[int, int], Player] = {}  # The most recently used comes last.
 
     def compile(self, game_address: int) -> None:
@@ -44,7 +44,7 @@ class Lineup:
         for index, agent in enumerate(self._agents):
             if isinstance(agent, CompiledAgent):
                 with self._making(index):
-                    self._planners[index] = planner = agent.new_planner()
+                    self.planners[index] = planner = agent.new_planner()
                 planner.record["peeks_at"] = game_address if agent.cheats else 0
                 self.entrants["planner"][index] = address_of(planner.record)
 

@@ -26,7 +26,7 @@ def stream(seed: int, number: int) -> np.uint64:
 
 @kernel
 def agent_seed(seed: int, game: int, seat: int) -> int:
-    """The seed for an agent's own choices. It is folded and cut, so it does not unwind to the deal."""
+    """The seed for an agent's own choices. It is no secret: deliberate code can find the deal from it."""
     start = stream(seed, game) ^ _SEATS_STREAM
     folded = _mix(start + np.uint64(seat) * _STEP) ^ _mix(~start)
     return int(np.int64(folded >> np.uint64(64 - _AGENT_SEED_BITS)))

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from spite.agents.base import comparable
 from spite.arena.batch import Batch
 from spite.runs.experiments.experiment import Experiment
-from spite.runs.manifest import differences
 from spite.runs.run import load_run
+from spite.runs.store.entrants import Entrant, entrants_of
 from spite.runs.store.parts import DamagedPart, Part, games_frame, games_table
 from spite.runs.store.shared_deals import by_deal, ignore, tally_of
 from spite.runs.store.stored import StoredGames, leave_out
@@ -141,9 +140,9 @@ class _Renumbered(StoredGames):
 
 
 def _numbered_alike(runs: Sequence[StoredGames]) -> tuple[dict[str, Any], list[_Renumbered]]:
-    """The pool's agents by name, and the runs. Two versions under one name are numbered, as within a run."""
-    agents: dict[str, Any] = {}
-    entered = [[_enter(agents, *agent) for agent in run.manifest["agents"].items()] for run in runs]
+    """The pool's identities by name, and the runs. Two versions under one name are numbered, as in a run."""
+    agents: dict[str, list[Entrant]] = {}
+    entered = [[_enter(agents, entrant) for entrant in entrants_of(run)] for run in runs]
     names, renumbered = list(agents), []
     for run, its_names in zip(runs, entered, strict=True):
         numbers = list(map(names.index, its_names))
@@ -153,19 +152,20 @@ def _numbered_alike(runs: Sequence[StoredGames]) -> tuple[dict[str, Any], list[_
             "schedule": replace(run.schedule, tables=tables),
         }
         renumbered.append(_Renumbered(**fields, numbers=numbers))
-    return agents, renumbered
+    return {name: entrants[0].identity for name, entrants in agents.items()}, renumbered
 
 
-def _enter(agents: dict[str, Any], name: str, identity: dict[str, Any]) -> str:
-    stem = _stem(name)
+def _enter(agents: dict[str, list[Entrant]], entrant: Entrant) -> str:
+    name, stem = entrant.name, _stem(entrant.name)
     for known in (name, *(each for each in agents if _stem(each) == stem)):
-        if known in agents and not any(differences(comparable(agents[known], identity), identity, "")):
+        if known in agents and all(map(entrant.is_same_agent, agents[known])):
+            agents[known].append(entrant)
             return known
     number = 1
     while name in agents:
         number += 1
         name = f"{stem} #{number}"
-    agents[name] = identity
+    agents[name] = [entrant]
     return name
 
 

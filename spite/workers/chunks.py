@@ -3,13 +3,14 @@
 import math
 import pickle
 import time
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from spite.arena.arena import Arena, Played
 from spite.arena.batch import Batch
+from spite.arena.probe import probe_files, probe_turns
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.arena.watch import Verdicts
@@ -56,6 +57,19 @@ class Chunk:
             return self.setup if isinstance(self.setup, Setup) else pickle.loads(self.setup)
         except Exception as error:  # Unpickling runs the agent's own imports.
             raise InputError(f"a worker cannot load the agents: {type(error).__name__}: {error}") from None
+
+
+@dataclass(frozen=True)
+class ProbeChunk(Chunk):
+    """Asks for the probe of one agent, in place of games."""
+
+    agent: int = 0
+
+    def play(self, open_arena: OpenArena, verdicts: Verdicts) -> Any:
+        setup, arena = open_arena.get(self.key, self._unpacked, self.limits.move_timeout, lazily=True)
+        # One that has hung or crashed its process is not asked again.
+        turns = [] if verdicts else probe_turns(arena, self.agent)
+        return replace(probe_files(setup.agents[self.agent]), turns=turns)
 
 
 def _play(arena: Arena, setup: Setup, games: range) -> Batch:

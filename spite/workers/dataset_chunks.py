@@ -63,7 +63,7 @@ class _DatasetChunk(Chunk):
 def _with_columns(arena: Arena, setup: Setup, played: Batch, room: int, *, replays: bool) -> DatasetBatch:
     """As many whole deals of ``played`` as fit in ``room`` rows."""
     rows, writer = played.rows, new_record(WRITER)
-    planner = arena._lineup._planners.get(TEACHER)
+    planner = arena.lineup.planners.get(TEACHER)
     searcher = planner and searcher_of(planner)
     writer["searcher"], writer["replays"] = address_of(searcher.record) if searcher else 0, replays
     tape = np.frombuffer(b"".join(played.moves[game] for game in played.games if replays), np.uint8)
@@ -75,10 +75,10 @@ def _with_columns(arena: Arena, setup: Setup, played: Batch, room: int, *, repla
         "value": np.empty(room, np.float32),
     }
     ends = np.zeros(len(rows), np.int64)
-    arena._loop["seed"] = setup.seed
-    work = arena._lineup.addresses, rows, tape, ends
-    done = write_games(arena._record, arena._loop, writer, work, tuple(columns.values()))
-    arena._check_not_stopped()
+    arena.loop["seed"] = setup.seed
+    work = arena.lineup.addresses, rows, tape, ends
+    done = write_games(arena.record, arena.loop, writer, work, tuple(columns.values()))
+    arena.check_not_stopped()
     done -= done % setup.schedule.step
     counts = np.diff(ends[:done], prepend=0)
     columns = {name: column[: counts.sum()] for name, column in columns.items()}

@@ -17,6 +17,7 @@ from queue import SimpleQueue
 from typing import IO, Any, cast
 
 from spite.agents.base import OUTPUT_KEPT
+from spite.agents.bots.process import SAME_HASHES
 from spite.arena.arena import Stopped
 from spite.arena.watch import IDLE, WATCH, Verdicts, Watch
 from spite.jit.decorators import Record
@@ -81,7 +82,9 @@ class ProcessWorker(WatchedWorker):
             self._watch = Watch(mmap.mmap(file.fileno(), WATCH.itemsize)).record
         settings = {"watch": self._watch_file, "first": self._first, "argv": sys.argv[:1]}
         settings["path"] = [entry for entry in sys.path if isinstance(entry, str)]
-        environment = dict(os.environ) | dict.fromkeys(_THREAD_LIMITS if limits.one_thread else (), "1")
+        environment = (
+            SAME_HASHES | os.environ | dict.fromkeys(_THREAD_LIMITS if limits.one_thread else (), "1")
+        )
         launched: Future[subprocess.Popen[bytes]] = Future()
         self._replies = SimpleQueue()
         arguments = (settings, environment, launched, self._replies)

@@ -1,5 +1,6 @@
 """Spreading games over cores or a cluster. The games never depend on how they were spread."""
 
+import json
 import math
 import uuid
 from collections.abc import Iterator, Sequence
@@ -13,13 +14,14 @@ from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.agents.batched import BATCH_GAMES
 from spite.arena.batch import Batch
 from spite.arena.failures import AgentFailure
+from spite.arena.probe import Probe
 from spite.arena.setup import Setup
 from spite.arena.streaks import Streaks
 from spite.jit.decorators import announcing_compiles
 from spite.support.errors import InputError
 from spite.support.timeouts import is_chosen
 from spite.support.values import real_number, whole_number
-from spite.workers.chunks import Chunk, Outcome
+from spite.workers.chunks import Chunk, Outcome, ProbeChunk
 from spite.workers.limits import Limits, Place
 from spite.workers.pools import Pool, Threads
 from spite.workers.process import most_processes
@@ -115,6 +117,7 @@ class Workers:
         self._owner = uuid.uuid4().hex
         self._pace = _Pace()
         self._started: tuple[Setup, Chunk] | None = None
+        self._probes: dict[str, Probe] = {}
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
@@ -131,11 +134,28 @@ class Workers:
         # What one worker compiles the others find in the cache, but for users' code, which each compiles.
         compiles = any(not setup.agents[agent].in_python for agent in blank.limits.watched)
         copies = self._pool.size if compiles and blank.limits.place == Place.PROCESS else 1
-        finished: SimpleQueue[Any] = SimpleQueue()
-        for _ in range(copies):
-            self._pool.submit(blank).add_done_callback(finished.put)
-        for _ in range(copies):
+        self._run([blank] * copies)
+
+    def probes(self, setup: Setup) -> list[Probe | None]:
+        """A probe of each agent that needs one. An agent is probed once under any rules."""
+        keys = {
+            index: json.dumps([agent.name, agent.identity(), setup.rules.to_dict()])
+            for index, agent in enumerate(setup.agents)
+            if agent.needs_probe
+        }
+        if new := [index for index, key in keys.items() if key not in self._probes]:
+            blank = vars(self._blank(setup))
+            found = self._run([ProbeChunk(**blank, agent=index) for index in new])
+            self._probes |= {keys[index]: probe for index, probe in zip(new, found, strict=True)}
+        return [self._probes[keys[index]] if index in keys else None for index in range(len(setup.agents))]
+
+    def _run(self, chunks: Sequence[Chunk]) -> list[Any]:
+        futures, finished = list(map(self._pool.submit, chunks)), SimpleQueue[Any]()
+        for future in futures:
+            future.add_done_callback(finished.put)
+        for _ in futures:
             self._next(finished).result()
+        return [future.result() for future in futures]
 
     def play(self, orders: Sequence[Order]) -> Iterator[tuple[int, Batch]]:
         """Each order's index with its games, in order. Only a few chunks are played ahead of the reader.

@@ -158,3 +158,39 @@ def test_the_helpers_read_moves_as_their_notation_does():
                 assert compiled.card_of(view, move) == int(source[1:] or me["payoff_top"])
     assert compiled.card_of(view, PASS) == compiled.NO_CARD
     assert not (compiled.is_discard(PASS) or compiled.is_from_hand(PASS) or compiled.is_from_payoff(PASS))
+
+
+def test_what_an_agent_writes_to_its_view_changes_no_game():
+    @compiled.policy
+    def scribbler(view, legal, rng):
+        view["payoff_sizes"][view["seat"]] = 1
+        view["rules"]["max_turns"] = 3
+        return legal[0]
+
+    @compiled.evaluation
+    def judge(view, afterstate, scribbles=False):
+        value = afterstate["lead"] + 0.01 * afterstate["plays"] * view["payoff_sizes"][view["seat"]]
+        if scribbles:
+            view["payoff_sizes"][view["seat"]] -= 1
+            afterstate["hand"] = afterstate["memory"] = 0
+        return value
+
+    pairs = [(scribbler, lambda view, legal: legal[0]), (load_agent(judge, scribbles=True), judge)]
+    for pair in pairs:
+        ours, clean = (play(load_agent(agent))[0] for agent in pair)
+        assert (ours == clean).all()
+
+
+def test_the_helpers_read_nothing_past_the_view():
+    view = Game(seed=1).record["view"]
+    view["discards"][0, 0, 1] = 5  # As an earlier game leaves it.
+    assert [compiled.discard_at(view, 0, 0, depth) for depth in (-1, 1, 10**6)] == [compiled.NO_CARD] * 3
+    for helper, arguments in [(compiled.discard_top, (0, -1)), (compiled.card_of, (200,))]:
+        with pytest.raises(IndexError, match="no"):
+            helper(view, *arguments)
+
+    @compiled.policy
+    def peeker(view, legal):
+        return legal[compiled.discard_at(view, 6, 0, 1) % len(legal)]
+
+    assert "no such seat" in play(load_agent(peeker))[1].forfeits[0].cause

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from arenas import SHORT, play, python_command
+from arenas import SHORT, play
 
 from spite import Game, InputError, load_agent, run_tournament, toolkit
 from spite.agents.current import current_agent
@@ -121,42 +121,6 @@ def test_a_manifest_without_contents_goes_on_and_then_has_them(write):
     contents = manifest["agents"][agent].pop("contents")
     Path("run/manifest.json").write_text(json.dumps(manifest))
     assert run(agent, 4).manifest["agents"][agent]["contents"] == contents
-
-
-AS_A_BOT = """
-import json, sys
-for line in sys.stdin:
-    if (message := json.loads(line))["type"] == "move":
-        print(json.dumps({"move": f(None, message["legal"])}), flush=True)
-"""
-
-
-@pytest.fixture(params=[pytest.param("python", marks=pytest.mark.slow), "bot"])
-def agent_of(request, write):
-    if request.param == "bot":
-        return lambda text: python_command("-S", write("a.py", text + AS_A_BOT))
-    return lambda text: write("a.py", text) + ":f"
-
-
-def test_replayed_games_show_that_an_undeclared_file_has_changed(write, agent_of):
-    write("model/weights", "0")
-    agent = agent_of(TRAINED)
-    run(agent, 4)
-    assert run(agent, 6).played == 6
-    write("model/weights", "-1")
-    with pytest.raises(
-        InputError, match=r"play has changed since, .* Has a file changed that .*a\.py.* reads"
-    ):
-        run(agent, 8)
-
-
-@pytest.mark.parametrize("seed", ["", "1"])
-def test_an_agent_that_does_not_repeat_itself_goes_on(agent_of, seed):
-    agent = agent_of(
-        f"import random\nown = random.Random({seed})\ndef f(view, legal): return own.choice(legal)"
-    )
-    run(agent, 4)
-    assert run(agent, 6).played == 6
 
 
 def test_an_agent_by_name_is_loaded_again_when_a_file_behind_it_changes(write, monkeypatch):

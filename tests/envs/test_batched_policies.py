@@ -205,3 +205,24 @@ def test_a_file_that_is_no_model_or_a_missing_extra_is_one_line(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(InputError, match="needs the 'onnx' extra"):
         spite.load_agent("text.onnx")
+
+
+@pytest.mark.parametrize("location", ["policy.onnx.data", "model.onnx_data"])
+def test_a_model_plays_the_weights_that_it_names_in_its_own_folder(location):
+    Path("old").mkdir()
+    save_model("old/policy.onnx", save_as_external_data=True, location=location)
+    save_model("policy.onnx", -WEIGHTS, save_as_external_data=True, location=location)
+    Path("old/policy.onnx").rename("old/best.onnx")
+    agent = spite.load_agent("old/best.onnx")
+    ours, inside = (
+        play(each, games=4).games() for each in (agent, spite.load_agent(save_model("inside.onnx")))
+    )
+    assert ours.equals(inside)
+    Path(location).replace(Path("old", location))
+    assert spite.load_agent("old/best.onnx").identity() != agent.identity()
+    Path("old", location).write_bytes(b"cut short")
+    with pytest.raises(InputError, match="does not hold the weights"):
+        spite.load_agent("old/best.onnx")
+    Path("old", location).unlink()
+    with pytest.raises(InputError, match=location):
+        spite.load_agent("old/best.onnx")

@@ -7,7 +7,6 @@ import pytest
 
 import spite
 from spite import InputError
-from spite.agents.catalogue import BuiltIn
 from spite.runs.folder import locked
 
 AGENTS = ["greedy", "random", "greedy:king_reach=0"]
@@ -133,15 +132,6 @@ def test_a_manifest_from_before_a_field_goes_on_under_its_default(play, monkeypa
     with pytest.raises(InputError, match="seed was 0 and is now 1"):
         play(AGENTS, seed=1, games=40, out="run")
     assert play(AGENTS, games=40, out="run").games().equals(play(AGENTS, games=40).games())
-
-
-def test_play_that_changed_without_a_new_version_is_refused(play, monkeypatch):
-    play(AGENTS, out="run")
-    before, planner = contents(), BuiltIn._planner
-    monkeypatch.setattr(BuiltIn, "new_planner", lambda _: planner(BuiltIn("random")))
-    with pytest.raises(InputError, match="play has changed"):
-        play(AGENTS, games=40, out="run")
-    assert contents() == before
 
 
 def test_a_folder_in_use_is_refused(play):

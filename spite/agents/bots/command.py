@@ -43,7 +43,7 @@ _seen_to_start: set[tuple[str, ...]] = set()
 class CommandAgent(Agent):
     """The program that ``command`` starts in ``folder``. No shell is involved."""
 
-    takes_any_params = True
+    takes_any_params = needs_probe = True
 
     def __init__(self, name: str, command: str, folder: Path) -> None:
         super().__init__(name)

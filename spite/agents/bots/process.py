@@ -20,6 +20,8 @@ from spite.agents.base import OUTPUT_KEPT
 from spite.agents.bots import windows
 
 MAX_LINE = 1_000_000
+# Python otherwise orders a set of strings anew in each process, and an agent's games with it.
+SAME_HASHES = {"PYTHONHASHSEED": "0"}
 _WATCH_EVERY = 0.02
 _SUSPENDED = 1.0
 _LAST_WORDS_WAIT = 0.5
@@ -54,7 +56,14 @@ class Process:
         try:
             pipe = subprocess.PIPE
             self._child = subprocess.Popen(
-                words, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, **apart
+                words,
+                cwd=folder,
+                env=SAME_HASHES | os.environ,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                bufsize=0,
+                **apart,
             )
         except BaseException:
             self._release_guard()

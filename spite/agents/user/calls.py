@@ -15,6 +15,7 @@ import numpy as np
 from spite.agents.base import OUTPUT_KEPT, Fault
 from spite.agents.compiled import raised
 from spite.agents.user.exits import exits_raised
+from spite.agents.user.opened import OpenedFiles, noting, start_noting
 
 WORD = 2**32
 _SEED_ADVICE = "; take the argument seed32, which is the seed cut to 32 bits"
@@ -74,8 +75,9 @@ class _Interrupted(BaseException):
 class Caller:
     """Calls one agent's code among its own ``modules``, and turns what it raises into a Fault."""
 
-    def __init__(self, modules: AbstractContextManager[object]) -> None:
-        self.output, self._modules = _Output(), modules
+    def __init__(self, modules: AbstractContextManager[object], opened: OpenedFiles) -> None:
+        start_noting()
+        self.output, self._modules, self._opened = _Output(), modules, opened
         self._busy_thread: int | None = None
 
     def __call__(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -83,6 +85,7 @@ class Caller:
         outermost = _outer_streams.setdefault(thread, streams) is streams
         self.output.stream = sys.stderr
         sys.stdout = sys.stderr = self.output
+        outer = noting.set(self._opened)
         try:
             with self._modules:
                 try:
@@ -95,6 +98,7 @@ class Caller:
         except BaseException as error:
             raise self._fault(error) from error
         finally:
+            noting.reset(outer)
             if thread in _outer_streams:
                 sys.stdout, sys.stderr = _outer_streams.pop(thread) if outermost else streams
 

@@ -6,7 +6,7 @@ import pickle
 import sys
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from spite.agents.base import Agent
 from spite.agents.data_files import DataFile, check_unchanged, declared_files
 from spite.agents.user.contents import Contents
 from spite.agents.user.fingerprint import fingerprint, is_users
+from spite.agents.user.opened import OpenedFiles
 from spite.agents.user.source import Source
 from spite.support.errors import InputError, located, suggestion
 from spite.support.parameters import Parameter, Value
@@ -51,6 +52,10 @@ class InFile:
     def folder(self) -> Path:
         return Path(self.source.path).parent
 
+    @property
+    def opened(self) -> OpenedFiles:
+        return self.source.opened
+
 
 @dataclass(frozen=True)
 class InMemory:
@@ -59,6 +64,7 @@ class InMemory:
     thing: Any
     digest: str
     contents: tuple[tuple[str, str], ...] = ()  # Hashes of its objects, and of the modules that they use.
+    opened: OpenedFiles = field(default_factory=OpenedFiles, compare=False)
 
     @classmethod
     def of(cls, thing: Any) -> "InMemory":

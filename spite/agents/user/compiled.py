@@ -21,7 +21,7 @@ from spite.engine.legal import list_legal
 from spite.engine.moves import MOVES
 from spite.engine.state import VIEW
 from spite.jit.decorators import Record
-from spite.jit.native import entry_point, new_record, record_reader
+from spite.jit.native import copy_record, entry_point, new_record, record_reader
 from spite.search.afterstate import AFTERSTATE, CARD
 from spite.search.evaluation import Evaluation, search_planner
 from spite.search.planner import PLANNER, Planner, seed_from_view
@@ -34,6 +34,10 @@ MAX_VALUE = 1_000_000  # In pay-off cards. The search holds thousandths in 32 bi
 
 _FIELD_TYPES = {bool: "?", int: "i8", float: "f8"}
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+# A user's function gets copies, so that what it writes there reaches neither the game nor the search.
+_RNG = np.dtype([("seed", "i8"), ("random", "i8")], align=True)
+_SHOWN = [("view", VIEW), ("afterstate", AFTERSTATE), ("rng", _RNG), ("legal", "i8", (MOVES,))]
 
 _by_file: dict[Path, Any] = {}  # Machine code is never unloaded, so each is loaded only once.
 
@@ -69,6 +73,8 @@ def _parameters_of(
 
 
 class AuthoredCompiledAgent(CompiledAgent):
+    needs_probe = True
+
     def __init__(self, name: str, code: Code) -> None:
         written = code.get()
         taken = {each.name for each in written.parameters}
@@ -83,27 +89,30 @@ class AuthoredCompiledAgent(CompiledAgent):
             check_unchanged(self.data_files)
             fitted = _fitted(self._code)
         memory = new_record(_memory_type(written))
-        for field, parameter in zip(memory.dtype.names[1:], written.parameters, strict=True):
+        for field, parameter in zip(memory.dtype.names[len(_SHOWN) :], written.parameters, strict=True):
             memory[field] = self.params[parameter.name]
         if written.kind == POLICY:
             return Planner(fitted, memory)
         settings = {each.name: self.params[each.name] for each in self._settings}
         return search_planner(Evaluation(fitted, memory=memory), settings)
 
+    def files_read(self) -> dict[str, Path]:
+        return dict(self._code.opened.data_files(self._code.folder))
+
     def identity(self) -> dict[str, Any]:
         return identity_of(self, self._code)
 
 
 def _memory_type(written: CompiledFunction) -> np.dtype[Any]:
-    """Room for the legal moves, and then the parameters."""
+    """Room for what it is shown, and then the parameters."""
     params = [(f"param_{each.name}", _FIELD_TYPES[each.type]) for each in written.parameters]
-    return np.dtype([("legal", "i8", (MOVES,)), *params], align=True)
+    return np.dtype([*_SHOWN, *params], align=True)
 
 
 @intrinsic
 def _params_in(_: Any, record: Any) -> Any:
     """The parameters in a record of ``_memory_type``, as a tuple."""
-    names = list(record.fields)[1:]
+    names = list(record.fields)[len(_SHOWN) :]
     values = types.BaseTuple.from_types([record.typeof(name) for name in names])
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -159,7 +168,7 @@ def _adapted(written: CompiledFunction) -> tuple[Any, Callable[[Record, Record],
 def _compile(written: CompiledFunction, function: Any) -> None:
     """Compile the user's function by itself, so that an error speaks of that alone."""
     second = numba.from_dtype(AFTERSTATE) if written.kind == EVALUATION else types.int64[::1]
-    rng = [numba.from_dtype(PLANNER)] * written.takes_rng
+    rng = [numba.from_dtype(_RNG)] * written.takes_rng
     params = (numba.typeof(each.default) for each in written.parameters)
     arguments = (numba.from_dtype(VIEW), second, *rng, *params)
     try:
@@ -199,17 +208,22 @@ def _as_policy(choose: Any, memory_at: Any, takes_rng: bool) -> Any:
     def policy(view: Record, planner: Record) -> int:
         memory = memory_at(planner["memory"])
         legal = memory["legal"][: list_legal(view, memory["legal"])]
+        copy_record(memory["view"], view)
         if not takes_rng:  # numba compiles only the branch that applies.
-            return _plan_of(planner, choose(view, legal, *_params_in(memory)))
-        seed_from_view(view, planner)
-        return _plan_of(planner, choose(view, legal, planner, *_params_in(memory)))
+            return _plan_of(planner, choose(memory["view"], legal, *_params_in(memory)))
+        memory["rng"]["seed"] = planner["seed"]
+        seed_from_view(view, memory["rng"])
+        return _plan_of(planner, choose(memory["view"], legal, memory["rng"], *_params_in(memory)))
 
     return policy
 
 
 def _as_evaluation(judge: Any, memory_at: Any) -> Any:
     def evaluate(view: Record, afterstate: Record) -> int:
-        value = float(judge(view, afterstate, *_params_in(memory_at(afterstate["memory"]))))
+        memory = memory_at(afterstate["memory"])
+        copy_record(memory["view"], view)
+        copy_record(memory["afterstate"], afterstate)
+        value = float(judge(memory["view"], memory["afterstate"], *_params_in(memory)))
         if np.isnan(value):
             raise ValueError("the evaluation returned NaN")
         return round(min(max(value, -MAX_VALUE), MAX_VALUE) * CARD)

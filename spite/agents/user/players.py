@@ -53,10 +53,8 @@ class PythonPlayer(Player):
     which games its worker happened to play before.
     """
 
-    def __init__(
-        self, thing: Any, params: Mapping[str, Value], modules: AbstractContextManager[object]
-    ) -> None:
-        self._thing, self._params, self._call = thing, params, Caller(modules)
+    def __init__(self, thing: Any, params: Mapping[str, Value], call: Caller) -> None:
+        self._thing, self._params, self._call = thing, params, call
         self._used = self._told_of_end = False
         with exits_raised():
             self._call(self._make)

@@ -1,9 +1,11 @@
 """Agents in plain Python: a function ``(view, legal) -> move``, or a class or object with such a ``move``."""
 
 import inspect
+from pathlib import Path
 from typing import Any
 
 from spite.agents.base import Agent, Fault, Player
+from spite.agents.user.calls import Caller
 from spite.agents.user.code import Code, arguments_of, declared_parameters, identity_of
 from spite.agents.user.players import MOVE_EXTRAS, BatchPolicyPlayer, is_function, mover_of, player_type
 from spite.support.errors import InputError, located
@@ -13,6 +15,8 @@ _NEVER_PARAMETERS = ("history", "rng", "rules", "seed")
 
 
 class PythonAgent(Agent):
+    needs_probe = True
+
     def __init__(self, name: str, code: Code) -> None:
         thing = code.get()
         with located(name):
@@ -35,9 +39,12 @@ class PythonAgent(Agent):
     def new_player(self) -> Player:
         thing, modules = self._code.playing(self)
         try:
-            return player_type(thing)(thing, self.params, modules)
+            return player_type(thing)(thing, self.params, Caller(modules, self._code.opened))
         except Fault as fault:
             raise InputError(f"{self.name}: cannot be started: it {fault}") from fault.__cause__
+
+    def files_read(self) -> dict[str, Path]:
+        return dict(self._code.opened.data_files(self._code.folder))
 
     def identity(self) -> dict[str, Any]:
         return identity_of(self, self._code)

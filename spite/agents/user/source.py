@@ -17,6 +17,7 @@ from spite.agents.data_files import digest_of
 from spite.agents.user.exits import exits_raised
 from spite.agents.user.imports import imported_files, imported_names, text_of, users_file
 from spite.agents.user.modules import ModuleFile, Modules, Places
+from spite.agents.user.opened import OpenedFiles, noting, start_noting
 from spite.support.errors import InputError
 from spite.support.files import read_text
 
@@ -33,6 +34,7 @@ class Source:
     modules: tuple[ModuleFile, ...] = field(default=(), compare=False)  # The rest of its own.
     # (module name, hash) of those, and of the user's modules from elsewhere on the path.
     hashes: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+    opened: OpenedFiles = field(default_factory=OpenedFiles, compare=False)
 
     @classmethod
     def read(cls, path: Path) -> "Source":
@@ -135,6 +137,8 @@ def _run(source: Source) -> Modules:
     places = Places(Path(source.path), source.package)
     main = ModuleType(f"spite_agent_{source.digest[:16]}")
     modules = Modules(places, source._own_files(places, source.modules).values(), main)
+    start_noting()
+    outer = noting.set(source.opened)
     try:
         with redirect_stdout(sys.stderr), exits_raised():
             modules.run(source.text, source.path)
@@ -147,4 +151,6 @@ def _run(source: Source) -> Modules:
         line = f", line {frames[-1].lineno}" if frames else ""
         cause = str(error) if isinstance(error, InputError) else raised(error)
         raise InputError(f"{source.path}{line}: {cause}") from error
+    finally:
+        noting.reset(outer)
     return modules

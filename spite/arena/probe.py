@@ -1,0 +1,155 @@
+"""A probe shows what an agent's code and parameters do not, such as that its model has been retrained.
+
+The agent plays one turn in each of some fixed positions, and then does so again. The probe holds those
+turns, and a hash of each file that it was seen to read.
+"""
+
+import math
+import time
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import count
+
+from spite.agents.base import Agent, Fault, History, Player
+from spite.agents.catalogue import BuiltIn
+from spite.agents.data_files import digest_of
+from spite.agents.history import card_moved, history_entry
+from spite.arena.arena import Arena
+from spite.arena.watch import IDLE, MOVING, STARTING
+from spite.engine.game import Game
+from spite.engine.moves import parse_move
+from spite.engine.rules import Rules
+from spite.support.errors import IllegalMove, InputError
+
+FORFEIT = "a forfeit"
+
+# Stored probes rest on these three.
+_SEED = 0x50524F4245
+_POSITIONS = 200
+_TURNS_A_DEAL = 100
+
+# A slow agent, which may be paid for by the call, gets only the first few positions.
+_SECONDS, _FEWEST_POSITIONS = 1.0, 4
+_LARGEST_FILE = 2**30
+
+_MANY_POSITIONS = 100  # An agent that repeats itself in so many is not expected to differ in any by chance.
+_CHANCE = 1e-4  # Of taking an unchanged agent that chooses at random for a changed one.
+
+
+@dataclass(frozen=True)
+class Probe:
+    turns: Sequence[Sequence[str]] = ()  # For each position, the moves of the first and the second try.
+    files: dict[str, str] = field(default_factory=dict)  # Hashes, by name.
+    paths: dict[str, str] = field(default_factory=dict)  # Where those files are. This is not stored.
+
+    @property
+    def repeats_itself(self) -> bool:
+        return all(first == second for first, second in self.turns)
+
+    def change_since(self, old: "Probe") -> str | None:
+        """What shows that this is another agent than the ``old`` one, if anything does."""
+        for name in sorted(self.files.keys() & old.files.keys()):
+            if self.files[name] != old.files[name]:
+                return f"it reads {name}, which has other contents"
+        both = list(zip(old.turns, self.turns, strict=False))
+        # Four tries that fall into two equal pairs can do so in three ways. For one agent, each is as likely.
+        paired = [(was, now) for was, now in both if sorted(map([*was, *now].count, [*was, *now])) == [2] * 4]
+        changed = [(was[0], now[0]) for was, now in paired if was[0] == was[1]]
+        if old.repeats_itself and self.repeats_itself:
+            is_sure = len(changed) >= (1 if len(both) >= _MANY_POSITIONS else 2)
+        else:
+            is_sure = _chance_of_at_least(len(changed), len(paired), 1 / 3) < _CHANCE
+        if not is_sure:
+            return None
+        was, now = changed[0]
+        return f"it plays otherwise in {len(changed)} of {len(both)} test positions, such as {now} for {was}"
+
+
+def _chance_of_at_least(hits: int, tries: int, chance: float) -> float:
+    return sum(math.comb(tries, k) * chance**k * (1 - chance) ** (tries - k) for k in range(hits, tries + 1))
+
+
+def probe_files(agent: Agent) -> Probe:
+    """A probe without any turns."""
+    files, paths = {}, {}
+    for name, path in agent.files_read().items():
+        with suppress(OSError, InputError):  # It may have looked for a file that is not there.
+            if path.is_file() and path.stat().st_size <= _LARGEST_FILE:
+                files[name], paths[name] = digest_of(path), str(path)
+    return Probe((), files, paths)
+
+
+def probe_turns(arena: Arena, agent: int) -> list[tuple[str, str]]:
+    """It is asked through the player that it has in the arena, so that no model is loaded twice."""
+    player, positions = arena.lineup.player(agent), _positions(arena.rules)
+
+    def tell_watch() -> None:
+        arena.check_not_stopped()
+        arena.watch.call(MOVING if player in arena.lineup.warm else STARTING, agent)
+
+    def turn_in(number: int) -> str:
+        arena.watch.begin(number)
+        try:
+            moves = _turn(player, positions[number].clone(), number, tell_watch)
+        except (Fault, IllegalMove):
+            player.dismiss()
+            arena.lineup.warm.discard(player)
+            return FORFEIT
+        arena.lineup.warm.add(player)
+        return moves
+
+    with player.seated():
+        first = _first_tries(turn_in, len(positions))
+        turns = [(moves, turn_in(number)) for number, moves in enumerate(first)]
+    arena.watch.call(IDLE)
+    arena.check_not_stopped()
+    player.seconds = 0.0
+    return turns
+
+
+def _first_tries(turn_in: Callable[[int], str], positions: int) -> list[str]:
+    tries: list[str] = []
+    began = time.monotonic()
+    for number in range(positions):
+        moves = turn_in(number)
+        is_late = time.monotonic() - began > _SECONDS
+        if is_late and moves == FORFEIT:  # It may have run out of time, which costs too much to repeat.
+            break
+        tries.append(moves)
+        if number == 0:  # That turn may have loaded a model.
+            began = time.monotonic()
+        elif is_late and len(tries) >= _FEWEST_POSITIONS:
+            break
+    return tries
+
+
+def _turn(player: Player, game: Game, seed: int, before_call: Callable[[], None]) -> str:
+    seat, turn, moves = int(game.record["view"]["seat"]), int(game.record["turn"]), []
+    history: History = []
+    before_call()
+    player.start(game.rules, seat, seed)
+    while not game.over and game.record["turn"] == turn:
+        before_call()
+        move = parse_move(player.move_in(game, history))
+        history = [history_entry(seat, move, card_moved(game, move))]
+        moves.append(history[0]["move"])
+        game.play_number(move)
+    return " ".join(moves)
+
+
+@lru_cache(maxsize=4)
+def _positions(rules: Rules) -> list[Game]:
+    """The starts of turns from greedy's games, mixed so that even the first few come from every phase."""
+    greedy, deals = BuiltIn("greedy").new_planner(), count()
+    starts: list[Game] = []
+    while len(starts) < _POSITIONS:
+        game = Game(rules, seed=_SEED, deal=next(deals))
+        while not game.over and (turn := int(game.record["turn"])) < _TURNS_A_DEAL:
+            starts.append(game.clone())
+            while not game.over and game.record["turn"] == turn:
+                game.play_number(greedy.plan(game.record["view"], _SEED)[0])
+    order = sorted(range(len(starts)), key=lambda number: zlib.crc32(b"%d" % number))
+    return [starts[number] for number in order[:_POSITIONS]]
