@@ -63,10 +63,10 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES, *, errors: str = "strict") -> str:
     data = read_bytes(path, limit)
     try:
-        text = data.decode(json.detect_encoding(data))  # UTF-8, 16 or 32, with or without a mark.
+        text = data.decode(json.detect_encoding(data), errors)  # UTF-8, 16 or 32, with or without a mark.
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}: line {line} is not UTF-8 or UTF-16 text; save it as UTF-8") from None

@@ -37,7 +37,13 @@ def _training(old: Json) -> Json:
 
 
 def _tuning(old: Json) -> Json:
-    return {"method": 1, "own_dial": None, "log": None} | old
+    limit_was_given = old.get("stock_limit") != 0.25  # Any other was not the default.
+    return {"method": 1, "own_dial": None, "log": None, "requires_stock_limit": limit_was_given} | old
+
+
+def _optimization(old: Json) -> Json:
+    against = old.get("against")
+    return {"opponents": list(against.values()) if isinstance(against, dict) else None} | old
 
 
 # By kind, from formats 1 and 2.
@@ -46,6 +52,7 @@ _MANIFESTS: dict[str, Callable[[Json], Json]] = {
     "comparison": _tournament,
     "training": _training,
     "tuning": _tuning,
+    "optimization": _optimization,
 }
 
 
@@ -53,5 +60,43 @@ _MANIFESTS: dict[str, Callable[[Json], Json]] = {
 
 
 def rests_on_forfeits(entry: Json) -> bool:
-    """Of an entry in the journal of a rating or of deals, which once counted a forfeit as a loss."""
+    """Of an entry in the journal of a rating, deals or an optimization, which once counted forfeits."""
     return bool(entry.get("sums", entry).get("forfeits"))
+
+
+def tuning_journal(stored: Json) -> Json:
+    """The entries of a tuning, without the matches and levels that counted forfeits as play."""
+    forfeited = {
+        key
+        for key, entry in stored.items()
+        if isinstance(entry, dict) and entry.get("counts", {}).get("ending forfeit")
+    }
+    levels = {key for key in stored if key.startswith("level: ")}
+    today = dict(stored)
+    if (reference := stored.get("reference")) and "expected" not in reference["fits"][0]:
+        today["reference"] = (
+            {"quits": None} | reference | {"fits": [_fit(each) for each in reference["fits"]]}
+        )
+        if any(key.startswith("match: fitting") for key in forfeited):
+            forfeited |= levels
+    # A level that was tuned before another dial stood in, or whose line about that is damaged.
+    on_other_dial = {
+        key for key in levels if stored[key] and ("substitute" in stored[key]) != ("substitute" in stored)
+    }
+    if names := sorted(key.removeprefix("level: ") for key in forfeited & levels):
+        problem = f"the games behind {', '.join(names)} include forfeits. Mend the agent that forfeits"
+        today["problems"] = [*(stored.get("problems") or ()), problem]
+    return {key: entry for key, entry in today.items() if key not in forfeited and key not in on_other_dial}
+
+
+def _fit(old: Json) -> Json:
+    """A fit to counted games gave what it expected of the players as the reference's own win rate."""
+    not_played = ("win_rate", "low", "high") if "observed_games" in old else ()
+    return {"expected": old["win_rate"]} | {key: each for key, each in old.items() if key not in not_played}
+
+
+def tuning_dial(manifest: Json, journal: Json) -> Json:
+    """A tuning's manifest with the dial that it ended on. `graded` could stand in for the one it began on."""
+    if substitute := journal.get("substitute"):
+        return manifest | substitute | {"weights_file": "graded.weights"}
+    return manifest
