@@ -1,14 +1,25 @@
-"""Running the ``spite`` command as a user does, in a process of its own."""
+"""Running the ``spite`` command: in this process, which is quick, or as a user does, in one of its own."""
 
+import io
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 
 import psutil
 
+from spite.cli.app import build_app
+
 SPITE = (sys.executable, "-m", "spite")
 PATIENCE = 300  # Seconds. The first command to run may have to compile.
+
+
+def printed_by(*words):
+    """A command's standard output, without the second that a new process takes. Its errors are raised."""
+    with redirect_stdout(io.StringIO()) as output:
+        status = build_app()(list(map(str, words)), prog_name="spite", standalone_mode=False)
+    assert not status, f"the exit status is {status}"
+    return output.getvalue()
 
 
 def run_spite(*words, **options):

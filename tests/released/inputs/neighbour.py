@@ -1,2 +1,0 @@
-def is_play(move):
-    return "-C" in move
