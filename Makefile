@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-slow test-bounds test-lowest test-browsers test-frameworks lint lint-js docs notebooks results benchmark release
+.PHONY: demo test test-slow test-bounds test-lowest test-browsers test-frameworks lint lint-js reference docs notebooks results benchmark release
 
 demo: $(VENV)/has-core
 	$(BIN)/spite tournament random greedy easy casual medium lookahead hard learned montecarlo:worlds=8 --games 100
@@ -43,9 +43,14 @@ lint: $(VENV)/has-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(BIN)/python docs/site/reference.py --check
 
 lint-js: .ci/js/node_modules
 	npm --prefix .ci/js run lint
+
+# docs/commands.md and docs/api.md, from the parser and the docstrings.
+reference: $(VENV)/has-test
+	$(BIN)/python docs/site/reference.py
 
 # The manual as a site, in build/site/index.html. Any warning fails it.
 docs: $(VENV)/has-docs
@@ -61,7 +66,7 @@ benchmark: $(VENV)/has-core
 	$(BIN)/python benchmarks/performance.py $(SECTIONS)
 
 release: $(VENV)/has-test
-	$(BIN)/python tests/released/record.py $(NAME)
+	$(BIN)/python tests/released/record.py $(NAME) $(TABLE)
 
 .ci/js/node_modules: .ci/js/package.json
 	npm --prefix .ci/js install --silent

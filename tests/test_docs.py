@@ -42,6 +42,8 @@ def shell_commands(page):
 
 
 def has_examples(page):
+    if page.name in ("api.md", "commands.md"):  # They show the form of each call, not a session.
+        return False
     in_python = any(block.language == "python" for block in blocks(page))
     return in_python or any(words[0] == "spite" for words in shell_commands(page))
 
@@ -95,7 +97,7 @@ def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
         target = page.parent / file if file else page
         assert target.exists(), file
-        if anchor and target.name not in ("api.md", "commands.md"):  # The site's build checks those.
+        if anchor and not anchor.startswith("spite."):
             headings = re.findall(r"^#+ (.*)", prose(target), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 

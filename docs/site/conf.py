@@ -2,16 +2,10 @@
 
 import re
 import shutil
-import sys
-from pathlib import Path
-from typing import Any
 
 from sphinx.application import Sphinx
 
 import spite
-
-sys.path.insert(0, str(Path(__file__).parent))
-from reference import api_reference, command_reference, short_signature
 
 NAVIGATION = {
     "Tutorials": "game tutorial-compare tutorial-agent tutorial-levels",
@@ -26,7 +20,7 @@ NAVIGATION = {
 
 project = html_title = "Spite and Malice"
 release = spite.__version__
-extensions = ["myst_parser", "sphinx.ext.autodoc"]
+extensions = ["myst_parser"]
 root_doc = "README"
 include_patterns = [
     "README.md",
@@ -38,12 +32,6 @@ include_patterns = [
 ]
 exclude_patterns = [".*", "build", "runs"]
 myst_heading_anchors = 3
-
-default_role = "code"
-autodoc_member_order = "groupwise"
-python_use_unqualified_type_names = True
-toc_object_entries_show_parents = "hide"
-maximum_signature_line_length = 90
 
 html_theme = "furo"
 html_copy_source = html_show_copyright = False
@@ -57,29 +45,17 @@ def _navigation() -> str:
     return "\n\n".join(trees)
 
 
-_GENERATED = {"docs/commands": command_reference, "docs/api": api_reference}
-
-
-def _add_generated(app: Sphinx, page: str, source: list[str]) -> None:
-    if page in _GENERATED:
-        source[0] = _GENERATED[page]()
-    elif page == root_doc:
+def _add_navigation(app: Sphinx, page: str, source: list[str]) -> None:
+    if page == root_doc:
         source[0] += f"\n{_navigation()}\n"
 
 
-def _shorten_types(*event: Any) -> tuple[str, str] | None:
-    *_, signature, returns = event
-    return (short_signature(signature), returns) if signature else None
-
-
 def _adapt_links(app: Sphinx, page: str, source: list[str]) -> None:
-    """A site has no folders to link to, and Sphinx finds a Python name without its page."""
+    """A site has no folders to link to."""
 
     def adapted(link: re.Match[str]) -> str:
         text, target = link.groups()
-        if ((app.srcdir / page).parent / target).is_dir():
-            return text
-        return link[0].replace("(api.md#spite.", "(#spite.")
+        return text if ((app.srcdir / page).parent / target).is_dir() else link[0]
 
     source[0] = re.sub(r"\[([^][]+)\]\(([^()\s]+)\)", adapted, source[0])
 
@@ -90,7 +66,6 @@ def _add_front_page(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("source-read", _add_generated)
+    app.connect("source-read", _add_navigation)
     app.connect("source-read", _adapt_links)
-    app.connect("autodoc-process-signature", _shorten_types)
     app.connect("build-finished", _add_front_page)
