@@ -1,9 +1,11 @@
 """Agents and their parameters, described for ``spite agents``."""
 
+import textwrap
 from typing import Any
 
 from spite.agents.base import Agent
 from spite.agents.catalogue import BUILT_INS
+from spite.support.display import Grid, as_text
 from spite.support.parameters import Parameter, Value, as_typed
 
 _HEADINGS = ("parameter", "type", "range", "default", "meaning")
@@ -31,17 +33,21 @@ def _parameter(parameter: Parameter, value: Value) -> dict[str, Any]:
     }
 
 
+def overview_text(described: list[dict[str, Any]]) -> str:
+    """A line for each agent."""
+    rows = [(each["name"], each["summary"]) for each in described]
+    return as_text([Grid(("agent", "how it plays"), rows, labels=2)])
+
+
 def description_text(described: dict[str, Any]) -> str:
     title = ": ".join(filter(None, (described["name"], described["summary"])))
     if not described["parameters"]:
         return f"{title}\n  no parameters"
-    rows = [_HEADINGS] + [
+    rows = [
         (each["name"], each["type"], _range(each), as_typed(each["default"]) or '""', each["meaning"])
         for each in described["parameters"]
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    return "\n".join([title, *lines])
+    return f"{title}\n{textwrap.indent(as_text([Grid(_HEADINGS, rows, len(_HEADINGS))]), '  ')}"
 
 
 def _range(parameter: dict[str, Any]) -> str:

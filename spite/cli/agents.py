@@ -14,7 +14,7 @@ from spite.cli.options import AsJson, command
 from spite.cli.printing import output_to_stderr, print_result, run_and_print
 
 _OTHER_NAMES = """\
-Other ways to name an agent:
+spite agents NAME lists an agent's parameters. Other ways to name an agent:
   montecarlo:worlds=64          with parameters, separated by commas
   agents/cautious.toml          an agent file
   levels.json:easy              a level of an export
@@ -27,23 +27,23 @@ Other ways to name an agent:
 @command
 def agents(
     names: Annotated[
-        list[str] | None, Argument(metavar="[AGENT]...", help="Show these instead of the built-ins.")
+        list[str] | None, Argument(metavar="[AGENT]...", help="Show these in full, with their parameters.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the built-in agents and their parameters."""
+    """List the built-in agents, or show the parameters of any agent."""
     from spite.agents.catalogue import BUILT_INS
-    from spite.agents.listing import description, description_text
+    from spite.agents.listing import description, description_text, overview_text
     from spite.agents.naming import load_agent
 
     with output_to_stderr():
         described = [description(load_agent(name)) for name in names or BUILT_INS]
     if as_json:
         print(json.dumps({"agents": described}, indent=2))
-        return
-    print("\n\n".join(map(description_text, described)))
-    if not names:
-        print(f"\n{_OTHER_NAMES}")
+    elif names:
+        print("\n\n".join(map(description_text, described)))
+    else:
+        print(f"{overview_text(described)}\n\n{_OTHER_NAMES}")
 
 
 @command

@@ -151,8 +151,15 @@ def test_an_object_in_memory_cannot_be_saved(tmp_path):
         write_agent_file(load_agent(lambda view, legal: legal[0]), tmp_path / "a.toml")
 
 
-def test_spite_agents_lists_every_parameter():
-    text = CliRunner().invoke(build_app(), ["agents"]).stdout
+def test_spite_agents_gives_each_agent_one_line():
+    _, *lines = CliRunner().invoke(build_app(), ["agents"]).stdout.partition("\n\n")[0].splitlines()
+    assert [line.split(maxsplit=1) for line in lines] == [
+        [name, BUILT_INS[name].summary] for name in BUILT_INS
+    ]
+
+
+def test_spite_agents_lists_every_parameter_of_those_named():
+    text = CliRunner().invoke(build_app(), ["agents", *BUILT_INS]).stdout
     listed = json.loads(CliRunner().invoke(build_app(), ["agents", "--json"]).stdout)["agents"]
     assert [each["name"] for each in listed] == list(BUILT_INS)
     for name, entry in BUILT_INS.items():
