@@ -4,8 +4,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable
 
-from spite.plots.fonts import drawable
-from spite.support.display import text_width
+from wcwidth import wcswidth
 
 NAME_WIDTH = 28  # Characters a line.
 _INCHES_A_CHARACTER = 0.08
@@ -14,7 +13,7 @@ _INCHES_A_CHARACTER = 0.08
 def plain(text: str) -> str:
     """Text that matplotlib draws as it stands."""
     printable = "".join(each if each.isprintable() or each == "\n" else " " for each in text)
-    return drawable(printable).replace("$", r"\$")
+    return printable.replace("$", r"\$")
 
 
 def shortened(text: str, length: int) -> str:
@@ -33,9 +32,8 @@ def labels(names: Iterable[str], width: int = NAME_WIDTH) -> list[str]:
     seen: Counter[str] = Counter()
     found = []
     for name in names:
-        text = drawable(name)
-        length = _characters(text, width)
-        text = shortened(text, 2 * length)
+        length = _characters(name, width)
+        text = shortened(name, 2 * length)
         seen[text] += 1
         found.append(plain(_two_lines(text, length) + (f" ({seen[text]})" if seen[text] > 1 else "")))
     return found
@@ -43,7 +41,12 @@ def labels(names: Iterable[str], width: int = NAME_WIDTH) -> list[str]:
 
 def _characters(text: str, width: int) -> int:
     """How many of this text's characters fill ``width`` columns."""
-    return width * len(text) // text_width(text) if text else width
+    return width * len(text) // _columns(text) if text else width
+
+
+def _columns(text: str) -> int:
+    """A Chinese or Japanese character takes two."""
+    return max(wcswidth(text), len(text))
 
 
 def _two_lines(text: str, width: int) -> str:
@@ -57,5 +60,5 @@ def _two_lines(text: str, width: int) -> str:
 def inches(texts: Iterable[str]) -> float:
     """Roughly the width of the widest of these labels."""
     return _INCHES_A_CHARACTER * max(
-        (text_width(line) for text in texts for line in text.split("\n")), default=0
+        (_columns(line) for text in texts for line in text.split("\n")), default=0
     )

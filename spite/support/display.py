@@ -1,32 +1,31 @@
-"""Records as text, HTML, Markdown, LaTeX, CSV, JSON and DataFrames. Users' names stay text in all of them."""
+"""Results as text, Markdown, HTML, CSV, JSON and DataFrames. Users' names stay text in all of them.
+
+Each library is imported when it is first needed, since a command waits for every import.
+"""
 
 import csv
 import io
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from unicodedata import east_asian_width
 
+from spite.support.errors import unknown
+from spite.support.fields import plain_name
 from spite.support.files import write_atomically
 
 if TYPE_CHECKING:
+    import jinja2
     import pandas as pd
 
 Records = list[dict[str, Any]]
 _LOWER_BOUND = re.compile(r"(first_|reference_|clean_|elo_|margin_)?low")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=](?!\d)")
-_LATEX_SPECIAL = str.maketrans(
-    {each: f"\\{each}" for each in "&%$#_{}"}
-    | {each: f"{{{each}}}" for each in "[*"}  # After the end of a row, either would be its argument.
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "µ": r"$\mu$"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
-)
 _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
 
 
@@ -41,9 +40,10 @@ class Grid:
 
 @dataclass(frozen=True)
 class Quoted:
-    """Lines to be shown as they are."""
+    """Lines to be shown as they are. In HTML, a ``drawing`` with a ``_repr_html_`` takes their place."""
 
     text: str
+    drawing: Any = None
 
 
 Block = str | Grid | Quoted
@@ -62,36 +62,57 @@ class Displayable(ABC):
         return as_html(self.blocks())
 
 
+def with_columns(blocks: Sequence[Block], names: str | Sequence[str] | None) -> Sequence[Block]:
+    """With only these figures, each with its interval. A table with none of them is left out."""
+    if names is None:
+        return blocks
+    names = names.split(",") if isinstance(names, str) else names
+    headings = {plain_name(h): h.strip() for each in blocks if isinstance(each, Grid) for h in each.header}
+    for name in names:
+        if plain_name(name) not in headings:
+            raise unknown("column", name, filter(None, headings.values()))
+    chosen = list(map(plain_name, names))
+    narrowed = (_narrowed(each, chosen) if isinstance(each, Grid) else each for each in blocks)
+    return [each for each in narrowed if each is not None]
+
+
+def _narrowed(grid: Grid, chosen: Sequence[str]) -> Grid | None:
+    header = list(map(plain_name, grid.header))
+    kept = []
+    for place in (header.index(name) for name in chosen if name in header):
+        if place >= grid.labels and not header[place].endswith("interval"):
+            has_interval = "".join(header[place + 1 : place + 2]).endswith("interval")
+            kept += [place, place + 1] if has_interval else [place]
+    if not kept:
+        return None
+    places = list(dict.fromkeys([*range(grid.labels), *kept]))
+    heading, *rows = ([line[place] for place in places] for line in (grid.header, *grid.rows))
+    return Grid(heading, rows, grid.labels)
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def laid_out(grid: Grid, escaped: Callable[[str], str], style: Any, headers: Any = ()) -> str:
+    """In one of tabulate's styles. The header is by default a plain row, which tabulate does not widen."""
+    from tabulate import tabulate
+
+    lines = [list(map(escaped, line)) for line in (grid.header, *grid.rows)]
+    sides = ["left"] * grid.labels + ["right"] * (len(grid.header) - grid.labels)
+    return tabulate(lines, headers, style, colalign=sides, disable_numparse=True, preserve_whitespace=True)
+
+
 def as_text(blocks: Sequence[Block]) -> str:
     return "\n\n".join(map(_text, blocks))
 
 
-def _printable(text: str) -> str:
-    return _CONTROL.sub(" ", text)
-
-
 def _text(block: Block) -> str:
     if isinstance(block, str):
-        return "\n".join(map(_printable, block.split("\n")))
+        return "\n".join(map(printable, block.split("\n")))
     if isinstance(block, Quoted):
-        return "\n".join(f"  | {_printable(line)}" for line in block.text.splitlines())
-    lines = [list(map(_printable, line)) for line in (block.header, *block.rows)]
-    return "\n".join("  ".join(line).rstrip() for line in _aligned(lines, block.labels))
-
-
-def _aligned(lines: Sequence[Sequence[str]], labels: int) -> Iterator[list[str]]:
-    widths = [max(map(text_width, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        gaps = [" " * (width - text_width(cell)) for cell, width in zip(line, widths, strict=True)]
-        yield [
-            cell + gap if column < labels else gap + cell
-            for column, (cell, gap) in enumerate(zip(line, gaps, strict=True))
-        ]
-
-
-def text_width(text: str) -> int:
-    """In columns, of which a Chinese or Japanese character takes two."""
-    return len(text) if text.isascii() else sum(1 + (east_asian_width(each) in "WF") for each in text)
+        return "\n".join(f"  | {printable(line)}" for line in block.text.splitlines())
+    return laid_out(block, printable, "plain")
 
 
 def as_markdown(blocks: Sequence[Block]) -> str:
@@ -100,61 +121,38 @@ def as_markdown(blocks: Sequence[Block]) -> str:
 
 def _markdown(block: Block) -> str:
     def escaped(text: str) -> str:
-        return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", _printable(text).strip())
+        return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", printable(text).strip())
 
     if isinstance(block, str):
         return "  \n".join(map(escaped, block.split("\n")))
     if isinstance(block, Quoted):
-        return "\n".join(f"    {_printable(line)}" for line in block.text.splitlines())
-    rule = [":--" if column < block.labels else "--:" for column in range(len(block.header))]
-    header, *rows = (list(map(escaped, line)) for line in (block.header, *block.rows))
-    return "\n".join(f"| {' | '.join(line)} |" for line in _aligned([header, rule, *rows], block.labels))
+        return "\n".join(f"    {printable(line)}" for line in block.text.splitlines())
+    return laid_out(block, escaped, "pipe", headers="firstrow")
 
 
 def as_latex(blocks: Sequence[Block]) -> str:
-    return "\n\n".join(map(_latex, blocks))
+    from spite.support import latex
 
-
-def _latex(block: Block) -> str:
-    def escaped(text: str) -> str:
-        return _printable(text).strip().translate(_LATEX_SPECIAL)
-
-    if not isinstance(block, Grid):
-        text = block if isinstance(block, str) else block.text
-        return " \\\\\n".join(escaped(line) for line in text.split("\n") if line.strip())
-    cells = [list(map(escaped, line)) for line in (block.header, *block.rows)]
-    header, *rows = (" & ".join(line) + r" \\" for line in _aligned(cells, block.labels))
-    columns = "l" * block.labels + "r" * (len(block.header) - block.labels)
-    begin, line, end = rf"\begin{{tabular}}{{{columns}}}", r"\hline", r"\end{tabular}"
-    return "\n".join([begin, line, header, line, *rows, line, end])
+    return latex.as_latex(blocks, "")
 
 
 def as_html(blocks: Sequence[Block]) -> str:
-    # The classes keep a notebook's MathJax away from dollar signs in names.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(map(_html, blocks))}</div>'
+    return rendered("support/blocks.html", blocks=blocks)
 
 
-def _html(block: Block) -> str:
-    if isinstance(block, str):
-        return "<p>" + escape(block).replace("\n", "<br>") + "</p>"
-    if isinstance(block, Quoted):
-        return f"<pre>{escape(block.text)}</pre>"
-    return html_table(block)
+def rendered(template: str, **values: Any) -> str:
+    """A template, named by its path in the package, with every value escaped."""
+    return _templates().get_template(template).render(values)
 
 
-def html_table(grid: Grid, *, labelled: bool = False) -> str:
-    """If ``labelled``, each cell carries its column's name, for a screen that is too narrow for columns."""
+@cache
+def _templates() -> "jinja2.Environment":
+    import jinja2
 
-    def row(tag: str, cells: Sequence[str]) -> str:
-        written = []
-        for column, (name, cell) in enumerate(zip(grid.header, cells, strict=True)):
-            label = f' data-label="{escape(name.strip())}"' if labelled and tag == "td" else ""
-            side = "left" if column < grid.labels else "right"
-            written.append(f'<{tag} style="text-align: {side}"{label}>{escape(cell)}</{tag}>')
-        return f"<tr>{''.join(written)}</tr>"
-
-    body = "".join(row("td", cells) for cells in grid.rows)
-    return f"<table><thead>{row('th', grid.header)}</thead><tbody>{body}</tbody></table>"
+    loader = jinja2.FileSystemLoader(Path(__file__).parents[1])
+    return jinja2.Environment(
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
 
 
 def write_csv(path: Path, records: Sequence[Mapping[str, Any]]) -> None:

@@ -1,4 +1,4 @@
-"""Names in Chinese or Japanese are never drawn as boxes."""
+"""Names in Chinese or Japanese are drawn in a font that has them, or else the user is told."""
 
 import warnings
 from functools import partial
@@ -23,15 +23,12 @@ def run(tmp_path_factory):
 
 
 @pytest.fixture
-def installed(monkeypatch):
-    """The paths of the machine's fonts, which start as none."""
-    paths = []
-    monkeypatch.setattr(fonts, "_installed", lambda: paths)
-    monkeypatch.setattr(fonts, "_found", [])
-    monkeypatch.setattr(font_manager.fontManager, "ttflist", list(font_manager.fontManager.ttflist))
-    fonts._family_with.cache_clear(), fonts._ask_for_a_font.cache_clear()
-    yield paths
-    fonts._family_with.cache_clear()
+def install(monkeypatch):
+    """Adds a font to a machine that starts with none for other scripts."""
+    known = [each for each in font_manager.fontManager.ttflist if each.name not in fonts.FALLBACKS]
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", known)
+    fonts.ask_for_a_font.cache_clear()
+    return font_manager.fontManager.addfont
 
 
 def font_with_the_name(path):
@@ -41,7 +38,7 @@ def font_with_the_name(path):
     builder.setupGlyf({glyph: TTGlyphPen(None).glyph() for glyph in glyphs})
     builder.setupHorizontalMetrics(dict.fromkeys(glyphs, (1000, 0)))
     builder.setupHorizontalHeader(ascent=800, descent=-200)
-    builder.setupNameTable({"familyName": "Four Characters", "styleName": "Regular"})
+    builder.setupNameTable({"familyName": "Yu Gothic", "styleName": "Regular"})
     builder.setupOS2()
     builder.setupPost()
     builder.save(path)
@@ -56,15 +53,16 @@ def drawn(ax):
 
 
 @pytest.mark.parametrize("plot", [plots.win_rates, plots.course])
-def test_an_installed_font_is_found(run, installed, tmp_path, plot):
-    installed.append(font_with_the_name(tmp_path / "font.ttf"))
+def test_an_installed_font_is_found(run, install, tmp_path, plot):
+    install(font_with_the_name(tmp_path / "font.ttf"))
     ax = drawn(plot(run))
     texts = ax.get_legend().get_texts() if ax.get_legend() else ax.get_yticklabels()
     assert NAME in texts[0].get_text()
 
 
-def test_without_one_a_picture_has_code_points_and_an_svg_the_text(run, installed, capsys):
-    assert NAME in Picture("", partial(plots.ratings, run)).rendered("svg").decode()
+def test_without_one_an_svg_has_the_text_and_a_png_comes_with_a_notice(run, install, capsys):
+    picture = Picture("", partial(plots.ratings, run))
+    assert f">{NAME}</text>" in picture.rendered("svg").decode()
     assert not capsys.readouterr().err
-    assert drawn(plots.ratings(run)).get_yticklabels()[0].get_text().startswith("U+8D2A U+5A6A")
+    picture.rendered("png")
     assert capsys.readouterr().err.count("Noto Sans CJK") == 1
