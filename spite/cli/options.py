@@ -35,7 +35,8 @@ MoveTimeout = Annotated[
     Option(
         "--move-timeout",
         metavar="SECONDS",
-        help="How long an agent may take over a move. Unless it is given, agents in Python have ten minutes.",
+        help="How long an agent may take over a move.  [default: 10 for a bot, 600 for an agent in Python]",
+        show_default=False,
     ),
 ]
 Out = Annotated[
