@@ -23,11 +23,11 @@ LIMITS = {
     "Discard piles, and centre stacks": "engine.rules:MAX_PILES",
     "Agents in a run": "arena.setup:MAX_AGENTS",
     "Tables in a run": "arena.schedule:MAX_TABLES",
-    "Given positions": "runs.positions:MAX_POSITIONS",
-    "Cells of an experiment": "runs.sweep:MAX_CELLS",
+    "Given positions": "runs.store.positions:MAX_POSITIONS",
+    "Cells of an experiment": "runs.experiments.sweep:MAX_CELLS",
     "Levels in a tuning": "tuning.goals:MAX_LEVELS",
     "Deals to measure": "runs.deals:MAX_DEALS",
-    "Games to analyse": "tools.analysis.analyse:_MOST_GAMES",
+    "Games to analyse": "analysis.analyse:_MOST_GAMES",
     "Games in a `BatchEnv`": "envs.batch:MAX_SIZE",
     "A rules, agent or experiment file": "support.files:MAX_FILE_BYTES",
     "A log of games": "tuning.game_log:MAX_BYTES",
@@ -97,7 +97,7 @@ def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
         target = page.parent / file if file else page
         assert target.exists(), file
-        if anchor and not anchor.startswith("spite."):
+        if anchor:
             headings = re.findall(r"^#+ (.*)", prose(target), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 

@@ -26,10 +26,7 @@ def expert(runs):
             [row["a"], percent(rate(row)), f"**{verdict(gain, 0, 'helps', 'hurts')}**: {points(gain)}"]
         )
     yield table(["change", "beats `learned`", "against the usual `expert`"], rows)
-    yield (
-        "[Ideas](ideas.md) lists what was tried on the way to `expert` and `master`, also what failed. "
-        + source(runs, "expert", "expert-ideas")
-    )
+    yield source(runs, "expert", "expert-ideas")
 
 
 def master(runs):
