@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter
 
 from spite.plots import theme
-from spite.plots.subjects import basis, best_first, of_kind
+from spite.plots.subjects import basis, of_kind
 from spite.plots.text import labels, shortened
 from spite.runs.tournament import Tournament
 from spite.support.display import duration
@@ -20,7 +20,8 @@ _TIME_MARGIN = 3.2  # A factor on each side, so that at least one power of ten i
 def ratings(result: Any, *, ax: Axes | None = None) -> Axes:
     """Elo ratings with their 95% intervals, best first."""
     result = of_kind(result, Tournament)
-    table, names = result.ratings, best_first(result)
+    table = result.ratings.dropna()
+    names = list(table["agent"])
     ax, colour = theme.canvas_with_rows(ax, names), theme.colours(names)
     ax.axvline(0, color=theme.RULE, linewidth=1)
     for row, each in enumerate(table.to_dict("records")):
@@ -44,15 +45,15 @@ def ratings(result: Any, *, ax: Axes | None = None) -> Axes:
     ax.set_xlim(low - span / 20, high + span * _ROOM_FOR_FIGURES * (3 if theme.is_for_phone(ax) else 1))
     zero = shortened(result._summary.anchor or "the average", _NAME_LENGTH)
     caption = f"{basis(result)} Bars are 95% intervals."
-    if len(result._summary.groups) > 1:
-        caption += " Ratings compare only between agents that games link, and not all of these are linked."
+    if len(table) < len(result.ratings):
+        caption += " Agents that no games link to these are left out."
     return theme.captioned(ax, "Ratings", caption, f"Elo ({zero} is 0)")
 
 
 def strength_vs_time(result: Any, *, ax: Axes | None = None) -> Axes:
     """Each agent's rating against its CPU time for a move."""
     result = of_kind(result, Tournament)
-    table = result.ratings.merge(result.agents[["agent", "seconds_per_move"]])
+    table = result.ratings.dropna().merge(result.agents[["agent", "seconds_per_move"]])
     colour, marker = theme.colours(table["agent"]), theme.markers(table["agent"])
     table = table[table["seconds_per_move"] > 0]
     if table.empty:

@@ -91,10 +91,10 @@ def summary_blocks(summary: Summary) -> list[Block]:
 
 
 def _ratings_note(summary: Summary) -> str:
-    if len(groups := summary.groups) > 1:
-        listed = "; ".join(", ".join(group) for group in groups)
-        return f"No games link these groups, so ratings compare only within each: {listed}."
-    return "The ratings average 0." if summary.anchor is None else f"{summary.anchor} is rated 0."
+    note = "The ratings average 0." if summary.anchor is None else f"{summary.anchor} is rated 0."
+    if unrated := [each["agent"] for each in summary.ratings if math.isnan(each["elo"])]:
+        note += f" No games link the rated agents to {', '.join(unrated)}, so those have no rating here."
+    return note
 
 
 def _agents_grid(summary: Summary) -> Grid:
@@ -123,6 +123,8 @@ def _agents_grid(summary: Summary) -> Grid:
 
 
 def _elo_cells(rating: Mapping[str, Any]) -> list[str]:
+    if math.isnan(rating["elo"]):
+        return ["-", "not linked"]
     return [f"{rating['elo']:+z.0f}", f"{rating['low']:+z.0f} to {rating['high']:+z.0f}"]
 
 

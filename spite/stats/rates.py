@@ -24,6 +24,7 @@ ELO_PER_LOGIT = 400 / math.log(10)
 # collapse an interval. Three makes it agree with the rule of three when every deal is split.
 _CAUTIOUS_DEALS = 3
 _FEWEST_DEALS_FOR_A_LEAD = 4
+_UNDER_ONE = 1 - 1e-6  # Keeps rounding from putting a bound above that of the sweep.
 
 
 @dataclass(frozen=True)
@@ -122,9 +123,29 @@ class Rate(Sums):
         return max(low, 0.0), min(high, 1.0)
 
     @property
+    def least_variance(self) -> float:
+        """Of the wins. Few or uniform deals understate it, so it is what the interval assumes.
+
+        Next to a clean sweep it is raised further, until the games prove no more of a margin than the sweep.
+        """
+        games = self.games + 2
+        log_odds, information = self._log_odds(self.points / WIN)
+        variance = self.games**2 / self.effective_games * information / games
+        sweep, sweeps_information = self._log_odds(self.games)
+        sweeps_error = math.sqrt(self.games**2 / self.effective_deals / games / sweeps_information)
+        least_error = sweeps_error - (sweep - log_odds) / Z * _UNDER_ONE
+        return max(variance, (max(least_error, 0) * information) ** 2)
+
+    @property
     def p_value(self) -> float:
-        """Two-sided, against an even match."""
-        return math.erfc(abs(self.mean - 0.5) * math.sqrt(2 * self.effective_games))
+        """Two-sided, against an even match. It is the test that goes with the interval of their Elo."""
+        log_odds, information = self._log_odds(self.points / WIN)
+        return math.erfc(log_odds * information / math.sqrt(2 * self.least_variance))
+
+    def _log_odds(self, wins: float) -> tuple[float, float]:
+        """Of the side that is ahead, with one imagined win and one loss; and the information about them."""
+        won, lost = wins + 1, self.games - wins + 1
+        return abs(math.log(won / lost)), won * lost / (won + lost)
 
 
 def _agresti_coull(mean: float, games: float) -> tuple[float, float]:

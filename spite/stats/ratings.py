@@ -5,27 +5,29 @@ The intervals come from the sandwich estimator, so they allow for draws, for sha
 pairings that are decided at the same table.
 """
 
-import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from spite.jit.decorators import Array
 from spite.stats.outcomes import Outcomes
-from spite.stats.rates import ELO_PER_LOGIT, WIN, Rate, Z
+from spite.stats.rates import ELO_PER_LOGIT, WIN, Z
 from spite.stats.tally import Tally
 
 _MOST_STEPS = 200
 _LONGEST_STEP = 1.0  # In logits. A full Newton step can overshoot on lopsided results.
 _CLOSE_ENOUGH = 1e-10
-_UNDER_ONE = 1 - 1e-6  # Keeps rounding from putting a bound above that of the sweep.
 
 
 def elo_ratings(tally: Tally, agents: int, anchor: int | None = None) -> tuple[Array, Array]:
-    """Each agent's rating and half the width of its 95% interval. They average 0, or the anchor's is 0."""
+    """Each agent's rating and half the width of its 95% interval. They average 0, or the anchor's is 0.
+
+    They are NaN for an agent that no games link to the anchor, or without one to the largest group.
+    """
     pairings = sorted((a, b) for a, b in tally.pairings if a < b)
-    if not pairings:
-        return np.zeros(agents), np.zeros(agents)
+    if not pairings:  # Each agent has played only itself.
+        alone = np.where(np.arange(agents) == (anchor or 0), 0.0, np.nan)
+        return alone, alone
     rates = [tally.pairings[pairing].wins for pairing in pairings]
     design = _design(pairings, agents)
     games = np.array([rate.games + 2 for rate in rates])
@@ -40,33 +42,16 @@ def elo_ratings(tally: Tally, agents: int, anchor: int | None = None) -> tuple[A
             seen[min(pairing), max(pairing)] += variance
     if tally.shared_noise is not None:
         noise = tally.shared_noise
-    unseen = np.array(list(map(_least_variance, rates))) - list(seen.values())
+    unseen = np.array([rate.least_variance for rate in rates]) - list(seen.values())
     noise = noise + design.T * np.maximum(unseen, 0) @ design
 
     if anchor is not None:
-        linked = next((group for group in linked_groups(tally) if anchor in group), [])
-        strengths[linked] -= strengths[anchor]
-        inverse[linked] -= inverse[anchor]
+        strengths, inverse = strengths - strengths[anchor], inverse - inverse[anchor]
     errors = np.sqrt((inverse @ noise @ inverse.T).diagonal().clip(0))
-    return strengths * ELO_PER_LOGIT, Z * errors * ELO_PER_LOGIT
-
-
-def _least_variance(rate: Rate) -> float:
-    """Of a pairing's wins. Few or uniform deals understate it, so it is what the win rate's interval assumes.
-
-    Next to a clean sweep it is raised further, until the pairing proves no more of a lead than the sweep.
-    """
-    games = rate.games + 2
-
-    def lead_and_information(wins: float) -> tuple[float, float]:
-        return abs(math.log((wins + 1) / (games - wins - 1))), (wins + 1) * (games - wins - 1) / games
-
-    lead, information = lead_and_information(rate.points / WIN)
-    variance = rate.games**2 / rate.effective_games * information / games
-    sweep, sweeps_information = lead_and_information(rate.games)
-    sweeps_error = math.sqrt(rate.games**2 / rate.effective_deals / games / sweeps_information)
-    least_error = sweeps_error - (sweep - lead) / Z * _UNDER_ONE
-    return max(variance, (max(least_error, 0) * information) ** 2)
+    groups = _linked_groups(tally)
+    rated = max(groups, key=len) if anchor is None else next((each for each in groups if anchor in each), [])
+    scale = np.where(np.isin(np.arange(agents), rated), ELO_PER_LOGIT, np.nan)
+    return strengths * scale, Z * errors * scale
 
 
 def shared_noise(tally: Tally, agents: int, deals: Iterable[Sequence[Outcomes]]) -> Array:
@@ -89,8 +74,8 @@ def shared_noise(tally: Tally, agents: int, deals: Iterable[Sequence[Outcomes]])
     return noise
 
 
-def linked_groups(tally: Tally) -> list[list[int]]:
-    """The agents that games link, directly or through others. Only ratings within a group compare."""
+def _linked_groups(tally: Tally) -> list[list[int]]:
+    """The agents that games link, directly or through others."""
     groups = {agent: {agent} for agent in tally.agents}
     for a, b in tally.pairings:
         if groups[a] is not groups[b]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from spite.engine.state import ENDINGS
 from spite.stats.rates import Rate, significant
-from spite.stats.ratings import elo_ratings, linked_groups
+from spite.stats.ratings import elo_ratings
 from spite.stats.tally import DRAWN, LOST, WON, Side, Tally
 from spite.support.display import Records
 from spite.support.values import choice
@@ -44,12 +44,7 @@ class Summary:
             for agent, (name, elo, error) in enumerate(zip(self.names, elos, errors, strict=True))
             if agent in self.tally.agents
         ]
-        return sorted(records, key=lambda record: -record["elo"])
-
-    @property
-    def groups(self) -> list[list[str]]:
-        """The agents that games link. Ratings from different groups cannot be compared."""
-        return [[self.names[agent] for agent in group] for group in linked_groups(self.tally)]
+        return sorted(records, key=lambda each: math.inf if math.isnan(each["elo"]) else -each["elo"])
 
     @cached_property
     def agents(self) -> Records:

@@ -1,5 +1,6 @@
 """Reading the files that people write, however their editor saved them, and writing files atomically."""
 
+import errno
 import json
 import os
 import re
@@ -11,10 +12,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from spite.support.errors import InputError, located
+from spite.support.errors import InputError, SpiteError, located
 
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = MEGABYTE
+MAX_JSON_VALUES = 10_000_000
 MAX_NESTING = 32
 MAX_KEY_PARTS = 16
 MAX_DIGITS = 400
@@ -30,6 +32,7 @@ _TOO_LONG = {
     rf"\b\w{{{MAX_DIGITS + 1}}}": f"a number or key is over the limit of {MAX_DIGITS} characters",
     rf"\.(?:[^.,=\n]*+\.){{{MAX_KEY_PARTS - 1}}}": f"a key is over the limit of {MAX_KEY_PARTS} dotted parts",
 }
+_FAULTS_OF_THE_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)  # Not of the path that was named.
 _WAITS_FOR_READERS = (0.01, 0.05, 0.25, 1.0)  # Seconds.
 
 PathLike = str | os.PathLike[str]
@@ -118,7 +121,14 @@ def read_json(path: Path, limit: int = MAX_FILE_BYTES) -> Any:
         return parse_json(text)
 
 
+def count_values(text: str) -> None:
+    """Refuse JSON of too many values before any is built, since each takes far more memory than text."""
+    if len(text) > MAX_JSON_VALUES and sum(map(text.count, ",[{")) > MAX_JSON_VALUES:
+        raise InputError(f"holds more than the limit of {MAX_JSON_VALUES:,} values")
+
+
 def parse_json(text: str) -> Any:
+    count_values(text)
     _check_limits(text)
     try:
         return json.loads(text)
@@ -159,4 +169,5 @@ def writing_into(folder: Path) -> Iterator[None]:
     except FileExistsError:
         raise InputError(f"{folder}: is a file, not a folder") from None
     except OSError as error:
-        raise InputError(f"{folder}: cannot be written to: {error.strerror}") from None
+        kind = SpiteError if error.errno in _FAULTS_OF_THE_DISK else InputError
+        raise kind(f"{folder}: cannot be written to: {error.strerror}") from None

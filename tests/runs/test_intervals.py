@@ -12,6 +12,7 @@ from spite.stats.outcomes import outcomes_by_table
 from spite.stats.rates import WIN, Lead, Rate, elo_of, win_rate_of
 from spite.stats.ratings import elo_ratings, shared_noise
 from spite.stats.sprt import STRONGER, UNDECIDED, Hypotheses, PairedTest
+from spite.stats.summary import Summary
 from spite.stats.tally import Tally
 from spite.support.display import percent
 
@@ -114,3 +115,14 @@ def test_the_two_sides_of_a_pairing_add_up():
     for wins in range(2001):
         sides = (percent(wins / 2000), percent(1 - wins / 2000))
         assert sum(round(10 * float(side.removesuffix("%"))) for side in sides) == 1000
+
+
+@pytest.mark.parametrize("deals", [1, 4, 5, 7, 12, 25])
+def test_a_star_goes_with_an_elo_interval_that_leaves_out_0(deals):
+    for won, split in product(range(deals + 1), repeat=2):
+        if (lost := deals - won - split) >= 0:
+            wins = [True, True] * won + [True, False] * split + [False, False] * lost
+            summary = Summary(tally_of(Schedule(((0, 1),)), wins), ["a", "b"])
+            (pairing,), best = summary.pairings, summary.ratings[0]
+            assert pairing["significant"] == (best["low"] > 0)
+            assert not (pairing["significant"] and pairing["low"] < 0.5 < pairing["high"])

@@ -73,7 +73,12 @@ def test_runs_that_do_not_compare_are_refused_or_flagged(play):
     with pytest.raises(InputError, match="same positions"):
         spite.load_run("usual", "given")
     play([AGENTS[2], "random"], out="others")
-    assert "No games link these groups" in str(spite.load_run("usual", "others"))
+    for anchor, rated in ((None, AGENTS[:2]), ("random", [AGENTS[2], "random"])):
+        pooled = spite.load_run("usual", "others", anchor=anchor)
+        ratings = pooled.to_dict()["ratings"]
+        assert {each["agent"] for each in ratings[:2]} == set(rated) and ratings[0]["elo"] is not None
+        assert [(each["elo"], each["interval"]) for each in ratings[2:]] == [(None, [None, None])] * 2
+        assert "No games link" in str(pooled) and "nan" not in str(pooled)
 
 
 def test_an_anchor_is_rated_0_and_the_others_against_it(play):

@@ -7,7 +7,7 @@ import pytest
 
 import spite
 from spite import InputError
-from spite.support.files import read_json, read_toml
+from spite.support.files import read_json, read_toml, writing_into
 
 pytestmark = pytest.mark.usefixtures("in_tmp_path")
 
@@ -57,3 +57,19 @@ def test_a_format_may_be_written_as_a_decimal():
     assert spite.Rules.load({"format": 1.0, "payoff": 5}).payoff == 5
     with pytest.raises(InputError, match=r"not 1\.5"):
         spite.Rules.load({"format": 1.5})
+
+
+@pytest.mark.parametrize(
+    ("count", "message"), [(20_001, "20,000 positions"), (5_000_001, "10,000,000 values")]
+)
+def test_positions_are_counted_before_they_are_built(count, message):
+    Path("x.json").write_text("[" + "{}," * (count - 1) + "{}]")
+    with pytest.raises(InputError, match=f"x.json: .*the limit of {message}"):
+        spite.run_tournament(["greedy", "random"], positions="x.json")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_not_bad_input():
+    with pytest.raises(spite.SpiteError, match="No space left") as caught, writing_into(Path("out")):
+        Path("/dev/full").write_text("x")
+    assert not isinstance(caught.value, InputError)

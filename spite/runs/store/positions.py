@@ -3,7 +3,8 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -24,15 +25,19 @@ _MAX_BYTES = 100 * MEGABYTE
 PositionsLike = PathLike | Mapping[str, Any] | Sequence[Mapping[str, Any] | Game] | Game
 
 
-def read_positions(source: PositionsLike, rules: Rules, folder: Path = Path()) -> tuple[Positions, Rules]:
+def read_positions(source: PositionsLike, rules: Rules) -> tuple[Positions, Rules]:
     """The positions, and the rules to play them under: their own, unless ``rules`` is not the default."""
-    if isinstance(source, str | os.PathLike):
-        data = read_json(path := Path(source), _MAX_BYTES)
-        with located(path):
-            return read_positions(_listed(data), rules, path.parent)
-    given = _listed(source)
+    if not isinstance(source, str | os.PathLike):
+        return _positions_in(source, rules, Path())
+    data = read_json(path := Path(source), _MAX_BYTES)
+    with located(path):
+        return _positions_in(data, rules, path.parent)
+
+
+def _positions_in(data: Any, rules: Rules, folder: Path) -> tuple[Positions, Rules]:
+    given = list(islice(_listed(data), MAX_POSITIONS + 1))
     if len(given) > MAX_POSITIONS:
-        raise InputError(f"{len(given):,} positions are over the limit of {MAX_POSITIONS:,}")
+        raise InputError(f"there are more than the limit of {MAX_POSITIONS:,} positions")
     if not given:
         raise InputError("there are no positions")
     positions = []
@@ -47,12 +52,12 @@ def read_positions(source: PositionsLike, rules: Rules, folder: Path = Path()) -
     return positions, rules
 
 
-def _listed(data: Any) -> list[dict[str, Any]]:
-    """Each position, with any rules that the whole names."""
+def _listed(data: Any) -> Iterator[dict[str, Any]]:
+    """Each position, with any rules that the whole names. None is built before it is counted."""
     if isinstance(data, Game):
-        return [data.position() | {"rules": data.rules}]
+        return iter([data.position() | {"rules": data.rules}])
     if isinstance(data, list | tuple):
-        return [position for each in data for position in _listed(each)]
+        return chain.from_iterable(map(_listed, data))
     if hasattr(data, "to_dict"):
         data = data.to_dict()
     if not isinstance(data, Mapping):
@@ -62,7 +67,7 @@ def _listed(data: Any) -> list[dict[str, Any]]:
     fields = {plain_name(str(key)): value for key, value in data.items()}
     rules = {"rules": fields["rules"]} if "rules" in fields else {}
     inner = next((fields[name] for name in ("deals", "positions", "position") if name in fields), None)
-    return [fields] if inner is None else [rules | position for position in _listed(inner)]
+    return iter([fields]) if inner is None else (rules | position for position in _listed(inner))
 
 
 def _rules_of(position: Mapping[str, Any], folder: Path) -> Rules | None:
