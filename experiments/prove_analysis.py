@@ -15,11 +15,14 @@ from scipy.optimize import minimize
 import spite
 from spite import toolkit
 from spite.analysis import chances as model
+from spite.analysis.endings import may_end
+from spite.analysis.judge import TurnJudge
 
 OPPONENT = "expert"
 LADDER = ("easy", "greedy", "lookahead", "learned", "expert")
 FLAWS = ("missed_win", "missed_play", "king", "gift", "discard")
 LONG_MATCH = 400
+BANDS = (-1, 0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5)  # Of the chance of the side that is behind.
 
 
 def analysed(agent, name, played, options):
@@ -62,44 +65,55 @@ def ladder(options):
     print(f"lead = {intercept:.2f} {slope:+.2f} * loss, r = {table['loss'].corr(table['lead']):.3f}")
 
 
-def self_play(seeds):
-    """At every seventh turn: the network's value, what is left of the game, and the mover's result."""
+def self_play(seeds, describe):
+    """At every fifth turn of self-play: the seed, what `describe` says, and the mover's result."""
     rows = []
     for seed in seeds:
         game, turns = spite.Game(seed=seed), []
         while not game.over:
-            view = game.view()
-            fewest = min(player["payoff_size"] for player in view["players"])
-            value = toolkit.plans(view, agent=OPPONENT, limit=1)[0].value
-            turns.append((view["seat"], value, fewest, view["stock_size"]))
-            toolkit.play_out(game, agent=OPPONENT, turns=7)
+            turns.append((game.to_move, describe(game)))
+            toolkit.play_out(game, agent=OPPONENT, turns=5)
         winner = game.result.winner
-        rows += [(*turn, 0.5 if winner < 0 else float(winner == seat)) for seat, *turn in turns]
-    return np.array(rows).T
+        rows += [(seed, said, 0.5 if winner < 0 else float(winner == seat)) for seat, said in turns]
+    return pd.DataFrame(rows, columns=["seed", "said", "won"]).dropna()
 
 
-@numba.vectorize
-def chance_of(value, spread):
-    return model.split_value(value, spread)[1]
+@numba.njit
+def logistic_odds(value, view):
+    """The logarithm of the odds before they are drawn in."""
+    spread = model.spread_of(view)
+    return model.split_value(value, spread)[0] / spread
 
 
-def predicted(constants, values, fewest, stock):
-    at_the_end, per_payoff_card, per_stock_card = np.abs(constants)
-    spreads = np.sqrt(at_the_end + np.minimum(per_payoff_card * fewest, per_stock_card * stock))
-    return chance_of(values, spreads)
+def open_odds(game):
+    """None where the judge does not ask the network."""
+    plan = toolkit.plans(game.view(), agent=OPPONENT, limit=1)[0]
+    is_open = plan.verdict == "open" and not may_end(game)
+    return logistic_odds(plan.value, game.record["view"]) if is_open else None
 
 
 def chances(options):
-    """Fit the winning chance's constants, and see how often the shipped ones come true in other games."""
-    shipped = model.AT_THE_END, model.PER_PAYOFF_CARD, model.PER_STOCK_CARD
-    *positions, results = self_play(range(1000))
-    fit = minimize(
-        lambda each: np.mean((predicted(each, *positions) - results) ** 2) * 1000, shipped, tol=0.05
-    )
-    print("fitted", np.abs(fit.x).round(2), "shipped", shipped)
-    *positions, results = self_play(range(1000, 2000))
-    table = pd.DataFrame({"predicted": predicted(shipped, *positions), "won": results})
-    print(table.groupby(pd.cut(table["predicted"], np.linspace(0, 1, 11)), observed=True).mean().round(3))
+    """Fit how far the odds are drawn in, and see how often the judge's chances come true in other games."""
+    fitted = self_play(range(4000), open_odds)
+
+    def surprise(constants):
+        slope, bend = constants
+        log_odds = slope * bend * np.arcsinh(fitted["said"] / bend)
+        return np.mean(np.logaddexp(0, log_odds) - fitted["won"] * log_odds)
+
+    shipped = model.ODDS_SLOPE, model.ODDS_BEND
+    print("fitted", minimize(surprise, shipped, method="Nelder-Mead").x.round(2), "shipped", shipped)
+    table = self_play(range(4000, 8000), TurnJudge().chance)
+    ahead = table["said"] > 0.5
+    table.loc[ahead, ["said", "won"]] = 1 - table.loc[ahead, ["said", "won"]]
+    for band, rows in table.groupby(pd.cut(table["said"], BANDS), observed=True):
+        residuals = (
+            (rows["won"] - rows["won"].mean()).groupby(rows["seed"]).sum()
+        )  # A game's turns are alike.
+        error = 1.96 * np.sqrt((residuals**2).sum()) / len(rows)
+        print(
+            band, len(rows), f"given {rows['said'].mean():.1%}, scored {rows['won'].mean():.1%} ± {error:.1%}"
+        )
 
 
 if __name__ == "__main__":

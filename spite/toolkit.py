@@ -114,8 +114,8 @@ def loss(position: Game | Mapping[str, Any], moves: Plan | Sequence[str] | str) 
         turn = turn_from(world, _notation(_checked_plan(world.clone(), moves)))
     judge = _turn_judge(threading.get_ident())
     if not turn.moves or sum(len(plan.moves) for plan in turn.plans()) < len(turn.moves):
-        turn = turn_from(turn.states[0], (*turn.moves, *judge.hint(turn).moves))
-    return judge.review(turn).loss
+        turn = turn_from(turn.states[0], (*turn.moves, *judge.continuation(turn)[1]))
+    return sum((decision.loss for decision in judge.decisions(turn)), 0.0)
 
 
 def evaluate(game: Game, seat: int, *, agent: Agent | str = "lookahead") -> float:

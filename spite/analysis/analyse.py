@@ -13,7 +13,7 @@ import numpy as np
 from spite.analysis.analysis import Analysis, store
 from spite.analysis.games import Judging, games_of, judging, seat_of, turns_of
 from spite.analysis.judge import JUDGE, TurnJudge
-from spite.analysis.reviews import INACCURACY, KINDS, PHASES, Decision, course
+from spite.analysis.reviews import KINDS, PHASES, Decision, course
 from spite.engine.state import NOBODY
 from spite.jit.decorators import announcing_compiles
 from spite.runs.manifest import read_manifest
@@ -41,7 +41,8 @@ class _Mistake:
 
     def to_dict(self) -> dict[str, Any]:
         found = vars(self.decision) | {"played": [*self.decision.played], "better": [*self.decision.better]}
-        return {"game": self.game.game, "turn": self.turn, "move": found.pop("at"), **found}
+        place = {"game": self.game.game, "turn": self.turn, "move": found.pop("at")}
+        return place | {"view": found.pop("start").view()} | found
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def _name_in(run: StoredGames, agent: object) -> str:
 def _mistakes(judge: TurnJudge, game: Replay, agent: str) -> list[_Mistake]:
     seat = seat_of(game, agent)
     own = [(number, turn) for number, turn in enumerate(turns_of(game), 1) if turn.seat == seat]
-    return [_Mistake(game, number, each) for number, turn in own for each in judge.review(turn).decisions]
+    return [_Mistake(game, number, each) for number, turn in own for each in judge.decisions(turn)]
 
 
 def _measured_again(judge: TurnJudge, mistake: _Mistake) -> _Mistake:
@@ -129,7 +130,7 @@ def _totals(run: StoredGames, game: Replay, mistakes: Sequence[_Mistake]) -> _To
     for decision in (mistake.decision for mistake in mistakes):
         for part in (_ALL, decision.kind, decision.phase):
             totals.losses[part] += decision.loss
-            totals.mistakes[part] += decision.loss >= INACCURACY or decision.kind == "missed_win"
+            totals.mistakes[part] += decision.is_mistake
     return totals
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spite.analysis.reviews import KINDS
+from spite.analysis.turns import turn_from
+from spite.analysis.wording import plan_text
 from spite.engine.board import board_text
 from spite.engine.game import Game
 from spite.engine.position import View
@@ -64,7 +66,7 @@ class Analysis(Displayable):
     def _view(self, decision: Mapping[str, Any]) -> View:
         return Game.sample(decision["view"], self._found["rules"], seed=0).view()
 
-    def _summary(self) -> list[Block]:
+    def summary(self) -> list[Block]:
         found = self._found
         games = f"{self.games:,} games" if self.games > 1 else f"game {found['course']['game']}"
         interval = f" (95% interval: {_interval_text(found)})" if self.games > 1 else ""
@@ -83,29 +85,38 @@ class Analysis(Displayable):
         """The words above each board, the board, and the words below."""
         for each in self._found["worst"]:
             place = f"Game {each['game']}, turn {each['turn']}, seat {each['view']['seat']}"
-            cost = f"{each['loss']:.2f} cards and {100 * each['chance_lost']:z.0f} points of winning chance"
-            moves = f"Played: {' '.join(each['played'])}\nBetter: {' '.join(each['better'])}"
-            yield (
-                f"{place}: {KINDS[each['kind']]}. It cost {cost}.",
-                self._view(each),
-                f"{moves}\n{each['reason']}",
-            )
+            view = self._view(each)
+            lines = [_plan_line(label, view, each[label.lower()]) for label in ("Played", "Better")]
+            above = f"{place}: {KINDS[each['kind']]}. It cost {_cost_text(each)}."
+            yield above, view, "\n".join([*lines, each["reason"]])
 
     def blocks(self) -> list[Block]:
         shown = [(above, Quoted(board_text(view)), below) for above, view, below in self._decisions()]
-        return [*self._summary(), *(block for blocks in shown for block in blocks)]
+        return [*self.summary(), *(block for blocks in shown for block in blocks)]
 
-    def _boards_html(self) -> str:
+    def boards_html(self) -> str:
         return "".join(
             as_html([above]) + _UNBROKEN.format(view._repr_html_()) + as_html([below])
             for above, view, below in self._decisions()
         )
 
     def _repr_html_(self) -> str:
-        return as_html(self._summary()) + self._boards_html()
+        return as_html(self.summary()) + self.boards_html()
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.agent}: {self.loss_per_game:.2f} cards lost a game>"
+
+
+def _plan_line(label: str, view: View, moves: list[str]) -> str:
+    return f"{label}: {plan_text(turn_from(Game.sample(view, seed=0), moves))} ({' '.join(moves)})."
+
+
+def _cost_text(decision: Mapping[str, Any]) -> str:
+    """A win that was missed may well come a turn later, and then costs no card."""
+    cards, points = round(decision["loss"], 1), round(100 * decision["chance_lost"])
+    costs = [f"{cards:.1f} cards"] if cards > 0 else []
+    costs += [f"{points}% of winning chance"] if points > 0 else []
+    return " and ".join(costs) or ("a certain win" if decision["kind"] == "missed_win" else "very little")
 
 
 def _bounds(record: Mapping[str, Any]) -> tuple[float, float]:

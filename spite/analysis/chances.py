@@ -3,6 +3,9 @@
 A value is the expected final lead, plus WIN for a win and minus WIN for a loss. Counted as it stands, a
 loss would be about twice the cards that it really costs. The chance is taken to be logistic in the lead,
 with a spread that narrows as the game nears its end, and that leaves one lead for each value.
+
+That logistic chance is too sure of a large lead, since one long run of cards can undo it. So the chance that
+is reported has its odds drawn in, the more so the longer they are.
 """
 
 import math
@@ -14,6 +17,7 @@ from spite.search.afterstate import CARD, WIN
 _WIN_IN_CARDS = WIN / CARD
 # The square of the spread. These are fitted to the results of self-play: see docs/analysis.md.
 AT_THE_END, PER_PAYOFF_CARD, PER_STOCK_CARD = 2.5, 0.48, 0.28
+ODDS_SLOPE, ODDS_BEND = 0.86, 3.6  # Logarithms of odds shrink by the first, and flatten beyond the second.
 _NEWTON_STEPS = 8
 
 
@@ -34,4 +38,5 @@ def split_value(value: float, spread: float) -> tuple[float, float]:
         slope = 1 + _WIN_IN_CARDS * (1 - edge * edge) / (2 * spread)
         lead += (value - lead - _WIN_IN_CARDS * edge) / slope
         edge = math.tanh(lead / (2 * spread))
-    return lead, (1 + edge) / 2
+    log_odds = ODDS_SLOPE * ODDS_BEND * math.asinh(lead / spread / ODDS_BEND)
+    return lead, 1 / (1 + math.exp(-log_odds))

@@ -5,18 +5,17 @@ from what was played, both plans are measured on other worlds. Measuring on the 
 luck that made a plan look best.
 """
 
-from collections import Counter
 from dataclasses import dataclass, replace
 
 from spite.agents.catalogue import BUILT_INS, BuiltIn
-from spite.agents.plans import Judge, Plan
+from spite.agents.plans import Judge
 from spite.analysis.chances import split_value, spread_of
-from spite.analysis.kinds import Option, diagnosis, missed_win_reason, passing_up_reason, phase_of
+from spite.analysis.endings import may_end, winning_plan
+from spite.analysis.kinds import Option, diagnosis, phase_of, waiting_reason
 from spite.analysis.reviews import Decision, TurnReview
-from spite.analysis.turns import Turn, is_payoff, is_play, rest_of, same_position, turn_from
-from spite.analysis.worlds import prospects
+from spite.analysis.turns import Turn, is_payoff, is_play, rest_of, sources, turn_from
+from spite.analysis.worlds import Prospects, prospects
 from spite.engine.game import Game
-from spite.engine.position import View
 from spite.search.settings import MAX_BUDGET
 
 JUDGE = "master"
@@ -24,16 +23,18 @@ JUDGE = "master"
 # A person waits for a hint, and could not tell why one holds back a pay-off card that fits.
 _CHOOSING = {"worlds": 256, "eager": True}
 _WORLDS = range(64)
-_SECOND_WORLDS = range(_WORLDS.stop, _WORLDS.stop + 512)
+_SECOND_WORLDS = range(_WORLDS.stop, _WORLDS.stop + 256)
 _NOTICEABLE = 0.05  # Cards.
+_WORTH_WAITING = 0.1  # The cards that passing up a way to the pay-off card has to gain.
 
 
 @dataclass(frozen=True)
-class Hint:
-    """Moves up to a discard or a newly revealed card. ``reason`` says why they pass up a pay-off card."""
+class Advice:
+    """The judge's plan. ``why_wait`` is a sentence if it passes up a way to the pay-off card."""
 
-    moves: tuple[str, ...]
-    reason: str = ""
+    plan: Turn
+    wins: bool = False  # For certain.
+    why_wait: str = ""
 
 
 class TurnJudge:
@@ -44,111 +45,127 @@ class TurnJudge:
         assert network is not None
         searcher = BuiltIn(network.player)
         self._chooser = Judge(BuiltIn(JUDGE).with_params(**_CHOOSING))
+        self._valuer = Judge(searcher)
         self._player = searcher.with_params(nodes=60, beam=1, finalists=2).new_planner()
         self._wide = Judge(searcher.with_params(nodes=MAX_BUDGET, beam=0))
         self._discarder = Judge(searcher.with_params(nodes=1, beam=1, eager=False, finalists=4))
 
-    def hint(self, turn: Turn) -> Hint:
-        """What to play next, in a turn that has got so far. A plan that was begun is finished."""
+    def chance(self, game: Game) -> float:
+        """The mover's chance of winning between strong players, with a draw as a share of a win."""
+        best = self._valuer.ranked(game.view(), limit=1)[0]
+        if best.verdict == "wins" or winning_plan(game):
+            return 1.0
+        if best.verdict != "open" or may_end(game):  # The end is near enough to be played out.
+            return prospects(game, best.moves, self._player, _SECOND_WORLDS).chance
+        return split_value(best.value, spread_of(game.record["view"]))[1]
+
+    def advice(self, game: Game) -> Advice:
+        best = self._chooser.ranked(game.view(), limit=1)[0]
+        if winning := best.moves if best.verdict == "wins" else winning_plan(game):
+            return Advice(turn_from(game, winning), wins=True)
+        plan = turn_from(game, best.moves)
+        return Advice(plan) if is_play(best.moves[-1]) else self._wait_or_pay(plan)
+
+    def continuation(self, turn: Turn) -> tuple[Advice, tuple[str, ...]]:
+        """The advice for a turn that has got so far, and its remaining moves. A plan once begun goes on."""
         begun = turn.part(sum(len(plan.moves) for plan in turn.plans()))
-        game, moves = begun.states[-1], self._advice(begun.states[0]).moves
-        if begun.moves:
-            moves = rest_of(turn_from(begun.states[0], moves), begun) or self._advice(game).moves
-        return Hint(moves, "" if is_play(moves[-1]) else self._why_not_pay(game, moves))
+        advice = self.advice(begun.states[0])
+        if begun.moves and (rest := rest_of(advice.plan, begun)):
+            return advice, rest
+        advice = self.advice(begun.states[-1]) if begun.moves else advice
+        return advice, advice.plan.moves
+
+    def decisions(self, turn: Turn) -> list[Decision]:
+        """The plans that differ from the judge's, measured once. The noise in their losses cancels out."""
+        decisions = []
+        for plan in turn.plans():
+            advice = self.advice(plan.states[0])
+            if plan.effect == advice.plan.effect:
+                continue
+            if advice.wins and (turn.is_won or (plan.goes_on and self.advice(plan.states[-1]).wins)):
+                continue
+            if not advice.wins and self._comes_to_the_same(advice.plan, turn.part(plan.at - turn.at)):
+                break
+            decisions.append(self._decision(plan, advice))
+        return decisions
 
     def review(self, turn: Turn) -> TurnReview:
-        start, seat = turn.states[0], turn.seat
-        first, decisions = self._advice(start), []
-        for plan in turn.plans():
-            advice = first if plan.at == turn.at else self._advice(plan.states[0])
-            rest, better = turn.part(plan.at - turn.at), turn_from(plan.states[0], advice.moves)
-            if same_position(plan.states[-1], better.states[-1], seat):
-                continue
-            if self._comes_to_the_same(better, rest) or (advice.verdict == "wins" and _is_won(turn)):
-                break
-            decisions.append(self._decision(plan, better, misses_win=advice.verdict == "wins"))
-        chance = _chance(first, start)
+        """A turn as people are shown it, with each apparent mistake measured again."""
+        decisions = (self.measured_again(each) if each.is_mistake else each for each in self.decisions(turn))
         return TurnReview(
-            seat=seat, at=turn.at, moves=turn.moves, chance_before=chance, decisions=(*decisions,)
+            seat=turn.seat,
+            at=turn.at,
+            moves=turn.moves,
+            chance_before=self.chance(turn.states[0]),
+            decisions=tuple(decisions),
         )
 
     def measured_again(self, decision: Decision) -> Decision:
         """On more and other worlds, for a decision that was singled out by its first measurement."""
         played, better = (
-            prospects(decision.view, moves, self._player, _SECOND_WORLDS)
+            prospects(decision.start, moves, self._player, _SECOND_WORLDS)
             for moves in (decision.played, decision.better)
         )
-        return replace(decision, loss=better.lead - played.lead, chance_lost=better.chance - played.chance)
+        return replace(decision, **_costs(played, better, decision.kind))
 
-    def _advice(self, game: Game) -> Plan:
-        return self._chooser.ranked(game.view(), limit=1)[0]
+    def option(self, plan: Turn, worlds: range = _WORLDS) -> Option:
+        return Option(plan, prospects(plan.states[0], plan.moves, self._player, worlds))
+
+    def best_ending(self, game: Game) -> tuple[str, ...]:
+        """The best move that ends the turn at once. Empty if the rules force a play."""
+        plans = self._discarder.ranked(game.view())
+        return next((plan.moves for plan in plans if not is_play(plan.moves[0])), ())
+
+    def _wait_or_pay(self, waiting: Turn) -> Advice:
+        """A way to the pay-off card is passed up only where other worlds confirm that waiting is better."""
+        game = waiting.states[0]
+        way = next((plan for plan in self._wide.ranked(game.view()) if is_payoff(plan.moves[-1])), None)
+        if way is None:
+            return Advice(waiting)
+        pay, wait = (self.option(plan, _SECOND_WORLDS) for plan in (turn_from(game, way.moves), waiting))
+        is_unsafe = way.verdict in ("unsafe", "loses")
+        if is_unsafe or wait.prospects.lead - pay.prospects.lead >= _WORTH_WAITING:
+            return Advice(waiting, why_wait=waiting_reason(pay, wait, is_unsafe=is_unsafe))
+        return Advice(pay.plan)
 
     def _comes_to_the_same(self, better: Turn, rest: Turn) -> bool:
         """Whether the judge, going on through the cards that it reveals, ends the turn as the mover did."""
-        seat, spare = rest.seat, _sources(rest.moves)
-        while not _sources(better.moves) - spare:
-            spare, game = spare - _sources(better.moves), better.states[-1]
-            if game.to_move != seat:
-                return same_position(game, rest.states[-1], seat)
-            better = turn_from(game, self._advice(game).moves)
+        while sources(better.moves) <= sources(rest.moves):
+            if not better.goes_on:
+                return better.effect == rest.effect
+            more = self.advice(better.states[-1]).plan
+            better = Turn(better.states + more.states[1:], better.moves + more.moves)
         return False
 
-    def _option(self, plan: Turn, worlds: range = _WORLDS) -> Option:
-        return Option(plan, prospects(plan.states[0].view(), plan.moves, self._player, worlds))
-
-    def _decision(self, plan: Turn, advised: Turn, *, misses_win: bool) -> Decision:
-        view, played, better = plan.states[0].view(), self._option(plan), self._option(advised)
-        loss = better.prospects.lead - played.prospects.lead
-        if misses_win:
-            kind, reason = "missed_win", missed_win_reason(better)
+    def _decision(self, plan: Turn, advice: Advice) -> Decision:
+        played, better = self.option(plan), self.option(advice.plan)
+        if advice.wins:
+            kind, reason = "missed_win", "The game could be won for certain in this turn."
         else:
-            kind, reason = diagnosis(played, better, lambda: self._blames_discard(view, plan, advised))
-            reason = reason if loss >= _NOTICEABLE else "It does about as well as the judge's own choice."
+            kind, reason = diagnosis(played, better, lambda: self._blames_discard(plan, advice.plan))
+            if better.prospects.lead - played.prospects.lead < _NOTICEABLE:
+                reason = "It does about as well as the judge's own choice."
         return Decision(
             at=plan.at,
-            view=view,
+            start=plan.states[0],
             played=plan.moves,
-            better=advised.moves,
-            loss=loss,
-            chance_lost=better.prospects.chance - played.prospects.chance,
+            better=advice.plan.moves,
+            **_costs(played.prospects, better.prospects, kind),
             kind=kind,
-            phase=phase_of(view),
+            phase=phase_of(plan.states[0].view()),
             reason=reason,
         )
 
-    def _blames_discard(self, view: View, plan: Turn, advised: Turn) -> bool:
+    def _blames_discard(self, plan: Turn, advised: Turn) -> bool:
         """Whether, by the network, another discard after the same plays would make up most of the gap."""
-        discards = [
-            each for each in self._discarder.ranked(plan.states[-2].view()) if not is_play(each.moves[0])
-        ]
+        ending = self.best_ending(plan.states[-2]) or plan.moves[-1:]
         made, mended, best = (
-            self._discarder.weigh(view, moves).value
-            for moves in (plan.moves, (*plan.moves[:-1], *discards[0].moves), advised.moves)
+            self._discarder.weigh(plan.states[0].view(), moves).value
+            for moves in (plan.moves, plan.moves[:-1] + ending, advised.moves)
         )
         return mended > made and mended - made >= best - mended
 
-    def _why_not_pay(self, game: Game, moves: tuple[str, ...]) -> str:
-        way = next((plan for plan in self._wide.ranked(game.view()) if is_payoff(plan.moves[-1])), None)
-        if way is None:
-            return ""
-        if way.verdict in ("unsafe", "loses"):
-            return "The pay-off card can be reached, but the next player could then win."
-        options = (self._option(turn_from(game, each), _SECOND_WORLDS) for each in (way.moves, moves))
-        return passing_up_reason(*options)
 
-
-def _sources(moves: tuple[str, ...]) -> Counter[str]:
-    return Counter(move.partition("-")[0] for move in moves)
-
-
-def _is_won(turn: Turn) -> bool:
-    result = turn.states[-1].result
-    return result is not None and result.winner == turn.seat
-
-
-def _chance(plan: Plan, game: Game) -> float:
-    if plan.verdict == "wins":
-        return 1.0
-    if plan.verdict in ("loses", "unsafe"):
-        return 0.0
-    return split_value(plan.value, spread_of(game.record["view"]))[1]
+def _costs(played: Prospects, better: Prospects, kind: str) -> dict[str, float]:
+    best_chance = 1.0 if kind == "missed_win" else better.chance
+    return {"loss": better.lead - played.lead, "chance_lost": best_chance - played.chance}

@@ -6,16 +6,17 @@ from typing import Any
 
 from spite.agents.history import card_moved
 from spite.analysis.reviews import PHASES
-from spite.analysis.turns import Turn, is_payoff, is_play, same_position
+from spite.analysis.turns import Turn, is_payoff, is_play
+from spite.analysis.wording import counted, named
 from spite.analysis.worlds import Prospects
 from spite.engine.board import spoken
+from spite.engine.game import Game
 from spite.engine.moves import parse_move
 from spite.engine.position import View
 from spite.engine.rules import KING
 from spite.engine.state import NO_CARD
 
-_OPENED = 0.1  # A plan is a gift if it raises the next player's chance of a pay-off card by this much.
-_CLEARLY = 0.1  # Cards by which a plan must trail for a hint to call it worse.
+OPENED = 0.1  # A plan is a gift if it raises the next player's chance of a pay-off card by this much.
 
 
 @dataclass(frozen=True)
@@ -57,77 +58,67 @@ def phase_of(view: View) -> str:
 
 def diagnosis(played: Option, better: Option, blames_discard: Callable[[], bool]) -> tuple[str, str]:
     """The kind of a mistake that is no missed win, and the reason. The first kind that fits is taken."""
-    view = played.plan.states[0].view()
+    payoff = own_cards(played.plan.states[0])["payoff_top"]
     if better.pays and not played.pays:
-        return "missed_play", f"The pay-off card, {spoken(_own(view)['payoff_top'])}, {_way(better)}."
+        return "missed_play", f"The pay-off card, {spoken(payoff)}, {_way(better)}."
     if (kings := played.kings - better.kings) > 0:
-        return "king", f"It gives up {_count(kings, 'king')} that could have been kept for later."
+        return "king", f"It gives up {counted(kings, 'king')} that could have been kept for later."
     if not _same_plays(played, better):
-        if played.prospects.opened - better.prospects.opened >= _OPENED:
-            return "gift", f"It {_opens(view, played, better)}."
+        if played.prospects.opened - better.prospects.opened >= OPENED:
+            return "gift", f"It {_opens(played, better)}."
         if not (played.discards and blames_discard()):
             return "other", _other_reason(played, better)
     if not better.discards:
         return "discard", f"The {_discard(played)} is a poor discard, and the turn could have gone on."
+    if _discard(better) == _discard(played):
+        return "discard", "The same discard is better on the other pile, or after other plays."
     return "discard", f"The {_discard(better)} is a better discard than the {_discard(played)}."
 
 
-def missed_win_reason(better: Option) -> str:
-    return f"The game could be won in this turn, beginning with {_count(len(better.plan.moves), 'move')}."
+def waiting_reason(way: Option, wait: Option, *, is_unsafe: bool) -> str:
+    """Why the judge does not take a way to the pay-off card."""
+    if is_unsafe:
+        return f"The pay-off card {_way(way)}, but the next player could then win."
+    kings = way.kings - wait.kings
+    costs = [f"uses up {counted(kings, 'king')}"] if kings > 0 else []
+    costs += [_opens(way, wait)] if way.prospects.opened - wait.prospects.opened >= OPENED else []
+    gap = f"ends {wait.prospects.lead - way.prospects.lead:.1f} cards worse than waiting in sampled deals"
+    return f"The pay-off card {_way(way)}, but that {' and '.join(costs) or gap}."
 
 
-def passing_up_reason(way: Option, hint: Option) -> str:
-    """Why a hint does not take a way to the pay-off card."""
-    view, kings = way.plan.states[0].view(), way.kings - hint.kings
-    costs = [f"uses up {_count(kings, 'king')}"] if kings > 0 else []
-    costs += [_opens(view, way, hint)] if way.prospects.opened - hint.prospects.opened >= _OPENED else []
-    gap = hint.prospects.lead - way.prospects.lead
-    if gap >= _CLEARLY:
-        verdict = f"In sampled deals that ends {gap:.1f} cards worse than waiting."
-    elif gap > -_CLEARLY:
-        verdict = "In sampled deals waiting does about as well."
-    else:
-        verdict = "It is a close call: in other sampled deals, playing it does better."
-    cost = f", but that {' and '.join(costs)}" if costs else ""
-    return f"The pay-off card {_way(way)}{cost}. {verdict}"
+def own_cards(game: Game) -> dict[str, Any]:
+    """The mover's entry in the ``players`` of a view."""
+    return game.view()["players"][game.to_move]
 
 
-def _own(view: View) -> dict[str, Any]:
-    return view["players"][view["seat"]]
+def next_payoff_card(game: Game) -> int:
+    view = game.view()
+    return view["players"][(view["seat"] + 1) % game.rules.players]["payoff_top"]
 
 
 def _same_plays(played: Option, better: Option) -> bool:
     if not (played.discards and better.discards):
         return False
-    return same_position(played.plan.states[-2], better.plan.states[-2], played.plan.seat)
-
-
-def _named(card: int) -> str:
-    return spoken(card).split()[1]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"a {noun}" if number == 1 else f"{number} {noun}s"
+    return played.plan.part(0, -1).effect == better.plan.part(0, -1).effect
 
 
 def _way(option: Option) -> str:
     if not (cards := option.cards):
         return "could be played"
-    return f"could be reached by playing {', '.join(map(_named, cards))}"
+    return f"could be reached by playing {', '.join(map(named, cards))}"
 
 
-def _opens(view: View, option: Option, other: Option) -> str:
-    rival = view["players"][(view["seat"] + 1) % len(view["players"])]
+def _opens(option: Option, other: Option) -> str:
     return (
-        f"opens the next player's {_named(rival['payoff_top'])}: "
+        f"opens the next player's {named(next_payoff_card(option.plan.states[0]))}: "
         f"they play it in {option.prospects.opened:.0%} of deals instead of {other.prospects.opened:.0%}"
     )
 
 
 def _discard(option: Option) -> str:
     source, pile = option.plan.moves[-1].split("-D")
-    cards = _own(option.plan.states[-2].view())["discards"][int(pile) - 1]
-    return f"{_named(int(source[1:]))} on {f'the {_named(cards[-1])}' if cards else 'an empty pile'}"
+    cards = own_cards(option.plan.states[-2])["discards"][int(pile) - 1]
+    return f"{named(int(source[1:]))} on {f'the {named(cards[-1])}' if cards else 'an empty pile'}"
 
 
 def _other_reason(played: Option, better: Option) -> str:
@@ -141,7 +132,7 @@ def _other_reason(played: Option, better: Option) -> str:
     if better.kings > played.kings:
         return "A king was worth playing here."
     if more > 0:
-        return f"It stops early: playing {_count(more, 'card')} more leaves a better position."
+        return f"It stops early: playing {counted(more, 'card')} more leaves a better position."
     if more < 0:
-        return f"It plays {_count(-more, 'card')} too many."
+        return f"It plays {counted(-more, 'card')} too many."
     return "Playing other cards leaves a better hand and better piles."

@@ -1,9 +1,9 @@
 """What the judge says of turns, and the course of a game that follows from it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from spite.engine.position import View
+from spite.engine.game import Game
 
 KINDS = {
     "missed_win": "a missed win",
@@ -15,9 +15,9 @@ KINDS = {
 }
 PHASES = ("opening", "middle", "end")
 
-INACCURACY = 0.25  # Cards. A smaller loss is within the noise of measuring one turn.
-# A turn gets the first grade for which it costs so many cards, or so much of the winning chance.
-_GRADES = (("blunder", 1.0, 0.2), ("mistake", 0.5, 0.1), ("inaccuracy", INACCURACY, 0.05))
+# A smaller loss than the last of these is within the noise of measuring.
+# A decision gets the first grade for which it costs so many cards, or so much of the winning chance.
+_GRADES = (("blunder", 1.0, 0.2), ("mistake", 0.5, 0.1), ("inaccuracy", 0.25, 0.05))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,11 +25,11 @@ class Decision:
     """Moves up to a discard or a newly revealed card, beside the ``better`` ones that the judge would make.
 
     ``loss`` is in pay-off cards of final lead, and ``chance_lost`` in the chance of winning. Both are
-    measured with noise, so they can be below zero. ``at`` moves of the game lead to the ``view``.
+    measured with noise, so they can be below zero. ``at`` moves of the game lead to its ``start``.
     """
 
     at: int
-    view: View
+    start: Game = field(compare=False)
     played: tuple[str, ...]
     better: tuple[str, ...]
     loss: float
@@ -37,6 +37,24 @@ class Decision:
     kind: str
     phase: str
     reason: str
+
+    @property
+    def grade(self) -> str:
+        if self.kind == "missed_win":
+            return "blunder"
+        reached = (
+            name for name, cards, chance in _GRADES if self.loss >= cards or self.chance_lost >= chance
+        )
+        return next(reached, "good")
+
+    @property
+    def cards_lost(self) -> float:
+        """The loss as people are shown it, in tenths of a card, so that what they see adds up."""
+        return round(max(self.loss, 0.0), 1)
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.grade != "good"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,8 +68,8 @@ class TurnReview:
     decisions: tuple[Decision, ...]
 
     @property
-    def loss(self) -> float:
-        return sum((decision.loss for decision in self.decisions), 0.0)
+    def mistakes(self) -> list[Decision]:
+        return [decision for decision in self.decisions if decision.is_mistake]
 
     @property
     def chance_lost(self) -> float:
@@ -61,41 +79,14 @@ class TurnReview:
     def chance_after(self) -> float:
         return min(max(self.chance_before - self.chance_lost, 0.0), 1.0)
 
-    @property
-    def grade(self) -> str:
-        if not self.decisions:
-            return "best"
-        if any(decision.kind == "missed_win" for decision in self.decisions):
-            return "blunder"
-        reached = (
-            name for name, cards, chance in _GRADES if self.loss >= cards or self.chance_lost >= chance
-        )
-        return next(reached, "good")
-
-    @property
-    def worst(self) -> Decision | None:
-        return max(self.decisions, key=lambda decision: decision.loss, default=None)
-
-    @property
-    def kind(self) -> str | None:
-        return self.worst.kind if self.worst else None
-
-    @property
-    def reason(self) -> str:
-        return self.worst.reason if self.worst else ""
-
-    @property
-    def better(self) -> tuple[str, ...]:
-        return self.worst.better if self.worst else ()
-
 
 def loss_by_kind(reviews: Iterable[TurnReview]) -> dict[str, float]:
-    """The cards lost to each kind of mistake, the costliest first."""
+    """The cards lost to the mistakes of each kind. They add up to the mistakes that a review lists."""
     losses = dict.fromkeys(KINDS, 0.0)
     for review in reviews:
-        for decision in review.decisions:
-            losses[decision.kind] += decision.loss
-    return dict(sorted(losses.items(), key=lambda item: -item[1]))
+        for mistake in review.mistakes:
+            losses[mistake.kind] += mistake.cards_lost
+    return losses
 
 
 @dataclass(frozen=True)

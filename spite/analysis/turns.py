@@ -1,6 +1,7 @@
 """Cutting games into turns and plans, and telling whether two ways of playing come to the same."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from spite.engine.game import Game
@@ -18,7 +19,29 @@ class Turn:
 
     @property
     def seat(self) -> int:
-        return self.states[0].view()["seat"]
+        return int(self.states[0].record["view"]["seat"])
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether the seat is still to move after these moves."""
+        return self.states[-1].to_move == self.seat
+
+    @property
+    def is_won(self) -> bool:
+        result = self.states[-1].result
+        return result is not None and result.winner == self.seat
+
+    @property
+    def effect(self) -> Hashable:
+        """Equal for two turns from one position that differ only in the order of moves, stacks or piles.
+
+        It holds the cards that left the hand, not those that are in it, which a shuffle may have decided.
+        """
+        view = self.states[-1].view(self.seat)
+        own = view["players"][self.seat]
+        from_hand = sorted(source for source in sources(self.moves).elements() if source[0] == "H")
+        piles, heights = sorted(map(tuple, own["discards"])), sorted(map(len, view["centre"]))
+        return tuple(from_hand), own["payoff_size"], tuple(piles), tuple(heights)
 
     def part(self, start: int, stop: int | None = None) -> "Turn":
         moves = self.moves[start:stop]
@@ -42,6 +65,10 @@ def is_payoff(move: str) -> bool:
     return move.startswith("P-")
 
 
+def sources(moves: Sequence[str]) -> Counter[str]:
+    return Counter(move.partition("-")[0] for move in moves)
+
+
 def split_turns(states: Sequence[Game], moves: Sequence[str]) -> list[Turn]:
     """The turns of a game, of which the last may be unfinished."""
     whole = Turn(tuple(states), tuple(moves))
@@ -63,17 +90,6 @@ def turn_from(game: Game, moves: Sequence[str]) -> Turn:
         states.append(states[-1].clone())
         states[-1].play(move)
     return Turn(tuple(states), tuple(moves))
-
-
-def same_position(first: Game, second: Game, seat: int) -> bool:
-    """Whether a seat stands alike in two games, but for the order of the stacks and of its piles."""
-
-    def essence(game: Game) -> object:
-        view = game.view(seat)
-        own = view["players"][seat]
-        return view["hand"], own["payoff_size"], sorted(own["discards"]), sorted(map(len, view["centre"]))
-
-    return essence(first) == essence(second)
 
 
 def rest_of(plan: Turn, made: Turn) -> tuple[str, ...]:

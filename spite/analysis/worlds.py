@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from spite.analysis.chances import split_value, spread_of
+from spite.analysis.endings import PUBLIC_COUNTERS
 from spite.engine.chance import agent_seed
+from spite.engine.game import Game
 from spite.engine.loading import load_view, unseen_cards
 from spite.engine.moves import parse_move
 from spite.engine.play import play
-from spite.engine.position import View
 from spite.engine.sampling import sample_world
 from spite.engine.state import IN_PLAY, NOBODY, new_game, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel
@@ -24,6 +25,7 @@ from spite.search.state import WON, search_at
 # The longer the worlds are played, the less of the network's own taste is left in the result.
 ROUNDS = 4
 
+_JOB = np.dtype([*JOB.descr, *((counter, "i8") for counter in PUBLIC_COUNTERS)], align=True)
 _OUTCOME = np.dtype([("lead", "f8"), ("chance", "f8"), ("opened", "f8")], align=True)
 
 
@@ -36,32 +38,35 @@ class Prospects:
     opened: float  # The chance that the next player plays a pay-off card in their next turn.
 
 
-def prospects(view: View, moves: Sequence[str], player: Planner, worlds: range) -> Prospects:
+def prospects(game: Game, moves: Sequence[str], player: Planner, worlds: range) -> Prospects:
     """What comes of legal moves, with a searching ``player`` in every seat. Plans share their worlds."""
-    seen, job = load_view(view, view.rules), new_record(JOB)
+    seen, job = load_view(game.view(), game.rules), new_record(_JOB)
     job["seed"], job["first_world"], job["unseen"] = (
         zlib.crc32(seen.tobytes()),
         worlds.start,
         unseen_cards(seen),
     )
-    job["turns"], job["length"] = ROUNDS * view.rules.players, len(moves)
+    job["turns"], job["length"] = ROUNDS * game.rules.players, len(moves)
     job["plan"][: len(moves)] = [parse_move(move) for move in moves]
+    for counter in PUBLIC_COUNTERS:
+        job[counter] = game.record[counter]
     outcomes = np.zeros(len(worlds), _OUTCOME)
-    _try_plan(seen, new_game(view.rules), player.record, job, outcomes)
+    _try_plan(seen, new_game(game.rules), player.record, job, outcomes)
     return Prospects(*(float(outcomes[name].mean()) for name in ("lead", "chance", "opened")))
 
 
 @kernel
 def _try_plan(view: Record, world: Record, player: Record, job: Record, outcomes: Array) -> None:
-    seat = view["seat"]
+    seat, turn = view["seat"], job["turn"]
     rival = seat_after(view, seat)
     for index in range(len(outcomes)):
         sample_world(view, job["unseen"], world, agent_seed(job["seed"], job["first_world"] + index, 0))
+        world["turn"], world["passes"], world["played"] = turn, job["passes"], job["played"]
         for step in range(job["length"]):
             play(world, job["plan"][step])
-        play_out(world, player, 2 - world["turn"])
+        play_out(world, player, turn + 2 - world["turn"])
         outcomes[index]["opened"] = world["view"]["payoff_sizes"][rival] < view["payoff_sizes"][rival]
-        play_out(world, player, job["turns"] - world["turn"])
+        play_out(world, player, turn + job["turns"] - world["turn"])
         outcomes[index]["lead"], outcomes[index]["chance"] = _standing(world, player, seat)
 
 

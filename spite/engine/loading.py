@@ -85,6 +85,10 @@ def _miscount(rank: int, surplus: int, rules: Rules) -> str:
 def load_view(data: object, rules: Rules) -> Record:
     """The record of a view of the seat to move."""
     fields = fields_of(data, _VIEW, _VIEW_OPTIONAL)
+    if not getattr(data, "is_movers", True):
+        raise InputError(
+            f"seat {fields['seat']} is not to move, and only the mover's view can be played from"
+        )
     check_format_of(fields, POSITION_FORMAT)
     view = new_game(rules)["view"]
     hand = _cards("hand", fields["hand"], rules.hand)

@@ -12,6 +12,7 @@ class View(dict[str, Any]):
     """What one seat may know: the view JSON as a dict of fresh lists, with the ``rules`` as an attribute."""
 
     rules: Rules
+    is_movers = True  # Nothing in the JSON tells the view of a seat that is waiting from the mover's.
 
     def _repr_html_(self) -> str:
         return board_html(f"What seat {self['seat']} sees", self)
@@ -62,6 +63,7 @@ def view_json(game: Record, rules: Rules, seat: int) -> View:
         ],
     )
     result.rules = rules
+    result.is_movers = bool(game["ending"] == IN_PLAY and seat == view["seat"])
     return result
 
 

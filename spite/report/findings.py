@@ -13,5 +13,5 @@ def analysis_sections(
 ) -> Iterator[tuple[str, str]]:
     """The heading as text and the body as HTML, for each analysis that is stored in a run's folder."""
     for name, analysis in stored_analyses(folder).items():
-        parts = [*map(block, analysis._summary()), *map(figure, analysis_pictures(name, analysis))]
-        yield f"Where {analysis.agent} loses cards", "".join([*parts, analysis._boards_html()])
+        parts = [*map(block, analysis.summary()), *map(figure, analysis_pictures(name, analysis))]
+        yield f"Where {analysis.agent} loses cards", "".join([*parts, analysis.boards_html()])

@@ -1,14 +1,13 @@
 """The finished games of the table, as a tournament's games. This needs no extra."""
 
 import json
-from collections import Counter
 
 import pandas as pd
 
-from spite.saved_games.saved import COMPUTER, HUMAN, SavedGame, person
-from spite.saved_games.store import Store, store_path
+from spite.saved_games.saved import COMPUTER, HUMAN, SavedGame, attempts
+from spite.saved_games.store import stored_games
 from spite.support.fields import Json
-from spite.support.files import PathLike, no_such_file
+from spite.support.files import PathLike
 
 _TOURNAMENT_COLUMNS = {
     "game": "int64",
@@ -49,19 +48,13 @@ def load_human_games(data: PathLike | None = None) -> pd.DataFrame:
     - ``attempt``: 1 for this person's first try at the deal.
     - ``finished``: the time, in UTC.
     """
-    path = store_path(data)
-    if data is not None and not path.exists():
-        raise no_such_file(path)
-    deals: dict[int, int] = {}
-    attempts: Counter[tuple[str, int]] = Counter()
-    rows = []
-    for game in Store(path).games() if path.exists() else []:
-        deal = deals.setdefault(game.seed, game.id)
-        attempts[person(game.player), deal] += 1
-        if game.result:
-            rows.append(
-                _row(game, game.result) | {"deal": deal, "attempt": attempts[person(game.player), deal]}
-            )
+    games = stored_games(data)
+    deals, tries = {game.seed: game.id for game in reversed(games)}, attempts(games)
+    rows = [
+        _row(game, game.result) | {"deal": deals[game.seed], "attempt": tries[game.id]}
+        for game in games
+        if game.result
+    ]
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
 

@@ -7,9 +7,11 @@ whatever becomes of the shuffles and the agents, and an unfinished one goes on f
 import hashlib
 import json
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from spite.engine.game import Game
 from spite.engine.rules import Rules
 from spite.engine.state import NOBODY
 from spite.support.errors import InputError, SpiteError
@@ -77,6 +79,35 @@ class SavedGame(NewGame):
     @property
     def resigned(self) -> bool:
         return self.result is not None and self.result["ending"] == "forfeit"
+
+    def game_at(self, step: Step) -> Game:
+        """With the shuffles that the next move meets, so that it comes out as it did or will at the table."""
+        return Game.from_position(step.position, self.rules, seed=seed_of(self.seed, step.number + 1))
+
+    def replayed(self, steps: Sequence[Step]) -> tuple[list[Game], list[str]]:
+        """The game at each of these steps, and the moves between them."""
+        return [self.game_at(step) for step in steps], [str(step.move) for step in steps[1:]]
+
+    @property
+    def key(self) -> str:
+        """It changes with every move. A new file numbers its games from 1 again, so an id alone is no key."""
+        return f"{self.id} {self.updated}"
+
+    @property
+    def person_has_moved(self) -> bool:
+        """Whether the person has made a move, even if the computer began."""
+        position, waited = self.last.position, int(self.first != HUMAN)
+        return position["turn"] > waited or (position["turn"] == waited and position["played"] > 0)
+
+
+def attempts(games: Iterable[SavedGame]) -> dict[int, int]:
+    """By a game's id: 1 for a person's first try at its deal, 2 for the second, and so on."""
+    made: Counter[tuple[str, int]] = Counter()
+    numbers = {}
+    for game in games:
+        made[person(game.player), game.seed] += 1
+        numbers[game.id] = made[person(game.player), game.seed]
+    return numbers
 
 
 def points_of(result: Json, seat: int) -> float:

@@ -13,7 +13,7 @@ from spite.saved_games.rows import checked_step, is_corruption, reading_game, sa
 from spite.saved_games.saved import DamagedGame, NewGame, NoSuchGame, OutOfDate, SavedGame, Step
 from spite.support.errors import InputError, SpiteError, located
 from spite.support.fields import Json, check_format
-from spite.support.files import PathLike
+from spite.support.files import PathLike, no_such_file
 from spite.support.progress import notice
 
 SCHEMA_VERSION = 1
@@ -161,6 +161,14 @@ class Store:
                 yield db
         except (sqlite3.Error, UnicodeDecodeError) as error:
             raise failure(f"{self.path}: the saved games cannot be used: {error}") from None
+
+
+def stored_games(data: PathLike | None) -> list[SavedGame]:
+    """The sound games of a data folder. Only the default folder may lack its file."""
+    path = store_path(data)
+    if data is not None and not path.exists():
+        raise no_such_file(path)
+    return Store(path).games() if path.exists() else []
 
 
 def _is_blank(db: sqlite3.Connection) -> bool:

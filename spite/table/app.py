@@ -129,10 +129,6 @@ def _review_routes(reviews: Reviews) -> APIRouter:
     def grades(shelf: Shelf, game: Number, seat: Count = 0, start: Count = 0) -> Json:
         return reviews.grades(shelf, game, seat, start)
 
-    @routes.get("/{shelf}/{game}/advice/{at}")
-    def advice(shelf: Shelf, game: Number, at: Number) -> Json:
-        return reviews.advice(shelf, game, at)
-
     return routes
 
 

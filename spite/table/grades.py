@@ -15,25 +15,22 @@ _HABIT_CARDS = 0.25  # A kind of mistake that costs less in a game cannot be tol
 
 
 def turn_json(turn: Turn, review: TurnReview) -> Json:
-    """A graded turn, with its decisions that differ from the judge's, the costliest first."""
-    decisions = sorted(review.decisions, key=lambda decision: -decision.loss)
-    return {
-        **{name: getattr(review, name) for name in ("seat", "at", "grade", "loss", "chance_lost")},
-        "played": moves_json(turn),
-        "decisions": [_decision_json(turn, decision) for decision in decisions],
-    }
+    """A judged turn, with each of its plans that differs from the judge's."""
+    decisions = [_decision_json(decision) for decision in review.decisions]
+    return {"seat": review.seat, "at": review.at, "played": moves_json(turn), "decisions": decisions}
 
 
 def summary_json(reviews: Sequence[TurnReview], seat: int, result: Json | None) -> Json:
     """How a seat has played in these turns. ``result`` is None until they are all of the game."""
     own = [review for review in reviews if review.seat == seat]
+    losses = loss_by_kind(own)
     # Giving up is no stroke of luck, so that graph ends where the game stood.
     points = points_of(result, seat) if result and result["ending"] != "forfeit" else None
     return {
         "course": [asdict(swing) for swing in course(reviews, seat, points)],
-        "loss": sum(review.loss for review in own),
-        "grades": Counter(review.grade for review in own),
-        "habit": habit_json(loss_by_kind(own)),
+        "loss": sum(losses.values()),
+        "grades": Counter(mistake.grade for review in own for mistake in review.mistakes),
+        "habit": habit_json(losses),
     }
 
 
@@ -45,15 +42,13 @@ def habit_json(losses: Mapping[str, float]) -> Json | None:
     )
 
 
-def _decision_json(turn: Turn, decision: Decision) -> Json:
-    game = turn.states[decision.at - turn.at]
-    better = turn_from(game, decision.better)
+def _decision_json(decision: Decision) -> Json:
+    better, rules = turn_from(decision.start, decision.better), decision.start.rules
     moves = [None, *better.moves]
     steps = [Step(decision.at + n, moves[n], state.position()) for n, state in enumerate(better.states)]
-    seats = range(game.rules.players)
     return {
-        "at": decision.at,
+        **{name: getattr(decision, name) for name in ("at", "kind", "grade", "chance_lost", "reason")},
         "length": len(decision.played),
-        "reason": decision.reason,
-        "better": [scene_json(*pair, game.rules, seats) for pair in pairwise(steps)],
+        "loss": decision.cards_lost,
+        "better": [scene_json(*pair, rules, range(rules.players)) for pair in pairwise(steps)],
     }

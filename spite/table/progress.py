@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from spite.analysis.judge import JUDGE
 from spite.analysis.reviews import KINDS, loss_by_kind
+from spite.analysis.turns import split_turns
 from spite.saved_games.saved import HUMAN, DamagedGame, SavedGame, games_of
 from spite.support.errors import InputError
 from spite.support.fields import Json
@@ -14,10 +15,9 @@ from spite.table.grades import habit_json
 from spite.table.lobby import opponent_json
 from spite.table.matching import even_level
 from spite.table.table import Table
-from spite.table.teacher import turns_of
 
 CACHE_NAME = "losses.json"
-_CACHE_HEADER = {"format": 1, "judge": JUDGE}
+_CACHE_HEADER = {"format": 2, "judge": JUDGE}
 _GAMES_SHOWN = 50
 _MOST_BYTES = 50 * MEGABYTE
 
@@ -44,9 +44,9 @@ class Progress:
         # A resigned game is short, so its losses would flatter.
         whole = [game for game in finished if not game.resigned and game.id not in self._damaged]
         shown = whole[-_GAMES_SHOWN:]
-        if waiting := [game for game in shown if _key(game) not in self._losses]:
+        if waiting := [game for game in shown if game.key not in self._losses]:
             self._judge(waiting.pop())
-        judged = [(game, self._losses[_key(game)]) for game in shown if _key(game) in self._losses]
+        judged = [(game, self._losses[game.key]) for game in shown if game.key in self._losses]
         means = {kind: sum(each[kind] for _, each in judged) / max(len(judged), 1) for kind in KINDS}
         level = even_level(finished, list(self._table.opponents.values()))
         return {
@@ -58,21 +58,16 @@ class Progress:
 
     def _judge(self, game: SavedGame) -> None:
         try:
-            turns = turns_of(self._table.store.steps(game), game.rules)
+            turns = split_turns(*game.replayed(self._table.store.steps(game)))
         except DamagedGame as damage:
             self._damaged.add(game.id)
             self._table.store.report(game.id, damage)
             return
         own = [turn for turn in turns if turn.seat == HUMAN]
-        losses = loss_by_kind(self._table.teacher.reviews(("saved", game.id), own))
+        losses = loss_by_kind(self._table.teacher.reviews(game.key, own))
         with self._lock, suppress(OSError):
-            self._losses[_key(game)] = losses
+            self._losses[game.key] = losses
             write_atomically(self._path, json.dumps(_CACHE_HEADER | {"games": self._losses}))
-
-
-def _key(game: SavedGame) -> str:
-    """With the time of its end, since a new file of saved games numbers them from 1 again."""
-    return f"{game.id} {game.updated}"
 
 
 def _game_json(game: SavedGame, loss: float) -> Json:

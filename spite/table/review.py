@@ -1,39 +1,37 @@
 """Finished games to step through: those played at the table, and those of one tournament folder."""
 
 from dataclasses import asdict, dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
+from spite.analysis.games import turns_of
 from spite.analysis.reviews import TurnReview
-from spite.analysis.turns import Turn
+from spite.analysis.turns import Turn, split_turns
 from spite.engine.rules import Rules
 from spite.runs.store.parts import list_parts
 from spite.runs.store.replay import replay
 from spite.runs.store.stored import StoredGames
-from spite.saved_games.saved import NoSuchGame, Step
+from spite.saved_games.saved import HUMAN, NoSuchGame, Step
 from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import PathLike
 from spite.table.grades import summary_json, turn_json
 from spite.table.scenes import result_json, scene_json
 from spite.table.table import Table
-from spite.table.teacher import turns_of
 
 _GAMES_KEPT = 8
-_TURNS_AT_ONCE = 8
+_TURNS_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
 class _Finished:
+    key: str
     names: list[str]
     rules: Rules
     steps: list[Step]
+    turns: list[Turn]
     result: Json
     reviews: list[TurnReview] = field(default_factory=list)  # Of the turns that have been judged so far.
-
-    @cached_property
-    def turns(self) -> list[Turn]:
-        return turns_of(self.steps, self.rules)
 
 
 class Reviews:
@@ -66,9 +64,7 @@ class Reviews:
         game = self._open(shelf, number)
         judged = len(game.reviews)
         if waiting := game.turns[judged : judged + _TURNS_AT_ONCE]:
-            game.reviews[judged : judged + len(waiting)] = self._table.teacher.reviews(
-                (shelf, number), waiting
-            )
+            game.reviews[judged : judged + len(waiting)] = self._table.teacher.reviews(game.key, waiting)
         reviews = list(game.reviews)
         done = len(reviews) == len(game.turns)
         return {
@@ -77,34 +73,18 @@ class Reviews:
             **summary_json(reviews, seat, game.result if done else None),
         }
 
-    def advice(self, shelf: str, number: int, at: int) -> Json:
-        """The hint after ``at`` moves, and whether that is what was played."""
-        game = self._open(shelf, number)
-        if at >= len(game.steps) - 1:
-            raise NoSuchGame(f"game {number} has no move after the first {at}")
-        step, played = game.steps[at], str(game.steps[at + 1].move)
-        advice = self._table.teacher.hint((shelf, number), game.steps[: at + 1], game.rules)
-        advised = advice["plan"][0]["move"]
-        return advice | {"agrees": _effect(advised, step.position) == _effect(played, step.position)}
-
     def _read(self, shelf: str, number: int) -> _Finished:
         if shelf == "saved":
             saved = self._table.store.game(number)
             if not saved.result:
                 raise InputError(f"game {number} is not over, so its cards stay hidden")
             steps = self._table.store.steps(saved)
-            return _Finished([saved.player, saved.opponent], saved.rules, steps, saved.result)
+            turns, result = split_turns(*saved.replayed(steps)), saved.result | {"forfeiter": HUMAN}
+            return _Finished(saved.key, [saved.player, saved.opponent], saved.rules, steps, turns, result)
         if self._run is None:
             raise NoSuchGame("no tournament is open; start spite play with --review DIR")
         game = replay(self._run, number)
         moves = [None, *game.moves]
         steps = [Step(at, moves[at], position) for at, position in enumerate(game.positions)]
-        return _Finished(list(game.agents), game.rules, steps, asdict(game.result))
-
-
-def _effect(move: str, position: Json) -> tuple[str, object]:
-    """Two moves are as good as the same if only a choice between equal stacks or piles tells them apart."""
-    source, _, target = move.partition("-")
-    if target.startswith("C"):
-        return source, len(position["centre"][int(target[1:]) - 1])
-    return source, target and position["players"][position["to_move"]]["discards"][int(target[1:]) - 1]
+        result = asdict(game.result) | {"forfeiter": game.positions[-1].get("forfeit")}
+        return _Finished(f"run {number}", list(game.agents), game.rules, steps, turns_of(game), result)

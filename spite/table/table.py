@@ -11,19 +11,10 @@ from concurrent.futures import wait
 from dataclasses import asdict
 from typing import Any
 
+from spite.analysis.turns import current_turn
 from spite.engine.game import Game
 from spite.engine.moves import NOTATION, parse_move
-from spite.saved_games.saved import (
-    COMPUTER,
-    HUMAN,
-    NewGame,
-    OutOfDate,
-    SavedGame,
-    Step,
-    games_of,
-    seed_of,
-    tidy_name,
-)
+from spite.saved_games.saved import COMPUTER, HUMAN, NewGame, OutOfDate, SavedGame, Step, games_of, tidy_name
 from spite.saved_games.store import Store
 from spite.support.errors import IllegalMove, InputError
 from spite.support.fields import Json
@@ -122,7 +113,7 @@ class Table:
 
     def hint(self, game: int, at: int) -> Json:
         saved = self._waiting_for(HUMAN, game, at)
-        hint = self.teacher.hint(("saved", game), self.store.steps(saved), saved.rules)
+        hint = self.teacher.hint(saved.key, current_turn(*saved.replayed(self.store.steps(saved))))
         with self._lock:
             if self._hinted_at.get(game) != at:
                 self.store.count_hint(game)
@@ -152,7 +143,7 @@ class Table:
 
     def _advance(self, saved: SavedGame, move: str) -> None:
         number = saved.last.number + 1
-        game = Game.from_position(saved.last.position, saved.rules, seed=seed_of(saved.seed, number))
+        game = saved.game_at(saved.last)
         try:
             game.play(move)
         except IllegalMove:

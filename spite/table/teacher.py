@@ -1,16 +1,18 @@
 """Hints and graded turns, from the judge of ``spite analyse``. It sees only what the seat to move sees."""
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
+from spite.analysis.hints import hint
 from spite.analysis.judge import JUDGE, TurnJudge
 from spite.analysis.reviews import TurnReview
-from spite.analysis.turns import Turn, current_turn, split_turns, turn_from
+from spite.analysis.turns import Turn, turn_from
 from spite.engine.game import Game
-from spite.engine.rules import Rules
-from spite.saved_games.saved import Step
 from spite.support.fields import Json
 from spite.table.scenes import moves_json
 from spite.table.worker import Worker
+
+_GAMES_KEPT = 16
 
 
 class _SeatedJudge(TurnJudge):
@@ -27,28 +29,23 @@ class _SeatedJudge(TurnJudge):
 
 
 class Teacher:
-    """``game`` is any key that tells a game from the others. An answer that takes long raises Pending."""
+    """``game`` is any key that tells a game, as it stands, from others. A slow answer raises Pending."""
 
     def __init__(self) -> None:
         self.worker = Worker(JUDGE, _SeatedJudge)
+        # By the move at which each turn starts, so that a review and a player's page share the work.
+        self._reviews_of = lru_cache(_GAMES_KEPT)(lambda _: dict[int, TurnReview]())
 
-    def hint(self, game: Hashable, steps: Sequence[Step], rules: Rules) -> Json:
-        """What to play after the last of these steps."""
-        turn = current_turn(*_replayed(steps, rules))
-        hint = self.worker.ask((game, steps[-1].number), lambda judge: judge.hint(turn))
-        plan = moves_json(turn_from(turn.states[-1], hint.moves))
-        return {"adviser": JUDGE, "plan": plan, "reason": hint.reason}
+    def hint(self, game: Hashable, turn: Turn) -> Json:
+        """What to play next in this turn."""
+        found = self.worker.ask(game, lambda judge: hint(judge, turn))
+        return {"plan": moves_json(turn_from(turn.states[-1], found.moves)), "reason": found.reason}
 
     def reviews(self, game: Hashable, turns: Sequence[Turn]) -> list[TurnReview]:
-        question = (game, tuple(turn.at for turn in turns))
-        return self.worker.ask(question, lambda judge: [judge.review(turn) for turn in turns])
+        known = self._reviews_of(game)
 
+        def review(judge: TurnJudge) -> list[TurnReview]:
+            known.update({turn.at: judge.review(turn) for turn in turns if turn.at not in known})
+            return [known[turn.at] for turn in turns]
 
-def turns_of(steps: Sequence[Step], rules: Rules) -> list[Turn]:
-    return split_turns(*_replayed(steps, rules))
-
-
-def _replayed(steps: Sequence[Step], rules: Rules) -> tuple[list[Game], list[str]]:
-    return [Game.from_position(step.position, rules) for step in steps], [
-        str(step.move) for step in steps[1:]
-    ]
+        return self.worker.ask((game, tuple(turn.at for turn in turns)), review)

@@ -1,6 +1,7 @@
 """``spite analyse`` on stored runs."""
 
 import json
+import re
 import runpy
 from pathlib import Path
 
@@ -66,7 +67,7 @@ def test_the_report_and_the_plots_show_it_and_survive_a_damaged_file(run, found,
     page = spite.write_report(run).read_text("utf-8")
     assert "broken.json: a field is missing" in capsys.readouterr().err
     assert "Where &lt;b&gt;weak&lt;/b&gt; loses cards" in page and NAME not in page
-    assert f"Better: {' '.join(found.worst['better'][0])}" in page
+    assert re.search(rf"Better: [a-z]+ .* \({' '.join(found.worst['better'][0])}\)", page)
     legend = [text.get_text() for text in plots.winning_chance(found).get_legend().get_texts()]
     assert [text.split(":")[0] for text in legend] == ["its mistakes", "others' mistakes", "luck"]
 

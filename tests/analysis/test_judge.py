@@ -1,12 +1,16 @@
 """The judge of turns, in positions with one plainly right idea."""
 
+import math
+
 import pytest
 from positions import A, J, K, Q, game_at
 
-from spite import Game, toolkit
+import spite
+from spite import Game, InputError, Rules, toolkit
 from spite.analysis.chances import split_value
+from spite.analysis.hints import hint
 from spite.analysis.judge import TurnJudge
-from spite.analysis.kinds import Option, passing_up_reason
+from spite.analysis.kinds import Option, waiting_reason
 from spite.analysis.reviews import course
 from spite.analysis.turns import Turn, current_turn, rest_of, split_turns, turn_from
 from spite.analysis.worlds import Prospects
@@ -25,7 +29,7 @@ def hinted_turn(judge, game):
     """A turn that asks for a hint before every move."""
     turn = Turn((game,), ())
     while turn.states[-1].to_move == game.to_move:
-        turn = turn_from(game, (*turn.moves, judge.hint(turn).moves[0]))
+        turn = turn_from(game, (*turn.moves, hint(judge, turn).moves[0]))
     return turn
 
 
@@ -47,21 +51,84 @@ def hinted_turn(judge, game):
 def test_a_plain_mistake_is_named_and_costs_cards(judge, kind, cards, moves, words):
     game = game_at(others=[{"payoff": cards.pop("rival", Q)}], **cards)
     found = review(judge, game, moves)
-    assert found.kind == kind and words in found.reason
-    assert found.loss > 0.05 and found.chance_after <= found.chance_before
-    assert found.better == judge.hint(Turn((game,), ())).moves
+    (decision,) = found.decisions
+    assert decision.kind == kind and words in decision.reason
+    assert decision.loss > 0.05 and found.chance_after <= found.chance_before
+    assert decision.better == hint(judge, Turn((game,), ())).moves
 
 
 def test_a_missed_win_is_a_blunder_however_little_it_costs(judge):
     found = review(judge, game_at(hand=[3, 4, 9], payoff=[5], centre=[2], others=[{"payoff": Q}]), "H9-D1")
-    assert (found.grade, found.chance_before) == ("blunder", 1) and found.loss < 1
+    assert (found.mistakes[0].grade, found.chance_before) == ("blunder", 1) and found.mistakes[0].loss < 1
+
+
+FOUR_EACH = {
+    "hand": [9, 9, J],
+    "payoff": [Q, Q, Q, 5],
+    "centre": [4],
+    "others": [{"payoff": [7, 7, 7, J], "hand": [2]}],
+}
+CERTAIN_WINS = {
+    "no stock": FOUR_EACH | {"stock_size": 0},
+    "a new hand takes the last cards": FOUR_EACH | {"hand": [4, 6], "centre": [3], "stock_size": 3},
+    "the last turn": FOUR_EACH | {"rules": Rules(max_turns=30), "turn": 29},
+}
+
+
+@pytest.mark.parametrize("cards", CERTAIN_WINS.values(), ids=CERTAIN_WINS)
+def test_ending_the_game_while_ahead_is_a_certain_win_whatever_is_revealed(judge, cards):
+    for filler in range(3):
+        game = game_at(**cards, filler=filler)
+        assert hinted_turn(judge, game).is_won and judge.chance(game) == 1
+    (missed,) = review(judge, game, game.legal_moves()[-1]).decisions
+    assert missed.kind == "missed_win" and missed.chance_lost > 0.1
+
+
+def test_a_win_is_missed_by_the_plan_that_gives_it_up(judge):
+    game = game_at(**FOUR_EACH | {"hand": [6, 9, J], "centre": [4, 11], "discards": [[Q]], "stock_size": 0})
+    assert review(judge, game, "P-C1 H9-D2").decisions == ()
+    # Finishing a stack refills the stock, so the game goes on.
+    assert [(each.at, each.kind) for each in review(judge, game, "P-C1 D1-C2 H9-D2").decisions] == [
+        (1, "missed_win")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("own", "rules", "chance"), [(4, {}, 0.5), (5, {}, 0), (3, {"stock_out": "draw"}, 0.5)]
+)
+def test_a_certain_draw_or_loss_has_its_own_chance(judge, own, rules, chance):
+    assert judge.chance(game_at(rules, **FOUR_EACH | {"payoff": [8] * own, "stock_size": 0})) == chance
+
+
+def test_a_shuffle_does_not_make_one_plan_look_like_two(judge):
+    position = game_at(hand=[Q], payoff=7, centre=[11]).position()
+    first, second = (turn_from(Game.from_position(position, seed=seed), ["H12-C1"]) for seed in (1, 2))
+    assert (
+        first.states[-1].view()["hand"] != second.states[-1].view()["hand"] and first.effect == second.effect
+    )
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda view: toolkit.sample(view, seed=0),
+        toolkit.plans,
+        toolkit.rollouts,
+        toolkit.unseen,
+        spite.advise,
+    ],
+)
+def test_the_view_of_a_seat_that_is_waiting_is_refused(use):
+    game = Game(seed=1)
+    with pytest.raises(InputError, match="is not to move"):
+        use(game.view(1 - game.to_move))
 
 
 def test_another_order_of_the_same_plays_costs_the_same(judge):
     game = game_at(hand=[3, 6, 9, 9, Q], payoff=[J], centre=[2, 5, 2], others=[{"payoff": [7]}])
     orders = ("H3-C1 H6-C2 H9-D1", "H6-C2 H3-C1 H9-D1")
     first, second = (review(judge, game, moves) for moves in orders)
-    assert first.loss == second.loss > 0.1
+    assert first.decisions[0].loss == second.decisions[0].loss > 0.1
 
 
 def test_the_order_does_not_matter_across_a_revealed_card_either(judge):
@@ -70,7 +137,7 @@ def test_the_order_does_not_matter_across_a_revealed_card_either(judge):
     advised = hinted_turn(judge, game)
     *plays, discard = advised.moves
     assert len(plays) == 2
-    assert judge.review(turn_from(game, (*reversed(plays), discard))).grade == "best"
+    assert judge.review(turn_from(game, (*reversed(plays), discard))).decisions == ()
 
 
 def test_following_the_hints_is_never_a_mistake(judge):
@@ -78,7 +145,7 @@ def test_following_the_hints_is_never_a_mistake(judge):
     toolkit.play_out(game, turns=10)
     for _ in range(12):
         turn = hinted_turn(judge, game)
-        assert judge.review(turn).grade == "best"
+        assert judge.review(turn).decisions == ()
         game = turn.states[-1]
 
 
@@ -98,21 +165,38 @@ def test_the_judge_sees_only_the_movers_view(judge):
 def test_a_hint_says_why_it_passes_up_the_payoff_card(judge):
     rival = {"payoff": [8], "hand": [2, 2, 2, 2]}
     game = game_at(hand=[6, J, J], payoff=[3, 3, 7], centre=[5], others=[rival])
-    hint = judge.hint(Turn((game,), ()))
-    assert "P-C1" not in hint.moves and "next player could then win" in hint.reason
-    assert judge.hint(Turn((game_at(hand=[9, 9], payoff=5),), ())).reason == ""
+    advice = hint(judge, Turn((game,), ()))
+    assert "P-C1" not in advice.moves and "next player could then win" in advice.reason
 
 
-def test_the_reason_for_waiting_gives_the_cost_and_admits_a_close_call():
+@pytest.mark.parametrize(
+    ("cards", "words"),
+    [
+        ({"hand": [9, 9], "payoff": [5], "centre": [4]}, "wins the game for certain"),
+        ({"hand": [4, 9, 9], "payoff": 5, "centre": [3]}, "reaches your pay-off card, the 5"),
+        (
+            {"hand": [7, 9, 9, J], "payoff": 3, "centre": [6], "others": [{"payoff": 7}]},
+            "blocks the next player's 7",
+        ),
+        ({"hand": [6, 9, 9], "payoff": 3, "centre": [5], "others": [{"payoff": 7}]}, "Not playing your 6"),
+        (
+            {"hand": [4, Q, Q], "payoff": 6, "centre": [2], "others": [{"payoff": Q}]},
+            "keeps your 4, which leads",
+        ),
+    ],
+)
+def test_a_hint_says_what_it_reaches_blocks_or_keeps(judge, cards, words):
+    assert words in hint(judge, Turn((game_at(**cards),), ())).reason
+
+
+def test_the_reason_for_waiting_gives_the_cost():
     game = game_at(hand=[6, K, J], payoff=8, centre=[5], others=[{"payoff": 9}])
     way, wait = turn_from(game, ["H6-C1", "H13-C1", "P-C1"]), turn_from(game, ["H11-D1"])
-    worse, better = (
-        passing_up_reason(Option(way, Prospects(lead, 0.5, 0.9)), Option(wait, Prospects(0, 0.5, 0.2)))
-        for lead in (-0.4, 0.4)
+    reason = waiting_reason(
+        Option(way, Prospects(-0.4, 0.5, 0.9)), Option(wait, Prospects(0, 0.5, 0.2)), is_unsafe=False
     )
-    for words in ("by playing 6, king", "a king", "90% of deals instead of 20%", "0.4 cards worse"):
-        assert words in worse
-    assert "playing it does better" in better
+    for words in ("by playing 6, king", "a king", "90% of deals instead of 20%"):
+        assert words in reason
 
 
 def test_mistakes_and_luck_add_up_to_the_result(judge):
@@ -131,4 +215,10 @@ def test_mistakes_and_luck_add_up_to_the_result(judge):
 @pytest.mark.parametrize("value", [-20, -3, 0, 0.5, 6, 25])
 def test_a_value_is_the_lead_and_five_cards_for_a_win(value):
     lead, chance = split_value(value, 1.6)
-    assert lead + 5 * (2 * chance - 1) == pytest.approx(value) and abs(lead) <= abs(value)
+    edge = math.tanh(lead / (2 * 1.6))
+    assert lead + 5 * edge == pytest.approx(value) and 0 <= (2 * chance - 1) * edge <= edge * edge
+
+
+def test_a_side_that_is_far_behind_keeps_the_chance_that_it_has_in_real_games():
+    """A lead of -3.8 spreads gives logistic odds of 2.2%, where the side behind scores about 5.5%."""
+    assert split_value(-3.8 * 2 - 5 * math.tanh(1.9), 2)[1] == pytest.approx(0.055, abs=0.005)

@@ -78,7 +78,7 @@ def test_click_drag_and_keyboard(open_page, ada, tmp_path):
     expect(place(page, "C1")).to_have_accessible_name("Stack 1: 6, needs 7")
 
     page.keyboard.press("h")
-    expect(page.get_by_role("status")).to_contain_text("Hint: 7 from the pay-off pile to stack 1")
+    expect(page.get_by_role("status")).to_contain_text("Hint: pay-off 7 to stack 1")
     page.get_by_role("button", name="Rules").click()
     expect(page.get_by_role("dialog")).to_contain_text("cannot start a stack")
 
@@ -147,10 +147,10 @@ def test_a_review_goes_to_a_mistake_shows_the_better_turn_and_keeps_its_place(op
     page.keyboard.press("ArrowRight")
     page.reload()
     expect(page.locator(".counter")).to_have_text(f"1 / {last}")
-    expect(page.locator(".verdict .grade")).to_have_text("Blunder")
+    expect(page.locator(".judgement .grade")).to_have_text("Blunder")
     page.keyboard.press("p")
     expect(page.get_by_role("status")).to_contain_text(
-        "Better: 4 from the hand to stack 1; then 5, pay-off 6."
+        "Better: 4 from hand to stack 1, 5 from hand to stack 1, pay-off 6 to stack 1."
     )
     expect(page.locator(".arrows .better .shaft")).to_have_count(3)
     page.keyboard.press("b")
@@ -215,6 +215,6 @@ def test_deep_piles_and_long_advice_fit_every_screen(open_page, ada, tmp_path):
     page.goto(f"{ada.url}#game/2")
     wait_for_turn(page, 0)
     button(page, "Hint").tap()
-    expect(page.get_by_role("status")).to_contain_text("The pay-off card can be reached")
+    expect(page.get_by_role("status")).to_contain_text("The pay-off card could be reached")
     for size in at_every_size(page):
         assert page.evaluate(MISFITS) == [], size

@@ -46,7 +46,6 @@ def test_a_game_in_progress_cannot_be_reviewed(ada):
     number = ada.deal()
     for path in (
         f"review/saved/{number}",
-        f"review/saved/{number}/advice/0",
         f"review/saved/{number}/grades",
     ):
         assert ada.send(path).json() == {"error": f"game {number} is not over, so its cards stay hidden"}

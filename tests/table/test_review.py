@@ -23,7 +23,6 @@ def test_any_game_of_a_tournament_can_be_reviewed(tmp_path, rules):
     with sitting(tmp_path, review=run) as ada:
         assert ada.ask("lobby")["run"] == {"name": "run", "games": 6}
         game = ada.ask("review/run/5")
-        assert ada.ask("review/run/5/advice/0")["plan"][0]["move"] in next(replay.states()).legal_moves()
         assert ada.ask("review/run/5/grades?seat=1")["turns"][0]["played"][0]["move"] == replay.moves[0]
         assert "no game 6" in ada.send("review/run/6").json()["error"]
     assert game["names"] == list(replay.agents)
@@ -33,3 +32,15 @@ def test_any_game_of_a_tournament_can_be_reviewed(tmp_path, rules):
 
 def test_without_a_tournament_the_error_names_the_option(ada):
     assert "--review" in ada.send("review/run/0").json()["error"]
+
+
+def test_a_mistake_has_one_size_and_one_turn_number_in_the_review_and_the_report(tmp_path):
+    run = spite.run_tournament(
+        ["random", "greedy"], rules={"payoff": 3}, games=2, jobs=1, out=tmp_path / "run", progress=False
+    )
+    (worst,) = spite.analyse(run, "random", game=0, worst=1, jobs=1, progress=False).worst.itertuples()
+    with sitting(tmp_path, review=run.folder) as ada:
+        while len(turns := ada.ask("review/run/0/grades")["turns"]) < worst.turn:
+            pass
+    (shown,) = [each for each in turns[worst.turn - 1]["decisions"] if each["at"] == worst.move]
+    assert (shown["loss"], shown["chance_lost"]) == (round(worst.loss, 1), worst.chance_lost)

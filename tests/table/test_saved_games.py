@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from positions import position_with
 from table.sitting import save_game, sitting
 
 import spite
+from spite.saved_games.outcomes import outcomes
 from spite.saved_games.store import SCHEMA_VERSION, Store, store_path
 
 SAMPLE = Path(__file__).with_name("stored") / "schema-1.sql"
@@ -35,6 +37,18 @@ def test_finished_games_have_a_tournaments_columns(ada, tmp_path):
     assert (row.agent_0, row.agent_1, row["first"]) == ("Ada", "greedy", states[0]["scene"]["to_move"])
     assert (row.winner, row.turns, row.moves) == (result["winner"], result["turns"], len(states) - 1)
     assert [[row.left_0, row.left_1], [row.score_0, row.score_1]] == [result["left"], result["scores"]]
+
+
+def test_a_game_that_was_left_counts_by_its_winning_chance(ada, tmp_path):
+    for own, theirs in ((10, 5), (10, 5), (5, 10), (10, 5)):
+        rival = {"payoff": ([2, 3, 4, 5] * 3)[:theirs]}
+        save_game(tmp_path, position_with(hand=[9, 9], payoff=([6, 7, 8, 10] * 3)[:own], others=[rival]))
+    for number in (1, 2, 3):
+        ada.ask(f"games/{number}/moves", {"at": 0, "move": "H9-D1"})
+    ada.ask("games/2/resign", {})
+    behind, resigned, ahead = outcomes(tmp_path)  # In the fourth, the person never moved.
+    assert (behind.ending, resigned.ending) == ("unfinished", "resigned")
+    assert 0.02 < behind.points == resigned.points < 0.25 and 0.7 < ahead.points < 0.98
 
 
 def test_no_games_give_an_empty_frame_and_a_wrong_folder_an_error(tmp_path):

@@ -66,10 +66,8 @@ def test_the_better_turn_is_the_hint_of_that_position(ada, tmp_path):
     better = turn["decisions"][0]["better"]
     assert [scene["played"] for scene in better] == advice["plan"]
     assert better[-1]["players"][0]["payoff_size"] == 0
-    assert (turn["grade"], answer["grades"]) == ("blunder", {"blunder": 1})
+    assert (turn["decisions"][0]["grade"], answer["grades"]) == ("blunder", {"blunder": 1})
     assert answer["course"][0]["luck"] == 0  # Resigning is not bad luck.
-    assert ada.ask("review/saved/1/advice/0") == advice | {"agrees": False}
-    assert ada.send("review/saved/1/advice/1").status_code == 404
 
 
 def test_the_hints_plays_in_another_order_are_no_mistake(ada, tmp_path):
@@ -77,7 +75,7 @@ def test_the_hints_plays_in_another_order_are_no_mistake(ada, tmp_path):
     save_game(tmp_path, position_with(SHORT, **cards))
     assert hint(ada)["plan"][0]["move"].endswith("C1")
     make(ada, ["H4-C2", "H5-C2", "P-C2"])
-    assert [(turn["grade"], turn["loss"]) for turn in graded(ada)[0]] == [("best", 0)]
+    assert [turn["decisions"] for turn in graded(ada)[0]] == [[]]
 
 
 def test_a_review_fills_in_and_its_graph_adds_up_to_the_result(ada, tmp_path):
@@ -91,7 +89,10 @@ def test_a_review_fills_in_and_its_graph_adds_up_to_the_result(ada, tmp_path):
     )
     assert reached == pytest.approx(1 - last["result"]["winner"], abs=1e-9)
     (game,) = ada.ask("progress?player=ada")["games"]
-    assert game["loss"] == pytest.approx(sum(turn["loss"] for turn in turns if turn["seat"] == 0))
+    listed = [
+        each for turn in turns for each in turn["decisions"] if turn["seat"] == 0 and each["grade"] != "good"
+    ]
+    assert game["loss"] == answers[-1]["loss"] == pytest.approx(sum(each["loss"] for each in listed)) != 0
 
 
 def test_a_players_losses_are_kept_and_judged_again_if_the_file_is_spoilt(tmp_path):

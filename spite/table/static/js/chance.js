@@ -36,7 +36,7 @@ export class ChanceGraph {
 
   /**
    * @param {import("./types.js").Swing[]} course
-   * @param {{at: number, grade: string|false}[]} stops For each swing: where to go, and any bad grade.
+   * @param {{at: number, grade: string}[]} stops For each swing: where to go, and any bad grade.
    */
   show(course, stops) {
     this.#stops = stops.map((stop) => stop.at);
@@ -53,7 +53,7 @@ export class ChanceGraph {
         line("luck", between, given + others, next, after + others + luck),
         line("others", between, given, between, given + others),
         line("mistake", here, chance, here, after),
-        grade && svg("circle", { class: grade, cx: here, cy: y(after), r: 3.5 }),
+        Boolean(grade) && svg("circle", { class: grade, cx: here, cy: y(after), r: 3.5 }),
       ];
     });
     this.#lines.replaceChildren(svg("g", {}, swings));

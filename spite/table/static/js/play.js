@@ -6,7 +6,7 @@ import { confirm, html, onShortcut, pause } from "./dom.js";
 import { Input } from "./input.js";
 import { FLIGHT_MS, shake } from "./motion.js";
 import { headline, showResult } from "./result.js";
-import { HUMAN, agentTitle, moveText, planText, sentence, waiting } from "./words.js";
+import { HUMAN, agentTitle, planText, sentence, waiting } from "./words.js";
 
 const COMPUTER_PACE_MS = 2 * FLIGHT_MS;
 const NOT_SAVED = "Your move is not saved yet. Keep this page open, and it is made when the server is back.";
@@ -99,7 +99,7 @@ class Play {
     if (this.#game.result) this.#say("");
     else if (this.#game.changed) this.#say(`${this.#game.changed}.`, "warning");
     else if (advice) this.#say(`Hint: ${planText(advice.plan)}. ${advice.reason}`, "advice");
-    else if (played && played.seat !== HUMAN) this.#say(`${this.#rival}: ${moveText(played)}.`);
+    else if (played && played.seat !== HUMAN) this.#say(`${this.#rival}: ${planText([played])}.`);
     else if (!this.#isOwnTurn) this.#say("");
     else if (this.#game.legal.includes("pass")) this.#say("There is nothing to draw. Play on, or pass.");
     else this.#say("Play to the centre, then discard to end your turn.");

@@ -7,16 +7,25 @@ import { capital, cardsLost, percent, signed } from "./words.js";
 const MISTAKES = { blunder: "blunders", mistake: "mistakes", inaccuracy: "inaccuracies" };
 const CAUSES = { mistake: "Own mistakes", others: "Opponent's mistakes", luck: "Luck" };
 
-export const isMistake = (turn) => turn.grade in MISTAKES;
-/** The position in which a turn went most wrong. */
-export const mistakeAt = (turn) => turn.decisions[0]?.at ?? turn.at;
-export const costText = ({ loss, chance_lost: chance }) =>
-  `costs ${cardsLost(loss)}, ${percent(Math.max(chance, 0))} winning chance`;
+export const isMistake = (decision) => decision.grade in MISTAKES;
+export const mistakesOf = (turn) => turn.decisions.filter(isMistake);
+
+/**
+ * What a mistake costs, in words. A win that was missed may come a turn later, and cost no card.
+ * @param {import("./types.js").Decision} mistake
+ */
+export function costs({ kind, loss, chance_lost: chance }) {
+  return [
+    loss > 0 && cardsLost(loss),
+    kind === "missed_win" && "a certain win",
+    Math.round(100 * chance) > 0 && `${percent(chance)} of winning chance`,
+  ].filter(Boolean);
+}
 export const habitText = ({ words, loss }) => [html("b", {}, words), ` (${cardsLost(loss)})`];
 
 export class Report {
   #seat;
-  #onGo;
+  #onPick;
   #graph;
   #slider;
   #counter = html("span.counter");
@@ -30,10 +39,11 @@ export class Report {
    * @param {number} options.seat Whose game it describes.
    * @param {number} options.moves
    * @param {(at: number) => void} options.onGo
+   * @param {(at: number) => void} options.onPick For a mistake in the list.
    * @param {(seat: number) => void} options.onSeat
    */
-  constructor({ names, seat, moves, onGo, onSeat }) {
-    [this.#seat, this.#onGo] = [seat, onGo];
+  constructor({ names, seat, moves, onGo, onPick, onSeat }) {
+    [this.#seat, this.#onPick] = [seat, onPick];
     this.#graph = new ChanceGraph(moves, onGo);
     const oninput = () => onGo(this.#slider.valueAsNumber);
     this.#slider = html("input", { type: "range", min: 0, max: moves, "aria-label": "Move", oninput });
@@ -69,10 +79,12 @@ export class Report {
    */
   show(grades, turns) {
     const own = turns.filter((turn) => turn.seat === this.#seat);
-    const stops = own.map((turn) => ({ at: mistakeAt(turn), grade: isMistake(turn) && turn.grade }));
+    const stops = own.map((turn) => mistakesOf(turn)[0] ?? { at: turn.at, grade: "" });
     const total = (cause) => grades.course.reduce((sum, swing) => sum + swing[cause], 0);
     const cause = ([name, label]) => html(`li.by-${name}`, {}, label, html("b", {}, signed(total(name))));
-    const rows = own.map((turn, index) => isMistake(turn) && this.#row(turn, index + 1)).filter(Boolean);
+    const rows = own.flatMap((turn) =>
+      mistakesOf(turn).map((each) => this.#row(each, turns.indexOf(turn) + 1)),
+    );
     this.#graph.show(grades.course, stops);
     this.#causes.replaceChildren(...Object.entries(CAUSES).map(cause));
     this.#list.append(...rows.slice(this.#list.children.length));
@@ -81,11 +93,11 @@ export class Report {
     this.moveTo(this.#slider.valueAsNumber);
   }
 
-  #row(turn, number) {
-    const at = mistakeAt(turn);
-    const grade = html(`span.grade.${turn.grade}`, {}, capital(turn.grade));
-    const attributes = { value: at, onclick: () => this.#onGo(at) };
-    const cost = html("small", {}, cardsLost(turn.loss));
+  /** Turns are numbered through the whole game, as in the report of a run. */
+  #row(mistake, number) {
+    const grade = html(`span.grade.${mistake.grade}`, {}, capital(mistake.grade));
+    const attributes = { value: mistake.at, onclick: () => this.#onPick(mistake.at) };
+    const cost = html("small", {}, costs(mistake)[0]);
     return html("li", {}, html("button.quiet", attributes, `Turn ${number}`, grade, cost));
   }
 }
@@ -95,6 +107,7 @@ function summary({ loss, grades, habit }) {
   const counts = Object.entries(MISTAKES)
     .filter(([grade]) => grades[grade])
     .map(([grade, plural]) => `${grades[grade]} ${grades[grade] === 1 ? grade : plural}`);
-  const total = `These turns cost ${cardsLost(loss)} in all, with ${counts.join(", ") || "no mistake"}.`;
+  if (!counts.length) return ["The judge found no mistake."];
+  const total = `In all, ${counts.join(", ")} cost ${cardsLost(loss)}.`;
   return habit ? [`${total} The costliest habit: `, ...habitText(habit), "."] : [total];
 }

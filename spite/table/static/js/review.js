@@ -5,7 +5,7 @@ import { drawArrows } from "./arrows.js";
 import { Board } from "./board.js";
 import { html, onShortcut, pause } from "./dom.js";
 import { FLIGHT_MS } from "./motion.js";
-import { Report, costText, isMistake, mistakeAt } from "./report.js";
+import { Report, costs, isMistake, mistakesOf } from "./report.js";
 import { agentTitle, capital, endingText, planText, sentence, waiting } from "./words.js";
 
 const BETTER_PACE_MS = 2 * FLIGHT_MS;
@@ -54,6 +54,7 @@ class Review {
       seat,
       moves: this.#last,
       onGo: (to) => this.#go(to),
+      onPick: (to) => this.#pick(to),
       onSeat: (other) => location.replace(this.#address(other)),
     });
     main.replaceChildren(html("div.review", {}, this.#board.element, this.#report.element));
@@ -73,10 +74,9 @@ class Review {
     return this.#turns.find(({ at, played }) => at <= this.#at && this.#at < at + played.length);
   }
 
-  /** That turn's decision in which the next move lies, or else its costliest. */
+  /** That turn's decision in which the next move lies. There is none where it is the judge's own. */
   get #decision() {
-    const decisions = this.#turn?.decisions ?? [];
-    return decisions.find(({ at, length }) => at <= this.#at && this.#at < at + length) ?? decisions[0];
+    return this.#turn?.decisions.find(({ at, length }) => at <= this.#at && this.#at < at + length);
   }
 
   #button(text, label, key, act) {
@@ -106,7 +106,10 @@ class Review {
   }
 
   #mistakes() {
-    const places = this.#turns.filter((turn) => turn.seat === this.#seat && isMistake(turn)).map(mistakeAt);
+    const places = this.#turns
+      .filter((turn) => turn.seat === this.#seat)
+      .flatMap(mistakesOf)
+      .map(({ at }) => at);
     return { earlier: places.findLast((at) => at < this.#at), later: places.find((at) => at > this.#at) };
   }
 
@@ -127,6 +130,12 @@ class Review {
     } catch (error) {
       if (!this.#signal.aborted) show(sentence(error.message));
     }
+  }
+
+  /** On a phone the report lies below the board, which may have scrolled out of sight. */
+  #pick(at) {
+    this.#go(at);
+    this.#board.element.scrollIntoView({ block: "nearest" });
   }
 
   /** Show the table after so many moves. */
@@ -161,7 +170,7 @@ class Review {
     };
     for (const [name, button] of Object.entries(this.#buttons)) button.ariaDisabled = String(!isOn[name]);
     this.#buttons.better.ariaPressed = String(this.#aside !== null);
-    this.#status.replaceChildren(...(this.#at === this.#last ? this.#ending() : this.#verdict()));
+    this.#status.replaceChildren(...(this.#at === this.#last ? this.#ending() : this.#judgement()));
     this.#drawArrows();
   }
 
@@ -173,22 +182,27 @@ class Review {
     ];
   }
 
-  #verdict() {
+  #judgement() {
     const [turn, decision] = [this.#turn, this.#decision];
     const next = this.#game.scenes[this.#at + 1].played;
     const line = (kind, text, tone) => html(`p.message.${kind}`, { "data-tone": tone }, text);
-    const heading = (...verdict) =>
-      html("p.verdict", {}, html("bdi", {}, this.#names[next.seat]), ...verdict);
-    if (!turn)
-      return [heading(), line("played", `Played: ${planText([next])}.`), line("note", this.#unjudged)];
-    const grade = html(`span.grade.${turn.grade}`, {}, capital(turn.grade));
-    if (!decision) return [heading(grade), line("played", `Played: ${planText(turn.played)}.`)];
+    const played = line("played", `Played: ${planText(decision ? this.#playedIn(decision) : [next])}.`);
+    const heading = (...parts) => html("p.judgement", {}, html("bdi", {}, this.#names[next.seat]), ...parts);
+    if (!turn) return [heading(), played, line("note", this.#unjudged)];
+    const grade = decision?.grade ?? "best";
+    const about = [
+      html("small", {}, `turn ${this.#turns.indexOf(turn) + 1}`),
+      html(`span.grade.${grade}`, {}, capital(grade)),
+    ];
+    if (!decision) return [heading(about), played];
     const better = planText(decision.better.map((scene) => scene.played));
+    if (!isMistake(decision))
+      return [heading(about), played, line("better", `The judge's choice: ${better}.`, "advice")];
     return [
-      heading(grade, html("small", {}, costText(turn))),
-      line("played", `Played: ${planText(this.#playedIn(decision))}.`),
-      line("better", `${isMistake(turn) ? "Better" : "The judge's choice"}: ${better}.`, "advice"),
-      ...(isMistake(turn) ? [line("reason", decision.reason)] : []),
+      heading(about, html("small.cost", {}, `costs ${costs(decision).join(", ")}`)),
+      played,
+      line("better", `Better: ${better}.`, "advice"),
+      line("reason", decision.reason),
     ];
   }
 
@@ -198,7 +212,7 @@ class Review {
 
   #drawArrows() {
     const decision = this.#decision;
-    const isShown = !this.#aside && decision?.at === this.#at && isMistake(this.#turn);
+    const isShown = !this.#aside && decision?.at === this.#at && isMistake(decision);
     const better = decision?.better.map((scene) => scene.played);
     drawArrows(this.#board, isShown ? { played: this.#playedIn(decision), better } : {});
   }

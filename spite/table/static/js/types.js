@@ -27,6 +27,7 @@
  * @typedef {object} Result
  * @property {number} winner A seat, or -1 for a draw.
  * @property {"payoff"|"stock"|"limit"|"forfeit"} ending
+ * @property {?number} [forfeiter] The seat that gave up, if the ending is a forfeit.
  * @property {number[]} scores
  * @property {number[]} left
  * @property {{label: string, each: number, counts: number[]}[]} sums The lines that add up to the scores.
@@ -47,11 +48,15 @@
  *
  * @typedef {object} Advice
  * @property {Played[]} plan
- * @property {string} reason Why it passes up a way to the pay-off card, if it does.
+ * @property {string} reason What it reaches, blocks or keeps.
  *
- * @typedef {object} Decision Moves of a turn that differ from the judge's.
+ * @typedef {object} Decision Moves, up to a discard or a newly revealed card, that differ from the judge's.
  * @property {number} at
  * @property {number} length
+ * @property {string} kind
+ * @property {"good"|"inaccuracy"|"mistake"|"blunder"} grade
+ * @property {number} loss In pay-off cards.
+ * @property {number} chance_lost
  * @property {string} reason
  * @property {Scene[]} better The table after each of the judge's moves.
  *
@@ -59,10 +64,7 @@
  * @property {number} seat
  * @property {number} at
  * @property {Played[]} played
- * @property {"best"|"good"|"inaccuracy"|"mistake"|"blunder"} grade
- * @property {number} loss In pay-off cards.
- * @property {number} chance_lost
- * @property {Decision[]} decisions The costliest first.
+ * @property {Decision[]} decisions
  *
  * @typedef {{chance: number, mistake: number, others: number, luck: number}} Swing
  *   A seat's winning chance at the start of a turn, and what changes it by the next.
@@ -72,7 +74,7 @@
  * @property {Turn[]} turns Those that the page did not have yet.
  * @property {Swing[]} course
  * @property {number} loss
- * @property {Record<string, number>} grades How many of the seat's turns got each.
+ * @property {Record<string, number>} grades How many of the seat's mistakes got each.
  * @property {?{words: string, loss: number}} habit
  */
 export {};

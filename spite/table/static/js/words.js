@@ -12,8 +12,7 @@ export const cardName = (card) => SPOKEN[card] ?? String(card);
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const signed = (share) => `${Math.round(100 * share) < 0 ? "−" : "+"}${percent(Math.abs(share))}`;
-/** A loss is an estimate, so a small one can come out below nothing. */
-export const cardsLost = (loss) => `${Math.max(loss, 0).toFixed(1)} cards`;
+export const cardsLost = (loss) => `${loss.toFixed(1)} cards`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const sentence = (text) => capital(text) + (/[.?!]$/.test(text) ? "" : ".");
 
@@ -32,35 +31,35 @@ export function waiting(who, state) {
 }
 
 /** @param {import("./types.js").Played} played */
-export function moveText({ move, card }) {
+function moveText({ move, card }) {
   if (move === "pass") return "pass";
   const [source, target] = move.split("-");
-  if (target[0] === "D") return `${cardName(card)} to discard pile ${target[1]}`;
-  const from = { P: "the pay-off pile", H: "the hand", D: `discard pile ${source[1]}` }[source[0]];
-  return `${cardName(card)} from ${from} to stack ${target[1]}`;
+  if (target[0] === "D") return `discard ${cardName(card)} on pile ${target[1]}`;
+  const name = cardName(card);
+  const what = { P: `pay-off ${name}`, H: `${name} from hand`, D: `${name} from pile ${source[1]}` }[
+    source[0]
+  ];
+  return `${what} to stack ${target[1]}`;
 }
 
 /** @param {import("./types.js").Played[]} moves */
-export function planText([first, ...rest]) {
-  const brief = ({ move, card }) => {
-    if (card === null) return "pass";
-    if (move.includes("-D")) return `discard ${cardName(card)} on pile ${move.at(-1)}`;
-    return (move[0] === "P" ? "pay-off " : "") + cardName(card);
-  };
-  return moveText(first) + (rest.length ? `; then ${rest.map(brief).join(", ")}` : "");
-}
+export const planText = (moves) => moves.map(moveText).join(", ");
 
 /**
- * Why a game ended as it did.
+ * Who won a game, and why.
  * @param {import("./types.js").Game} game
  * @param {string[]} names
  */
-export function endingText({ result: { winner, ending, left }, rules }, names) {
-  if (ending === "payoff") return `${names[winner]} played the last pay-off card.`;
-  if (ending === "forfeit") return `${names[winner]} won by forfeit.`;
-  const cause =
-    ending === "stock" ? "The stock ran out" : `The limit of ${rules.max_turns} turns was reached`;
-  if (winner !== DRAW) return `${cause}, and the fewest pay-off cards left wins: ${left.join(" to ")}.`;
+export function endingText({ result: { winner, ending, left, forfeiter }, rules }, names) {
+  if (ending === "payoff") return `${names[winner]} played the last pay-off card, and won.`;
+  if (ending === "forfeit") return `${names[forfeiter]} forfeited, so ${names[winner]} won.`;
+  const cause = {
+    stock: "The stock ran out",
+    blocked: "Nobody could discard, and everyone passed without playing",
+    limit: `The limit of ${count(rules.max_turns, "turn")} was reached`,
+  }[ending];
+  const cards = left.join(" to ");
+  if (winner !== DRAW) return `${cause}. ${names[winner]} won with the fewest pay-off cards left: ${cards}.`;
   if (ending === "stock" && rules.stock_out === "draw") return `${cause}, which is a draw under these rules.`;
-  return `${cause} with a tie for the fewest pay-off cards: ${left.join(" to ")}.`;
+  return `${cause}. It is a draw, with a tie for the fewest pay-off cards: ${cards}.`;
 }

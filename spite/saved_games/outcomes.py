@@ -1,0 +1,54 @@
+"""How people fared at the table, with the games that they left.
+
+People leave when they are losing, so finished games alone flatter them. Counting a game that was left as a
+loss errs the other way. It counts here as its winning chance at that point, and so does a resigned one.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from spite.analysis.judge import TurnJudge
+from spite.engine.rules import Rules
+from spite.saved_games.saved import HUMAN, SavedGame, attempts, person, points_of
+from spite.saved_games.store import stored_games
+from spite.support.fields import Json
+from spite.support.files import PathLike
+
+
+@dataclass(frozen=True)
+class Outcome:
+    player: str  # The same for every spelling of a person's name.
+    opponent: str
+    identity: Json  # All that decided the opponent's play.
+    rules: Rules
+    points: float  # The person's: 1, 0.5 or 0, or the winning chance if the game was not played to its end.
+    ending: str  # "finished", "resigned" or "unfinished".
+    helped: bool  # By hints, or by an earlier try at the same deal.
+
+
+def outcomes(data: PathLike | None) -> list[Outcome]:
+    """Those of the games in a table's data folder, but for the games in which the person never moved."""
+    games, judge = stored_games(data), cache(TurnJudge)
+    tries = attempts(games)
+    return [
+        Outcome(
+            player=person(game.player),
+            opponent=game.opponent,
+            identity=game.identity,
+            rules=game.rules,
+            points=_points(game, judge),
+            ending="resigned" if game.resigned else "finished" if game.result else "unfinished",
+            helped=game.hints > 0 or tries[game.id] > 1,
+        )
+        for game in games
+        if game.person_has_moved or (game.result and not game.resigned)
+    ]
+
+
+def _points(saved: SavedGame, judge: Callable[[], TurnJudge]) -> float:
+    if saved.result and not saved.resigned:
+        return points_of(saved.result, HUMAN)
+    game = saved.game_at(saved.last)
+    chance = judge().chance(game)
+    return chance if game.to_move == HUMAN else 1 - chance
