@@ -9,7 +9,7 @@ whole. And it writes all its outputs at the end of every call, even one that had
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
@@ -19,6 +19,7 @@ from typing import Any, ClassVar, Self
 from spite.arena.setup import Setup
 from spite.runs.folder import chosen_folder, locked, remove_leftovers
 from spite.runs.manifest import MANIFEST, check_types, read_manifest, refuse_changes, write_manifest
+from spite.runs.probes import same_agents
 from spite.support.display import Block, Displayable, Records, as_latex, as_markdown, write_csv
 from spite.support.errors import InputError
 from spite.support.files import PathLike
@@ -36,6 +37,7 @@ class Claim:
     # Called with a folder that holds the run already, before anything is written. It may refuse, and
     # returns any changes to the extent.
     resume: Callable[[Path], Fields] = lambda folder: {}
+    probed: bool = True  # False if it is made of other runs, which keep the probes of their own agents.
 
 
 class Run(Displayable):
@@ -116,15 +118,24 @@ class Run(Displayable):
         with workers:
             workers.start(setup)
             folder = chosen_folder(out, label, announce=progress)
-            with cls.claimed(folder, claim.fixed, claim.extent, partial(claim.resume, folder)):
+            agents = same_agents(folder, workers, setup) if claim.probed else None
+            with cls.claimed(folder, claim.fixed, claim.extent, partial(claim.resume, folder), agents):
                 yield folder
 
     @classmethod
     @contextmanager
     def claimed(
-        cls, folder: Path, fixed: Fields, extent: Fields, resume: Callable[[], Fields] = dict
+        cls,
+        folder: Path,
+        fixed: Fields,
+        extent: Fields,
+        resume: Callable[[], Fields] = dict,
+        agents: AbstractContextManager[None] | None = None,
     ) -> Iterator[None]:
-        """Hold a folder while this run is played in it, new or from where it stopped. See ``Claim``."""
+        """Hold a folder while this run is played in it, new or from where it stopped. See ``Claim``.
+
+        ``agents`` is its ``same_agents``, if it plays any.
+        """
         cls._check_not_taken(folder)  # Before the lock, whose file would be left there.
         with locked(folder):
             earlier = cls.manifest_in(folder) if (folder / MANIFEST).exists() else None
@@ -132,8 +143,9 @@ class Run(Displayable):
                 cls._check_same(folder, earlier, fixed)
                 extent = {**extent, **resume()}
                 remove_leftovers(folder)
-            write_manifest(folder, cls._kind, {**extent, **fixed}, earlier)
-            yield
+            with agents or nullcontext():
+                write_manifest(folder, cls._kind, {**extent, **fixed}, earlier)
+                yield
 
     @classmethod
     def _check_not_taken(cls, folder: Path) -> None:

@@ -11,6 +11,7 @@ from spite.runs.experiments.file import Cell, Design, cell_name, read_experiment
 from spite.runs.folder import RUNS, safe_name
 from spite.runs.forfeits import play_until_forfeit
 from spite.runs.manifest import MANIFEST, reading_fields
+from spite.runs.probes import refuse_changed_agents, same_agents
 from spite.runs.run import Claim, Fields, Run
 from spite.runs.store.stored import StoredGames, describe
 from spite.runs.store.storing import check_resumable, games_claim, games_per_table, recording
@@ -177,7 +178,8 @@ def run_experiment(
 def _play_cell(workers: Workers, cell: Cell, games: int, folder: Path, bar: Bar) -> Tournament:
     bar.set_description_str(settings_text(cell.settings)[:40], refresh=False)
     place, claim = _place(folder, cell.settings), games_claim(cell.setup, games, None)
-    with Tournament.claimed(place, claim.fixed, claim.extent, partial(claim.resume, place)):
+    agents = same_agents(place, workers, recording(cell.setup))
+    with Tournament.claimed(place, claim.fixed, claim.extent, partial(claim.resume, place), agents):
         return play_tournament(partial(play_until_forfeit, workers), cell.setup, games, place, bar)
 
 
@@ -188,6 +190,7 @@ def _claim(design: Design, rounded: Mapping[Schedule, int], games: int, workers:
             Tournament._check_not_taken(place := _place(folder, cell.settings))
             if (place / MANIFEST).exists():
                 Tournament._check_same(place, manifest := Tournament.manifest_in(place), describe(cell.setup))
+                refuse_changed_agents(place, workers, cell.setup)
                 check_resumable(
                     StoredGames.open(place, manifest), cell.setup, rounded[cell.setup.schedule], workers
                 )
@@ -196,4 +199,4 @@ def _claim(design: Design, rounded: Mapping[Schedule, int], games: int, workers:
     fixed = {"seed": design.seed, "agents": design.cells[0].setup.names, "swept": sorted(design.sweep)}
     cells = [{"settings": cell.settings, "folder": f"{_CELLS}/{cell.name}"} for cell in design.cells]
     about = {"title": design.title, "description": design.description, "games": games, "sweep": design.sweep}
-    return Claim(fixed, about | {"cells": cells}, check_cells)
+    return Claim(fixed, about | {"cells": cells}, check_cells, probed=False)
