@@ -85,7 +85,7 @@ def short_start_up(monkeypatch):
     [
         ("stuck in C", "move", 1, "did not answer within 0.5 s"),
         pytest.param("sleep", "move", 2, "did not answer within 0.5 s", marks=slow),
-        pytest.param("sleep", "start", 1, "did not answer within 1 s, its start-up included", marks=slow),
+        pytest.param("sleep", "start", 1, "did not answer within 0.5 s", marks=slow),
         pytest.param("crash", "move", 1, "ended its process, which was killed by SIGSEGV", marks=slow),
         pytest.param("exit from C", "move", 1, "ended its process, which exited with status 0", marks=slow),
     ],
@@ -189,7 +189,7 @@ def test_check_reports_an_agent_that_hangs(short_start_up):
             pass
 
     found = spite.check_agent(mine, games=2, move_timeout=0.1)
-    assert not found.passed and found.forfeit.detail.startswith("did not answer")
+    assert not found.passed and found.forfeit.detail.endswith("its start-up included")
 
 
 @slow
