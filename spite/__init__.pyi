@@ -42,7 +42,7 @@ from .support.errors import SpiteError as SpiteError
 from .support.parameters import Parameter as Parameter
 from .support.version import __version__ as __version__
 from .table.serve import serve_table as serve_table
-from .training.train import Training as Training
 from .training.train import train as train
+from .training.training import Training as Training
 from .tuning.tune import tune as tune
 from .tuning.tuning import Tuning as Tuning

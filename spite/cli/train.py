@@ -1,6 +1,5 @@
 """``spite train``."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -17,7 +16,7 @@ def train(
         int | None,
         Option(
             metavar="N",
-            help="Games of self-play.  [default: as for the shipped weights, or 64000 with --rules]",
+            help="Games to learn from.  [default: 716800, or 64000 with --rules or --against]",
         ),
     ] = None,
     rules: Annotated[
@@ -26,29 +25,52 @@ def train(
             metavar="NAME|FILE", help="Train on this preset or rules file alone.  [default: a mix of rules]"
         ),
     ] = None,
+    against: Annotated[
+        str | None,
+        Option(metavar="AGENT", help="Learn a reply to this opponent, and measure how exploitable it is."),
+    ] = None,
     start_from: Annotated[
-        Path | None,
+        str | None,
         Option(
             metavar="WEIGHTS",
-            help="A weights file of either network.  [default: learned's, or expert's with --rules]",
+            help="A weights file, learned, expert or random.  [default: with --rules or --against the "
+            "network's own; otherwise learned for expert, and random for learned]",
         ),
     ] = None,
     network: Annotated[
         str | None,
         Option(metavar="AGENT", help="Whose network to train: expert or learned.  [default: expert]"),
     ] = None,
+    units: Annotated[
+        int | None,
+        Option(metavar="N", help="Hidden units, up to 128.  [default: as many as it starts from, or 128]"),
+    ] = None,
+    rounding: Annotated[
+        int, Option(metavar="N", help="Round the hidden weights to multiples of this, for a smaller file.")
+    ] = 1,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
     out: options.Out = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Learn weights for `expert` and `master` from self-play, with checkpoints and a learning curve.
+    """Learn weights for a network from self-play, or a reply to one opponent, with a learning curve.
 
     The same command with the same --out goes on from the last checkpoint.
     """
     run_and_print(
         lambda: spite.train(
-            games=games, rules=rules, start_from=start_from, network=network, seed=seed, jobs=jobs, out=out
+            games=games,
+            rules=rules,
+            against=against,
+            start_from=start_from,
+            network=network,
+            units=units,
+            rounding=rounding,
+            seed=seed,
+            jobs=jobs,
+            move_timeout=move_timeout,
+            out=out,
         ),
         as_json,
     )

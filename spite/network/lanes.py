@@ -11,6 +11,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
+UNITS = 128  # Twice as many would not fit in AVX2's registers.
 ACTIVE_MAX = 511  # A unit's sum at which it is fully on.
 SQUARE_SHIFT = 5
 _FACTOR_SHIFTS = (5, 6)  # With SQUARE_SHIFT they add up to 16.

@@ -13,6 +13,7 @@ import numpy as np
 
 from spite.jit.decorators import Record
 from spite.network.architecture import Architecture
+from spite.network.lanes import UNITS
 from spite.network.registry import architecture_of
 from spite.search.evaluation import Evaluation
 from spite.search.planner import Planner
@@ -20,6 +21,7 @@ from spite.support.errors import InputError, located
 from spite.support.fields import check_format
 from spite.support.files import MEGABYTE, PathLike, read_bytes
 from spite.support.parameters import Value
+from spite.support.values import whole_number
 
 WEIGHTS_FORMAT = 1
 _KIND = "spite weights"
@@ -54,13 +56,20 @@ class Weights:
         return weights
 
     @classmethod
-    def of(cls, architecture: Architecture, record: Record, training: Mapping[str, Any]) -> "Weights":
-        """A record of weights, with a note of how it was trained."""
-        numbers = np.frombuffer(record.tobytes(), "<i2")
+    def of(
+        cls, architecture: Architecture, record: Record, training: Mapping[str, Any], units: int = UNITS
+    ) -> "Weights":
+        """The first ``units`` units of a record of weights, with a note of how it was trained."""
+        numbers = np.frombuffer(architecture.resized(record, units).tobytes(), "<i2")
         # With the sign in the lowest bit, nearly all high bytes are zero, and compress well by themselves.
         folded = (numbers << 1 ^ numbers >> 15).view(np.uint8).reshape(-1, 2)
         body = lzma.compress(folded.T.tobytes(), check=lzma.CHECK_NONE)
-        header: dict[str, Any] = {"kind": _KIND, "format": WEIGHTS_FORMAT, **architecture.shape}
+        header: dict[str, Any] = {
+            "kind": _KIND,
+            "format": WEIGHTS_FORMAT,
+            **architecture.shape,
+            "units": units,
+        }
         header |= {"sha256": hashlib.sha256(body).hexdigest(), "training": dict(training)}
         return cls(json.dumps(header).encode() + b"\n" + body)
 
@@ -73,13 +82,17 @@ class Weights:
         return self.header["sha256"]
 
     @property
+    def units(self) -> int:
+        return self.header["units"]
+
+    @property
     def record(self) -> Record:
-        """The record of weights, which is shared and must not be changed."""
+        """The record that plays, with zeros for units that it lacks. It is shared: never change it."""
         return _unpack(self.data)[1]
 
     @property
     def architecture(self) -> Architecture:
-        return architecture_of(self.header)
+        return _architecture_in(self.header)
 
     def evaluation(self) -> Evaluation:
         return self.architecture.evaluation(self.record)
@@ -102,12 +115,16 @@ def _header(line: bytes) -> dict[str, Any]:
     return header
 
 
+def _architecture_in(header: dict[str, Any]) -> Architecture:
+    return architecture_of(header | {"units": UNITS})
+
+
 @lru_cache(maxsize=8)
 def _unpack(data: bytes) -> tuple[dict[str, Any], Record]:
     line, _, body = data.partition(b"\n")
     header = _header(line)
-    architecture = architecture_of(header)
-    size = architecture.layers.itemsize
+    architecture, units = _architecture_in(header), whole_number("units", header.get("units"), 1, UNITS)
+    size = architecture.layers_with(units).itemsize
     if hashlib.sha256(body).hexdigest() != header.get("sha256"):
         raise InputError("the weights are damaged: they do not match their checksum")
     try:
@@ -119,4 +136,4 @@ def _unpack(data: bytes) -> tuple[dict[str, Any], Record]:
     folded = np.frombuffer(planes, np.uint8).reshape(2, -1).T.copy().view("<u2").ravel()
     numbers = (folded >> 1).astype(np.int16) ^ -(folded & 1).astype(np.int16)
     with located("the weights are damaged"):
-        return header, architecture.record(numbers.astype("<i2").tobytes())
+        return header, architecture.record(numbers.astype("<i2").tobytes(), units)

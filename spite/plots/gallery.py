@@ -29,7 +29,7 @@ from spite.runs.tournament import Tournament
 from spite.support.errors import InputError
 from spite.support.files import PathLike, write_atomically, writing_into
 from spite.support.values import choice
-from spite.training.train import Training
+from spite.training.training import Training
 from spite.tuning.tuning import Tuning
 
 FORMATS = ("png", "svg", "pdf")

@@ -11,7 +11,7 @@ from spite.plots.text import shortened
 from spite.plots.theme import INK, MUTED, SMALL, baseline, canvas, captioned, colours, in_percent
 from spite.runs.comparison import Comparison
 from spite.runs.summary_text import rules_text
-from spite.training.train import Training
+from spite.training.training import Training
 
 _NAME_LENGTH = 36
 
@@ -53,7 +53,7 @@ def _training(result: Training, ax: Axes | None) -> Axes:
     ax.set_xlim(left=0)
     _as_win_rates(ax)
     caption = f"Each point is a test of {curve['test_games'].iloc[-1]:,} games. The band is the 95% interval."
-    return captioned(ax, "Learning curve", caption, "games of self-play", f"wins against {result.opponent}")
+    return captioned(ax, "Learning curve", caption, "games learnt from", f"wins against {result.opponent}")
 
 
 def _optimization(result: Optimization, ax: Axes | None) -> Axes:

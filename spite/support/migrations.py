@@ -33,7 +33,10 @@ def _tournament(old: Json) -> Json:
 
 
 def _training(old: Json) -> Json:
-    return {"network": "learned", "rules": None, "start_from": None} | old
+    """The network of ``learned`` had a trainer of its own."""
+    method = "siblings" if old.get("network") == "expert" else "td_lambda"
+    added = {"method": method, "units": 128, "rounding": 1, "against": None, "against_name": None}
+    return {"network": "learned", "rules": None, "start_from": None} | added | old
 
 
 def _tuning(old: Json) -> Json:

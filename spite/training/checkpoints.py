@@ -1,4 +1,4 @@
-"""A training's state on disk: the learner's arrays and the learning curve so far, in one npz file."""
+"""A training's files. The learner's arrays and the learning curve so far are in one, and the rest follow."""
 
 import io
 import json
@@ -8,35 +8,49 @@ from typing import Any
 import numpy as np
 
 from spite.jit.decorators import Record
+from spite.network.weights import Weights
+from spite.support.display import write_csv
 from spite.support.errors import InputError
 from spite.support.files import write_atomically
 
-Point = dict[str, Any]
+Point = dict[str, Any]  # The COLUMNS. The last point of a finished reply also has its "comparison".
 
-STATE = "learner.npz"
+STATE, CURVE, CHECKPOINTS = "learner.npz", "curve.csv", "checkpoints"
 COLUMNS = ("games", "seconds", "error", "win_rate", "low", "high", "test_games")
 
 
-def write_state(folder: Path, learner: Record, points: list[Point]) -> None:
-    state = io.BytesIO()
-    np.savez(state, curve=json.dumps(points), **{name: learner[name] for name in learner.dtype.names})
-    write_atomically(folder / STATE, state.getvalue())
+def weights_file(folder: Path, network: str) -> Path:
+    return folder / f"{network}.weights"
 
 
-def read_state(folder: Path, learner: Record = None) -> list[Point]:
-    """Return the curve so far, and restore the learner if one is given."""
+def write_outputs(folder: Path, weights: Weights, points: list[Point]) -> None:
+    (folder / CHECKPOINTS).mkdir(exist_ok=True)
+    write_atomically(folder / CHECKPOINTS / f"{points[-1]['games']:011}.weights", weights.data)
+    write_atomically(weights_file(folder, weights.architecture.player), weights.data)
+    write_csv(folder / CURVE, [{name: point[name] for name in COLUMNS} for point in points])
+
+
+def write_state(folder: Path, state: Record, points: list[Point]) -> None:
+    file = io.BytesIO()
+    np.savez(file, curve=json.dumps(points), **{name: state[name] for name in state.dtype.names})
+    write_atomically(folder / STATE, file.getvalue())
+
+
+def read_state(folder: Path, state: Record = None) -> list[Point]:
+    """Return the curve so far, and restore a learner's state if one is given."""
     path = folder / STATE
     if not path.exists():
         return []
     data = path.read_bytes()
     try:
-        with np.load(io.BytesIO(data), allow_pickle=False) as state:
+        with np.load(io.BytesIO(data), allow_pickle=False) as stored:
             # Before numpy parses anything, since it can stop reading short of an array's checksum.
-            if state.zip.testzip() is not None:
+            if stored.zip.testzip() is not None:
                 raise ValueError("a checksum does not match")
-            for name in () if learner is None else learner.dtype.names:
-                learner[name] = state[name].reshape(learner[name].shape)
-            return [{name: point[name] for name in COLUMNS} for point in json.loads(str(state["curve"]))]
+            for name in () if state is None else state.dtype.names:
+                state[name] = stored[name].reshape(state[name].shape)
+            points = json.loads(str(stored["curve"]))
+            return [{name: point[name] for name in COLUMNS} | point for point in points]
     except Exception:  # zipfile has no one error for damage: a changed byte can raise nearly any.
         raise InputError(
             f"{path}: damaged; delete it to train again from the start, "

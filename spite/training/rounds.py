@@ -1,88 +1,71 @@
-"""The schedule of training: rounds of self-play on a mix of rules, each learnt from while the next is played.
+"""The trainer: rounds of games, each learnt from while the next is played.
 
 A round's games depend only on the seed and on the weights of two rounds before, so the result is the same
 on any number of cores.
 """
 
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
-from spite.engine.rules import Rules, RulesLike
+from spite.agents.base import Agent
+from spite.engine.rules import Rules
+from spite.engine.seeds import practice_seed
+from spite.engine.state import new_game
 from spite.jit.decorators import Array, Record
+from spite.jit.native import address_of, new_record
 from spite.network.architecture import Architecture
 from spite.network.weights import Weights
+from spite.search.finalists import FinalistsPlanner
+from spite.training.learner import Learner
+from spite.training.mixes import MIXES, SHARDS, Mix, training_rules
+from spite.training.opponent import Opponent
+from spite.training.selfplay import SAMPLE, SHARD, play_for_samples
 
-SHARDS = 16  # The parts of a round, which threads play side by side.
-_MAX_TURNS = 600
-
-
-def training_rules(rules: RulesLike, **changes: object) -> Rules:
-    """With an early end to games that stall."""
-    loaded = Rules.load(rules, **changes)
-    return Rules.load(loaded, max_turns=min(loaded.max_turns, _MAX_TURNS))
-
-
-@dataclass(frozen=True)
-class Mix:
-    """The first shards of every round are on the ``main`` rules. The rest take turns among the ``others``."""
-
-    main: Sequence[Rules]
-    others: Sequence[Rules]
-
-    def rules(self, number: int, shard: int) -> Rules:
-        if shard < len(self.main):
-            return self.main[shard]
-        turn = number * (SHARDS - len(self.main)) + shard - len(self.main)
-        return self.others[turn % len(self.others)]
+GAMES_PER_ROUND = 128
+_SAMPLES_PER_SHARD = 1 << 14
+# Not eager, so that the network learns what holding a pay-off card back is worth.
+_SEARCH = {"nodes": 120, "beam": 2, "finalists": 5, "margin": 800, "eager": False}
+_REFINING_RATE = 2e-4
+_LEARNING_RATE = 1.5e-3  # For random weights, and those that have lost units, which have far to go.
+_WARMING_ROUNDS = 4  # Adam's first steps are large and blind.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Schedule:
+    """All that decides a training's weights."""
+
+    network: Architecture
+    units: int
+    rounding: int  # The hidden weights of its files are multiples of this.
+    start: Weights | None  # None stands for random weights.
+    rules: Rules | None  # Instead of the network's mix.
+    against: Agent | None  # Instead of self-play.
     seed: int
     rounds: int
-    rules: Rules | None = None  # Instead of the usual mix.
-    start: Weights | None = None
 
-    def still_to_go(self, number: int) -> float:
-        return 1 - number / self.rounds
+    def rate(self, number: int) -> float:
+        """Adam's, in the numbered round. It falls to nothing."""
+        first = _LEARNING_RATE if self.start is None or self.start.units > self.units else _REFINING_RATE
+        return first * (1 - number / self.rounds) * min((number + 1) / _WARMING_ROUNDS, 1)
 
 
-class Trainer(ABC):
-    """One network's way to learn. Its ``learner`` record is all that a checkpoint has to hold."""
+class Trainer:
+    """It has threads, and maybe a bot's process, until it is closed."""
 
-    network: ClassVar[Architecture]
-    opponent: ClassVar[str]  # Of the learning curve.
-    games_per_round: ClassVar[int]
-    default_games: ClassVar[int]  # As for the shipped weights.
-
-    def __init__(self, schedule: Schedule, learner: Record, threads: Executor) -> None:
-        self._schedule, self._learner, self._threads = schedule, learner, threads
-        self._weights = self.quantised(learner)
+    def __init__(self, schedule: Schedule, learner: Learner, jobs: int, move_timeout: float) -> None:
+        self._schedule, self._learner, self._weights = schedule, learner, learner.quantised()
+        rules, against = schedule.rules, schedule.against
+        self._mix = MIXES[schedule.network.player] if rules is None else Mix((), [training_rules(rules)])
+        self._planners = [(self._planner(), self._planner()) for _ in range(SHARDS)]
+        self._samples = np.zeros((SHARDS, _SAMPLES_PER_SHARD), SAMPLE)
+        self._opponent = against and Opponent(against, self._mix.rules(0, 0), move_timeout)
+        self._threads = ThreadPoolExecutor(1 if against and against.in_python else jobs)
         self._unlearnt: tuple[Array, int] | None = None
         self._squared_errors, self._learnt = 0.0, 0
-
-    @staticmethod
-    @abstractmethod
-    def new_learner(schedule: Schedule) -> Record: ...
-
-    @staticmethod
-    @abstractmethod
-    def quantised(learner: Record) -> Record:
-        """The record of weights that games are played with."""
-
-    @abstractmethod
-    def _play(self, number: int, shard: int) -> Array:
-        """The samples of one shard of the numbered round."""
-
-    @abstractmethod
-    def _learn_from(self, samples: Array, number: int) -> tuple[float, int]:
-        """Return the sum of squared errors, and how many errors it is of."""
 
     def play_round(self, number: int) -> None:
         learning = self._threads.submit(self._learn)
@@ -90,7 +73,7 @@ class Trainer(ABC):
         shards = [self._threads.submit(self._play, number, shard) for shard in reversed(range(SHARDS))]
         played = [shard.result() for shard in shards]
         # As bytes, since numpy joins records field by field.
-        samples = np.concatenate([each.view(np.uint8) for each in played]).view(played[0].dtype)
+        samples = np.concatenate([each.view(np.uint8) for each in played]).view(SAMPLE)
         self._adopt(learning.result())
         self._unlearnt = samples, number
 
@@ -101,19 +84,37 @@ class Trainer(ABC):
         self._unlearnt, self._squared_errors, self._learnt = None, 0.0, 0
         return error
 
-    def _deals(self, number: int, shard: int) -> Array:
-        games = self.games_per_round // SHARDS
-        return number * self.games_per_round + shard * games + np.arange(games)
+    def close(self) -> None:
+        if self._opponent:
+            self._opponent.interrupt()
+        self._threads.shutdown(cancel_futures=True)
+        if self._opponent:
+            self._opponent.close()
 
-    def _shuffled(self, indexes: Array, number: int) -> Array:
-        return np.random.default_rng([self._schedule.seed, number]).permutation(indexes)
+    def _planner(self) -> FinalistsPlanner:
+        """The siblings are its finalists, so a network without a first stage is its own."""
+        network, weights = self._schedule.network, self._weights
+        first_stage = network.first_stage or network.evaluation
+        return FinalistsPlanner(first_stage(weights), network.evaluation(weights), _SEARCH)
+
+    def _play(self, number: int, shard: int) -> Array:
+        record, samples, games = new_record(SHARD), self._samples[shard], GAMES_PER_ROUND // SHARDS
+        record["seed"] = practice_seed(self._schedule.seed, "training")
+        record["planner"], record["twin"] = (address_of(each.record) for each in self._planners[shard])
+        record["has_stages"] = self._schedule.network.first_stage is not None
+        deals = number * GAMES_PER_ROUND + shard * games + np.arange(games)
+        with self._opponent.seated(record["opponent"]) if self._opponent else nullcontext():
+            play_for_samples(new_game(self._mix.rules(number, shard)), deals, samples, record)
+        return samples[: record["count"]]
 
     def _learn(self) -> Record:
         if self._unlearnt is not None:
-            squared_errors, count = self._learn_from(*self._unlearnt)
-            self._squared_errors += squared_errors
-            self._learnt += count
-        return self.quantised(self._learner)
+            samples, number = self._unlearnt
+            chance = np.random.default_rng([self._schedule.seed, number])
+            decisions = chance.permutation(np.flatnonzero(samples["siblings"]))
+            self._squared_errors += self._learner.learn(samples, decisions, self._schedule.rate(number))
+            self._learnt += len(decisions)
+        return self._learner.quantised()
 
     def _adopt(self, weights: Record) -> None:
         for name in weights.dtype.names:

@@ -14,7 +14,7 @@ from commands import PATIENCE
 
 import spite
 from spite.runs.experiments.file import read_experiment
-from spite.training.learned.trainer import MIX
+from spite.training.mixes import MIXES
 
 FOLDER = Path(__file__).parents[2] / "experiments"
 
@@ -32,11 +32,11 @@ def test_the_experiments_are_valid_and_hold_millions_of_games():
 
 
 def test_the_rules_that_are_called_unseen_are_not_in_training():
-    usual = spite.Rules().to_dict()
+    usual, mix = spite.Rules().to_dict(), MIXES["learned"]
     for cell in read_experiment(FOLDER / "network-rules.toml").cells:
         if cell.settings["rules"].endswith(".toml"):
             ((field, value),) = cell.setup.rules.to_dict().items() - usual.items()
-            assert value not in {getattr(rules, field) for rules in (*MIX.main, *MIX.others)}
+            assert value not in {getattr(rules, field) for rules in (*mix.main, *mix.others)}
 
 
 @pytest.mark.parametrize(("value", "said"), [(0.53, "helps"), (0.51, "no clear difference"), (0.47, "hurts")])

@@ -17,8 +17,8 @@ from spite.network.expert.architecture import EXPERT, FIRST_STAGE_ROWS, ROW_LIST
 from spite.network.learned.architecture import LEARNED, OUTPUT_MAX
 from spite.network.weights import Weights
 from spite.search.evaluation import search_planner
-from spite.training.expert.learner import learn, new_learner, quantised
-from spite.training.expert.selfplay import SAMPLE
+from spite.training.learner import Learner
+from spite.training.selfplay import SAMPLE
 
 
 def views(seeds):
@@ -131,7 +131,7 @@ def test_with_every_plan_a_finalist_the_best_value_of_the_whole_network_is_playe
 
 
 def test_training_from_the_first_network_begins_by_judging_as_it_does():
-    weights = Weights.of(EXPERT, quantised(new_learner(Weights.read(LEARNED).record)), {})
+    weights = Weights.of(EXPERT, Learner(EXPERT, 128, Weights.read(LEARNED)).quantised(), {})
     second, first = Judge(load_agent("expert").with_weights(weights)), Judge(load_agent("learned"))
     for game in views(range(4)):
         assert second.ranked(game.view(), limit=1) == first.ranked(game.view(), limit=1)
@@ -139,7 +139,7 @@ def test_training_from_the_first_network_begins_by_judging_as_it_does():
 
 def test_the_shipped_weights_survive_the_learner_and_are_small():
     shipped = Weights.read(EXPERT)
-    assert quantised(new_learner(shipped.record)).tobytes() == shipped.record.tobytes()
+    assert Learner(EXPERT, 128, shipped).quantised().tobytes() == shipped.record.tobytes()
     assert len(shipped.data) <= 3_000_000
 
 
@@ -154,8 +154,8 @@ def test_the_learner_fits_both_the_level_and_the_difference_of_two_siblings():
             value / 1000 - lead + shift,
         )
     samples["siblings"][0] = 2
-    learner = new_learner(start)
-    errors = [learn(learner, samples, np.array([0]), 1e-4) for _ in range(150)]
+    learner = Learner(EXPERT, 128, Weights.read(EXPERT))
+    errors = [learner.learn(samples, np.array([0]), 1e-4) for _ in range(150)]
     assert errors[0] == pytest.approx(1, abs=0.05)
     assert errors[-1] < 0.01
 

@@ -95,10 +95,12 @@ def with_header(**changes):
         (pickle.dumps({"hidden": [1]}), "not a weights file"),
         (SHIPPED[:-100], "do not match their checksum"),
         (SHIPPED[:5000] + bytes([SHIPPED[5000] ^ 1]) + SHIPPED[5001:], "do not match their checksum"),
-        (with_header(units=64), "another network: units is 64"),
+        (with_header(rows=64), "another network: rows is 64"),
+        (with_header(units=64), "too many or too few"),
+        (with_header(units=129), "units = 129 is too large"),
         (with_header(format=2), "format 2 is newer"),
     ],
-    ids=["empty", "pickle", "cut", "flipped", "other shape", "newer"],
+    ids=["empty", "pickle", "cut", "flipped", "other shape", "other units", "too many units", "newer"],
 )
 def test_a_bad_weights_file_is_refused(tmp_path, data, cause):
     path = tmp_path / "my net.weights"

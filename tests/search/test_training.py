@@ -11,6 +11,7 @@ import spite
 from spite.network.expert.architecture import EXPERT
 from spite.network.learned.architecture import LEARNED
 from spite.network.weights import Weights
+from spite.training.learner import Learner
 
 GAMES = 512
 SHORT = {"payoff": 4, "wilds": 2}
@@ -49,13 +50,63 @@ def test_training_on_own_rules_moves_on_from_the_shipped_weights_and_leaves_ones
 
 
 @pytest.mark.slow
-def test_the_first_network_still_learns(tmp_path):
-    run = spite.train(network="learned", games=2048, seed=3, out=tmp_path, **QUIETLY)
-    assert run.curve["win_rate"].iloc[-1] > run.curve["win_rate"].iloc[0]
-    assert run.agent == f"learned:weights={tmp_path / 'learned.weights'}"
-    assert spite.load_agent(run.agent).new_player()
-    with pytest.raises(spite.InputError, match="train that of expert"):
-        spite.train(games=2048, seed=3, rules="skipbo", out=tmp_path, **QUIETLY)
+@pytest.mark.parametrize("network", ["learned", "expert"])
+def test_a_small_network_of_either_kind_learns_from_random_weights(tmp_path, network):
+    run = train(tmp_path / "run", network=network, start_from="random", units=8, games=1024)
+    assert run.agent == f"{network}:weights={run.folder / f'{network}.weights'}"
+    assert Weights.read_any(run.weights).units == 8
+    first = min((run.folder / "checkpoints").iterdir())
+    agents = [run.agent, f"{network}:weights={first}"]
+    result = spite.run_tournament(agents, rules=SHORT, games=400, out=tmp_path / "match", **QUIETLY)
+    assert result.pairings.low[0] > 0.5
+
+
+@pytest.mark.parametrize("network", [LEARNED, EXPERT])
+def test_a_network_loses_units_and_gains_idle_ones(network):
+    shipped = Weights.read(network)
+    small = Weights.of(network, Learner(network, 8, shipped).quantised(rounding=4), {}, units=8)
+    assert len(small.data) < len(shipped.data) / 8
+    assert not (small.record["hidden"] % 4).any() and not small.record["output"][8:].any()
+    assert small.record["output"].max() == shipped.record["output"].max()
+    grown = Learner(network, 12, small).quantised()
+    assert (grown["output"] == small.record["output"]).all()
+    assert (grown["hidden"][:, :8] == small.record["hidden"][:, :8]).all() and grown["hidden"][:, 8:12].any()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"units": 129}, "units = 129 is too large"),
+        ({"rounding": 0}, "rounding = 0 is too small"),
+        ({"against": "cheater"}, "hidden cards"),
+    ],
+)
+def test_bad_settings_are_refused_before_a_folder_is_made(tmp_path, change, cause):
+    with pytest.raises(spite.InputError, match=cause):
+        train(tmp_path / "run", **change)
+    assert not (tmp_path / "run").exists()
+
+
+def store_as_format_1(folder, **fields):
+    manifest = json.loads((folder / "manifest.json").read_text())
+    kept = {name: manifest[name] for name in ("kind", "games", "seed", "created", "versions", "hardware")}
+    (folder / "manifest.json").write_text(json.dumps(kept | {"format": 1} | fields))
+
+
+def test_a_training_by_the_deleted_method_opens_and_is_told_how_to_go_on(copied):
+    store_as_format_1(copied, games=2 * GAMES)
+    shutil.copy(LEARNED.shipped, copied / "learned.weights")
+    before = (copied / "manifest.json").read_bytes()
+    assert "Trained on 512 of 1,024 games" in str(spite.load_run(copied))
+    with pytest.raises(spite.InputError, match=r"--network learned --start-from .*learned\.weights"):
+        spite.train(games=2 * GAMES, seed=3, out=copied, **QUIETLY)
+    assert (copied / "manifest.json").read_bytes() == before
+
+
+def test_a_stored_training_of_expert_goes_on(trained, copied):
+    same = {name: trained.manifest[name] for name in ("network", "rules", "start_from")}
+    store_as_format_1(copied, games=GAMES + 128, **same)
+    assert train(copied, games=GAMES + 128).curve["games"].tolist() == [128, 256, 384, 512, 640]
 
 
 @pytest.mark.slow

@@ -6,18 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import spite
 
 LOAD = "import spite; spite.load_agent({!r})._weights()"
 
 
-@pytest.mark.parametrize(
-    ("network", "first", "second"),
-    [("expert", "_REACH", "_REACH_NEXT"), ("learned", "_PILE_TOP", "_PILE_UNDER")],
-)
-def test_weights_are_refused_once_two_inputs_have_changed_places(tmp_path, network, first, second):
+def test_weights_are_refused_once_two_inputs_have_changed_places(tmp_path):
+    network, first, second = "expert", "_REACH", "_REACH_NEXT"
     package = shutil.copytree(
         Path(spite.__file__).parent, tmp_path / "spite", ignore=shutil.ignore_patterns("__pycache__")
     )

@@ -20,10 +20,10 @@ from spite.network.expert.inputs import (
     add_view_inputs,
     note_view,
 )
-from spite.network.lanes import Lanes, add, store, weigh_squares, zeros_of
+from spite.network.lanes import UNITS, Lanes, add, store, weigh_squares, zeros_of
 from spite.network.learned import architecture as first
 from spite.network.learned import inputs as first_inputs
-from spite.network.learned.architecture import OUTPUT_MAX, OUTPUT_SHIFT, UNITS
+from spite.network.learned.architecture import OUTPUT_MAX, OUTPUT_SHIFT
 from spite.network.rows import row_list
 from spite.search.afterstate import CARD
 from spite.search.evaluation import Evaluation

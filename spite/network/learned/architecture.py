@@ -1,7 +1,6 @@
 """The learned evaluation: the lead, plus what one hidden layer expects to be added to it by the end."""
 
 import hashlib
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +9,10 @@ from spite.engine.state import PILE_ROOM
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import address_of, new_record, record_reader
 from spite.network.architecture import Architecture
-from spite.network.lanes import add, store, weigh_squares, zeros_of
+from spite.network.lanes import UNITS, add, store, weigh_squares, zeros_of
 from spite.network.learned.inputs import (
     INPUTS,
     LAYOUT,
-    NAMES,
     OF_CARDS,
     OF_CENTRE,
     ROWS,
@@ -25,7 +23,6 @@ from spite.network.rows import RowSum
 from spite.search.afterstate import CARD, PLAN_ENDS
 from spite.search.evaluation import Evaluation
 
-UNITS = 128  # Twice as many would not fit in AVX2's registers.
 OUTPUT_SHIFT = 11
 OUTPUT_MAX = 1023  # Keeps the output's sum within 32 bits.
 
@@ -89,13 +86,12 @@ def list_rows(view: Record, afterstate: Record, rows: Record) -> None:
     add_plan_inputs(add_view_inputs(rows, view, inputs), view, afterstate, inputs)
 
 
-# Files identify the inputs by their shapes, which two may share. In any other order, names count too.
-_RELEASED_ORDER = 814336612
-_ID = LAYOUT if zlib.crc32(" ".join(NAMES).encode()) == _RELEASED_ORDER else (LAYOUT, NAMES)
+# Files identify the inputs by their shapes. A test of the shipped weights' games guards their order.
+_INPUTS_ID = hashlib.sha256(repr(LAYOUT).encode()).hexdigest()[:16]
 
 LEARNED = Architecture(
     player="learned",
-    shape={"rows": ROWS, "units": UNITS, "inputs": hashlib.sha256(repr(_ID).encode()).hexdigest()[:16]},
+    shape={"rows": ROWS, "units": UNITS, "inputs": _INPUTS_ID},
     layers=WEIGHTS,
     limits={"output": OUTPUT_MAX},
     evaluation=network_evaluation,

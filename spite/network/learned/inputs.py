@@ -38,7 +38,6 @@ _MOST_LEAD, _MOST_LACKING = 12, 5
 # The inputs OF_CENTRE follow from the view, the centre and how the plan ends. No discard changes them.
 OF_CARDS, OF_CENTRE = 1, 2
 _shapes: list[tuple[int, ...]] = []
-_inputs: list[tuple[int, int, int, int]] = []
 
 
 def _input(*shape: int, group: int = OF_CARDS) -> tuple[int, int, int, int]:
@@ -46,8 +45,7 @@ def _input(*shape: int, group: int = OF_CARDS) -> tuple[int, int, int, int]:
     first = sum(map(prod, _shapes))
     _shapes.append(shape)
     _, second, third = (*shape, 1, 1)[:3]
-    _inputs.append((first, second * third, third, group))
-    return _inputs[-1]
+    return first, second * third, third, group
 
 
 # Of the view. The rival is the next player.
@@ -87,7 +85,6 @@ _PILE_WAITS = _input(_GAPS, _GAPS)
 _PILE_SECOND = _input(_GAPS, 4, 2)
 
 LAYOUT = tuple(_shapes)
-NAMES = tuple(name for name, value in list(vars().items()) if any(value is each for each in _inputs))
 ROWS = sum(map(prod, LAYOUT))
 MAX_ACTIVE = 112
 ROW_LIST = row_list(MAX_ACTIVE)

@@ -2,23 +2,28 @@
 
 The plans of one decision are *siblings*. They meet the same hidden cards, so most of the luck cancels in
 their differences, and only differences decide a move. A plan's target is the value of its player's next one.
+
+Against a fixed opponent the network has one seat, and the opponent answers every sibling.
 """
 
 import numpy as np
 
+from spite.engine.chance import agent_seed
 from spite.engine.deal import deal
 from spite.engine.rules import MAX_PLAYERS
 from spite.engine.state import GAME, IN_PLAY, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel, subroutine
 from spite.jit.native import call_at, copy_record, record_reader
 from spite.network.expert.architecture import FIRST_STAGE_ROWS, ROW_LIST, network_at
+from spite.network.learned.architecture import list_rows
 from spite.search.afterstate import CARD, value_at_end
-from spite.search.candidates import look_from, value_after
+from spite.search.candidates import is_discard, look_from, make_discard, value_after
 from spite.search.finalists import centre_after, final_at, swap_evaluations
 from spite.search.planner import MAX_PLAN, PLANNER, follow_plan, random_below
 from spite.search.shortlist import best_value, copy_plan
 from spite.search.state import search_at
 from spite.search.writing import write_candidate
+from spite.training.opponent import OPPONENT, is_present, play_until_seat
 
 MAX_SIBLINGS = 4
 _USUAL_SIBLINGS = 3  # Plans that leave the same centre fill up to this many.
@@ -62,6 +67,8 @@ SHARD = np.dtype(
         ("count", "i8"),  # Of samples.
         ("planner", "i8"),  # The addresses of the game's planner,
         ("twin", "i8"),  # and of one like it for the siblings.
+        ("has_stages", "i8"),  # Whether the network is of expert's kind.
+        ("opponent", OPPONENT),
         ("rollout", GAME),
         ("has_reacted", "i8"),  # In the last rollout: see `_play_out`.
         ("forks", _FORK, (MAX_PLAYERS,)),
@@ -79,20 +86,21 @@ def play_for_samples(game: Record, deals: Array, samples: Array, shard: Record) 
     for deal_number in deals:
         deal(game, shard["seed"], deal_number)
         planner["random"], number = deal_number, 0
+        learner, opponent = deal_number % view["rules"]["players"], shard["opponent"]
+        opponent["seed"] = agent_seed(shard["seed"], deal_number, 0)
+        play_until_seat(game, learner, opponent)
         while game["ending"] == IN_PLAY and shard["count"] + MAX_SIBLINGS <= len(samples):
             decision, fork = shard["log"][number % _LOG_LENGTH], shard["forks"][view["seat"]]
             decision["length"] = copy_plan(planner, decision, call_at(planner["policy"], view, planner))
-            decision["number"], decision["hand"], decision["centre"] = (
-                number,
-                view["hand"],
-                _centre_of(planner),
-            )
+            decision["number"], decision["hand"] = number, view["hand"]
+            decision["centre"] = _centre_of(planner)
             decision["has_choice"] = search_at(planner["memory"])["tree"]["count"] > 1
             _settle(fork, best_value(planner), samples, shard)
             fork["first"], fork["number"] = shard["count"], number
-            _open(game, planner, fork, samples)
+            _open(game, shard, fork, samples)
             shard["count"] += fork["count"]
             follow_plan(game, planner, copy_plan(decision, planner, decision["length"]))
+            play_until_seat(game, learner, opponent)
             number += 1
         for seat in range(view["rules"]["players"]):
             if game["ending"] != IN_PLAY:
@@ -115,8 +123,9 @@ def _place_of(fork: Record, centre: int) -> int:
 
 
 @helper
-def _open(game: Record, planner: Record, fork: Record, samples: Array) -> None:
+def _open(game: Record, shard: Record, fork: Record, samples: Array) -> None:
     """The siblings are the plan that is played, a finalist for each other centre, and then any finalists."""
+    planner = _planner_at(shard["planner"])
     final = final_at(planner["memory"])
     copy_record(fork["game"], game)
     swap_evaluations(final)
@@ -131,22 +140,21 @@ def _open(game: Record, planner: Record, fork: Record, samples: Array) -> None:
             else:
                 is_wanted = fork["count"] < _USUAL_SIBLINGS
             if is_wanted and claim["number"] >= 0:
-                _add_sibling(planner, claim, fork, samples[fork["first"] + fork["count"]])
+                _add_sibling(shard, claim, fork, samples[fork["first"] + fork["count"]])
                 claim["number"] = -1
     swap_evaluations(final)
 
 
 @helper
-def _add_sibling(planner: Record, claim: Record, fork: Record, sample: Record) -> None:
-    view, search, sibling = (
-        fork["game"]["view"],
-        search_at(planner["memory"]),
-        fork["siblings"][fork["count"]],
-    )
+def _add_sibling(shard: Record, claim: Record, fork: Record, sample: Record) -> None:
+    view, planner = fork["game"]["view"], _planner_at(shard["planner"])
+    search, sibling = search_at(planner["memory"]), fork["siblings"][fork["count"]]
     candidate = search["candidates"][claim["number"]]
     look_from(view, search, int(np.int64(candidate["node"])))
-    value_after(view, search, int(np.int64(candidate["last_move"])))  # For the rows that it lists.
-    _note_rows(network_at(search["afterstate"]["memory"]), sample)
+    if shard["has_stages"]:
+        _note_rows_of_stages(view, search, int(np.int64(candidate["last_move"])), sample)
+    else:
+        _note_rows(view, search["afterstate"], int(np.int64(candidate["last_move"])), sample)
     sample["lead"], sample["siblings"] = search["afterstate"]["lead"], 0
     sample["centre"], sibling["centre"] = _place_of(fork, claim["centre"]), claim["centre"]
     sibling["length"] = copy_plan(planner, sibling, write_candidate(view, planner, claim["number"]))
@@ -154,8 +162,17 @@ def _add_sibling(planner: Record, claim: Record, fork: Record, sample: Record) -
 
 
 @helper
-def _note_rows(network: Record, sample: Record) -> None:
-    count = 0
+def _note_rows(view: Record, afterstate: Record, last_move: int, sample: Record) -> None:
+    if is_discard(last_move):
+        make_discard(afterstate, last_move)
+    list_rows(view, afterstate, sample["rows"])
+    sample["first_stage_rows"], sample["family"] = sample["rows"]["count"], 0
+
+
+@helper
+def _note_rows_of_stages(view: Record, search: Record, last_move: int, sample: Record) -> None:
+    value_after(view, search, last_move)  # For the rows that it lists.
+    network, count = network_at(search["afterstate"]["memory"]), 0
     for is_first_stage in (True, False):
         sample["first_stage_rows"] = count
         for rows in (network["view_rows"], network["plan_rows"]):
@@ -193,10 +210,13 @@ def _play_out(fork: Record, place: int, may_react: bool, shard: Record) -> int:
     rollout, twin, sibling = shard["rollout"], _planner_at(shard["twin"]), fork["siblings"][place]
     copy_record(rollout, fork["game"])
     view, seat, number = rollout["view"], fork["game"]["view"]["seat"], fork["number"]
-    is_like_game, shard["has_reacted"] = sibling["centre"] == fork["siblings"][0]["centre"], False
+    # A fixed opponent may heed anything, so it is always asked.
+    is_like_game = sibling["centre"] == fork["siblings"][0]["centre"] and not is_present(shard["opponent"])
+    shard["has_reacted"] = False
     length = copy_plan(sibling, twin, sibling["length"])
     while True:
         follow_plan(rollout, twin, length)
+        play_until_seat(rollout, seat, shard["opponent"])
         if rollout["ending"] != IN_PLAY:
             return value_at_end(rollout, seat)
         number += 1

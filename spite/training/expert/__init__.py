@@ -1,1 +1,0 @@
-"""How the second network learns: from the differences between rival plans."""

@@ -1,0 +1,96 @@
+"""A training in its folder, as it is shown."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spite.network.registry import ARCHITECTURES
+from spite.runs.manifest import reading_fields
+from spite.runs.run import Run
+from spite.support.display import Block, Grid, for_json, frame, rate_cells
+from spite.support.files import PathLike
+from spite.support.values import choice, whole_number
+from spite.training.checkpoints import CHECKPOINTS, COLUMNS, CURVE, STATE, read_state, weights_file
+from spite.training.replies import comparison_blocks
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+NETWORKS = {each.player: each for each in ARCHITECTURES}
+CURVE_OPPONENTS = {"expert": "learned", "learned": "lookahead"}  # By network, in self-play.
+
+
+class Training(Run):
+    """A finished or partial training run. Play its weights as ``expert:weights=PATH``."""
+
+    _title = "Training a network"
+    _outputs = (STATE, CURVE, CHECKPOINTS, *(f"{network}.weights" for network in NETWORKS))
+    _types = {"games": int, "network": str, "method": str, "against_name": str | None}  # noqa: RUF012
+
+    def __init__(self, folder: PathLike) -> None:
+        super().__init__(folder)
+        with reading_fields(self.folder):
+            self._games = whole_number("games", self.manifest["games"], 1)
+            self._network = choice("network", self.manifest["network"], tuple(NETWORKS))
+        self._points = read_state(self.folder)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self._points) and self._points[-1]["games"] >= self._games
+
+    @property
+    def weights(self) -> Path:
+        """The file of the latest weights."""
+        return weights_file(self.folder, self._network)
+
+    @property
+    def agent(self) -> str:
+        """The name of the agent that plays the latest weights."""
+        return f"{self._network}:weights={self.weights}"
+
+    @property
+    def opponent(self) -> str:
+        """The agent that the learning curve is measured against."""
+        return self.manifest["against_name"] or CURVE_OPPONENTS[self._network]
+
+    @property
+    def curve(self) -> "pd.DataFrame":
+        """A row a checkpoint: games and seconds so far, error in cards, win rate against the opponent."""
+        return frame(self._points, COLUMNS)
+
+    @property
+    def comparison(self) -> dict[str, Any] | None:
+        """For a finished reply to a fixed opponent, how it and the plain network do on the same fresh deals.
+
+        ``reply``, ``plain`` and ``difference`` each have a ``win_rate`` and a ``lead``, with intervals.
+        """
+        return self._points[-1].get("comparison") if self._points else None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "weights": str(self.weights),
+            "agent": self.agent,
+            "opponent": self.opponent,
+            "games": self._games,
+            "curve": [for_json({name: point[name] for name in COLUMNS}) for point in self._points],
+            "comparison": self.comparison,
+        }
+
+    def blocks(self) -> list[Block]:
+        if not self._points:
+            return ["The training has not reached its first checkpoint."]
+        rows = [
+            (
+                f"{point['games']:,}",
+                f"{point['seconds'] / 60:.1f}",
+                f"{point['error']:.3f}" if point["games"] else "-",
+                *rate_cells(point),
+            )
+            for point in self._points
+        ]
+        missing = f"{self.weights} is missing. The same `spite train` command writes it again."
+        return [
+            f"Trained on {self._points[-1]['games']:,} of {self._games:,} games.",
+            Grid(("games", "minutes", "error", f"against {self.opponent}", "95% interval"), rows, labels=0),
+            *(comparison_blocks(self.comparison, self._network, self.opponent) if self.comparison else ()),
+            f"Play it as {self.agent}" if self.weights.exists() else missing,
+        ]
