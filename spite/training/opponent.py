@@ -25,6 +25,7 @@ from spite.jit.decorators import Record, helper, subroutine
 from spite.jit.native import address_of, call_at, record_reader
 from spite.search.planner import PLANNER, follow_plan
 from spite.support.errors import IllegalMove, SpiteError
+from spite.training.mixes import SHARDS
 
 OPPONENT = np.dtype(
     [
@@ -48,22 +49,24 @@ class Opponent:
 
     def __init__(self, agent: Agent, rules: Rules, move_timeout: float) -> None:
         self._agent, self._rules = agent, rules
-        self._player = None if isinstance(agent, CompiledAgent) else agent.new_player()
+        self._planners = (
+            [agent.new_planner() for _ in range(SHARDS)] if isinstance(agent, CompiledAgent) else []
+        )
+        self._player = None if self._planners else agent.new_player()
         if self._player:
             self._player.move_timeout = move_timeout
         self._callback = _CALLBACK(self._answer)
         self._error: BaseException | None = None
 
     @contextmanager
-    def seated(self, record: Record) -> Iterator[None]:
+    def seated(self, record: Record, shard: int) -> Iterator[None]:
         """Meanwhile a kernel can call it through this OPPONENT record.
 
         Its fault is an error, since forfeits would teach the learner the wrong thing.
         """
         try:
             if self._player is None:
-                planner = self._agent.new_planner()  # type: ignore[attr-defined]
-                record["planner"] = address_of(planner.record)
+                record["planner"] = address_of(self._planners[shard].record)
                 yield
             else:
                 record["callback"] = ctypes.cast(self._callback, ctypes.c_void_p).value

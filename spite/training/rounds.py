@@ -103,7 +103,7 @@ class Trainer:
         record["planner"], record["twin"] = (address_of(each.record) for each in self._planners[shard])
         record["has_stages"] = self._schedule.network.first_stage is not None
         deals = number * GAMES_PER_ROUND + shard * games + np.arange(games)
-        with self._opponent.seated(record["opponent"]) if self._opponent else nullcontext():
+        with self._opponent.seated(record["opponent"], shard) if self._opponent else nullcontext():
             play_for_samples(new_game(self._mix.rules(number, shard)), deals, samples, record)
         return samples[: record["count"]]
 
