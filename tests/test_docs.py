@@ -31,8 +31,8 @@ LIMITS = {
     "Games in a `BatchEnv`": "envs.batch:MAX_SIZE",
     "A rules, agent or experiment file": "support.files:MAX_FILE_BYTES",
     "A log of games": "tuning.game_log:MAX_BYTES",
-    "Nested brackets in TOML or JSON": "support.files:MAX_NESTING",
-    "Characters in a number": "support.files:MAX_DIGITS",
+    "Depth of nesting in TOML or JSON": "support.files:MAX_NESTING",
+    "Digits in a whole number": "support.files:MAX_DIGITS",
     "Dotted parts of a key": "support.files:MAX_KEY_PARTS",
 }
 

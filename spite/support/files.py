@@ -6,7 +6,7 @@ import os
 import re
 import time
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -21,17 +21,12 @@ MAX_NESTING = 32
 MAX_KEY_PARTS = 16
 MAX_DIGITS = 400
 
-# Strings and comments. An unclosed one is matched too, or the search would start again at each of its quotes.
-_QUOTED = re.compile(
-    r"""  "{3} (?: \\.? | [^\\"] | "(?!"") )*+ "{0,5}  |  '{3} .*? (?: '{3,5} | \Z )
-        | " (?: \\. | [^"\\\n]++ )*+ "?  |  ' [^'\n]*+ '?  |  \# [^\n]*+  """,
-    re.DOTALL | re.VERBOSE,
+_TOO_LARGE = 10**MAX_DIGITS
+# The parser's time and memory grow with the square of a key's dotted parts: 8,000 of them take 250 MB.
+_LONG_KEY = re.compile(
+    rf"""(?: \. [ \t]*+ (?: [\w-]++ | "(?: \\. | [^"\\\n] )*+" | '[^'\n]*+' ) [ \t]*+ ){{{MAX_KEY_PARTS}}}""",
+    re.VERBOSE,
 )
-_BRACKET = re.compile(r"[\[\]{}]")
-_TOO_LONG = {
-    rf"\b\w{{{MAX_DIGITS + 1}}}": f"a number or key is over the limit of {MAX_DIGITS} characters",
-    rf"\.(?:[^.,=\n]*+\.){{{MAX_KEY_PARTS - 1}}}": f"a key is over the limit of {MAX_KEY_PARTS} dotted parts",
-}
 _FAULTS_OF_THE_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)  # Not of the path that was named.
 _WAITS_FOR_READERS = (0.01, 0.05, 0.25, 1.0)  # Seconds.
 
@@ -79,32 +74,13 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES, *, errors: str = "strict"
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path)
     with located(path):
-        _check_limits(text)
+        if key := _LONG_KEY.search(text):
+            line = text.count("\n", 0, key.start()) + 1
+            raise InputError(f"line {line}: a key is over the limit of {MAX_KEY_PARTS} dotted parts")
         try:
-            return tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
+            return _parsed(text, tomllib.loads)
+        except tomllib.TOMLDecodeError as error:
             raise InputError(f"not valid TOML: {error}{_quoted_line(text, str(error))}") from None
-
-
-def _check_limits(text: str) -> None:
-    """Refuse TOML or JSON that is empty, or that would take its parser undue time, memory or depth."""
-    if not text.strip():
-        raise InputError("is empty")
-    bare = _QUOTED.sub(lambda quoted: '"' + "\n" * quoted[0].count("\n"), text)
-    for place, problem in _past_limits(bare):
-        line = bare.count("\n", 0, place) + 1
-        raise InputError(f"line {line}: {problem}")
-
-
-def _past_limits(bare: str) -> Iterator[tuple[int, str]]:
-    for pattern, problem in _TOO_LONG.items():
-        if found := re.search(pattern, bare):
-            yield found.start(), problem
-    depth = 0
-    for bracket in _BRACKET.finditer(bare):
-        depth += 1 if bracket[0] in "[{" else -1
-        if depth > MAX_NESTING:
-            yield bracket.start(), f"brackets are nested past the limit of {MAX_NESTING} deep"
 
 
 def _quoted_line(text: str, message: str) -> str:
@@ -129,11 +105,32 @@ def count_values(text: str) -> None:
 
 def parse_json(text: str) -> Any:
     count_values(text)
-    _check_limits(text)
     try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
+        return _parsed(text, json.loads)
+    except json.JSONDecodeError as error:
         raise InputError(f"not valid JSON: {error}") from None
+
+
+def _parsed(text: str, parse: Callable[[str], Any]) -> Any:
+    """Data within the limits, so that any code may walk it or print it."""
+    if not text.strip():
+        raise InputError("is empty")
+    too_deep = InputError(f"its data is nested past the limit of {MAX_NESTING} deep")
+    too_long = InputError(f"a number is over the limit of {MAX_DIGITS} digits")
+    try:
+        level = [data := parse(text)]
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:  # A fault of syntax is a subclass. Python itself refuses 4,300 digits.
+        raise (too_long if type(error) is ValueError else error) from None
+    for _ in range(MAX_NESTING):
+        if any(type(each) is int and abs(each) >= _TOO_LARGE for each in level):
+            raise too_long
+        nests = [each for each in level if type(each) in (dict, list)]
+        level = [item for each in nests for item in (each.values() if type(each) is dict else each)]
+    if level:
+        raise too_deep
+    return data
 
 
 def write_atomically(path: Path, data: bytes | str) -> None:

@@ -1,4 +1,4 @@
-"""Every reader of TOML and JSON refuses what is empty or past a limit, before it parses it."""
+"""Every reader of TOML and JSON refuses what is empty or past a limit."""
 
 import json
 from pathlib import Path
@@ -20,8 +20,9 @@ pytestmark = pytest.mark.usefixtures("in_tmp_path")
         ("\N{BYTE ORDER MARK} \r\n", "is empty"),
         ("a." * 20_000 + "b = 1", "line 1: .*16 dotted parts"),
         ('x = """\n"""\n[' + '"a" . ' * 2000 + "b]", "line 3: .*16 dotted parts"),
-        ("a = " + "{ a = [" * 17, "32 deep"),
-        *((f"seed = {base}{'1' * 5000}", "400 characters") for base in ("", "0x", "0o", "0b", "1.")),
+        ("a = " + "{ a = [" * 17 + "]}" * 17, "32 deep"),
+        *((f"seed = {base}{'1' * 5000}", "400 digits") for base in ("", "0x", "0o", "0b")),
+        ("a = " + "[" * 500_000, "32 deep"),
     ],
     ids=lambda value: value[:12],
 )
@@ -32,7 +33,9 @@ def test_toml(read, text, message):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("[" * 33 + "]" * 33, "32 deep"), ("9" * 401, "400 characters")]
+    ("text", "message"),
+    [("[" * 33 + "]" * 33, "32 deep"), ("[" * 500_000, "32 deep"), ("9" * 401, "400 digits")],
+    ids=len,
 )
 def test_json(text, message):
     Path("x.json").write_text(text)
@@ -41,7 +44,7 @@ def test_json(text, message):
 
 
 def test_strings_and_comments_are_free_of_the_limits():
-    text = '".[{' * 500 + "9" * 500
+    text = '"Go on. [{' * 500 + "9" * 500
     Path("x.toml").write_text(
         f"a = '{text}' # {text}\nb = '''\n{text}'''\nc = {json.dumps(text)}\nd = [{'0.5,' * 99}]"
     )
