@@ -13,7 +13,7 @@ from spite.engine.board import board_text
 from spite.engine.game import Game
 from spite.engine.position import View
 from spite.runs.folder import safe_name
-from spite.support.display import Block, Displayable, Grid, Quoted, Records, as_html, frame
+from spite.support.display import Block, Displayable, Grid, Quoted, Records, frame
 from spite.support.errors import InputError, located
 from spite.support.fields import check_format
 from spite.support.files import MEGABYTE, read_json, write_atomically, writing_into
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 ANALYSIS_FORMAT = 1
 _FOLDER = "analysis"
 _MAX_BYTES = 20 * MEGABYTE
-_UNBROKEN = '<div style="overflow-wrap:normal">{}</div>'  # The report breaks long names anywhere.
 
 
 class Analysis(Displayable):
@@ -66,7 +65,7 @@ class Analysis(Displayable):
     def _view(self, decision: Mapping[str, Any]) -> View:
         return Game.sample(decision["view"], self._found["rules"], seed=0).view()
 
-    def summary(self) -> list[Block]:
+    def _summary(self) -> list[Block]:
         found = self._found
         games = f"{self.games:,} games" if self.games > 1 else f"game {found['course']['game']}"
         interval = f" (95% interval: {_interval_text(found)})" if self.games > 1 else ""
@@ -91,17 +90,8 @@ class Analysis(Displayable):
             yield above, view, "\n".join([*lines, each["reason"]])
 
     def blocks(self) -> list[Block]:
-        shown = [(above, Quoted(board_text(view)), below) for above, view, below in self._decisions()]
-        return [*self.summary(), *(block for blocks in shown for block in blocks)]
-
-    def boards_html(self) -> str:
-        return "".join(
-            as_html([above]) + _UNBROKEN.format(view._repr_html_()) + as_html([below])
-            for above, view, below in self._decisions()
-        )
-
-    def _repr_html_(self) -> str:
-        return as_html(self.summary()) + self.boards_html()
+        shown = [(above, Quoted(board_text(view), view), below) for above, view, below in self._decisions()]
+        return [*self._summary(), *(block for blocks in shown for block in blocks)]
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.agent}: {self.loss_per_game:.2f} cards lost a game>"

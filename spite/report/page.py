@@ -18,7 +18,7 @@ from spite.plots.subjects import loaded
 from spite.runs.manifest import reading_fields
 from spite.runs.pooled import PooledRuns
 from spite.runs.run import Run
-from spite.support.display import Block, Grid, rendered
+from spite.support.display import Block, Grid, rendered, with_titles
 from spite.support.errors import InputError
 from spite.support.files import PathLike, write_atomically, writing_into
 from spite.support.parameters import as_typed
@@ -50,7 +50,7 @@ def write_report(run: Any, *, out: PathLike | None = None) -> Path:
         title=run._title,
         description=run.manifest.get("description", ""),
         verdict=run._verdict(),
-        sections=list(_sections(run, found)),
+        sections=[(heading, with_titles(items)) for heading, items in _sections(run, found)],
         is_wide=_is_wide,
         drawings=_drawings,
         long_table=_LONG_TABLE,

@@ -54,7 +54,7 @@ def pairings_blocks(pairings: Records, labels: Sequence[str] = ()) -> list[Block
     ]
     notes = [
         "The lead is a's at the end, in pay-off cards, with its 95% interval. "
-        f"The last {'columns say' if endings[1:] else 'column says'} how the games ended."
+        'The "by" columns say how the games ended.'
     ]
     if draws := sum(each["draws"] for each in pairings):
         notes.append(f"A draw counts as half a win for each side. Draws: {draws:,}.")
@@ -62,7 +62,7 @@ def pairings_blocks(pairings: Records, labels: Sequence[str] = ()) -> list[Block
         compared = sum(each["a"] != each["b"] for each in pairings)
         allowing = f", allowing for {compared} comparisons" if compared > 1 else ""
         notes.append(f"* differs from 50% at the 5% level{allowing}.")
-    return [Grid([*header, *endings], rows, len(labels) + 2), "\n".join(notes)]
+    return [Grid([*header, *(f"by {ending}" for ending in endings)], rows, len(labels) + 2), "\n".join(notes)]
 
 
 def _lead_text(record: Mapping[str, Any]) -> str:

@@ -9,12 +9,12 @@ import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from spite.support.errors import unknown
+from spite.support.errors import InputError, unknown
 from spite.support.fields import plain_name
 from spite.support.files import write_atomically
 
@@ -36,6 +36,7 @@ class Grid:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     labels: int = 1
+    title: str = ""  # Words above it. They stay with it, and in LaTeX are its caption.
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,9 @@ def with_columns(blocks: Sequence[Block], names: str | Sequence[str] | None) -> 
         if plain_name(name) not in headings:
             raise unknown("column", name, filter(None, headings.values()))
     chosen = list(map(plain_name, names))
-    narrowed = (_narrowed(each, chosen) if isinstance(each, Grid) else each for each in blocks)
+    narrowed = [_narrowed(each, chosen) if isinstance(each, Grid) else each for each in blocks]
+    if not any(isinstance(each, Grid) for each in narrowed):
+        raise InputError("name at least one column of figures; those of names and intervals come with them")
     return [each for each in narrowed if each is not None]
 
 
@@ -87,7 +90,12 @@ def _narrowed(grid: Grid, chosen: Sequence[str]) -> Grid | None:
         return None
     places = list(dict.fromkeys([*range(grid.labels), *kept]))
     heading, *rows = ([line[place] for place in places] for line in (grid.header, *grid.rows))
-    return Grid(heading, rows, grid.labels)
+    return replace(grid, header=heading, rows=rows)
+
+
+def with_titles(blocks: Sequence[Any]) -> list[Any]:
+    """With each table's title as a paragraph above it."""
+    return [part for each in blocks for part in (each.title if isinstance(each, Grid) else "", each) if part]
 
 
 def printable(text: str) -> str:
@@ -104,7 +112,7 @@ def laid_out(grid: Grid, escaped: Callable[[str], str], style: Any, headers: Any
 
 
 def as_text(blocks: Sequence[Block]) -> str:
-    return "\n\n".join(map(_text, blocks))
+    return "\n\n".join(map(_text, with_titles(blocks)))
 
 
 def _text(block: Block) -> str:
@@ -116,7 +124,7 @@ def _text(block: Block) -> str:
 
 
 def as_markdown(blocks: Sequence[Block]) -> str:
-    return "\n\n".join(map(_markdown, blocks))
+    return "\n\n".join(map(_markdown, with_titles(blocks)))
 
 
 def _markdown(block: Block) -> str:
@@ -133,11 +141,11 @@ def _markdown(block: Block) -> str:
 def as_latex(blocks: Sequence[Block]) -> str:
     from spite.support import latex
 
-    return latex.as_latex(blocks, "")
+    return latex.as_latex(blocks, {})
 
 
 def as_html(blocks: Sequence[Block]) -> str:
-    return rendered("support/blocks.html", blocks=blocks)
+    return rendered("support/blocks.html", blocks=with_titles(blocks))
 
 
 def rendered(template: str, **values: Any) -> str:

@@ -1,10 +1,12 @@
 """Results as tables for a paper. Users' names stay text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
+from typing import Any
 
 from spite.support.display import Block, Grid, laid_out, printable
+from spite.support.version import __version__
 
 _SPECIAL = str.maketrans(
     {each: f"\\{each}" for each in "&%$#_{}"}
@@ -13,27 +15,32 @@ _SPECIAL = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "µ": r"$\mu$", "±": r"$\pm$"}
 )
 _SIGN = re.compile(r"(?<![\w.+-])[-+](?=\d)")
+# The box centres a table that is wider than the text.
 _TABLE = r"""\begin{table}[htbp]
-\centering\footnotesize\setlength{\tabcolsep}{4pt}
+\centering\footnotesize\setlength{\tabcolsep}{4pt}\setlength{\belowcaptionskip}{4pt}
 \caption{%s}
-\begin{tabular}{%s}
+\makebox[\linewidth]{\begin{tabular}{%s}
 \toprule
 %s
 \bottomrule
-\end{tabular}
+\end{tabular}}
 """
 
 
-def as_latex(blocks: Sequence[Block], source: str) -> str:
-    """The words above the first table caption every table, with ``source``. Later words are their notes."""
+def as_latex(blocks: Sequence[Block], manifest: Mapping[str, Any]) -> str:
+    """The words above the first table caption any that has no title. Later words are a table's notes."""
     heading = list(takewhile(lambda block: not isinstance(block, Grid), blocks))
-    caption = " ".join(f"{line.rstrip('.')}." for each in (*heading, source) for line in _lines(each))
+    caption = " ".join(map(_sentences, heading))
+    source = f"spite-and-malice {manifest.get('versions', {}).get('spite', __version__)}"
+    seed = f"seed {manifest['seed']}" if "seed" in manifest else ""
     tables: list[str] = []
     for block in blocks[len(heading) :]:
         if isinstance(block, Grid):
-            tables.append(_table(block, caption))
+            words = _sentences(block.title) or caption
+            origin = source if seed in words else f"{source}, {seed}"
+            tables.append(_table(block, f"{words} From {_escaped(origin)}."))
         else:
-            tables[-1] += f"\\par\\smallskip\\raggedright {' '.join(_lines(block))}\n"
+            tables[-1] += f"\\par\\smallskip\\raggedright {_sentences(block)}\n"
     body = "\n\n".join(rf"{table}\end{{table}}" for table in tables) or caption
     return f"% The preamble needs \\usepackage{{booktabs}}.\n{body}"
 
@@ -47,9 +54,9 @@ def _table(grid: Grid, caption: str) -> str:
     return _TABLE % (caption, columns, "\n".join([header, r"\midrule", *rows]))
 
 
-def _lines(block: Block) -> list[str]:
-    text = block if isinstance(block, str) else getattr(block, "text", "")
-    return [_escaped(line) for line in text.split("\n") if line.strip()]
+def _sentences(block: Block) -> str:
+    lines = (block if isinstance(block, str) else getattr(block, "text", "")).split("\n")
+    return " ".join(line if line[-1] in ".:" else f"{line}." for line in map(_escaped, lines) if line)
 
 
 def _escaped(text: str) -> str:
