@@ -1,6 +1,7 @@
 """Tables as text, Markdown, HTML and LaTeX."""
 
 import pytest
+from commands import printed_by
 
 import spite
 from spite.support.display import Grid, as_html, as_markdown, as_text, with_columns
@@ -49,3 +50,6 @@ def test_a_sweep_of_payoff_has_one_column_of_that_name(tmp_path):
     run = spite.run_experiment(design, out=tmp_path, jobs=1, progress=False)
     header = [cell.strip() for cell in run.to_markdown().split("\n\n")[1].splitlines()[0].split("|")]
     assert (header.count("payoff"), header.count("by payoff")) == (1, 1)
+    latex = printed_by("show", tmp_path, "--format", "latex", "--columns", "by payoff")
+    assert latex.split("\\toprule\n")[1].replace(" ", "").startswith(r"payoff&a&b&bypayoff\\")
+    assert f"spite-and-malice {spite.__version__}, seed 0." in latex

@@ -24,14 +24,24 @@ def show(
     folder: Folders,
     anchor: Anchor = None,
     format: Annotated[str, Option(metavar="text|markdown|latex", help="How to write the tables.")] = "text",
+    columns: Annotated[
+        str | None, Option(metavar="NAME,...", help='Keep only these figures, such as "a wins,lead,Elo".')
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Print a finished or partial run again, or several as one."""
+    from spite.support.display import as_text, with_columns
+
     format = choice("format", format, ("text", "markdown", "latex"))
-    if as_json and format != "text":
-        raise InputError(f"choose either --json or --format {format}")
+    if as_json and (columns or format != "text"):
+        raise InputError(f"choose either --json or {'--columns' if columns else f'--format {format}'}")
     run = spite.load_run(folder, anchor=anchor)
-    print_result(run if format == "text" else getattr(run, f"to_{format}")(), as_json)
+    if as_json:
+        print_result(run, as_json)
+    elif format == "text":
+        print(as_text(with_columns(run.blocks(), columns)))
+    else:
+        print(getattr(run, f"to_{format}")(columns))
 
 
 @command

@@ -20,9 +20,10 @@ from spite.arena.setup import Setup
 from spite.runs.folder import chosen_folder, locked, remove_leftovers
 from spite.runs.manifest import MANIFEST, check_types, read_manifest, refuse_changes, write_manifest
 from spite.runs.probes import same_agents
-from spite.support.display import Block, Displayable, Records, as_latex, as_markdown, write_csv
+from spite.support.display import Block, Displayable, Records, as_markdown, with_columns, write_csv
 from spite.support.errors import InputError
 from spite.support.files import PathLike
+from spite.support.latex import as_latex
 from spite.workers.workers import Workers
 
 Fields = Mapping[str, Any]
@@ -74,13 +75,13 @@ class Run(Displayable):
     def to_dict(self) -> dict[str, Any]:
         """The summary as JSON data."""
 
-    def to_markdown(self) -> str:
-        """What it prints, with the tables in Markdown."""
-        return as_markdown(self.blocks())
+    def to_markdown(self, columns: Sequence[str] | str | None = None) -> str:
+        """What it prints, with the tables in Markdown. ``columns`` names the figures to keep."""
+        return as_markdown(with_columns(self.blocks(), columns))
 
-    def to_latex(self) -> str:
-        """What it prints, with the tables in LaTeX."""
-        return as_latex(self.blocks())
+    def to_latex(self, columns: Sequence[str] | str | None = None) -> str:
+        """The same as LaTeX tables for the booktabs package, captioned with the version and the seed."""
+        return as_latex(with_columns(self.blocks(), columns), self.manifest)
 
     def _verdict(self) -> list[Block]:
         """What its report opens with. If ``_blocks`` starts with the same, it is not shown twice."""

@@ -138,12 +138,6 @@ def _markdown(block: Block) -> str:
     return laid_out(block, escaped, "pipe", headers="firstrow")
 
 
-def as_latex(blocks: Sequence[Block]) -> str:
-    from spite.support import latex
-
-    return latex.as_latex(blocks, {})
-
-
 def as_html(blocks: Sequence[Block]) -> str:
     return rendered("support/blocks.html", blocks=with_titles(blocks))
 
