@@ -16,7 +16,7 @@ from spite.runs.store.stored import StoredGames
 from spite.runs.store.storing import (
     game_limit,
     games_claim,
-    missing_games,
+    games_to_play,
     ready_for_games,
     recording,
     storing,
@@ -216,8 +216,8 @@ def _told_apart(given: list[AgentLike]) -> list[Agent]:
 
 def _fill_gaps(workers: Workers, setup: Setup, run: StoredGames) -> None:
     """The test takes games in order, so those of a damaged part come first."""
-    gaps = [games for games in missing_games(run, lambda _: None) if games.stop < run.planned]
-    with storing(run, lambda _: None) as store:
+    gaps = [games for games in games_to_play(run) if games.stop < run.planned]
+    with storing(run) as store:
         for _, batch in play_until_forfeit(workers, [Order(setup, gaps)]):
             store(batch)
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
@@ -12,26 +11,40 @@ from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.agents.naming import AgentLike, load_agent
 from spite.arena.setup import make_setup
 from spite.engine.rules import Rules, RulesLike
-from spite.runs.folder import remove_leftovers
+from spite.engine.seeds import practice_seed
+from spite.runs.forfeits import play_until_forfeit
 from spite.runs.manifest import reading_fields
 from spite.runs.run import Claim, Fields, Run
-from spite.runs.store.dataset_parts import ROWS, counts_of, list_parts, read_part, storing
-from spite.runs.store.parts import MAX_GAMES, DamagedPart
+from spite.runs.store import dataset_rows
+from spite.runs.store.parts import (
+    DETAILS,
+    MAX_GAMES,
+    ROWS,
+    DamagedPart,
+    Part,
+    list_parts,
+    missing_games,
+    whole_parts,
+)
 from spite.runs.store.storing import games_per_table
+from spite.runs.store.writer import Layout, writing_parts
 from spite.runs.summary_text import rules_text
 from spite.support.display import Block
+from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import PathLike
 from spite.support.progress import notice, progress_bar
-from spite.workers.dataset_chunks import DatasetBatch, DatasetWorkers
+from spite.workers.dataset_chunks import DatasetWorkers
 from spite.workers.workers import Order, job_count
+
+_MOST_WRITERS = 8  # One thread could not keep up with many workers.
 
 
 class Dataset(Run):
     """A row for each of a teacher's moves. Get one from ``make_dataset`` or ``load_run``."""
 
     _title = "A dataset"
-    _outputs = (ROWS,)
+    _outputs = (ROWS, DETAILS)
     _types = {"games": int, "seed": int}  # noqa: RUF012
 
     def __init__(self, folder: PathLike) -> None:
@@ -39,9 +52,18 @@ class Dataset(Run):
         with reading_fields(self.folder):
             self.rules = Rules.load(dict(self.manifest["rules"]))
             self._names = {role: str(self.manifest[role]["name"]) for role in ("teacher", "opponent")}
-        self._parts = list_parts(self.folder)
-        self._played = sum(map(len, self._parts))
-        self._counts = sum(map(counts_of, self._parts.values()), Counter[str]())
+        counts = whole_parts(self.folder / ROWS, dataset_rows.decode_counts, _refuse)
+        self._counts = sum((each for _, each in counts), Counter[str]())
+        self._played = self._counts["games"]
+
+    @classmethod
+    def _check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
+        if stored.get("deal_seed") == stored["seed"]:
+            raise InputError(
+                f"{folder} cannot go on: it has the deals of the tournaments with seed {stored['seed']}, so "
+                "test whatever learns from it on another seed. For more games, choose another folder"
+            )
+        super()._check_same(folder, stored, fixed)
 
     @property
     def finished(self) -> bool:
@@ -49,7 +71,8 @@ class Dataset(Run):
 
     def arrays(self) -> Iterator[dict[str, np.ndarray]]:
         """The columns as numpy arrays, a part at a time, in the order of the games. Null reads as NaN."""
-        return (read_part(path) for path in self._parts.values() if counts_of(path)["rows"])
+        parts = whole_parts(self.folder / ROWS, dataset_rows.decode_columns, _refuse)
+        return (columns for _, columns in parts if columns)
 
     def to_dict(self) -> Json:
         about = {"kind": self._kind, "format": 1, "folder": str(self.folder), **self._names}
@@ -68,6 +91,11 @@ class Dataset(Run):
         return [f"{heading}, {rules_text(self.rules)}, seed {self.manifest['seed']}", "\n".join(lines)]
 
 
+def _refuse(part: Part, damage: DamagedPart) -> None:
+    """Other readers of the folder would take its rows as they are, so it is not just left out."""
+    raise InputError(f"{damage}. Run the same command into its folder to play it again, or delete it")
+
+
 def make_dataset(
     teacher: AgentLike,
     opponent: AgentLike | None = None,
@@ -83,46 +111,33 @@ def make_dataset(
 ) -> Dataset:
     """Store a row for each move of ``teacher``, who plays itself unless an ``opponent`` has the other seats.
 
+    The deals are practice deals, which no tournament or rating has.
     The same call finishes an interrupted run in ``out``, and more ``games`` extend it.
     """
     teacher = load_agent(teacher)
     setup = make_setup([teacher], [teacher if opponent is None else opponent], Rules.load(rules), seed)
-    setup, games = replace(setup, record=MAX_GAMES), games_per_table(games, setup.schedule)
+    seeds = {"seed": setup.seed, "deal_seed": practice_seed(setup.seed, "dataset")}
+    setup = replace(setup, seed=seeds["deal_seed"], record=MAX_GAMES)
+    games = games_per_table(games, setup.schedule)
     roles = {"teacher": setup.agents[0], "opponent": setup.agents[-1]}
     fixed: Json = {role: {"name": agent.name, **agent.identity()} for role, agent in roles.items()}
-    fixed |= {"rules": setup.rules.to_dict(), "seed": setup.seed}
+    fixed |= {"rules": setup.rules.to_dict(), **seeds}
     workers = DatasetWorkers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
     claim = Claim(fixed, {"games": games}, lambda folder: _extent(folder, games))
     label = f"dataset {teacher.name}"
     with Dataset.playing(workers, setup, claim, out=out, label=label, progress=progress) as folder:
         planned = Dataset.manifest_in(folder)["games"]
-        missing = _missing_games(folder, planned)
-        with progress_bar(planned, show=progress) as bar, storing(folder, job_count(jobs)) as store:
+        missing = missing_games(folder / ROWS, planned, dataset_rows.decode_counts)
+        layout = Layout(dataset_rows.encode, dataset_rows.share_of_part, min(job_count(jobs), _MOST_WRITERS))
+        with progress_bar(planned, show=progress) as bar, writing_parts(folder / ROWS, layout) as store:
             bar.skip(planned - sum(map(len, missing)))
-            for _, batch in workers.play([Order(setup, missing)]):
-                store(cast(DatasetBatch, batch))
+            for _, batch in play_until_forfeit(workers, [Order(setup, missing)]):
+                store(batch)
                 bar.update(len(batch.rows))
         return Dataset(folder)
 
 
 def _extent(folder: Path, games: int) -> Fields:
-    if (kept := max([games, *(part.stop for part in list_parts(folder))])) > games:
+    if (kept := max([games, *(part.games.stop for part in list_parts(folder, ROWS))])) > games:
         notice(f"{folder} already has more games than were asked for; keeping {kept:,}.")
     return {"games": kept}
-
-
-def _missing_games(folder: Path, games: int) -> list[range]:
-    """Delete any damaged part, and return the games that are still to be played."""
-    (folder / ROWS).mkdir(exist_ok=True)
-    remove_leftovers(folder / ROWS)
-    missing, reached = [], 0
-    for part, path in list_parts(folder).items():
-        try:
-            counts_of(path)
-        except DamagedPart as damage:
-            notice(f"{damage}. Its games will be played again.")
-            path.unlink()
-        else:
-            missing.append(range(reached, part.start))
-            reached = part.stop
-    return [each for each in (*missing, range(reached, games)) if each]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,8 @@ from spite.arena.batch import Batch
 from spite.runs.experiments.experiment import Experiment
 from spite.runs.run import load_run
 from spite.runs.store.entrants import Entrant, entrants_of
-from spite.runs.store.parts import DamagedPart, Part, games_frame, games_table
+from spite.runs.store.game_rows import games_frame, games_table
+from spite.runs.store.parts import OnDamage
 from spite.runs.store.shared_deals import by_deal, ignore, tally_of
 from spite.runs.store.stored import StoredGames, leave_out
 from spite.runs.summary_text import deals_text, rules_text
@@ -129,7 +130,7 @@ class _Renumbered(StoredGames):
 
     numbers: Sequence[int]  # By their number in the run.
 
-    def batches(self, on_damage: Callable[[Part, DamagedPart], None] = leave_out) -> Iterator[Batch]:
+    def batches(self, on_damage: OnDamage = leave_out) -> Iterator[Batch]:
         for batch in super().batches(on_damage):  # Its rows take their agents from the schedule.
             batch.forfeits = [replace(each, agent=self.numbers[each.agent]) for each in batch.forfeits]
             batch.timed_moves, batch.nanoseconds = (

@@ -13,14 +13,15 @@ from spite.arena.streaks import TooManyForfeits
 from spite.engine.rules import Rules, RulesLike
 from spite.runs.manifest import MANIFEST, reading_fields, refuse_changes
 from spite.runs.run import Fields, Run
-from spite.runs.store.parts import DETAILS, GAMES, games_frame, games_table
+from spite.runs.store.game_rows import games_frame, games_table
+from spite.runs.store.parts import DETAILS, GAMES
 from spite.runs.store.positions import POSITIONS, PositionsLike, read_positions
 from spite.runs.store.shared_deals import ignore, tally_of
 from spite.runs.store.stored import StoredGames
 from spite.runs.store.storing import (
     games_claim,
     games_per_table,
-    missing_games,
+    games_to_play,
     ready_for_games,
     recording,
     storing,
@@ -269,7 +270,7 @@ def play_tournament(
 ) -> Tournament:
     """Play what a claimed folder lacks of ``games`` a table."""
     run, result = ready_for_games(folder, setup), Tournament(folder)
-    missing = missing_games(run, result._add)
+    missing = games_to_play(run, result._add)
     bar.skip(result.played, more=run.planned - games * len(setup.schedule.tables))
     with summing_up(result), storing(run, result._add) as store:
         for _, batch in play([Order(recording(setup), missing)]):

@@ -4,7 +4,8 @@ There is a function for each thing that is stored. It takes plain data, leaves i
 returns today's form unchanged. What is damaged passes through, for its reader to name.
 """
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Mapping
 
 from spite.support.fields import Json
 
@@ -32,6 +33,10 @@ def _tournament(old: Json) -> Json:
     return {"same_deals": False, "positions": None} | old
 
 
+def _dataset(old: Json) -> Json:
+    return {"deal_seed": old.get("seed")} | old
+
+
 def _training(old: Json) -> Json:
     """The network of ``learned`` had a trainer of its own."""
     method = "siblings" if old.get("network") == "expert" else "td_lambda"
@@ -53,10 +58,21 @@ def _optimization(old: Json) -> Json:
 _MANIFESTS: dict[str, Callable[[Json], Json]] = {
     "tournament": _tournament,
     "comparison": _tournament,
+    "dataset": _dataset,
     "training": _training,
     "tuning": _tuning,
     "optimization": _optimization,
 }
+
+
+# Parts
+
+DATASET_PART_FORMAT = 2
+
+
+def part_details(footer: Mapping[bytes, bytes], crc32: int) -> Json | None:
+    """For a part that has no file of details. In a dataset's format 1, only each page has a checksum."""
+    return {"crc32": crc32} if json.loads(footer.get(b"spite", "{}")).get("format") == 1 else None
 
 
 # Journals

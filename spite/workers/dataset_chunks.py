@@ -1,7 +1,9 @@
 """Workers whose games come back with a row for each of the teacher's moves."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -33,6 +35,13 @@ class DatasetBatch(Batch):
         kept = np.searchsorted(self.columns["game"], game)
         columns = {name: column[:kept] for name, column in self.columns.items()}
         return DatasetBatch(**vars(super().before(game)), columns=columns)
+
+    @classmethod
+    def join(cls, batches: Sequence[Any]) -> "DatasetBatch":
+        columns = {
+            name: np.concatenate([each.columns[name] for each in batches]) for name in batches[0].columns
+        }
+        return cls(**vars(Batch.join(batches)), columns=columns)
 
 
 class DatasetWorkers(Workers):

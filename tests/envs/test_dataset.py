@@ -1,19 +1,24 @@
 import json
+import re
+import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
+from released.releases import archive_of, unpack
 
 import spite
 from spite import Game, InputError, Rules, SpiteError, load_agent
 from spite.agents.plans import Judge
+from spite.arena.batch import Batch
+from spite.arena.setup import make_setup
 from spite.envs import ACTIONS, encode
-from spite.runs.store import array_parquet, dataset_parts
+from spite.runs.store import dataset_rows
 from spite.workers import dataset_chunks
+from spite.workers.workers import Order, Workers
 
 RULES = Rules(payoff=4)
 
@@ -42,19 +47,25 @@ def last_legal(view, legal):
     ("teacher", "opponent"),
     [("lookahead", "random"), ("lookahead", None), ("lookahead", last_legal), (last_legal, "greedy")],
 )
-def test_the_rows_are_the_teachers_moves_in_the_games_of_a_tournament(tmp_path, teacher, opponent):
+def test_the_rows_are_the_teachers_moves_on_deals_that_no_tournament_has(tmp_path, teacher, opponent):
     dataset = make(tmp_path / "rows", teacher, opponent, games=4, seed=5)
-    settings = {"rules": RULES, "games": 4, "seed": 5, "record": 4, "jobs": 1, "progress": False}
-    spite.run_tournament([teacher, opponent or teacher], out=tmp_path / "games", **settings)
+    agents = [load_agent(each) for each in (teacher, opponent or teacher)]
+    setup = make_setup(agents[:1], agents[1:], RULES, 0, record=4)
+    with Workers(jobs=1) as workers:
+        order = Order(replace(setup, seed=dataset.manifest["deal_seed"]), [range(4)])
+        games = Batch.join([batch for _, batch in workers.play([order])])
     rows, judge = rows_of(dataset).itertuples(), Judge(load_agent("lookahead"))
-    for number, played in pd.read_parquet(tmp_path / "games" / "games").iterrows():
-        game, plan_left = Game(RULES, seed=5, deal=played.deal), 0
-        for move in spite.replay(tmp_path / "games", number).moves:
-            if played[f"agent_{game.to_move}"] == load_agent(teacher).name:
+    for number, played in enumerate(games.rows):
+        game, plan_left = Game(RULES, seed=order.setup.seed, deal=played["deal"]), 0
+        assert game.position() != Game(RULES, seed=5, deal=played["deal"]).position()
+        for move in (ACTIONS[action] for action in games.moves[number]):
+            if played["agents"][game.to_move] == 0:
                 row, (observation, mask) = next(rows), encode(game.view())
                 assert (row.game, row.seat, ACTIONS[row.action]) == (number, game.to_move, move)
                 assert np.array_equal(row.observation, observation) and np.array_equal(row.mask, mask)
-                assert row.outcome == (0 if played.winner < 0 else 1 if played.winner == row.seat else -1)
+                assert row.outcome == (
+                    0 if played["winner"] < 0 else 1 if played["winner"] == row.seat else -1
+                )
                 if teacher != "lookahead":
                     assert np.isnan(row.value)
                 else:
@@ -71,7 +82,7 @@ def test_the_rows_are_the_teachers_moves_in_the_games_of_a_tournament(tmp_path, 
 def test_the_rows_depend_on_neither_jobs_nor_chunks_nor_resuming(tmp_path, monkeypatch, capsys):
     whole = make(tmp_path / "whole", "greedy", "random", games=40)
     monkeypatch.setattr(dataset_chunks, "_CHUNK_ROWS", 16)
-    monkeypatch.setattr(dataset_parts, "_PART_ROWS", 200)
+    monkeypatch.setattr(dataset_rows, "_PART_ROWS", 200)
     make(tmp_path / "pieces", "greedy", "random", games=30, jobs=2)
     _, lost, _, damaged, *_ = sorted((tmp_path / "pieces" / "rows").iterdir())
     lost.unlink()
@@ -88,54 +99,49 @@ def test_the_rows_depend_on_neither_jobs_nor_chunks_nor_resuming(tmp_path, monke
         make(tmp_path / "pieces", "lookahead", "random")
 
 
-def test_a_forfeit_is_a_loss_and_many_stop_the_run(tmp_path):
-    def clumsy(view, legal):
-        return "pass" if view["stock_size"] < 80 else last_legal(view, legal)
+def test_the_first_forfeit_stops_the_run_and_gives_no_rows(tmp_path):
+    class Tiring:
+        def start(self, rules, seat, seed):
+            self.is_tired = seed % 5 == 0
 
-    with pytest.raises(SpiteError, match="20 forfeits in a row"):
-        make(tmp_path, clumsy, "random", games=100, rules=Rules(payoff=5))
-    kept = spite.load_run(tmp_path)
-    assert kept.to_dict()["forfeits"] == kept.to_dict()["games"] == 20
-    assert set(rows_of(kept).outcome) == {-1} and "20 games ended in a forfeit" in str(kept)
+        def move(self, view, legal):
+            return "P-D9" if self.is_tired else last_legal(view, legal)
+
+    with pytest.raises(SpiteError, match=r"Tiring forfeited game (\d+)") as caught:
+        make(tmp_path, Tiring, "random", games=100)
+    kept, forfeited = spite.load_run(tmp_path).to_dict(), int(re.search(r"game (\d+)", str(caught.value))[1])
+    assert (kept["games"], kept["forfeits"]) == (forfeited - forfeited % 2, 0)
 
 
 @pytest.mark.slow
 def test_the_command_takes_an_agent_from_a_file_at_a_table_of_three(tmp_path):
     (tmp_path / "mine.py").write_text("def first(view, legal):\n    return legal[0]\n")
-    words = [
-        "dataset",
-        "mine.py:first",
-        "greedy",
-        "--games",
-        "3",
-        "--players",
-        "3",
-        "--payoff",
-        "3",
-        "--jobs",
-        "1",
-        "--out",
-        "data",
-        "--json",
-    ]
-    printed = subprocess.check_output([sys.executable, "-m", "spite", *words], cwd=tmp_path)
+    words = "dataset mine.py:first greedy --games 3 --players 3 --payoff 3 --jobs 1 --out data --json"
+    printed = subprocess.check_output([sys.executable, "-m", "spite", *words.split()], cwd=tmp_path)
     rows = pd.read_parquet(tmp_path / "data" / "rows")
     assert json.loads(printed)["rows"] == len(rows)
     assert list(rows) == ["game", "seat", "observation", "mask", "action", "value", "outcome"]
     assert np.stack(rows.observation).shape[1] == 32 + 3 * 39 and set(rows.seat) == {0, 1, 2}
 
 
-@pytest.mark.parametrize("rows", [0, 1, 7, 333])
-def test_arrow_reads_the_parquet_that_is_written_without_it(rows, monkeypatch):
-    monkeypatch.setattr(array_parquet, "_GROUP_ROWS", 20)
-    rng = np.random.default_rng(rows)
-    columns = {
-        kind: rng.integers(np.iinfo(kind).min, np.iinfo(kind).max, rows, kind) for kind in ("i1", "i2", "i8")
-    }
-    columns |= {"bytes": rng.integers(0, 256, (rows, 149), "u1"), "flags": rng.random((rows, 145)) < 0.3}
-    columns["floats"] = rng.choice(np.float32([np.nan, -1.5, 2]), rows)
-    data = pa.BufferReader(array_parquet.parquet_of(columns, {"key": "välue"}))
-    table = pq.ParquetFile(data, page_checksum_verification=True).read()
-    expected = {name: column.tolist() for name, column in columns.items()}
-    expected["floats"] = [None if np.isnan(each) else each for each in expected["floats"]]
-    assert table.to_pydict() == expected and table.schema.metadata == {b"key": "välue".encode()}
+def test_no_flipped_bit_goes_unnoticed_and_the_part_is_played_again(tmp_path, capsys):
+    whole = make(tmp_path / "whole", "greedy", games=2)
+    shutil.copytree(whole.folder, tmp_path / "copy")
+    *_, part = sorted((tmp_path / "copy" / "rows").iterdir())
+    opened, data = spite.load_run(tmp_path / "copy"), part.read_bytes()
+    for bit in np.random.default_rng(0).integers(0, 8 * len(data), 60).tolist():
+        part.write_bytes((int.from_bytes(data) ^ 1 << bit).to_bytes(len(data)))
+        for read in (lambda: spite.load_run(tmp_path / "copy"), lambda: list(opened.arrays())):
+            with pytest.raises(InputError, match=r"checksum is wrong.*play it again"):
+                read()
+    assert_same(whole, make(tmp_path / "copy", "greedy", games=2))
+    assert "played again" in capsys.readouterr().err
+
+
+def test_a_dataset_of_the_deals_of_tournaments_opens_but_does_not_go_on(tmp_path):
+    unpack(archive_of("0.2.0"), tmp_path)
+    dataset = spite.load_run(tmp_path / "lessons")
+    actions = np.concatenate([part["action"] for part in dataset.arrays()])
+    assert dataset.finished and actions.tolist() == rows_of(dataset).action.tolist()
+    with pytest.raises(InputError, match=r"deals of the tournaments with seed 0.*another folder"):
+        spite.make_dataset("greedy", games=8, out=dataset.folder, jobs=1)

@@ -14,5 +14,5 @@ def play(in_tmp_path):
 @pytest.fixture
 def small_parts(monkeypatch):
     """Make even a short run write many parts."""
-    monkeypatch.setattr("spite.runs.store.storing._MOST_PART_GAMES", 10)
+    monkeypatch.setattr("spite.runs.store.game_rows._PART_GAMES", 10)
     monkeypatch.setattr("spite.workers.workers._MOST_CHUNK_GAMES", 10)

@@ -1,5 +1,6 @@
 """Work is not lost, a refusal changes nothing, and damage gets one line."""
 
+import gzip
 import json
 import shutil
 from contextlib import suppress
@@ -12,7 +13,7 @@ import pytest
 import spite
 from spite import InputError
 from spite.arena.batch import Batch
-from spite.runs.store import storing
+from spite.runs.store import storing, writer
 from spite.runs.store.parts import list_parts
 from spite.runs.store.stored import StoredGames
 from spite.workers.workers import Workers
@@ -42,9 +43,9 @@ def test_a_crash_loses_seconds_and_a_long_run_makes_few_files(play, monkeypatch,
     for part in list_parts(run.folder):
         part.delete()
     clock, arrivals, stored = SimpleNamespace(monotonic=lambda: now), [], []
-    monkeypatch.setattr(storing, "time", clock)
-    monkeypatch.setattr(storing, "_MOST_PART_SECONDS", 40)
-    monkeypatch.setattr(storing, "_SHARE_OF_TIME", 1)  # As late in a long run.
+    monkeypatch.setattr(writer, "time", clock)
+    monkeypatch.setattr(writer, "_MOST_PART_SECONDS", 40)
+    monkeypatch.setattr(writer, "_SHARE_OF_TIME", 1)  # As late in a long run.
     now = 0.0
     with storing.storing(run, lambda batch: stored.extend(batch.games)) as store:
         for deal, pause in enumerate(pauses):
@@ -151,3 +152,20 @@ def test_a_field_that_is_null_is_named():
     Path("run/manifest.json").write_text(json.dumps(KINDS["experiment"](2).manifest | {"games": None}))
     with pytest.raises(InputError, match=r"manifest.json: the field 'games' is damaged.*Restore the file"):
         spite.load_run("run")
+
+
+@pytest.mark.parametrize(("filling", "message"), [(b" ", "12 MB"), (b",", "10,000,000 values")])
+def test_details_that_unpack_to_too_much_are_refused(play, monkeypatch, filling, message):
+    monkeypatch.setattr("spite.runs.store.parts._MAX_BYTES", 12_000_000)
+    details = next(Path(play(AGENTS, games=2).folder, "details").iterdir())
+    details.write_bytes(gzip.compress(filling * 1_000_000) * (13 if filling == b" " else 11))
+    with pytest.raises(InputError, match=f"{details.name}: .*the limit of {message}"):
+        spite.load_run(details.parents[1])
+
+
+def test_a_part_whose_name_claims_too_many_games_is_refused(play):
+    folder = play(AGENTS, games=2).folder
+    for path in folder.glob("*/0*"):
+        path.rename(path.with_name(path.name.replace("-000", "-999")))
+    with pytest.raises(InputError, match="the limit of 1,000,000 games"):
+        spite.load_run(folder)

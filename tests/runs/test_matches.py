@@ -26,7 +26,7 @@ def test_matches_are_the_games_of_a_gauntlet_on_any_workers(play, players):
 
 
 def test_memory_does_not_grow_with_the_games(play, monkeypatch):
-    monkeypatch.setattr("spite.runs.store.storing._MOST_PART_GAMES", 5000)
+    monkeypatch.setattr("spite.runs.store.game_rows._PART_GAMES", 5000)
     monkeypatch.setattr("spite.workers.workers._MOST_CHUNK_GAMES", 1000)
     monkeypatch.setattr("spite.runs.manifest._MAX_MANIFEST_BYTES", 100_000)  # Reading reserves this much.
     quick, games = {"max_turns": 1}, 300_000

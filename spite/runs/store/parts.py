@@ -1,4 +1,4 @@
-"""The stored games of a run: Parquet parts in ``games``, each with a file of details beside it.
+"""The parts of a run: Parquet files that each hold a range of games, with a file of details beside them.
 
 The details are written first and hold the part's checksum. So a part is whole, or it is noticed.
 A part grows by writing a longer one from the same first game, and then deleting the shorter.
@@ -8,33 +8,34 @@ import gzip
 import json
 import re
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from spite.arena.arena import Forfeit
-from spite.arena.batch import Batch
-from spite.arena.schedule import Schedule
-from spite.engine.moves import NOTATION, parse_move
-from spite.engine.state import ENDINGS
-from spite.jit.decorators import Array
-from spite.support.errors import InputError
-from spite.support.fields import known_fields
-from spite.support.files import write_atomically
+from spite.runs.folder import remove_leftovers
+from spite.support import migrations
+from spite.support.errors import InputError, located
+from spite.support.fields import Json
+from spite.support.files import MEGABYTE, count_values, read_bytes, write_atomically
+from spite.support.progress import notice
 
-GAMES, DETAILS = "games", "details"
+GAMES, ROWS, DETAILS = "games", "rows", "details"  # Folders. A run has its parts in one of the first two.
 MAX_GAMES = 10**12  # What the names have room for.
+# A file of a few bytes can unpack to any size. The parts that we write are far below these.
+_MAX_BYTES = 250 * MEGABYTE
+_MAX_PART_GAMES = 1_000_000
+_MAX_PART_VALUES = 250_000_000
 
 _NAME = re.compile(r"(\d{12})-(\d{12})\.parquet")
-_TYPES = {"game": "i8", "deal": "i8", "first": "i4", "winner": "i4", "turns": "i4", "moves": "i4"}
-_BY_SEAT = {"left": "left", "score": "scores"}  # From the stem of a column to the field of a row.
+_WORDS = {GAMES: ["ending"]}  # Columns that are read as numbers into a list of words.
+
+_T = TypeVar("_T")
+Decode = Callable[[range, Any, Json], _T]  # From a part's games, its ParquetFile and its details.
 
 
 class DamagedPart(InputError):
@@ -43,159 +44,158 @@ class DamagedPart(InputError):
 
 @dataclass(frozen=True)
 class Part:
-    folder: Path
+    parts: Path  # The folder that holds it.
     games: range
 
     @property
     def path(self) -> Path:
-        return self.folder / GAMES / f"{self._stem}.parquet"
+        return self.parts / f"{self.games.start:012}-{self.games.stop - 1:012}.parquet"
 
     @property
     def _details(self) -> Path:
-        return self.folder / DETAILS / f"{self._stem}.json.gz"
+        return self.parts.parent / DETAILS / f"{self.path.stem}.json.gz"
 
-    @property
-    def _stem(self) -> str:
-        return f"{self.games.start:012}-{self.games.stop - 1:012}"
-
-    def write(self, batch: Batch, names: Sequence[str], players: int) -> None:
-        data = _parquet(batch.rows, names, players)
-        details = {"crc32": zlib.crc32(data), **_details_of(batch)}
-        write_atomically(self._details, gzip.compress(json.dumps(details).encode(), compresslevel=1, mtime=0))
+    def write(self, data: bytes, details: Json) -> None:
+        text = json.dumps({"crc32": zlib.crc32(data), **details})
+        write_atomically(self._details, gzip.compress(text.encode(), compresslevel=1, mtime=0))
         write_atomically(self.path, data)
 
-    def read(self, schedule: Schedule) -> Batch:
+    def read(self, decode: Decode[_T]) -> _T:
+        """Its games, and any more that a command which is still playing has added to it."""
         try:
-            return self._batch(*self._checked(), schedule)
-        except InputError:
-            raise
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise DamagedPart(
-                f"{self.path} is damaged: it does not fit its name, details or manifest"
-            ) from None
-
-    def _batch(self, data: bytes, details: dict[str, Any], schedule: Schedule) -> Batch:
-        return Batch(
-            _rows_from(
-                pq.ParquetFile(pa.BufferReader(data), read_dictionary=["ending"]), schedule, self.games
-            ),
-            {int(game): bytes(map(parse_move, moves.split())) for game, moves in details["moves"].items()},
-            [Forfeit(**forfeit) for forfeit in details["forfeits"]],
-            Counter({(each["table"], each["agent"]): each["moves"] for each in details["timings"]}),
-            Counter({(each["table"], each["agent"]): each["nanoseconds"] for each in details["timings"]}),
-        )
+            return self._decoded(decode)
+        except DamagedPart:
+            longer = next(
+                (each for each in _longest(self.parts) if each.games.start == self.games.start), self
+            )
+            if longer == self:
+                raise
+            return longer.read(decode)
 
     def delete(self) -> None:
         self.path.unlink(missing_ok=True)
         self._details.unlink(missing_ok=True)
 
-    def _checked(self) -> tuple[bytes, dict[str, Any]]:
+    def _decoded(self, decode: Decode[_T]) -> _T:
         try:
-            data = self.path.read_bytes()
-            details = json.loads(gzip.decompress(self._details.read_bytes()))
-        except (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, ValueError):
-            raise DamagedPart(f"{self.path} is damaged: {self._details} is missing or unreadable") from None
-        except OSError as error:
-            raise InputError(f"{error.filename}: cannot be read: {error.strerror}") from None
-        if zlib.crc32(data) != details["crc32"]:
+            data, details = self._checked()
+            words = _WORDS.get(self.parts.name)
+            file = pq.ParquetFile(
+                pa.BufferReader(data), read_dictionary=words, page_checksum_verification=True
+            )
+            self._check_size(file.metadata)
+            return decode(self.games, file, details)
+        except InputError:
+            raise
+        except (pa.ArrowException, OSError, ValueError, LookupError, TypeError, AttributeError):
+            raise DamagedPart(
+                f"{self.path} is damaged: it does not fit its name, details or manifest"
+            ) from None
+
+    def _checked(self) -> tuple[bytes, Json]:
+        try:
+            data = read_bytes(self.path, _MAX_BYTES)
+        except InputError:
+            if self.path.exists():
+                raise
+            raise DamagedPart(f"{self.path} is gone") from None
+        crc32 = zlib.crc32(data)
+        try:
+            details = self._read_details()
+        except FileNotFoundError:
+            details = migrations.part_details(pq.read_metadata(pa.BufferReader(data)).metadata or {}, crc32)
+        if details is None:
+            raise DamagedPart(f"{self.path} is damaged: {self._details} is missing or unreadable")
+        if details["crc32"] != crc32:
             raise DamagedPart(f"{self.path} is damaged: its checksum is wrong")
         return data, details
 
+    def _read_details(self) -> Json | None:
+        try:
+            with gzip.open(self._details) as file:
+                data = file.read(_MAX_BYTES + 1)
+            with located(self._details):
+                if len(data) > _MAX_BYTES:
+                    raise InputError(f"unpacks to more than the limit of {_MAX_BYTES // MEGABYTE} MB")
+                count_values(text := data.decode())
+            return json.loads(text)
+        except (InputError, FileNotFoundError):
+            raise
+        except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError):
+            return None
+        except OSError as error:
+            raise InputError(f"{self._details}: cannot be read: {error.strerror}") from None
 
-def list_parts(folder: Path) -> list[Part]:
+    def _check_size(self, footer: Any) -> None:
+        groups = map(footer.row_group, range(footer.num_row_groups))
+        columns = [group.column(index) for group in groups for index in range(group.num_columns)]
+        values = sum(column.num_values for column in columns)
+        unpacked = sum(column.total_uncompressed_size for column in columns)
+        for size, limit, what in (
+            (len(self.games), _MAX_PART_GAMES, "games"),
+            (values, _MAX_PART_VALUES, "values"),
+            (unpacked, _MAX_BYTES, "bytes"),
+        ):
+            if size > limit:
+                raise InputError(f"{self.path}: unpacks to more than the limit of {limit:,} {what}")
+
+
+OnDamage = Callable[[Part, DamagedPart], None]
+
+
+def list_parts(folder: Path, name: str = GAMES) -> list[Part]:
     """In order. Of several from the same first game only the longest counts."""
-    return list({part.games.start: part for part in _all_parts(folder)}.values())
+    return _longest(folder / name)
 
 
-def _all_parts(folder: Path) -> list[Part]:
-    names = (_NAME.fullmatch(path.name) for path in sorted((folder / GAMES).glob("*.parquet")))
-    return [Part(folder, range(int(name[1]), int(name[2]) + 1)) for name in names if name]
+def _longest(parts: Path) -> list[Part]:
+    return list({part.games.start: part for part in _all_parts(parts)}.values())
 
 
-def remove_outgrown(folder: Path) -> None:
+def _all_parts(parts: Path) -> list[Part]:
+    names = (_NAME.fullmatch(path.name) for path in sorted(parts.glob("*.parquet")))
+    return [Part(parts, range(int(name[1]), int(name[2]) + 1)) for name in names if name]
+
+
+def remove_outgrown(parts: Path) -> None:
     """Delete each part that a longer one has replaced."""
-    for part in set(_all_parts(folder)) - set(list_parts(folder)):
+    for part in set(_all_parts(parts)) - set(_longest(parts)):
         with suppress(PermissionError):  # Windows keeps a file that is being read.
             part.delete()
 
 
-def games_table(rows: Array, names: Sequence[str], players: int, columns: Sequence[str] | None) -> Any:
-    """Some rows as an Arrow table, just as their part would read."""
-    file = pq.ParquetFile(pa.BufferReader(_parquet(rows, names, players)))
-    if columns is not None:
-        named = [columns] if isinstance(columns, str) else columns
-        columns = list(known_fields(dict.fromkeys(named), file.schema.names, "column"))
-    return file.read(columns)
+def whole_parts(parts: Path, decode: Decode[_T], on_damage: OnDamage) -> Iterator[tuple[range, _T]]:
+    """The games of each part that is not damaged, in order, with what it holds."""
+    reached = 0
+    for part in _longest(parts):
+        try:
+            if part.games.start < reached:
+                raise DamagedPart(f"{part.path} is damaged: it repeats games of another part")
+            games, contents = part.read(lambda games, *stored: (games, decode(games, *stored)))
+        except DamagedPart as damage:
+            on_damage(part, damage)
+        else:
+            reached = games.stop
+            yield games, contents
 
 
-def games_frame(tables: Iterable[Any]) -> Any:
-    return pa.concat_tables(tables).to_pandas()
+def missing_games(
+    parts: Path, planned: int, decode: Decode[_T], on_stored: Callable[[_T], object] = lambda contents: None
+) -> list[range]:
+    """Make a folder ready for more parts, and return the games to be played: also those of damaged parts."""
+    for folder in (parts, parts.parent / DETAILS):
+        folder.mkdir(exist_ok=True)
+        remove_leftovers(folder)
+    missing, reached = [], 0
+    for games, contents in whole_parts(parts, decode, _discard):
+        missing.append(range(reached, games.start))
+        reached = games.stop
+        on_stored(contents)
+    remove_outgrown(parts)
+    return [games for games in (*missing, range(reached, planned)) if games]
 
 
-def _details_of(batch: Batch) -> dict[str, Any]:
-    return {
-        "moves": {game: " ".join(NOTATION[move] for move in moves) for game, moves in batch.moves.items()},
-        "forfeits": [asdict(forfeit) for forfeit in batch.forfeits],
-        "timings": [
-            {"table": table, "agent": agent, "moves": moves, "nanoseconds": batch.nanoseconds[table, agent]}
-            for (table, agent), moves in batch.timed_moves.items()
-        ],
-    }
-
-
-# Arrow's own conversions from and to numpy import pandas, which takes longer than a small run.
-def _numbers(values: Array, dtype: str = "i4") -> Any:
-    values = np.ascontiguousarray(values, dtype)
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])
-
-
-def _values(array: Any, dtype: str = "i4") -> Array:
-    return np.frombuffer(array.buffers()[1], dtype)[array.offset : array.offset + len(array)]
-
-
-def _labels(indices: Array, labels: Sequence[str]) -> Any:
-    encoded = [label.encode(errors="replace") for label in labels]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    words = pa.StringArray.from_buffers(len(labels), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
-    return pa.DictionaryArray.from_arrays(_numbers(indices), words)
-
-
-def _parquet(rows: Array, names: Sequence[str], players: int) -> bytes:
-    columns = {name: _numbers(rows[name], _TYPES[name]) for name in ("game", "deal", "first", "winner")}
-    columns["ending"] = _labels(rows["ending"], ENDINGS)
-    columns |= {name: _numbers(rows[name], _TYPES[name]) for name in ("turns", "moves")}
-    for seat in range(players):
-        columns[f"agent_{seat}"] = _labels(rows["agents"][:, seat], names)
-        columns |= {f"{stem}_{seat}": _numbers(rows[field][:, seat]) for stem, field in _BY_SEAT.items()}
-    words = [name for name, column in columns.items() if isinstance(column, pa.DictionaryArray)]
-    sink = pa.BufferOutputStream()
-    pq.write_table(
-        pa.Table.from_arrays(list(columns.values()), list(columns)),
-        sink,
-        store_schema=False,  # So that readers get plain strings rather than categories.
-        use_dictionary=words,
-        column_encoding={name: "DELTA_BINARY_PACKED" for name in columns if name not in words},
-        write_statistics=["game", "deal"],
-        write_page_checksum=True,
-    )
-    return sink.getvalue().to_pybytes()
-
-
-def _rows_from(file: Any, schedule: Schedule, games: range) -> Array:
-    rows = schedule.rows(games)
-    fields = {name: rows[name] for name in ("first", "winner", "turns", "moves")}
-    for seat in range(schedule.players):
-        fields |= {f"{stem}_{seat}": rows[field][:, seat] for stem, field in _BY_SEAT.items()}
-    table = file.read([*fields, "ending"], use_threads=False)
-    if len(table) != len(games):
-        raise ValueError("another number of games")
-    for name, field in fields.items():
-        field[:] = np.concatenate([_values(piece) for piece in table[name].chunks])
-    rows["ending"] = np.concatenate([_ending_codes(piece) for piece in table["ending"].chunks])
-    return rows
-
-
-def _ending_codes(endings: Any) -> Array:
-    return np.array([ENDINGS.index(word) for word in endings.dictionary.to_pylist()])[
-        _values(endings.indices)
-    ]
+def _discard(part: Part, damage: DamagedPart) -> None:
+    notice(f"{damage}. Its games will be played again.")
+    remove_outgrown(part.parts)  # Or a shorter part would take its place, unread.
+    part.delete()

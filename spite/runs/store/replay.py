@@ -111,7 +111,7 @@ def replays(folder: PathLike, games: range) -> Iterator[Replay]:
     for part in parts:
         if wanted := range(max(games.start, part.games.start), min(games.stop, part.games.stop)):
             try:
-                batch = run.read(part)
+                batch = part.read(run.decode)
             except DamagedPart as damage:
                 raise InputError(f"{damage}. Run the same command into its folder to play it again") from None
             yield from (_replay_of(run, batch, game) for game in wanted)

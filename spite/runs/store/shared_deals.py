@@ -5,7 +5,7 @@ read side by side in the order of their deals, which keeps only about a part of 
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -14,7 +14,7 @@ import numpy as np
 from spite.arena.batch import Batch
 from spite.arena.schedule import Schedule, Table
 from spite.jit.decorators import Array
-from spite.runs.store.parts import DamagedPart, Part
+from spite.runs.store.parts import DamagedPart, OnDamage, Part
 from spite.runs.store.stored import StoredGames, leave_out
 from spite.stats.outcomes import Outcomes, outcomes_by_table
 from spite.stats.ratings import shared_noise
@@ -22,7 +22,6 @@ from spite.stats.tally import Tally
 
 # A run, with its games of some deals. Their numbers rise, but need not be consecutive.
 Piece = tuple[StoredGames, Batch]
-OnDamage = Callable[[Part, DamagedPart], None]
 
 
 def tally_of(runs: Sequence[StoredGames], on_damage: OnDamage = leave_out) -> Tally:

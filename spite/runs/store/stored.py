@@ -1,21 +1,22 @@
 """The games of a tournament or comparison on disk, for reading."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from spite.agents.catalogue import PLAY_VERSION
 from spite.arena.batch import Batch
 from spite.arena.positions import Positions
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.engine.rules import Rules
 from spite.runs.manifest import read_manifest, reading_fields
-from spite.runs.store.parts import MAX_GAMES, DamagedPart, Part, list_parts
+from spite.runs.store import game_rows
+from spite.runs.store.parts import GAMES, MAX_GAMES, DamagedPart, OnDamage, Part, whole_parts
 from spite.runs.store.positions import positions_field, stored_positions
 from spite.support.errors import InputError
+from spite.support.fields import Json
 from spite.support.files import PathLike
 from spite.support.progress import notice
 from spite.support.values import seed_number, truth, whole_number
@@ -26,7 +27,6 @@ def describe(setup: Setup) -> dict[str, Any]:
     return {
         "rules": setup.rules.to_dict(),
         "seed": setup.seed,
-        "play_version": PLAY_VERSION,
         "agents": {agent.name: agent.identity() for agent in setup.agents},
         "tables": [[setup.names[agent] for agent in table] for table in setup.schedule.tables],
         "same_deals": setup.schedule.same_deals,
@@ -70,26 +70,9 @@ class StoredGames:
     def positions(self) -> Positions:
         return stored_positions(self.folder, self.manifest["positions"])
 
-    def batches(self, on_damage: Callable[[Part, DamagedPart], None] = leave_out) -> Iterator[Batch]:
+    def batches(self, on_damage: OnDamage = leave_out) -> Iterator[Batch]:
         """The stored games in order, a part at a time."""
-        reached = 0
-        for part in list_parts(self.folder):
-            try:
-                if part.games.start < reached:
-                    raise DamagedPart(f"{part.path} is damaged: it repeats games of another part")
-                batch = self.read(part)
-            except DamagedPart as damage:
-                on_damage(part, damage)
-            else:
-                reached = batch.games.stop
-                yield batch
+        return (batch for _, batch in whole_parts(self.folder / GAMES, self.decode, on_damage))
 
-    def read(self, part: Part) -> Batch:
-        """The games of a part, and any more that a command which is still playing has added to it."""
-        try:
-            return part.read(self.schedule)
-        except DamagedPart:
-            for longer in list_parts(self.folder):
-                if longer.games.start == part.games.start and longer != part:
-                    return self.read(longer)
-            raise
+    def decode(self, games: range, file: Any, details: Json) -> Batch:
+        return game_rows.decode(self.schedule, games, file, details)
