@@ -298,7 +298,6 @@ def levels(runs):
                 f"{each['stock_share']:.1%}",
                 f"{each['turns']:.0f}",
             ),
-            f"{each['blunders']:.2f} in {each['judged_games']:,} games",
         ]
         for each in run.levels.to_dict("records")
     ]
@@ -309,7 +308,7 @@ def levels(runs):
     yield "## The levels"
     yield f"What `spite tune` finds with its default targets, in {run.played:,} games. {CASUAL}"
     yield "![The calibration curves with their targets](calibration.png)"
-    yield table([*header, "blunders a game"], rows)
+    yield table(header, rows)
     yield (
         f"On equal piles of {sizes}, a level clearly beats the next easier one in {clear} of {len(steps)} "
         f"matches of {closest['games']:,} games. The closest is `{closest['level']}` against "

@@ -44,7 +44,7 @@ def tune(
             "--payoff",
             metavar="[LEVEL=]N",
             help="The piles of one level, or of all. May be repeated.  "
-            "[default: those of a rules file, or else easy=13, medium=20, hard=26]",
+            "[default: easy=13, medium=20, hard=26 under classic, and else those of the rules]",
         ),
     ] = None,
     only: Annotated[
@@ -75,13 +75,27 @@ def tune(
             help="Who a name in --observed is: an agent, or a value of the dial. May be repeated.",
         ),
     ] = None,
+    columns: Annotated[
+        list[str] | None,
+        Option(
+            "--column",
+            metavar="NAME=HEADING",
+            help="Read opponent, result, player or payoff from the CSV column with this heading. "
+            "May be repeated.",
+        ),
+    ] = None,
     tolerance: Annotated[
         str | None,
         Option(metavar="RATE", help="How near each target a level must be. 0.05 is quick.  [default: 0.005]"),
     ] = None,
     stock_limit: Annotated[
-        float, Option(metavar="SHARE", help="The most of its games that a level should end on the stock.")
-    ] = 0.25,
+        str | None,
+        Option(
+            metavar="SHARE",
+            help="The most of a level's games that may end on the stock. A level that is over it fails.  "
+            "[default: aim for 0.25, and warn]",
+        ),
+    ] = None,
     weights: Annotated[
         Path | None, Option(metavar="FILE", help="A network from spite train, instead of the shipped one.")
     ] = None,
@@ -102,6 +116,7 @@ def tune(
         _payoffs(payoffs or []),
     )
     arguments["opponents"] = _pairs("--opponent", "NAME=AGENT or NAME=VALUE", opponents)
+    arguments["columns"] = _pairs("--column", "NAME=HEADING", columns)
     run_and_print(lambda: spite.tune(**arguments), as_json)
 
 

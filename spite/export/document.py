@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Iterator, Mapping
 
-from spite.agents.levels.dials import DIALS, SKILLED, Dial, skill_settings
+from spite.agents.levels.dials import DIALS, Dial, skill_settings
 from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData
 from spite.agents.levels.file import LEVELS_FORMAT
 from spite.agents.levels.level import Level
@@ -33,7 +33,7 @@ def document_of(
     """``levels`` holds each level with what was measured of it."""
     (agent,) = {level.agent for level, _ in levels.values()}
     return {
-        "format": 1 if agent == SKILLED.agent else LEVELS_FORMAT,  # So that older readers can open it.
+        "format": LEVELS_FORMAT,
         "reference": reference,
         "levels": {
             name: level_fields(level, measured) | {"settings": skill_settings(level.params, numbers.dial)}

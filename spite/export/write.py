@@ -16,13 +16,14 @@ from spite.jit.decorators import announcing_compiles
 from spite.support.errors import InputError, located
 from spite.support.fields import Json
 from spite.support.files import PathLike, write_atomically, writing_into
+from spite.support.progress import notice
 from spite.tuning.tuning import Tuning
 
 _LINE_LENGTH = 100
 
 
 def export_levels(run: Tuning | PathLike, out: PathLike) -> list[Path]:
-    """Write the levels of a finished tuning run, or of its folder, to ``out``, and return the files written.
+    """Write the confirmed levels of a tuning run, or of its folder, to ``out``. Returns the files written.
 
     The name's ending chooses the format. A ``.json`` file gets its JSON Schema beside it. A ``.mjs``
     JavaScript module, or a classic ``.js`` script, gets its TypeScript declarations.
@@ -42,9 +43,11 @@ def export_levels(run: Tuning | PathLike, out: PathLike) -> list[Path]:
 
 
 def _document(tuning: Tuning, path: Path) -> Json:
-    levels, numbers = tuning._confirmed(), tuning._numbers()
+    levels, numbers = tuning.confirmed.levels(), tuning.confirmed.data()
+    if missing := tuning.found.missing:
+        notice(f"Left out, since not confirmed: {', '.join(missing)}. `spite show` says why.")
     if numbers is not None:
-        return document_of(levels, numbers, tuning.reference, tuning._provenance())
+        return document_of(levels, numbers, tuning.reference, tuning.confirmed.provenance())
     if path.suffix.lower() != ".json":
         agent = next(iter(levels.values()))[0].agent
         raise InputError(
@@ -53,7 +56,7 @@ def _document(tuning: Tuning, path: Path) -> Json:
             "level's parameters, and hand those to your own player"
         )
     named = {name: (*each, tuning.agent(name)) for name, each in levels.items()}
-    return named_document_of(named, path, tuning.reference, tuning._provenance())
+    return named_document_of(named, path, tuning.reference, tuning.confirmed.provenance())
 
 
 def _write_json(document: Json, path: Path) -> list[Path]:

@@ -15,6 +15,7 @@ from spite.runs.summary_text import rules_text
 from spite.support.display import Block, Grid, frame, percent
 from spite.support.errors import InputError
 from spite.support.files import PathLike
+from spite.support.migrations import rests_on_forfeits
 from spite.support.parameters import Value, as_typed
 from spite.support.values import seed_number, whole_number
 
@@ -54,7 +55,8 @@ class Optimization(Run):
 
     def __init__(self, folder: PathLike, agent: Agent | None = None) -> None:
         super().__init__(folder)
-        self._agent, entries, manifest = agent, Journal(self.folder).entries, self.manifest
+        self._agent, manifest = agent, self.manifest
+        entries = Journal(self.folder, rests_on_forfeits).entries
         with reading_fields(self.folder):
             self.rules = Rules(**manifest["rules"])
             self._start = {name: each["start"] for name, each in manifest["parameters"].items()}
@@ -68,9 +70,7 @@ class Optimization(Run):
 
     @classmethod
     def _check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
-        # The first release did not store the list of opponents.
-        known = {name: value for name, value in fixed.items() if name in stored or name != "opponents"}
-        super()._check_same(folder, stored, known)
+        super()._check_same(folder, stored, fixed)
         refuse_reordering(folder, stored, fixed, ("parameters", "against"))
 
     @property
@@ -156,24 +156,23 @@ class Optimization(Run):
         for each in failures:
             values = ", ".join(f"{name}={as_typed(value)}" for name, value in each["params"].items())
             lines.append(f"- {values}: {each['cause']}")
-        heading = f"{len(failures):,} of {tried:,} candidates failed, and their forfeits scored as losses:"
+        heading = f"{len(failures):,} of {tried:,} candidates failed, and got the worst score:"
         return ["\n".join([heading, *list(dict.fromkeys(lines))[:_FAILURES_SHOWN]])] if failures else []
 
     def _file(self) -> str | None:
         return str(self.folder / AGENT_FILE) if (self.folder / AGENT_FILE).exists() else None
 
-    def _description(self) -> str:
+    def description(self) -> str:
         return f"Optimized from {self._name} with seed {self._seed}. {self._evidence()}"
 
     def _evidence(self) -> str:
         found = self._confirmed
         assert found is not None
         low, high = (100 * end for end in found["gain_interval"])
-        forfeits = f" It forfeited {found['forfeits']:,} of them." if found["forfeits"] else ""
         return (
             f"In {found['games']:,} games on fresh deals it wins {percent(found['win_rate'])} against "
             f"{self._against}, a gain of {100 * found['gain']:+z.1f} points "
-            f"(95% interval {low:+z.1f} to {high:+z.1f}).{forfeits}"
+            f"(95% interval {low:+z.1f} to {high:+z.1f})."
         )
 
     def blocks(self) -> list[Block]:

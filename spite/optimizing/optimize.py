@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,8 @@ import numpy as np
 from spite.agents.agent_file import check_can_be_saved, write_agent_file
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent
 from spite.agents.naming import AgentLike, load_agent
-from spite.arena.arena import MAX_FORFEITS_IN_A_ROW
 from spite.arena.failures import AgentFailure
-from spite.arena.setup import Entrants, load_entrants
+from spite.arena.setup import Entrants, load_entrants, make_setup
 from spite.engine.rules import Rules, RulesLike
 from spite.engine.seeds import seed_for
 from spite.jit.decorators import Array
@@ -25,13 +24,14 @@ from spite.optimizing.optimization import (
     generation_key,
 )
 from spite.optimizing.space import Axis, Chosen, axes_of
-from spite.runs.folder import chosen_folder
 from spite.runs.journal import Journal
-from spite.runs.matches import Match, MatchResult, try_matches
+from spite.runs.matches import Match, MatchResult, play_matches, try_matches
+from spite.runs.run import Claim
 from spite.search.afterstate import CARD, WIN
 from spite.stats.rates import Rate, Z
-from spite.support.errors import InputError, SpiteError
+from spite.support.errors import InputError
 from spite.support.files import PathLike, writing_into
+from spite.support.migrations import rests_on_forfeits
 from spite.support.progress import Bar, progress_bar
 from spite.support.values import choice, real_number, seed_number, whole_number
 from spite.workers.workers import Workers
@@ -41,6 +41,7 @@ MAX_POPULATION = 1000
 MAX_GAMES_AT_ONCE = 5_000_000  # The games of a generation, or of the confirmation, are held in memory.
 
 _LEAST_POPULATION = 4
+_WORST_WINS = -1.0  # Below the score of losing every game.
 _SETTLING = 4  # The result is the average over the last quarter of the generations, which evens out luck.
 
 
@@ -54,6 +55,7 @@ class _Search:
     population: int
     games: int
     seed: int
+    practice_deals: bool = True  # Whether its matches are on deals that no tournament has.
 
     def agent_at(self, point: Sequence[float]) -> Agent:
         values = {axis.parameter.name: axis.value_at(x) for axis, x in zip(self.axes, point, strict=True)}
@@ -63,7 +65,7 @@ class _Search:
         """About ``games`` games, shared among the opponents, on deals that only depend on ``purpose``."""
         deals = range(math.ceil(games / self.rules.players / len(self.opponents)))
         return [
-            Match(agent, opponent, self.rules, deals, seed_for(self.seed, f"{purpose} {number}"))
+            Match(agent, opponent, self.rules, deals, seed_of(self.seed, f"{purpose} {number}"))
             for number, opponent in enumerate(self.opponents)
         ]
 
@@ -144,19 +146,19 @@ def optimize(
         "confirm": whole_number("confirm", confirm, 20, MAX_GAMES_AT_ONCE // 2),
     }
     _check_destinations(start, out, save)
-    with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
-        for match in search.matches(start, 1, "start"):
-            workers.start(match.order().setup)
-        folder = chosen_folder(out, f"optimize {start.name}", announce=progress)
-        with Optimization.claimed(folder, search.fields(), length):
-            with progress_bar(search.games_in_all(**length), label="optimizing", show=progress) as bar:
-                best = _Optimizer(search, Journal(folder), workers, bar).finish(**length)
-            result = Optimization(folder, best.named(f"{start.name} (optimized)"))
-            if best.origin is not None:
-                for path in (folder / AGENT_FILE, *([Path(save)] if save else [])):
-                    with writing_into(path.parent):
-                        write_agent_file(best, path, description=result._description())
-            return result
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    setup = make_setup([start], search.opponents, search.rules, search.seed)
+    claim, label = Claim(search.fields(), length), f"optimize {start.name}"
+    with Optimization.playing(workers, setup, claim, out=out, label=label, progress=progress) as folder:
+        search = replace(search, practice_deals=Optimization.manifest_in(folder).get("practice_deals", True))
+        with progress_bar(search.games_in_all(**length), label="optimizing", show=progress) as bar:
+            best = _Optimizer(search, Journal(folder, rests_on_forfeits), workers, bar).finish(**length)
+        result = Optimization(folder, best.named(f"{start.name} (optimized)"))
+        if best.origin is not None:
+            for path in (folder / AGENT_FILE, *([Path(save)] if save else [])):
+                with writing_into(path.parent):
+                    write_agent_file(best, path, description=result.description())
+    return result
 
 
 def _population(asked: int | None, dimensions: int) -> int:
@@ -230,31 +232,25 @@ class _Optimizer:
             if cause:
                 scored.setdefault("failures", []).append({"params": self._varied(candidate), "cause": cause})
         if key == generation_key(1) and len(scored.get("failures", ())) == len(points):
-            # If the start fails too, there is nothing to search for.
-            self._whole([search.agent], 2 * MAX_FORFEITS_IN_A_ROW * len(search.opponents), key)
+            # If the start forfeits too, there is nothing to search for, and this says why.
+            list(play_matches(self.workers, search.matches(search.agent, search.games, key)))
         return scored
 
     def _judged(self, results: list[MatchResult] | AgentFailure) -> tuple[float, float, str]:
-        """A candidate's score, win rate and first fault. One that cannot play forfeits every game."""
+        """A candidate's score, win rate and fault. A forfeit scores below any play, so that it never pays."""
         by_margin = self.search.objective == "margin"
         if isinstance(results, AgentFailure):
-            return _worst_margin(self.search.rules) if by_margin else 0.0, 0.0, str(results)
+            return _worst_margin(self.search.rules) if by_margin else _WORST_WINS, 0.0, _first_line(results)
         scores = _margins(results) if by_margin else _wins(results)
-        return float(scores.mean()), _rate(results).mean, _first_fault(results)
-
-    def _whole(self, agents: list[Agent], games: int, purpose: str) -> list[list[MatchResult]]:
-        """As ``_play``, for agents whose failure ends the run."""
-        whole = []
-        for agent, results in zip(agents, self._play(agents, games, purpose), strict=True):
-            if isinstance(results, AgentFailure):
-                raise SpiteError(
-                    f"{agent.name} cannot play: {results}. Mend it, or narrow its ranges with --param"
-                )
-            whole.append(results)
-        return whole
+        return float(scores.mean()), _rate(results).mean, ""
 
     def _confirm(self, agents: list[Agent], games: int, key: str) -> dict[str, Any]:
-        best, *start = self._whole(agents, games, key)
+        """A forfeit by anyone ends the run here, so no agent file rests on one."""
+        search = replace(self.search, practice_deals=False)
+        best, *start = (
+            list(play_matches(self.workers, search.matches(agent, games, key), self.bar.update))
+            for agent in agents
+        )
         rate = _rate(best)
         if start:
             gains = _wins(best) - _wins(start[0])
@@ -271,7 +267,6 @@ class _Optimizer:
             "start_win_rate": rate.mean - gain,
             "gain": gain,
             "gain_interval": [low, high],
-            "forfeits": sum(map(_forfeits, best)),
         }
 
     def _play(
@@ -296,25 +291,15 @@ def _wins(results: list[MatchResult]) -> Array:
     return np.concatenate([result.wins for result in results])
 
 
-def _forfeits(result: MatchResult) -> int:
-    return sum(forfeit.agent == 0 for forfeit in result.batch.forfeits)
-
-
-def _first_fault(results: list[MatchResult]) -> str:
-    faults = (each.cause for result in results for each in result.batch.forfeits if each.agent == 0)
-    return next(faults, "")
+def _first_line(failure: AgentFailure) -> str:
+    return str(failure).partition("\n")[0]
 
 
 def _worst_margin(rules: Rules) -> float:
-    """That of a game that is forfeited a whole pile behind."""
+    """A whole pile worse than the worst loss."""
     return float(-2 * rules.payoff - WIN / CARD)
 
 
 def _margins(results: list[MatchResult]) -> Array:
-    """The final lead in pay-off cards, with a win counting five more: it says far more than the result.
-
-    A forfeit costs a whole pile, or else crashing early would beat losing.
-    """
-    penalty = results[0].setup.rules.payoff * sum(map(_forfeits, results)) / _rate(results).games
-    leads = np.concatenate([result.margins for result in results])
-    return leads + WIN / CARD * (2 * _wins(results) - 1) - penalty
+    """The final margin in pay-off cards, with a win counting five more: it says far more than the result."""
+    return np.concatenate([result.margins for result in results]) + WIN / CARD * (2 * _wins(results) - 1)

@@ -19,7 +19,7 @@ _LEAST_DOT, _LARGEST_DOT = 8, 70  # Areas, in square points.
 def calibration(result: Any, *, ax: Axes | None = None) -> Axes:
     """The reference's win rate along the dial, with each level's target and where it was met."""
     result = of_kind(result, Tuning)
-    dial, column, targets = result._found.dial, result._found.value_column, result.targets
+    dial, column, targets = result.found.dial, result.found.value_column, result.targets
     points, curve, levels = (
         table.rename(columns={column: "value"}) for table in (result.points, result.curve, result.levels)
     )
@@ -50,7 +50,7 @@ def calibration(result: Any, *, ax: Axes | None = None) -> Axes:
     legend(ax, handles, texts)
     caption = (
         f"Dots are the {points['games'].sum():,} games that the curves are fitted to. "
-        f"Large marks are the confirmed levels. {result._note}"
+        f"Large marks are the confirmed levels. {result.found.note}"
     )
     return captioned(
         ax, "Calibration", caption, shortened(dial.name, 40), f"wins of {shortened(result.reference, 40)}"

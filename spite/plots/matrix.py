@@ -84,7 +84,8 @@ def _of_levels(result: Tuning) -> _Matrix:
         for each in matches.to_dict("records")
     }
     rows, columns = (list(dict.fromkeys(matches[side])) for side in ("opponent", "level"))
-    return _Matrix(rows, columns, cells, f"Each level is on its own piles.{_counted(matches)} {result._note}")
+    caption = f"Each level is on its own piles.{_counted(matches)} {result.found.note}"
+    return _Matrix(rows, columns, cells, caption)
 
 
 def _counted(matches: "pd.DataFrame") -> str:

@@ -51,7 +51,8 @@ def _tuning(old: Json) -> Json:
 
 def _optimization(old: Json) -> Json:
     against = old.get("against")
-    return {"opponents": list(against.values()) if isinstance(against, dict) else None} | old
+    opponents = list(against.values()) if isinstance(against, dict) else None
+    return {"opponents": opponents, "practice_deals": False} | old  # It ends as it would have unbroken.
 
 
 # By kind, from formats 1 and 2.

@@ -4,51 +4,50 @@ import time
 from dataclasses import replace
 
 from spite.runs.matches import Match, play_matches
-from spite.tuning.calibration import games_for
-from spite.tuning.curve import KNOTS
-from spite.tuning.evidence import evidence_games
-from spite.tuning.reference import curve_games, level_games
-from spite.tuning.sequential import survey_games
-from spite.tuning.task import TOLERANCES, Task
-from spite.tuning.tuned_agent import OnSkill
+from spite.tuning.calibration.calibration import USUAL_UNITS
+from spite.tuning.calibration.curve import KNOTS
+from spite.tuning.calibration.sampling import survey_games
+from spite.tuning.fitting.reference import fitting_games
+from spite.tuning.matches.evidence import evidence_games
+from spite.tuning.matches.measuring import games_for
+from spite.tuning.task.task import TOLERANCES, Task
+from spite.tuning.task.tuned_agent import OnSkill
 from spite.workers.workers import Workers
 
 _WORTH_SAYING = 60  # Seconds.
 _PATIENCE = 600
-_TRIAL_SECONDS = 2
+_TIMING_SECONDS = 2
 _GROWTH = 4
 _ROUND_TOLERANCES = (0.005, 0.0075, 0.01, 0.015, 0.02, 0.025, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.15, 0.2)
 
 
 def expected_games(task: Task) -> int:
-    tuned, observed, tolerance = task.tuned[0], task.observed, task.tolerance
+    tuned, observed, tolerance = task.tuned, task.observed, task.tolerance
     targets = [goal.target for goal in task.goals]
     games = float(evidence_games(task))
     if observed.games:
-        survey = len(KNOTS) * survey_games(0.5, tolerance, on_skill=True)
-        games += sum(survey + curve_games(observed, each, tolerance) for each in observed.opponents)
-        games += len(targets) * level_games(tolerance)
+        games += fitting_games(task)
     else:
         targets += [each.rate for each in observed.opponents[:1]]
     for target in targets:
         survey = survey_games(target, tolerance, on_skill=isinstance(tuned, OnSkill))
         games += len(tuned.range.spaced(len(KNOTS))) * survey
-        games += task.method.calibration.usual_units * games_for(target, tolerance)
+        games += USUAL_UNITS * games_for(target, tolerance)
     return round(games)
 
 
 def seconds_a_game(task: Task, workers: Workers) -> float:
     """From a few games in the middle of the dial, on all the workers."""
-    tuned, goal = task.tuned[0], task.goals[len(task.goals) // 2]
-    agent = tuned.agent.with_params(**tuned.params(goal, tuned.range.value_at(0.5), 0))
+    goal = task.goals[len(task.goals) // 2]
+    agent = task.level(goal, task.tuned.range.value_at(0.5))
 
     def timed(deals: int) -> float:
         began = time.monotonic()
-        list(play_matches(workers, [Match(task.references[0], agent, goal.rules, range(deals))]))
+        list(play_matches(workers, [Match(task.reference, agent, goal.rules, range(deals))]))
         return time.monotonic() - began
 
     deals, seconds = 1, timed(1)
-    while (longer := timed(deals * _GROWTH)) < _TRIAL_SECONDS:
+    while (longer := timed(deals * _GROWTH)) < _TIMING_SECONDS:
         deals, seconds = deals * _GROWTH, longer
     # The difference leaves out the time that a program takes to start.
     return max(longer - seconds, longer / 2) / ((_GROWTH - 1) * deals * goal.rules.players)

@@ -1,36 +1,31 @@
 """Calibrating difficulty levels against a reference player."""
 
-import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
 
-from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent
+from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.agents.levels.dial_range import DialLike
 from spite.agents.levels.dials import GRADED, SKILLED
 from spite.agents.naming import AgentLike
-from spite.agents.plans import Judge
 from spite.arena.setup import make_setup
 from spite.engine.rules import RulesLike
-from spite.runs.folder import chosen_folder
-from spite.runs.manifest import MANIFEST
+from spite.runs.run import Claim
 from spite.support.display import percent
 from spite.support.errors import InputError
+from spite.support.fields import Json
 from spite.support.files import PathLike
 from spite.support.progress import notice, progress_bar
 from spite.support.values import real_number, seed_number
+from spite.tuning.calibration.level_search import LevelSearch
+from spite.tuning.calibration.problems import NotTuned
 from spite.tuning.estimate import estimate_text, expected_games, seconds_a_game
-from spite.tuning.evidence import Evidence
-from spite.tuning.goals import Share, goals_of, share_of
-from spite.tuning.journal import Entry, TuningJournal
-from spite.tuning.measuring import StoredMatches
-from spite.tuning.method import FIRST, METHODS, NEWEST, Method
-from spite.tuning.observed import ObservedLike, Opponents, observed_in
-from spite.tuning.pacing import LevelSearch
-from spite.tuning.problems import out_of_reach, stop, unconfirmed
-from spite.tuning.reference import Reference, reference_of, what_players_meet
-from spite.tuning.task import DEFAULT_TOLERANCE, TOLERANCES, Task, references_for
-from spite.tuning.tuned_agent import OnSkill, TunedAgent, tuned_agent
+from spite.tuning.fitting.reference import Reference, reference_of, what_players_meet
+from spite.tuning.matches.evidence import Evidence
+from spite.tuning.matches.journal import Entry, TuningJournal
+from spite.tuning.matches.measuring import StoredMatches
+from spite.tuning.task.goals import Share, goals_of, share_of
+from spite.tuning.task.observed import ObservedLike, Opponents, observed_in
+from spite.tuning.task.task import DEFAULT_STOCK_LIMIT, DEFAULT_TOLERANCE, TOLERANCES, Task, reference_for
+from spite.tuning.task.tuned_agent import tuned_agent
 from spite.tuning.tuning import Tuning
 from spite.workers.workers import Workers
 
@@ -46,8 +41,9 @@ def tune(
     reference: AgentLike | None = None,
     observed: ObservedLike | None = None,
     opponents: Mapping[str, AgentLike | float] | None = None,
+    columns: Mapping[str, str] | None = None,
     tolerance: Share | None = None,
-    stock_limit: float = 0.25,
+    stock_limit: Share | None = None,
     weights: PathLike | None = None,
     seed: int = 0,
     out: PathLike | None = None,
@@ -58,72 +54,58 @@ def tune(
 ) -> Tuning:
     """Find levels against which the ``reference`` wins as often as ``targets`` say, within ``tolerance``.
 
-    The levels are settings of ``agent``, by default ``skilled``. Unless it is a built-in skill dial,
-    ``dial`` names the parameter that sets its strength, as in ``"depth"`` or ``"depth=1:9"``.
+    The levels are settings of ``agent``: by default ``skilled``, or ``graded`` if anything was ``observed``.
+    Unless it is a built-in skill dial, ``dial`` names the parameter that sets its strength, as in
+    ``"depth"`` or ``"depth=1:9"``.
 
-    ``targets`` and ``payoffs`` change or add to easy (75% on piles of 13), medium (50%, 20) and hard
-    (20%, 26), and ``only`` leaves out the levels that it does not name. The default reference is
-    ``casual``, a model that was not fitted to people. ``observed`` fits the reference to real players: it
-    maps agents to rates or counts (``{"medium": "420/1000"}``), or is the path of a log. ``opponents`` says
-    which agent, or which value of the dial, a name in it stands for.
+    ``targets`` change or add to easy (75%), medium (50%) and hard (20%), and ``only`` leaves out the levels
+    that it does not name. ``payoffs`` are the levels' piles: 13, 20 and 26 under the classic rules, and
+    otherwise those of the rules. The tolerance is 0.005 unless it is given.
 
-    The tolerance is 0.005 unless it is given. Built-in dials are kept from ending more than ``stock_limit``
-    of their games on the stock. The same call finishes an interrupted run in ``out``.
+    The default reference is ``casual``, a model that was not fitted to people. ``observed`` fits the
+    reference to real players: it maps agents to rates or counts (``{"medium": "420/1000"}``), or is the path
+    of a log. ``opponents`` says which agent, or which value of the dial, a name in it stands for, and
+    ``columns`` gives a log's own headings (``{"opponent": "Difficulty"}``).
+
+    A level fails if more than ``stock_limit`` of its games end on the stock. Without a limit, the built-in
+    dials aim for 0.25. If a level fails, the others are still tuned and can be exported, and then InputError
+    is raised. The same call finishes an interrupted run in ``out``.
     """
-    method, usual_tolerance = _settings_in(out)
-    goals, tuned = goals_of(targets or {}, payoffs, only, rules), tuned_agent(agent, dial, weights)
+    if agent is None and dial is not None:
+        raise InputError("a dial is a parameter of an agent; name that too, with --agent")
+    goals = goals_of(targets or {}, payoffs, only, rules)
+    usual = GRADED if observed and weights is None else SKILLED  # Real beginners need the wider range.
+    tuned = tuned_agent(usual.agent if agent is None else agent, dial, weights)
     payoff = None if isinstance(payoffs, Mapping) else payoffs
-    seen = observed_in(observed, Opponents(opponents or {}, tuned, goals, rules, payoff))
-    may_substitute = bool(seen.opponents) and agent is None and weights is None and method is not FIRST
-    tolerance = share_of("tolerance", usual_tolerance if tolerance is None else tolerance)
+    seen = observed_in(observed, Opponents(opponents or {}, tuned, goals, rules, payoff), columns or {})
+    tolerance = DEFAULT_TOLERANCE if tolerance is None else share_of("tolerance", tolerance)
     task = Task(
         goals=goals,
-        tuned=[tuned, OnSkill.of(GRADED, is_substitute=True)] if may_substitute else [tuned],
-        references=references_for(reference, seen, method),
+        tuned=tuned,
+        reference=reference_for(reference, seen),
         observed=seen,
         tolerance=real_number("tolerance", tolerance, *TOLERANCES),
-        stock_limit=real_number("stock_limit", stock_limit, 0, 1),
+        stock_limit=(
+            DEFAULT_STOCK_LIMIT if stock_limit is None else share_of("stock_limit", stock_limit, ends=True)
+        ),
+        requires_stock_limit=stock_limit is not None,
         seed=seed_number(seed),
-        method=method,
     )
-    with Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout) as workers:
-        middle = tuned.agent.with_params(**tuned.params(goals[0], tuned.range.value_at(0.5), 0))
-        others = [middle, *(each.agent for each in seen.opponents)]
-        workers.start(make_setup(task.references[:1], others, goals[0].rules, task.seed))
-        folder = chosen_folder(out, "tune", announce=progress)
-        with Tuning.claimed(folder, task.fields(), {}, lambda: _check_sharp(task, folder)):
-            if progress and not (agent is None and reference is None):
-                _announce_time(task, workers, Tuning(folder))
-            with progress_bar(expected_games(task), show=progress) as bar:
-                _run(task, StoredMatches(TuningJournal(folder), workers, bar, task.seed))
-            result = Tuning(folder)
-            result._tuned_agent = tuned.agent
-            result.write_tables()
-            return result
-
-
-def _settings_in(out: PathLike | None) -> tuple[Method, float]:
-    """A run goes on with the method and the tolerance that it began with."""
-    if out is None or not os.path.exists(Path(out, MANIFEST)):  # noqa: PTH110 - Path.exists may raise.
-        return NEWEST, DEFAULT_TOLERANCE
-    manifest = Tuning.manifest_in(out)
-    if manifest["method"] not in METHODS:
-        raise InputError(
-            f"{out}: was begun by a later release; upgrade the package, or choose another folder"
-        )
-    return METHODS[manifest["method"]], manifest["tolerance"]
-
-
-def _check_sharp(task: Task, folder: Path) -> dict[str, Any]:
-    """The first release left ``sharp`` out of the manifest, though hard's target decides it."""
-    for goal in task.goals if task.method is FIRST else ():
-        level = TuningJournal(folder).get(Entry.LEVEL, goal.name)
-        if level and level["params"]["sharp"] != goal.sharp:
-            raise InputError(
-                f"{folder} holds a different run: the target of hard has changed, and with it whether "
-                f"{goal.name} is sharp. Choose another folder"
-            )
-    return {}
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    others = [task.level(goals[0], tuned.range.value_at(0.5)), *(each.agent for each in seen.opponents)]
+    setup = make_setup([task.reference], others, goals[0].rules, task.seed)
+    with Tuning.playing(
+        workers, setup, Claim(task.fields()), out=out, label="tune", progress=progress
+    ) as folder:
+        if progress and not (agent is None and reference is None):
+            _announce_time(task, workers, Tuning(folder))
+        with progress_bar(expected_games(task), show=progress) as bar:
+            _run(task, StoredMatches(TuningJournal(folder), workers, bar, task.seed))
+        result = Tuning(folder, tuned.agent)
+        result.write_tables()
+    if result.found.problems:
+        raise NotTuned(result.found.problems, result if result.found.tuned else None)
+    return result
 
 
 def _announce_time(task: Task, workers: Workers, so_far: Tuning) -> None:
@@ -133,76 +115,43 @@ def _announce_time(task: Task, workers: Workers, so_far: Tuning) -> None:
 
 def _run(task: Task, matches: StoredMatches) -> None:
     journal = matches.journal
+    journal.add(Entry.PROBLEMS, None)  # Until the end, a run that goes on is unfinished, not failed.
     reference = reference_of(task, matches)
-    tuned, searches = _surveyed(task, matches, reference.agent)
-    tuned.save(journal.folder)
-    levels = [_tune_level(task, search, reference) for search in searches]
-    if problems := [
-        unconfirmed(_what(search), search.calibration, reference.agent.name)
-        for search in searches
-        if not search.calibration.is_confirmed
-    ]:
-        stop(journal, problems)
-    if journal.get(
-        Entry.PROBLEMS
-    ):  # An agent that does not repeat itself may succeed where lost games failed.
-        journal.add(Entry.PROBLEMS, [])
-    evidence, judge = Evidence(task, matches, levels, reference.agent), Judge(tuned.judge)
-    journal.add(Entry.CROSS_PLAY, evidence.cross_play())
-    journal.add(Entry.EQUAL_PILES, evidence.equal_piles())
-    for goal, level in zip(task.goals, levels, strict=True):
-        if not journal.get(Entry.MISTAKES, goal.name):
-            journal.add(Entry.MISTAKES, evidence.mistakes(goal, level, judge), goal.name)
-
-
-def _surveyed(task: Task, matches: StoredMatches, reference: Agent) -> tuple[TunedAgent, list[LevelSearch]]:
-    """Survey every level first, so that a hopeless target costs few games."""
-    for tuned in task.tuned:
-        searches = [LevelSearch(task, matches, goal, reference, tuned) for goal in task.goals]
-        problems = [
-            out_of_reach(_what(search), search.calibration, reference.name)
-            for search in searches
-            if not search.surveyed_in_reach()
-        ]
-        if not problems:
-            break
-    if tuned.is_substitute:
-        matches.journal.add(Entry.SUBSTITUTE, tuned.fields())
+    task.tuned.save(journal.folder)
+    searches = [LevelSearch(task, matches, goal, reference.agent) for goal in task.goals]
+    # Every survey comes first, so that a user soon hears of a hopeless target.
     for search in searches:
-        if not matches.journal.get(Entry.COURSE, search.goal.name):
-            matches.journal.add(Entry.COURSE, search.course(), search.goal.name)
-    if problems:
-        if isinstance(tuned, OnSkill) and tuned.dial is SKILLED:
-            problems[-1] += f". --agent {GRADED.agent} has a wider range"
-        stop(matches.journal, problems)
-    return tuned, searches
+        search.survey()
+        if not journal.get(Entry.COURSE, search.goal.name):
+            journal.add(Entry.COURSE, search.course(), search.goal.name)
+        if search.problem and len(searches) > 1 and not matches.bar.disable:
+            notice(f"{search.goal.name} is out of reach. Any other level is still tuned.")
+    for search in searches:
+        if not search.problem:
+            search.finish()
+        journal.add(Entry.COURSE, search.course(), search.goal.name)
+        journal.add(Entry.LEVEL, None if search.problem else _level(search, reference), search.goal.name)
+    if levels := [(search.goal, search.agent) for search in searches if not search.problem]:
+        evidence = Evidence(task, matches, levels, reference.agent)
+        journal.add(Entry.CROSS_PLAY, evidence.cross_play())
+        journal.add(Entry.EQUAL_PILES, evidence.equal_piles())
+    journal.add(Entry.PROBLEMS, [search.problem for search in searches if search.problem] or None)
 
 
-def _what(search: LevelSearch) -> str:
-    return f"the target of {search.goal.name} on piles of {search.goal.rules.payoff}"
-
-
-def _tune_level(task: Task, search: LevelSearch, reference: Reference) -> Agent:
-    """The level's last attempt, which is in the journal if it was confirmed."""
-    search.choose_pace()
-    calibration, journal, goal = search.calibration, search.matches.journal, search.goal
-    calibration.confirm()
-    journal.add(Entry.COURSE, search.course(), goal.name)
+def _level(search: LevelSearch, reference: Reference) -> Json:
+    """The journal's entry for a confirmed level."""
+    task, goal, calibration = search.task, search.goal, search.calibration
     last = calibration.points[-1]
-    if calibration.is_confirmed:
-        level = {
-            "params": search.tuned.params(goal, last.value, search.pace),
-            **last.measured.fields(),
-            "attempts": calibration.attempts,
-            "seed": last.requests[0].match(task.seed).seed,
-            "counts": last.measured.counts.stored(),
-        }
-        if search.tuned.is_substitute:
-            level["substitute"] = True
-        if reference.players:
-            level["players"] = what_players_meet(task, reference, calibration)
-        journal.add(Entry.LEVEL, level, goal.name)
-        if not search.matches.bar.disable:
-            setting = calibration.dial.text(last.value)
-            notice(f"{goal.name}: {setting}, against which the reference wins {percent(last.rate.mean)}")
-    return search.agent(last.value, search.pace).named(goal.name)
+    level = {
+        "params": task.tuned.params(goal, last.value, search.pace),
+        **last.measured.fields(),
+        "attempts": calibration.attempts,
+        "seed": last.requests[0].match(task.seed).seed,
+        "counts": last.measured.counts.stored(),
+    }
+    if reference.players:
+        level["players"] = what_players_meet(task, reference, calibration)
+    if not search.matches.bar.disable:
+        setting = calibration.dial.text(last.value)
+        notice(f"{goal.name}: {setting}, against which the reference wins {percent(last.rate.mean)}")
+    return level

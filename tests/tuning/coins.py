@@ -3,7 +3,7 @@
 import numpy as np
 
 from spite.stats.rates import WIN, Rate
-from spite.tuning.measuring import Measured
+from spite.tuning.matches.measuring import Measured
 
 
 class Notes(dict):
@@ -20,9 +20,6 @@ class Coins:
         self.random, self.truth, self.deals, self.journal = np.random.default_rng(seed), truth, [], Notes()
 
     def announce(self, stage):
-        pass
-
-    def replay(self, request):
         pass
 
     def measure(self, requests):

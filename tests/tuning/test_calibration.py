@@ -9,11 +9,10 @@ from tuning.coins import Coins
 
 from spite import Rules
 from spite.agents.levels.dial_range import SKILL, DialRange
-from spite.tuning.calibration import games_for
-from spite.tuning.curve import Curve
-from spite.tuning.fixed_rounds import MAX_ATTEMPTS, FixedRounds
-from spite.tuning.problems import reversal_of, unconfirmed
-from spite.tuning.sequential import SequentialTrials
+from spite.tuning.calibration.calibration import Calibration
+from spite.tuning.calibration.curve import Curve
+from spite.tuning.calibration.problems import reversal_of, unconfirmed
+from spite.tuning.matches.measuring import games_for
 
 RULES = Rules()
 ANY, DEPTH = DialRange("knob", 0.0, 1.0), DialRange("depth", 1, 7, whole=True)
@@ -24,12 +23,12 @@ def falling(skill):
     return expit(2 - 5.5 * skill + 1.5 * skill**2 + 0.2 * np.sin(9 * skill))
 
 
-def surveyed(truth, target, seed=0, *, tolerance=0.01, dial=SKILL, method=SequentialTrials):
+def surveyed(truth, target, seed=0, *, tolerance=0.01, dial=SKILL):
     def pairings(value):
         return [(truth(value), None, RULES)]
 
     rising = False if dial is SKILL else None
-    calibration = method(Coins(seed), "test", pairings, target, tolerance, dial, rising)
+    calibration = Calibration(Coins(seed), "test", pairings, dial, rising, target=target, tolerance=tolerance)
     calibration.survey()
     return calibration
 
@@ -106,7 +105,10 @@ def test_the_nearest_values_are_named_where_the_dial_jumps_over_the_target():
 
 @pytest.mark.parametrize(("end", "beyond"), [(0, 0.012), (1, -0.012), (0, 0.1)])
 def test_a_target_just_beyond_an_end_is_out_of_reach(end, beyond):
-    assert not surveyed(falling, falling(end) + beyond).can_reach()
+    run = surveyed(falling, falling(end) + beyond)
+    if run.can_reach():  # In doubt, the trials decide.
+        run.confirm()
+    assert not run.is_confirmed
     assert surveyed(falling, falling(end) - beyond).can_reach()
 
 
@@ -118,8 +120,18 @@ def test_a_wide_tolerance_does_not_hide_that_a_target_is_out_of_reach():
     assert sum(run.can_reach() for run in runs) <= 1
 
 
-def test_the_first_method_still_confirms_or_gives_up():
-    run = finished(falling, 0.5, method=FixedRounds)
-    assert run.is_confirmed and falling(run.points[-1].value) == pytest.approx(0.5, abs=0.01)
-    run = finished(lambda skill: 0.6 if skill < 0.45 else 0.4, 0.5, method=FixedRounds)
-    assert not run.is_confirmed and run.attempts == MAX_ATTEMPTS
+@pytest.mark.parametrize("target", [0.97, 0.99, 0.13])
+def test_a_target_within_reach_is_met_whatever_the_luck(target):
+    def truth(skill):
+        return np.interp(skill, [0, 0.1, 0.5, 1], [0.993, 0.93, 0.5, 0.13])
+
+    assert all(finished(truth, target, seed, tolerance=0.005).is_confirmed for seed in range(25))
+
+
+def test_a_refusal_is_checked_on_fresh_games():
+    run = surveyed(falling, falling(0) - 0.01)
+    run.matches.truth = lambda request: 0.6  # One sample that is far too low.
+    run.play("range", [0.0], 200)
+    run.matches.truth = lambda request: request.agent
+    run.confirm()
+    assert run.is_confirmed

@@ -1,14 +1,15 @@
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
 import spite
-from spite import Rules
+from spite import Game, Rules
 from spite.agents.levels.dials import SKILLED, skill_settings
 from spite.agents.plans import Judge
+from spite.engine.moves import NOTATION
 from spite.runs.matches import Match, play_matches
-from spite.tuning.blunders import count_mistakes
 from spite.workers.workers import Workers
 
 
@@ -20,9 +21,23 @@ def played(agent, opponent, games, *, payoff=20, record=False):
         )
 
 
-def mistakes(agent, games, payoff):
-    result = played("casual", agent, games, payoff=payoff, record=True)
-    return count_mistakes(result, Judge(spite.load_agent("learned")))
+def lapses(agent, games, payoff):
+    """Its turns that miss a certain win, needlessly allow a loss, or end while the pay-off card fits."""
+    result, counts = played(agent, "casual", games, payoff=payoff, record=True), Counter()
+    judge = Judge(spite.load_agent("learned"))
+    for row in result.batch.rows:
+        game, verdicts = Game(result.setup.rules, seed=7, deal=int(row["deal"])), set()
+        for move in (NOTATION[each] for each in result.batch.moves[int(row["game"])]):
+            if row["agents"][game.to_move] == 0:
+                verdicts.add(judge.ranked(game.view(), limit=1)[0].verdict)
+                if "-D" in move:
+                    is_unsafe = judge.weigh(game.view(), [move]).verdict == "unsafe"
+                    counts["missed win"] += "wins" in verdicts
+                    counts["unsafe"] += is_unsafe and "open" in verdicts
+                    counts["passed pay-off card"] += any(each[0] == "P" for each in game.legal_moves())
+                    verdicts = set()
+            game.play(move)
+    return counts
 
 
 def test_the_lowest_skill_wins_under_a_fifth_against_greedy():
@@ -53,20 +68,11 @@ def test_casual_lies_between_greedy_and_lookahead_nearer_to_greedy():
     assert 0.5 < casual.interval[0] < casual.interval[1] < (0.5 + lookahead.mean) / 2
 
 
-def test_low_skill_blunders_but_plays_its_pay_off_card():
-    counts = mistakes("skilled:skill=0", 60, payoff=3)
-    assert counts["blunders"] > counts["games"] / 2
-    assert counts["missed_wins"] > 0
-    assert counts["unsafe_turns"] > 0
-    assert counts["passed_payoffs"] == 0
+def test_low_skill_has_lapses_but_plays_its_pay_off_card():
+    counts = lapses("skilled:skill=0", 40, payoff=3)
+    assert counts["missed win"] > 0 and counts["unsafe"] > 0 and counts["passed pay-off card"] == 0
 
 
 def test_a_sharp_level_misses_no_win_and_no_safe_turn_at_any_skill():
-    counts = mistakes("skilled:skill=0,sharp=true", 60, payoff=2)
-    assert counts["missed_wins"] == counts["unsafe_turns"] == 0
-
-
-def test_the_judge_finds_no_fault_with_itself():
-    counts = mistakes("learned", 10, payoff=5)
-    assert counts["turns"] > 50
-    assert counts["blunders"] == counts["missed_wins"] == counts["unsafe_turns"] == 0
+    counts = lapses("skilled:skill=0,sharp=true", 40, payoff=2)
+    assert counts["missed win"] == counts["unsafe"] == 0

@@ -56,7 +56,7 @@ def test_it_holds_what_was_tuned_and_follows_its_schema(document, tuned):
     jsonschema.validate(document, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(edited(document, "levels.easy.params.skill", 2), schema)
-    assert (document["format"], document["reference"]) == (1, "casual")
+    assert (document["format"], document["reference"]) == (3, "casual")
     provenance = document["provenance"]
     assert (provenance["version"], provenance["seed"], provenance["games"]) == (
         spite.__version__,
@@ -116,7 +116,7 @@ def test_a_level_is_an_agent_like_any_other(exported, in_tmp_path):
 @pytest.mark.parametrize(
     ("field", "value", "message"),
     [
-        ("format", 3, "format 3 is newer"),
+        ("format", 4, "format 4 is newer"),
         ("algorithm", 2, "algorithm is 2"),
         ("levels", [], "levels must be an object"),
         ("levels.hard.agent", "cmd:./bot", "levels.hard.agent cannot be"),

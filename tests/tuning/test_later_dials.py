@@ -1,7 +1,6 @@
 """The dials `compact` and `graded`, the level `beginner`, and the rule that adapts a skill."""
 
 import hashlib
-from collections import Counter
 
 import numpy as np
 import pytest
@@ -10,7 +9,6 @@ import spite
 from spite import Game, Rules
 from spite.agents.levels.adaptive import FIRST_SKILL, next_skill
 from spite.agents.levels.level import level_of
-from spite.agents.levels.manners import count_manners
 from spite.engine.moves import NOTATION
 from spite.engine.state import one
 from spite.runs.matches import Match, play_matches
@@ -28,14 +26,19 @@ def played(agent, opponent, games, payoff=20, *, record=False):
         return next(play_matches(workers, [match]))
 
 
-def manners(agent, games=6):
-    result, counts = played(agent, "casual", games, record=True), Counter()
+def absurd_discards(agent):
+    """For each of its discards in a few games, whether it is absurd."""
+    result, found = played(agent, "casual", 6, record=True), []
     for row in result.batch.rows:
         game = Game(result.setup.rules, seed=7, deal=int(row["deal"]))
-        counts.update(
-            count_manners(game, result.batch.moves[int(row["game"])], [list(row["agents"]).index(0)])
-        )
-    return counts
+        for move in (NOTATION[each] for each in result.batch.moves[int(row["game"])]):
+            if row["agents"][game.to_move] == 0 and "-D" in move:
+                view, (card, pile) = game.view(), map(int, move[1:].split("-D"))
+                tops = [cards[-1] if cards else 0 for cards in view["players"][view["seat"]]["discards"]]
+                ranks = (sum(map(one, set(cards))) for cards in (view["hand"], tops))
+                found.append(is_absurd(card, tops[pile - 1], *ranks))
+            game.play(move)
+    return found
 
 
 def signature(agents):
@@ -89,25 +92,11 @@ def test_what_counts_as_absurd(card, covered, hand, tops, expected):
     assert is_absurd(card, covered, sum(map(one, hand)), sum(map(one, tops))) == expected
 
 
-def test_turns_without_a_play_are_counted():
-    game, moves, by_turn = Game(seed=1), [], [[]]
-    while len(by_turn) <= 20:
-        move = min(game.legal_moves(), key=lambda move: "-C" not in move)
-        moves.append(NOTATION.index(move))
-        by_turn[-1].append(move)
-        game.play(move)
-        by_turn += [[]] * ("-D" in move)
-    counts = count_manners(Game(seed=1), moves, [Game(seed=1).to_move])
-    idle = sum(len(turn) == 1 for turn in by_turn[0:20:2])
-    assert (counts["turns"], counts["discards"], counts["idle_turns"]) == (10, 10, idle) and 0 < idle < 10
-
-
 def test_only_the_first_dial_makes_absurd_discards():
-    assert manners("medium")["absurd_discards"] > 10
+    assert sum(absurd_discards("medium")) > 10
     for dial in ("compact", "graded"):
         for skill in (0, 0.2, 0.5, 0.99):
-            counts = manners(f"{dial}:skill={skill}")
-            assert counts["absurd_discards"] == 0 < counts["discards"]
+            assert set(absurd_discards(f"{dial}:skill={skill}")) == {False}
 
 
 @pytest.mark.slow

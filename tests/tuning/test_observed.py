@@ -11,22 +11,21 @@ from tuning.coins import Coins
 
 import spite
 from spite import InputError
-from spite.tuning.goals import goals_of
-from spite.tuning.journal import Entry
-from spite.tuning.observed import Opponents, observed_in
-from spite.tuning.reference import reference_of, what_players_meet
-from spite.tuning.sequential import SequentialTrials
-from spite.tuning.tuned_agent import tuned_agent
+from spite.saved_games.outcomes import outcomes
+from spite.tuning.calibration.sampling import DialSample
+from spite.tuning.fitting.reference import reference_of, what_players_meet
+from spite.tuning.matches.journal import Entry
+from spite.tuning.task.goals import goals_of
+from spite.tuning.task.observed import Opponents, observed_in
+from spite.tuning.task.tuned_agent import tuned_agent
 
 CLEAN = "player,opponent,result,payoff\nZoë,easy,win,13\nZoë,easy,loss,13\nbo,hard,draw,20\n,easy,win,\n"
 STRENGTHS = {"easy": 0.3, "medium": 0.45, "hard": 0.7}
 
 
-def read(given, opponents=None):
-    tuned = tuned_agent("greedy", "bury", None)
-    return observed_in(
-        given, Opponents(opponents or {}, tuned, goals_of({}, None, (), "classic"), "classic", None)
-    )
+def read(given, opponents=None, columns=None):
+    tuned, goals = tuned_agent("greedy", "bury", None), goals_of({}, None, (), "classic")
+    return observed_in(given, Opponents(opponents or {}, tuned, goals, "classic", None), columns or {})
 
 
 def read_log(text, encoding="utf-8", **options):
@@ -55,13 +54,53 @@ def summary(observed):
 def test_a_log_reads_the_same_however_it_was_saved(in_tmp_path, text, encoding):
     observed = read_log(text, encoding)
     assert summary(observed) == [("easy", 13, 2, 3), ("hard", 20, 0.5, 1)]
-    assert observed.by_player == {"zoë": {0: (1, 2)}, "bo": {1: (0.5, 1)}}
+    assert observed.tallies == {("zoë", 0): (1, 2), ("bo", 1): (0.5, 1), ("", 0): (1, 1)}
+
+
+def test_a_log_from_excel_on_windows_keeps_its_players_apart(in_tmp_path):
+    text = "player;opponent;result\r\nMüller;easy;win\r\nMöller;easy;loss\r\nMüller;easy;win\r\n"
+    assert list(read_log(text, "cp1252").tallies.values()) == [(2, 2), (0, 1)]
+
+
+def test_a_placeholder_is_no_id(in_tmp_path):
+    ids = [
+        "NULL",
+        "None",
+        "n/a",
+        "#N/A",
+        "\\N",
+        "undefined",
+        "Guest",
+        "(not set)",
+        "-",
+        "0",
+        "-1",
+        "Nana",
+        "10",
+    ]
+    observed = read_log(
+        "player,opponent,result,payoff\n" + "".join(f"{each},easy,win,NULL\n" for each in ids)
+    )
+    assert observed.tallies == {("", 0): (11, 11), ("nana", 0): (1, 1), ("10", 0): (1, 1)}
+
+
+def test_other_headings_can_be_named(in_tmp_path):
+    text = "Opponent,Difficulty,Game outcome,User\nCPU,easy,Won,al\n"
+    columns = {"opponent": "difficulty", "Result": "Game outcome", "player": "User"}
+    assert read_log(text, columns=columns).tallies == {("al", 0): (1, 1)}
+    with pytest.raises(InputError, match="no column is headed 'Users'; did you mean 'User'"):
+        read_log(text, columns=columns | {"player": "Users"})
+    with pytest.raises(InputError, match="unknown column 'level'"):
+        read_log(text, columns={"level": "Difficulty"})
+    with pytest.raises(InputError, match="give one with --observed"):
+        read("easy=0.4", columns=columns)
 
 
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("al,easy,wn,13", "line 6: result must be win, loss or draw, not 'wn'"),
+        ("al,easy,wn,13", "line 6: result must be win, loss, draw or quit, not 'wn'"),
+        ("al,easy,,13", "line 6: it has no result. If the player left .* write quit.* delete the row"),
         ("al,,win,13", "line 6: the opponent is missing"),
         ("al,meduim,win,20", "line 6: unknown opponent 'meduim'.* did you mean 'medium'"),
         ("al,cmd:touch ran,win,20", "line 6: unknown opponent 'cmd:touch ran'"),
@@ -88,7 +127,7 @@ def test_counts_rates_and_logs_add_up_and_names_can_stand_for_own_levels(in_tmp_
     ]
     assert observed.opponents[0].agent.identity()["agent"] == "random"
     assert observed.opponents[-1].agent.params["bury"] == 17
-    records = observed.records
+    records = observed.records()
     assert records.players @ records.points == pytest.approx([6.5, 0.5, 2, 0.3 * 22 / 3])
 
 
@@ -99,8 +138,8 @@ def test_counts_rates_and_logs_add_up_and_names_can_stand_for_own_levels(in_tmp_
         ("easy=0/0", "games observed against easy = 0 is too small"),
         (["easy=0.4", "Easy=0.5"], "names 'easy' twice"),
         ("games.cvs", "no such file"),
-        ("empty.csv", "holds no finished game"),
-        ("other.csv", "no header names the columns opponent and result"),
+        ("empty.csv", "holds no game"),
+        ("other.csv", "no header names the columns opponent and result.*--column"),
         (0.4, "observed takes"),
     ],
 )
@@ -111,14 +150,17 @@ def test_what_cannot_be_an_observation_is_refused(in_tmp_path, given, message):
         read(given)
 
 
-def test_the_tables_folder_is_a_log(tmp_path):
+def test_the_tables_folder_is_a_log_in_which_games_that_were_left_count(tmp_path):
     (store,) = unpack(archive_of("0.1.0"), tmp_path).glob("**/*.sqlite*")
-    games = spite.load_human_games(store.parent).query("hints == 0 and attempt == 1")
+    games = [game for game in outcomes(store.parent) if not game.helped]
     observed = read(store.parent)
-    assert observed.games == len(games) > 0
-    assert sum(each.points for each in observed.opponents) == (games["winner"] == 0).sum()
-    assert {each.rules.payoff for each in observed.opponents} == set(games["payoff"])
-    assert len(observed.by_player) == games["agent_0"].nunique()
+    assert observed.games == len(games)
+    assert sum(each.points for each in observed.opponents) == pytest.approx(
+        sum(game.points for game in games)
+    )
+    assert {each.rules for each in observed.opponents} == {game.rules for game in games}
+    points, left = map(sum, zip(*observed.quits.values(), strict=True))
+    assert 0 < points < left == sum(game.ending != "finished" for game in games)
 
 
 def chance(skill, opponent):
@@ -128,10 +170,10 @@ def chance(skill, opponent):
 def fitted(observed, seed):
     """The fit, and what it says of `medium`, if the reference's true win rates are `chance`."""
     coins = Coins(seed, lambda request: chance(request.agent.params["skill"], request.opponent.name))
-    task = SimpleNamespace(observed=observed, references=[spite.load_agent("compact")], tolerance=0.01)
+    task = SimpleNamespace(observed=observed, reference=spite.load_agent("compact"), tolerance=0.01)
     reference = reference_of(task, coins)
     match = (reference.agent, spite.load_agent("medium"), spite.Rules())
-    level = SequentialTrials(coins, "medium", lambda _: [match], 0.5, 0.01)
+    level = DialSample(coins, "medium", lambda _: [match])
     level.play("confirmation", [0.5], 20_000)
     return coins.journal[Entry.REFERENCE], what_players_meet(task, reference, level)
 
@@ -150,6 +192,19 @@ def test_the_spread_of_players_is_found_though_the_strong_choose_the_hard_level(
     assert met["weakest_quarter"] == pytest.approx(weakest.mean(), abs=0.04)
     assert met["strongest_quarter"] == pytest.approx(strongest.mean(), abs=0.04)
     assert met["low"] < chance(0.4, "medium") < met["high"]
+    (hard,) = (each for each in fit["fits"] if each["opponent"] == "hard")
+    assert hard["win_rate"] == pytest.approx(chance(fit["skill"], "hard"), abs=0.03)  # The reference's own.
+    assert hard["expected"] > hard["high"]
+
+
+def test_quits_count_as_losses_and_the_fit_without_them_is_given(in_tmp_path):
+    words = ["Quit", "abandoned", "RESIGNED", "gave up", "timed-out"]
+    results = ["win"] * 1000 + ["loss"] * 300 + words * 140
+    fit, _ = fitted(read_log("opponent,result\n" + "".join(f"easy,{each}\n" for each in results)), 0)
+    assert (fit["quits"]["games"], fit["quits"]["points"]) == (700, 0)
+    assert chance(fit["skill"], "easy") == pytest.approx(0.5, abs=0.02)
+    assert chance(fit["quits"]["skill_without"], "easy") == pytest.approx(1000 / 1300, abs=0.04)
+    assert fitted(read_log("opponent,result\neasy,quit"), 0)[0]["quits"]["skill_without"] is None
 
 
 def test_the_intervals_cover_the_truth_and_narrow_with_more_games():

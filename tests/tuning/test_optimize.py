@@ -7,6 +7,7 @@ from commands import run_spite
 import spite
 from spite import InputError, Parameter
 from spite.optimizing.space import axes_of
+from spite.runs.matches import try_matches
 
 CARELESS = "greedy:bury=0,step_down=200"
 MINE = """
@@ -50,7 +51,7 @@ def test_it_mends_a_spoilt_agent_and_the_file_plays_as_confirmed(optimize):
 
 def test_it_says_plainly_when_nothing_was_gained(optimize):
     Path("mine.py").write_text(MINE)
-    result = optimize("mine.py", rules={"payoff": 3}, against="random", games=2, confirm=20, save="best.toml")
+    result = optimize("mine.py", rules={"payoff": 3}, against="random", games=6, confirm=20, save="best.toml")
     assert list(result.params) == ["whim"]  # Only numbers vary unasked, and this one does nothing.
     assert result.confirmation["gain"] == 0
     assert result.confirmation["gain_interval"][0] < 0 < result.confirmation["gain_interval"][1]
@@ -127,7 +128,7 @@ def test_the_agent_file_stays_until_a_new_one_replaces_it(optimize, monkeypatch)
 
 
 @pytest.mark.parametrize(("starts", "moves", "games"), [(0.55, 1, 4), (1, 0.55, 4), (1, 0.55, 24)])
-def test_a_value_for_which_the_agent_raises_scores_as_a_loss(optimize, starts, moves, games):
+def test_a_value_for_which_the_agent_raises_gets_the_worst_score(optimize, starts, moves, games):
     class Fragile:
         parameters = (Parameter("whim", 0.5, 0.0, 1.0),)
 
@@ -148,9 +149,32 @@ def test_a_value_for_which_the_agent_raises_scores_as_a_loss(optimize, starts, m
 
 def test_an_agent_that_never_works_ends_the_search_at_once(optimize):
     Path("mine.py").write_text(MINE.replace("wanted = ", "wanted = 1 / 0 and "))
-    with pytest.raises(spite.SpiteError, match=r"mine\.py cannot play: .*ZeroDivisionError"):
+    with pytest.raises(spite.SpiteError, match=r"mine\.py forfeited game 0: .*ZeroDivisionError"):
         optimize("mine.py", against="greedy", out="run")
     assert spite.load_run("run").history.empty
+
+
+def test_no_optimum_rests_on_forfeits(optimize):
+    Path("mine.py").write_text(
+        MINE.replace("wanted = ", 'assert view["hand"].count(13) < 3\n        wanted = ')
+    )
+    small = {"rules": {"payoff": 3}, "generations": 1, "games": 2, "confirm": 400}
+    for number, (agent, opponent) in enumerate([("mine.py", "greedy"), ("greedy", "mine.py")]):
+        with pytest.raises(spite.SpiteError, match=r"mine\.py forfeited"):
+            optimize(agent, against=opponent, out=f"run{number}", **small)
+        assert not Path(f"run{number}/agent.toml").exists() and not spite.load_run(f"run{number}").finished
+
+
+def test_the_search_plays_no_deal_of_a_tournament(optimize, monkeypatch):
+    def noting(workers, matches, on_games):
+        seeds.extend(match.seed for match in matches)
+        return try_matches(workers, matches, on_games)
+
+    seeds = []
+    monkeypatch.setattr("spite.optimizing.optimize.try_matches", noting)
+    optimize("greedy", generations=1)
+    with pytest.raises(InputError, match="seed"):
+        spite.run_tournament(["greedy", "random"], seed=max(seeds))
 
 
 @pytest.mark.parametrize(

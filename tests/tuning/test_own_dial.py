@@ -13,11 +13,10 @@ from commands import run_spite
 import spite
 from spite import InputError
 from spite.tuning.estimate import estimate_text, expected_games
-from spite.tuning.goals import goals_of
-from spite.tuning.method import NEWEST
-from spite.tuning.observed import Observed
-from spite.tuning.task import Task
-from spite.tuning.tuned_agent import tuned_agent
+from spite.tuning.task.goals import goals_of
+from spite.tuning.task.observed import Observed
+from spite.tuning.task.task import Task
+from spite.tuning.task.tuned_agent import tuned_agent
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 QUIET = {"jobs": 1, "progress": False}
@@ -51,11 +50,36 @@ def test_a_dial_without_a_fitting_value_names_the_nearest_ones(tune):
     assert str(spite.load_run("run")).startswith("Not confirmed: medium.")
 
 
+@pytest.mark.parametrize("role", ["agent", "reference", "opponent"])
+def test_no_level_rests_on_forfeits(tune, role):
+    class Crashing:
+        parameters = (spite.Parameter("skill", 0.5, 0.0, 1.0),)
+
+        def __init__(self, skill):
+            pass
+
+        def move(self, view, legal):
+            assert view["hand"].count(13) < 2, "two kings"
+            return min(legal, key=lambda move: ("-C" not in move, move[0] != "P"))
+
+    options = {
+        "agent": {"agent": Crashing, "dial": "skill"},
+        "reference": {"agent": "compact", "reference": Crashing},
+        "opponent": {"observed": {"mine": "5/10"}, "opponents": {"mine": Crashing}, "reference": "compact"},
+    }
+    with pytest.raises(spite.SpiteError, match=r"forfeited game .*two kings"):
+        tune(**options[role], out="run")
+    with pytest.raises(InputError, match="medium not confirmed"):
+        spite.export_levels("run", "levels.json")
+
+
 def test_a_slow_agent_is_told_the_tolerance_that_takes_ten_minutes():
     def task(tolerance):
-        agents = {"tuned": [tuned_agent("greedy", "bury", None)], "references": [], "observed": Observed()}
+        agents = {"tuned": tuned_agent("greedy", "bury", None), "reference": None, "observed": Observed()}
         goals = goals_of({}, None, (), "classic")
-        return Task(goals=goals, **agents, tolerance=tolerance, stock_limit=1, seed=0, method=NEWEST)
+        return Task(
+            goals=goals, **agents, tolerance=tolerance, stock_limit=1, requires_stock_limit=False, seed=0
+        )
 
     text = estimate_text(task(0.005), 0.02)
     quick = float(re.search(r"use --tolerance ([\d.]+)", text)[1])

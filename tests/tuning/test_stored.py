@@ -1,4 +1,4 @@
-"""Files that the first release wrote, which every later one must open."""
+"""Files that earlier releases wrote."""
 
 import json
 import lzma
@@ -7,12 +7,12 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from released.releases import archive_of, unpack
 
 import spite
 from spite import Game, InputError
 from spite.agents.levels.file import levels_in
 from spite.engine.moves import NOTATION
+from spite.runs.journal import Journal
 
 STORED = Path(__file__).parent / "stored"
 
@@ -29,40 +29,36 @@ def test_a_stored_export_still_plays_its_conformance_cases():
 
 def test_a_stored_tuning_run_opens():
     run = spite.load_run(STORED / "tuning")
-    assert run.finished and "1 level tuned" in str(run)
+    assert run.finished and "The level is confirmed" in str(run)
     assert run.levels[["level", "payoff", "target"]].to_numpy().tolist() == [["medium", 5, 0.5]]
 
 
-@pytest.fixture
-def released_tuning(tmp_path):
-    folder = unpack(archive_of("0.1.0"), tmp_path) / "tuning"
-    return folder, {"only": ["easy", "medium"], "payoffs": 5, "out": folder, "jobs": 1, "progress": False}
+def test_a_run_of_the_first_method_opens_and_is_refused_when_asked_to_go_on(tune):
+    journal = shutil.copytree(STORED / "tuning", Path("run")) / "journal.jsonl"
+    journal.write_text(before := "".join(journal.read_text().splitlines(keepends=True)[:8]))
+    assert spite.load_run("run").played > 0
+    with pytest.raises(InputError, match=r"cannot go on.*another --out"):
+        tune(out="run", payoffs=5)
+    assert journal.read_text() == before
 
 
-def test_a_stored_tuning_goes_on_with_its_own_settings_and_rewrites_its_outputs(released_tuning):
-    folder, options = released_tuning
-    before = spite.load_run(folder)
-    (folder / "levels.csv").unlink()
-    (folder / "levels.weights").write_bytes(b"cut")
-    with pytest.raises(InputError, match="writes it again"):
-        before.agent("medium")
-    after = spite.tune(**options)
-    assert after.played == before.played and after.points.equals(before.points)
-    assert after.agent("medium").params["skill"] == before.levels["skill"][1]
-    assert (folder / "levels.csv").exists()
+@pytest.mark.parametrize("key", ["level: medium", "match: fitting: easy, point 0.0"])
+def test_a_stored_level_that_rests_on_forfeits_is_not_exported(tmp_path, key):
+    journal = Journal(folder := shutil.copytree(STORED / "tuning", tmp_path / "run"))
+    level = journal.entries["level: medium"]
+    journal.add(key, level | {"counts": level["counts"] | {"ending forfeit": 3}})
+    if "fitting" in key:
+        journal.add("reference", {"skill": 0.5, "fits": [{"observed": 0.5, "win_rate": 0.5, "games": 40}]})
+    assert str(spite.load_run(folder)).startswith("Not confirmed: medium.")
+    with pytest.raises(InputError, match="behind medium include forfeits"):
+        spite.export_levels(folder, tmp_path / "levels.json")
 
 
-@pytest.mark.parametrize(
-    ("lines", "message"), [(None, "whether medium is sharp"), (22, "now go another way")]
-)
-def test_a_stored_tuning_is_refused_after_sharp_changes(released_tuning, lines, message):
-    folder, options = released_tuning
-    journal = folder / "journal.jsonl"
-    journal.write_text("".join(journal.read_text().splitlines(keepends=True)[:lines]))
-    before = [path.read_bytes() for path in (journal, folder / "manifest.json")]
-    with pytest.raises(InputError, match=message):
-        spite.tune(targets={"hard": 0.6}, **options)
-    assert [path.read_bytes() for path in (journal, folder / "manifest.json")] == before
+def test_a_stored_optimum_that_rests_on_forfeits_is_not_confirmed(tmp_path):
+    journal = Journal(folder := shutil.copytree(STORED / "optimization", tmp_path / "run"))
+    (key,) = (key for key in journal.entries if key.startswith("confirmation"))
+    journal.add(key, journal.entries[key] | {"forfeits": 3})
+    assert spite.load_run(folder).verdict is None
 
 
 @pytest.mark.parametrize("kind", ["tuning", "optimization"])

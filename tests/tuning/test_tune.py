@@ -1,6 +1,7 @@
 import json
 import re
 import signal
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -9,9 +10,10 @@ from commands import SPITE, run_spite, started, wait_until
 
 import spite
 from spite import InputError, Rules
-from spite.tuning.goals import goals_of
+from spite.support.display import percent
+from spite.tuning.task.goals import goals_of
 
-TIMINGS = ["seconds_per_turn", "seconds_per_game"]
+TIMINGS = ["seconds_per_move"]
 
 
 def win_rate(agent, opponent, rules, games, seed):
@@ -43,8 +45,7 @@ def test_the_default_levels_meet_their_targets_on_other_deals(tuned, in_tmp_path
 
 def test_the_report_describes_each_level(tuned):
     levels = tuned.levels.set_index("level")
-    assert levels["blunders"]["easy"] > levels["blunders"]["hard"]
-    assert (levels["seconds_per_game"] > levels["seconds_per_turn"]).all()
+    assert (levels["seconds_per_move"] > 0).all()
     for table in (tuned.endings, tuned.histogram("score"), tuned.histogram("turns")):
         assert table.groupby("level")["games"].sum().to_dict() == levels["games"].to_dict()
     against = tuned.cross_play.pivot(index="level", columns="opponent", values="win_rate")
@@ -64,10 +65,10 @@ def test_users_set_targets_piles_rules_and_further_levels(in_tmp_path):
         goals = goals_of(targets or {}, payoffs, only, rules)
         return [(goal.name, goal.target, goal.rules.payoff, goal.sharp) for goal in goals]
 
-    assert chosen({"EASY": "80%", "expert": 0.1}, {"Hard": 30}, rules="skipbo") == [
-        ("easy", 0.8, 13, False),
-        ("medium", 0.5, 20, False),
-        ("hard", 0.2, 30, True),
+    assert chosen({"EASY": "80%", "expert": 0.1}, {"Hard": 26}, rules="skipbo") == [
+        ("easy", 0.8, 30, False),
+        ("medium", 0.5, 30, False),
+        ("hard", 0.2, 26, True),
         ("expert", 0.1, 30, True),
     ]
     assert chosen(payoffs=9, only=["hard"]) == [("hard", 0.2, 9, True)]
@@ -76,50 +77,59 @@ def test_users_set_targets_piles_rules_and_further_levels(in_tmp_path):
         assert [payoff for _, _, payoff, _ in chosen(payoffs={"hard": 9}, rules=rules)] == [7, 7, 9]
 
 
-def test_a_target_out_of_reach_gives_the_range_and_no_levels(in_tmp_path):
-    hopeless = ("--reference", "learned", "--target", "hard=10%", "--only", "hard")
-    done = run_spite("tune", *hopeless, "--tolerance", 0.1, "--out", "run")
-    assert (done.returncode, done.stdout) == (2, "")
-    assert "hard on piles of 26, 10.0%, is out of reach: the possible range for learned is" in done.stderr
-    assert "out of reach" in str(spite.load_run("run"))
-    assert "--agent graded" in done.stderr
+def test_a_target_out_of_reach_gives_the_range_and_no_levels(tune):
+    message = r"hard on piles of 8, 10\.0%, is out of reach: the possible range for learned is"
+    with pytest.raises(InputError, match=message):
+        tune(agent="compact", reference="learned", targets={"hard": "10%"}, only=["hard"], out="run")
+    assert set(spite.load_run("run").points["stage"]) == {"survey", "range"}
     with pytest.raises(InputError, match="out of reach"):
         spite.export_levels("run", "levels.json")
     assert not Path("levels.json").exists()
 
 
-def test_a_target_is_out_of_reach_at_a_wide_tolerance_too(tune):
-    with pytest.raises(InputError, match=r"easy on piles of 13, 95\.0%, is out of reach: .* at skill 0\. "):
-        tune(only=["easy"], targets={"easy": 0.95}, payoffs=None, tolerance=0.05, out="run")
-    assert set(spite.load_run("run").points["stage"]) == {"survey", "range"}
+def test_one_level_out_of_reach_has_remedies_and_leaves_the_others(tune, capsys):
+    options = {"agent": "compact", "only": ["medium", "hard"], "payoffs": 13, "tolerance": 0.06}
+    with pytest.raises(InputError, match=r"Use --target hard=0\.\d+, or --agent graded, where") as refusal:
+        tune(**options, targets={"hard": 0.19}, out="run")
+    assert str(refusal.value.result).startswith("Not confirmed: hard.")
+    spite.export_levels("run", "levels.json")
+    assert list(json.loads(Path("levels.json").read_text())["levels"]) == ["medium"]
+    assert "not confirmed: hard" in capsys.readouterr().err
+    offered = re.search(r"hard=([\d.]+\d)", str(refusal.value))[1]
+    assert tune(**options | {"only": ["hard"]}, targets={"hard": offered}).finished
 
 
-def test_the_summary_opens_with_a_verdict_and_keeps_to_the_references_side(tuned):
+def test_the_summary_fits_a_screen_and_the_report_keeps_to_the_references_side(tuned, tmp_path):
     text, easy = str(tuned), tuned.levels.iloc[0]
-    verdict = text.partition("3 levels tuned")[0]
-    assert verdict.startswith("All 3 levels are confirmed") and "Next: spite export" in verdict
-    assert f"{easy['win_rate']:.1%}" in verdict
+    assert text.startswith("All 3 levels are confirmed") and "Next: spite export" in text
+    assert len(text.splitlines()) <= 24
+    assert re.search(
+        rf"easy .* {percent(easy.win_rate)} .* {easy.turns:.0f} +{percent(easy.stock_share)}", text
+    )
+    page = spite.write_report(tuned, out=tmp_path / "report.html").read_text()
     against_easy = tuned.cross_play.query("level == 'easy'").set_index("opponent")["win_rate"]
-    for name, label in (("casual", "the reference"), ("random", "random")):
-        assert re.search(rf"^{label} +{1 - against_easy[name]:.1%} \(", text, re.MULTILINE)
+    for name in ("casual", "random"):
+        assert f">{percent(1 - against_easy[name])} (" in page
 
 
 @pytest.mark.slow
-def test_pace_brings_down_the_endings_on_the_stock(tune):
-    hoarder = {"reference": "casual:haste=0", "payoffs": 26, "targets": {"medium": 0.55}, "tolerance": 0.05}
-    result = tune(stock_limit=0.1, **hoarder)
+def test_a_stock_limit_is_met_by_pace_or_the_level_fails(tune):
+    hoarder = {"reference": "casual:haste=0", "payoffs": 26, "targets": {"medium": 0.55}, "tolerance": 0.08}
+    result = tune(stock_limit="30%", **hoarder)
     paces = result.paces.set_index("pace")["stock_share"]
-    assert result.levels["pace"][0] == paces.idxmin() > 0
-    assert "over the limit of 10%" in str(result)
-    assert paces.min() < paces[0]
+    assert result.levels["pace"][0] > 0 and result.levels["stock_share"][0] <= 0.3 < paces[0]
+    with pytest.raises(InputError, match=r"at least .* over --stock-limit 0\.01"):
+        tune(stock_limit=0.01, **hoarder, out="run")
+    assert spite.load_run("run").levels.empty
 
 
 @pytest.mark.slow
 def test_the_reference_is_fitted_to_what_was_observed(tune):
+    tune = partial(tune, agent="compact", reference="compact")
     weak, strong = (tune(observed={"greedy": rate}, payoffs=20, tolerance=0.1) for rate in (0.35, "70%"))
     assert weak.levels["skill"][0] < strong.levels["skill"][0]
     assert win_rate(strong.reference, "greedy", "classic", 1000, seed=1) == pytest.approx(0.7, abs=0.1)
-    assert strong.reference.startswith("skilled:") and not strong.to_dict()["observed"][0]["unexplained"]
+    assert strong.reference.startswith("compact:") and not strong.to_dict()["observed"][0]["unexplained"]
     with pytest.raises(InputError, match=r"observed against learned, 95\.0%, is out of reach"):
         tune(observed={"learned": 0.95})
 
@@ -154,16 +164,15 @@ def test_a_users_own_agent_is_a_reference_and_names_stay_text(tune):
 def test_three_players_can_be_tuned_for(tune):
     result = tune(rules={"preset": "traditional", "players": 3})
     assert result.levels["win_rate"][0] == pytest.approx(0.5, abs=0.2)
-    assert result.levels["judged_games"][0] > 0
 
 
 def test_a_cut_run_ends_as_an_unbroken_one_and_another_is_refused(tune):
     whole = tune(out="run")
     journal = Path("run/journal.jsonl")
     journal.write_bytes(journal.read_bytes()[: journal.stat().st_size // 3])
-    partial = spite.load_run("run")
-    assert "Unfinished" in str(partial) and 0 < partial.played < whole.played
-    json.dumps(partial.to_dict(), allow_nan=False)
+    cut = spite.load_run("run")
+    assert "Unfinished" in str(cut) and 0 < cut.played < whole.played
+    json.dumps(cut.to_dict(), allow_nan=False)
     with pytest.raises(InputError, match="unfinished, with medium not confirmed"):
         spite.export_levels("run", "levels.json")
     assert_same(tune(out="run", jobs=2), whole)

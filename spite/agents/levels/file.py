@@ -25,8 +25,7 @@ from spite.support.migrations import ALWAYS_STORED_RULES
 from spite.support.parameters import Parameter, Value
 from spite.support.values import choice, real_number, whole_number
 
-# Format 2 added levels of any agent, and dials other than `skilled`. Levels of `skilled` are still format 1.
-LEVELS_FORMAT = 2
+LEVELS_FORMAT = 3
 
 _MAX_BYTES = 32 * MEGABYTE
 _MAX_COST = 1_000_000
@@ -56,8 +55,7 @@ def exported_level(path: Path, name: str, load: Callable[[AgentFile], Agent]) ->
 
 
 def _only_names_agents(document: Any) -> bool:
-    fields = _by_plain_name(document)
-    return fields.get("format", 1) != 1 and not fields.keys() & _SEARCH_FIELDS
+    return not _by_plain_name(document).keys() & {*_SEARCH_FIELDS, "network", "evaluation"}
 
 
 def _by_plain_name(document: Any) -> Json:

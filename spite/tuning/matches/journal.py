@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from spite.runs.journal import Journal
+from spite.support import migrations
 
 
 class Entry(StrEnum):
     MATCH = "match"  # One for each piece of a match.
-    LEVEL = "level"  # These three are by level.
+    LEVEL = "level"  # These two are by level.
     COURSE = "course"
-    MISTAKES = "mistakes"
     REFERENCE = "reference"
-    SUBSTITUTE = "substitute"  # The manifest's fields of a dial that stood in for its own.
     PROBLEMS = "problems"
     CROSS_PLAY = "cross-play"
     EQUAL_PILES = "equal piles"
@@ -23,10 +22,11 @@ class Entry(StrEnum):
 class TuningJournal:
     def __init__(self, folder: Path) -> None:
         self.folder, self._journal = folder, Journal(folder)
+        self.entries = self._journal.entries = migrations.tuning_journal(self._journal.entries)
 
     def get(self, entry: Entry, name: str = "") -> Any:
         """None if it is not there yet."""
-        return self._journal.entries.get(_key(entry, name))
+        return self.entries.get(_key(entry, name))
 
     def add(self, entry: Entry, value: Any, name: str = "") -> None:
         self._journal.add(_key(entry, name), value)
@@ -35,9 +35,7 @@ class TuningJournal:
         return {name: found for name in names if (found := self.get(entry, name)) is not None}
 
     def matches(self) -> list[dict[str, Any]]:
-        return [
-            each for each in self._journal.entries.values() if isinstance(each, dict) and "first_deal" in each
-        ]
+        return [each for key, each in self.entries.items() if key.startswith(Entry.MATCH)]
 
 
 def _key(entry: Entry, name: str) -> str:

@@ -1,74 +1,43 @@
-"""How a tuning run reads, in a terminal or a notebook. Every win rate is that of a level's opponent."""
+"""The tables of a tuning run's report, below its summary. Every win rate is that of a level's opponent."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from spite.agents.levels.dials import COMPACT, GRADED, SKILLED
-from spite.runs.summary_text import rules_text
-from spite.support.display import Block, Grid, Records, duration, interval_text, percent, rate_cells
-from spite.tuning.blunders import BLUNDER
-from spite.tuning.curve import KNOTS
-from spite.tuning.tables import TuningTables
-from spite.tuning.verdict import verdict_blocks
+from spite.support.display import Block, Grid, Records, duration, interval_text, percent
+from spite.tuning.calibration.curve import KNOTS
+from spite.tuning.results.tables import TuningTables
 
 _QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
-_FAULTS = {
-    "blunders": "blunders",
-    "missed_wins": "missed wins",
-    "unsafe_turns": "unsafe turns",
-    "passed_payoffs": "pay-off cards passed over",
-    "absurd_discards": "absurd discards",
-}
 _GROUPS = ("weakest_quarter", "all_players", "strongest_quarter")
 
 
-def tuning_blocks(found: TuningTables) -> list[Block]:
-    blocks = [*verdict_blocks(found), _heading(found), *_observed(found), *_groups(found), *_curves(found)]
+def detail_sections(found: TuningTables) -> dict[str, list[Block]]:
+    sections = {"The players": [*_observed(found), *_groups(found)], "The dial": _curves(found)}
     if found.levels:
-        blocks += [
-            *_cross_play(found),
-            *_equal_piles(found),
-            *_games(found),
-            *_paces(found),
-            *_mistakes(found),
-        ]
-    return blocks
-
-
-def _heading(found: TuningTables) -> str:
-    count = f"{len(found.tuned)} of " * (not found.finished) + str(len(found.targets))
-    rules = next(iter(found.rules.values()))
-    under = rules_text(rules).replace(f", piles of {rules.payoff}", "")
-    levels = "levels" if len(found.targets) > 1 else "level"
-    lines = [
-        f"{count} {levels} tuned in {found.played:,} games, on {found.agent}, {under}, seed {found.seed}"
-    ]
-    if found.substitute:
-        lines.append(
-            f"These players are beyond the range of the default dial, so {found.agent} took its place."
-        )
-    if rules.players > 2:
-        lines.append(
-            "The reference has one seat and the level the others; they are compared by pay-off cards left."
-        )
-    return "\n".join(lines)
+        sections["The dial"] += _paces(found)
+        sections |= {"Other opponents": [*_cross_play(found), *_equal_piles(found)], "Scores": _scores(found)}
+    return sections
 
 
 def _observed(found: TuningTables) -> list[Block]:
-    header = ["against", "people win", "in games", "the reference wins", "95% interval"]
     rows = [
-        [each["opponent"], percent(each["observed"]), f"{games:,}" if games else "-", *rate_cells(each)]
+        [
+            each["opponent"],
+            f"{each['observed_games']:,}" if each.get("observed_games") else "-",
+            percent(each["observed"]),
+            percent(each["expected"]),
+            f"{percent(each['win_rate'])} ({interval_text(each)})" if "win_rate" in each else "-",
+        ]
         for each in found.observed
-        for games in [each.get("observed_games")]
     ]
-    return (
-        ["What was observed, and how well the fitted reference matches it.", Grid(header, rows)]
-        if rows
-        else []
+    caption = (
+        "What was observed, and what the fit expects of the people who played each opponent. "
+        "They may be stronger or weaker than the reference, which is the typical player."
     )
+    header = ["against", "games", "people win", "the fit expects", "the reference wins"]
+    return [caption, Grid(header, rows)] if rows else []
 
 
 def _groups(found: TuningTables) -> list[Block]:
@@ -136,19 +105,14 @@ def _rows_by_level(records: Records, player: str = "") -> list[list[str]]:
     return list(rows.values())
 
 
-def _games(found: TuningTables) -> list[Block]:
-    shares = {(each["level"], each["ending"]): each["share"] for each in found.endings}
-    endings = list(
-        dict.fromkeys(ending for (_, ending), share in shares.items() if share or ending == "stock")
-    )
+def _scores(found: TuningTables) -> list[Block]:
     rows = [
         [
             each["level"],
             f"{each['reference_score']:.1f}",
             f"{each['score']:.1f}",
             " / ".join(map(str, found.distribution(each["level"], "score").quantiles(_QUANTILES))),
-            f"{each['turns']:.1f}",
-            *(percent(shares[each["level"], ending]) for ending in endings),
+            duration(each["seconds_per_move"]),
         ]
         for each in found.levels
     ]
@@ -157,10 +121,9 @@ def _games(found: TuningTables) -> list[Block]:
         "reference's score",
         "level's score",
         "its 5 / 25 / 50 / 75 / 95%",
-        "turns",
-        *endings,
+        "its time a move",
     ]
-    return ["The reference's games: mean scores and lengths, and how they ended.", Grid(header, rows)]
+    return ["The mean scores of the games that confirmed each level.", Grid(header, rows)]
 
 
 def _paces(found: TuningTables) -> list[Block]:
@@ -169,29 +132,6 @@ def _paces(found: TuningTables) -> list[Block]:
         tried = [each for each in found.paces if each["level"] == level["level"]]
         if tried[1:]:
             listed = ", ".join(f"{percent(each['stock_share'])} at pace {each['pace']}" for each in tried)
-            notes.append(f"In trial games against {level['level']} the stock ran out in {listed}.")
+            notes.append(f"{level['level']} has pace {level['pace']}. The stock ran out in {listed}.")
     meaning = "Pace makes a level play cards that it would hoard, so that the stock lasts. It is not a speed."
     return ["\n".join([meaning, *notes])] if notes else []
-
-
-def _mistakes(found: TuningTables) -> list[Block]:
-    judged = [each for each in found.levels if each["judged_games"]]
-    rows = [
-        ["games judged", *(f"{each['judged_games']:,}" for each in judged)],
-        *(
-            [f"{words} a game", *("-" if math.isnan(each[kind]) else f"{each[kind]:.2f}" for each in judged)]
-            for kind, words in _FAULTS.items()
-        ),
-        ["turns with no play", *(percent(each["idle_share"], 0) for each in judged)],
-        *(
-            [f"thinking a {unit}", *(duration(each[f"seconds_per_{unit}"]) for each in judged)]
-            for unit in ("turn", "game")
-        ),
-    ]
-    title = (
-        f"What a player sees of each level. A blunder gives away {BLUNDER:g} pay-off card or more, as "
-        "learned judges it.\nAn unsafe turn needlessly lets the next player finish with open cards."
-    )
-    if found.agent == SKILLED.agent and any(each["absurd_discards"] > 0 for each in judged):
-        title += f"\nFor levels without absurd discards, tune with --agent {GRADED.agent} or {COMPACT.agent}."
-    return [title, Grid(["level", *(each["level"] for each in judged)], rows)] if judged else []

@@ -7,28 +7,35 @@ from typing import Any
 
 from spite.agents.base import Agent
 from spite.engine.rules import Rules
-from spite.engine.seeds import seed_for
-from spite.runs.matches import Match, MatchResult, play_matches
-from spite.stats.rates import Rate
+from spite.engine.seeds import practice_seed, seed_for
+from spite.runs.matches import Match, play_matches
+from spite.stats.rates import Rate, Z
 from spite.stats.summary import rate_fields
-from spite.support.errors import InputError
 from spite.support.progress import Bar
-from spite.tuning.counts import Counts
-from spite.tuning.journal import Entry, TuningJournal
+from spite.tuning.matches.counts import Counts
+from spite.tuning.matches.journal import Entry, TuningJournal
 from spite.workers.workers import Workers
 
 _PIECE_DEALS = 1000
+_LEAST_VARIANCE = 0.05  # Near a target of 0 or 1, the normal approximation would ask for too few games.
+
+
+def games_for(target: float, reach: float) -> int:
+    """Enough for a 95% interval that reaches so far each way."""
+    return math.ceil(max(target * (1 - target), _LEAST_VARIANCE) * (Z / reach) ** 2)
 
 
 @dataclass(frozen=True)
 class Request:
-    """About ``games`` games. The ``purpose`` seeds its deals, so a released one is never reworded."""
+    """About ``games`` games. The ``purpose`` seeds its deals, and is its key in the journal."""
 
     purpose: str
     agent: Agent
     opponent: Agent
     rules: Rules
     games: float
+    # A figure that is reported can be checked by a tournament with its seed. The search's deals cannot.
+    repeatable: bool = False
     first_deal: int = 0
 
     @property
@@ -39,8 +46,9 @@ class Request:
         """More games of the same match."""
         return replace(self, games=games, first_deal=self.deals.stop)
 
-    def match(self, seed: int, *, record: bool = False) -> Match:
-        return Match(self.agent, self.opponent, self.rules, self.deals, seed_for(seed, self.purpose), record)
+    def match(self, seed: int) -> Match:
+        own_seed = (seed_for if self.repeatable else practice_seed)(seed, self.purpose)
+        return Match(self.agent, self.opponent, self.rules, self.deals, own_seed)
 
 
 @dataclass(frozen=True)
@@ -80,30 +88,6 @@ class StoredMatches:
             played = {"seed": match.seed, "first_deal": match.deals.start, "rate": vars(result.rate)}
             self.journal.add(Entry.MATCH, played | {"counts": Counts.of(result).stored()}, key)
         return [self._stored(each) for each in pieces]
-
-    def replay(self, request: Request) -> None:
-        """Refuse to go on if the first games of a request, from an earlier call, now come out otherwise."""
-        key, match = next(self._pieces(request))
-        if not self.journal.get(Entry.MATCH, key) or match.agent.in_python or match.opponent.in_python:
-            return  # Only compiled agents are sure to repeat themselves.
-        (result,) = play_matches(self.workers, [match])
-        stored, counts = self._stored([key]), Counts.of(result)
-        if (stored.rate, stored.counts.turns, stored.counts.score) != (
-            result.rate,
-            counts.turns,
-            counts.score,
-        ):
-            raise InputError(
-                f"{self.journal.folder} holds a different run: its stored games of {match.opponent.name} "
-                "now go another way. Choose another folder"
-            )
-
-    def record(self, request: Request) -> MatchResult:
-        """Games with their moves. They are not kept."""
-        match = request.match(self.seed, record=True)
-        self._expect(0, match.games)
-        (result,) = play_matches(self.workers, [match], self.bar.update)
-        return result
 
     def announce(self, stage: str) -> None:
         self.bar.set_description_str(stage, refresh=False)

@@ -1,4 +1,4 @@
-"""Why a tuning run stops without levels, in words that say what can be had instead."""
+"""Why a level or a reference cannot be tuned, in words that say what can be had instead."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,15 +8,23 @@ from spite.agents.levels.dial_range import DialRange
 from spite.stats.summary import rate_fields
 from spite.support.display import interval_text, percent
 from spite.support.errors import InputError
-from spite.tuning.calibration import Calibration
-from spite.tuning.journal import Entry, TuningJournal
-from spite.tuning.task import TOLERANCES
+from spite.tuning.calibration.calibration import Calibration
+from spite.tuning.matches.journal import Entry, TuningJournal
+from spite.tuning.task.task import TOLERANCES
 
 
-def stop(journal: TuningJournal, problems: Sequence[str]) -> NoReturn:
+class NotTuned(InputError):
+    """``result`` is the run, if any of its levels was confirmed."""
+
+    def __init__(self, problems: Sequence[str], result: Any = None) -> None:
+        super().__init__("\n".join(problems))
+        self.result = result
+
+
+def stop(journal: TuningJournal, problem: str) -> NoReturn:
     """Note why the run cannot finish, for whoever shows or exports it later."""
-    journal.add(Entry.PROBLEMS, problems)
-    raise InputError("; ".join(problems))
+    journal.add(Entry.PROBLEMS, [problem])
+    raise NotTuned([problem])
 
 
 def out_of_reach(what: str, calibration: Calibration, player: str) -> str:

@@ -14,22 +14,14 @@ from scipy.special import ndtr, ndtri
 
 from spite.jit.decorators import Array
 from spite.stats.rates import Z
-from spite.tuning.curve import Curve
+from spite.tuning.calibration.curve import Curve
+from spite.tuning.task.observed import PlayerRecords
 
 _SKILLS = np.linspace(0, 1, 201)
 _EDGES = np.concatenate([[-np.inf], (_SKILLS[1:] + _SKILLS[:-1]) / 2, [np.inf]])
 _SPREADS = (0.004, 0.5)  # The least is about one step of _SKILLS, and stands for none.
 _PRECISION = 2e-4
 _SLICES = 100
-
-
-@dataclass(frozen=True)
-class PlayerRecords:
-    """A row for each different record, and a column for each opponent."""
-
-    points: Array
-    games: Array
-    players: Array  # How many have that record.
 
 
 @dataclass(frozen=True)
@@ -68,7 +60,8 @@ def fit_players(records: PlayerRecords, curves: Sequence[Curve]) -> Players:
     )
     beliefs = likelihoods * _shares(skill, spread)
     by_record = beliefs @ rates.T / beliefs.sum(axis=1, keepdims=True)
-    expected = records.players @ (records.games * by_record) / (records.players @ records.games)
+    games = np.maximum(records.players @ records.games, 1e-9)  # Without the quits, an opponent may have none.
+    expected = records.players @ (records.games * by_record) / games
     return Players(round(skill, 3), (low, high), spread if has_spread else None, expected.tolist())
 
 

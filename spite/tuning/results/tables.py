@@ -11,35 +11,29 @@ from spite.engine.rules import Rules
 from spite.engine.state import ENDINGS
 from spite.runs.manifest import reading_fields
 from spite.stats.tally import Histogram
+from spite.support import migrations
 from spite.support.display import Records
 from spite.support.errors import InputError
-from spite.tuning.blunders import MISTAKES
-from spite.tuning.counts import Counts
-from spite.tuning.journal import Entry, TuningJournal
-from spite.tuning.profile import CLEAR
+from spite.tuning.calibration.profile import CLEAR
+from spite.tuning.matches.counts import Counts
+from spite.tuning.matches.journal import Entry, TuningJournal
 
 _NANOSECONDS = 1e9
 _OF_A_MATCH = ("games", "win_rate", "low", "high", "stock_share")
-_EXPLAINED = 0.03  # An observed rate so near the reference's is never flagged, however many games it has.
+_EXPLAINED = 0.03  # An observed rate so near the expected one is never flagged, however many games it has.
 
 
 class TuningTables:
     def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
         self.folder, self.journal = folder, (journal := TuningJournal(folder))
         self.fitted: dict[str, Any] = journal.get(Entry.REFERENCE) or {}
-        self.substitute: dict[str, Any] = journal.get(Entry.SUBSTITUTE) or {}
+        self.manifest = migrations.tuning_dial(manifest, journal.entries)
         with reading_fields(folder):
-            self._read(manifest | self.substitute)
+            self._read(self.manifest)
         self.problems: list[str] = journal.get(Entry.PROBLEMS) or []
-        levels, self._courses, self.mistakes = (
-            journal.by_name(entry, self.targets) for entry in (Entry.LEVEL, Entry.COURSE, Entry.MISTAKES)
-        )
-        # A level means nothing while the line that names its reference or its dial is damaged.
-        self.tuned = {
-            name: each
-            for name, each in levels.items()
-            if bool(self.fitted) == self.is_fitted and ("substitute" in each) == bool(self.substitute)
-        }
+        self._courses = journal.by_name(Entry.COURSE, self.targets)
+        # A level means nothing while the line that names its reference is damaged.
+        self.tuned = journal.by_name(Entry.LEVEL, self.targets) if bool(self.fitted) == self.is_fitted else {}
         self._counts = {name: Counts.summed([each["counts"]]) for name, each in self.tuned.items()}
         on_equal_piles: Sequence[Records] = journal.get(Entry.EQUAL_PILES) or ([], [])
         self.against_reference, self.neighbours = on_equal_piles
@@ -77,9 +71,21 @@ class TuningTables:
     @property
     def finished(self) -> bool:
         has_evidence = None not in map(self.journal.get, (Entry.CROSS_PLAY, Entry.EQUAL_PILES))
-        return has_evidence and len(self.tuned) == len(self.mistakes) == len(self._courses) == len(
-            self.targets
+        return (
+            has_evidence and not self.problems and len(self.tuned) == len(self._courses) == len(self.targets)
         )
+
+    @property
+    def note(self) -> str:
+        """What the reference is, for whoever reads a win rate."""
+        model = f"The reference, {self.reference}, is a model"
+        if self.log:
+            return f"{model}, fitted to {log_text(self.log)}."
+        if self.is_fitted:
+            return f"{model}. Only its win rate is fitted to what was observed."
+        if self.reference_identity.get("agent") == "casual":
+            return f"{model} of a casual player. It was not fitted to people."
+        return f"The reference is {self.reference}. People may find the levels easier or harder than it does."
 
     @property
     def missing(self) -> list[str]:
@@ -94,14 +100,11 @@ class TuningTables:
         """The fit to counted games, on the reference's dial."""
         if not (self.log and self.fitted):
             return None
-        return self.log | {name: self.fitted[name] for name in ("skill", "skill_interval", "spread")}
+        return self.log | {name: self.fitted[name] for name in ("skill", "skill_interval", "spread", "quits")}
 
     @property
     def reversals(self) -> dict[str, Records]:
         return {name: each["reversal"] for name, each in self._courses.items() if each.get("reversal")}
-
-    def forfeits_of(self, level: str) -> int:
-        return self._counts[level].endings["forfeit"] - self._counts[level].forfeits
 
     @cached_property
     def played(self) -> int:
@@ -130,11 +133,10 @@ class TuningTables:
                 "target": self.targets[name],
                 **{key: each[key] for key in (*_OF_A_MATCH, "seed", "attempts")},
                 **_for_players(each),
-                "forfeits": self._counts[name].forfeits,
                 "turns": self.distribution(name, "turns").mean,
                 "score": self.distribution(name, "score").mean,
                 "reference_score": self._counts[name].agents_score.mean,
-                **self._judged(name),
+                "seconds_per_move": _seconds_per_move(self._counts[name]),
             }
             for name, each in self.tuned.items()
         ]
@@ -142,19 +144,6 @@ class TuningTables:
     def _settings(self, params: dict[str, Any]) -> dict[str, Any]:
         """A user's parameter may have the name of another column."""
         return {"dial": self.dial.name, "value": params[self.dial.name]} if self.is_own_dial else params
-
-    def _judged(self, name: str) -> dict[str, float]:
-        """Per game of the sample. That also says how many moves a turn and a game have."""
-        sample, counts = self.mistakes.get(name, {}), self._counts[name]
-        seconds = _ratio(counts.nanoseconds / _NANOSECONDS, counts.timed_moves)
-        return {
-            "judged_games": sample.get("games", 0),
-            **{kind: _ratio(sample.get(kind, 0), sample.get("games")) for kind in MISTAKES},
-            "absurd_discards": _ratio(sample.get("absurd_discards", math.nan), sample.get("games")),
-            "idle_share": _ratio(sample.get("idle_turns", math.nan), sample.get("turns")),
-            "seconds_per_turn": seconds * _ratio(sample.get("moves", 0), sample.get("turns")),
-            "seconds_per_game": seconds * _ratio(sample.get("moves", 0), sample.get("games")),
-        }
 
     @property
     def points(self) -> Records:
@@ -210,6 +199,12 @@ class TuningTables:
         ]
 
 
+def log_text(log: dict[str, int]) -> str:
+    games, players = log["games"], log["players"]
+    of_whom = f" of {players:,} {'players' if players > 1 else 'player'}" if players else ""
+    return f"{games:,} observed {'games' if games > 1 else 'game'}{of_whom}"
+
+
 def _for_players(level: dict[str, Any]) -> dict[str, float]:
     """After a fit to counted games, ``low`` and ``high`` include the uncertainty of that fit."""
     if "players" not in level:
@@ -218,10 +213,10 @@ def _for_players(level: dict[str, Any]) -> dict[str, float]:
 
 
 def _is_unexplained(fit: dict[str, Any]) -> bool:
-    rate, games = fit["win_rate"], fit.get("observed_games")
+    rate, games = fit["expected"], fit.get("observed_games")
     variance = rate * (1 - rate) * (1 / fit["games"] + (1 / games if games else 0))
     return bool(abs(fit["observed"] - rate) > max(CLEAR * math.sqrt(variance), _EXPLAINED))
 
 
-def _ratio(amount: float, count: int | None) -> float:
-    return amount / count if count else math.nan
+def _seconds_per_move(counts: Counts) -> float:
+    return counts.nanoseconds / _NANOSECONDS / counts.timed_moves if counts.timed_moves else math.nan

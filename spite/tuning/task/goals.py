@@ -2,16 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from spite.engine.rules import PRESETS, Rules, RulesLike
+from spite.engine.rules import Rules, RulesLike, preset_name
 from spite.support.errors import InputError, located
 from spite.support.fields import known_fields, plain_name
-from spite.support.files import read_toml
 from spite.support.values import real_number, whole_number
 
 DEFAULT_TARGETS = {"easy": 0.75, "medium": 0.5, "hard": 0.2}
-DEFAULT_PAYOFFS = {"easy": 13, "medium": 20, "hard": 26}
+CLASSIC_PAYOFFS = {"easy": 13, "medium": 20, "hard": 26}  # Other rules keep their own piles.
 MAX_LEVELS = 20
 MAX_NAME_LENGTH = 60
 
@@ -26,16 +24,17 @@ class Goal:
     sharp: bool
 
 
-def share_of(name: str, value: object) -> float:
-    """A win rate that a player can have."""
+def share_of(name: str, value: object, *, ends: bool = False) -> float:
+    """A share between 0 and 1. Only with ``ends`` may it be one of these."""
     in_percent = isinstance(value, str) and value.strip().endswith("%")
     try:
         number = real_number(name, str(value).strip()[:-1] if in_percent else value)
     except InputError:
         number = -1
     share = round(number / 100, 10) if in_percent else number
-    if not 0 < share < 1:
-        raise InputError(f"{name} must be above 0 and below 1, as in 0.75 or 75%, not {value!r:.60}")
+    if not (0 <= share <= 1 if ends else 0 < share < 1):
+        limits = "from 0 to 1" if ends else "above 0 and below 1"
+        raise InputError(f"{name} must be {limits}, as in 0.75 or 75%, not {value!r:.60}")
     return share
 
 
@@ -82,15 +81,6 @@ def _payoffs(
     """A level that is left out has the piles of the rules."""
     if given is not None and not isinstance(given, Mapping):
         return dict.fromkeys(names, whole_number("payoff", given))
-    usual = {} if _sets_payoff(rules) else DEFAULT_PAYOFFS
-    return usual | known_fields(given or {}, names, "level")
-
-
-def _sets_payoff(rules: RulesLike) -> bool:
-    """Whether the rules have piles of their own, rather than a preset's."""
-    Rules.load(rules, payoff=1)  # Any other fault of the rules is reported here, once.
-    if isinstance(rules, Rules):
-        return all(rules.payoff != Rules.load(preset).payoff for preset in PRESETS)
-    if isinstance(rules, Mapping):
-        return "payoff" in map(plain_name, rules)
-    return Path(rules).is_file() and "payoff" in map(plain_name, read_toml(Path(rules)))
+    Rules.load(rules, payoff=1)  # Any other fault of the rules is reported here, and not as a level's.
+    is_classic = preset_name(rules) == "classic" if isinstance(rules, str) else rules == Rules()
+    return (CLASSIC_PAYOFFS if is_classic else {}) | known_fields(given or {}, names, "level")

@@ -19,9 +19,8 @@ def _stored_as(name: str, make: Callable[[], Any] = int) -> Any:
 
 @dataclass
 class Counts:
-    """The first two are the agent's, and the rest its opponent's."""
+    """The first is the agent's, and the rest its opponent's."""
 
-    forfeits: int = _stored_as("forfeits")
     agents_score: Histogram = _stored_as("score", Histogram)
     nanoseconds: int = _stored_as("opponent nanoseconds")
     timed_moves: int = _stored_as("opponent timed moves")
@@ -41,7 +40,6 @@ class Counts:
         endings, wins, draws, losses = (Counter(dict(zip(ENDINGS, each, strict=True))) for each in by_ending)
         timing = batch.nanoseconds[0, OPPONENT], batch.timed_moves[0, OPPONENT]
         return cls(
-            agent.forfeits,
             agent.histograms["score"],
             *timing,
             endings,

@@ -5,7 +5,6 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +15,15 @@ from spite.agents.catalogue import BUILT_INS
 from spite.agents.levels.level import level_of
 from spite.agents.naming import AgentLike, load_agent
 from spite.engine.rules import Rules, RulesLike
+from spite.jit.decorators import Array
 from spite.support.errors import InputError, located, shown, suggestion
 from spite.support.fields import plain_name
 from spite.support.files import PathLike, no_such_file
 from spite.support.progress import notice
 from spite.support.values import real_number, whole_number
-from spite.tuning.game_log import LoggedGame, csv_games, table_games
-from spite.tuning.goals import Goal, Share, share_of
-from spite.tuning.players import PlayerRecords
-from spite.tuning.tuned_agent import TunedAgent
+from spite.tuning.task.game_log import LoggedGame, csv_games, table_games
+from spite.tuning.task.goals import Goal, Share, share_of
+from spite.tuning.task.tuned_agent import TunedAgent
 
 MAX_OPPONENTS = 30  # Each costs games of its own.
 MAX_COUNT = 10**12
@@ -51,32 +50,51 @@ class Observation:
         return self.points / self.games if self.bare_rate is None else self.bare_rate
 
 
+@dataclass(frozen=True)
+class PlayerRecords:
+    """A row for each different record, and a column for each opponent."""
+
+    points: Array
+    games: Array
+    players: Array  # How many have that record.
+
+
 @dataclass
 class Observed:
     opponents: list[Observation] = field(default_factory=list)
-    # By player, and then by the opponent's place in the list.
-    by_player: dict[str, dict[int, Tally]] = field(default_factory=lambda: defaultdict(dict))
+    # Counted games, by the player's id (empty if unknown) and the opponent's place in the list.
+    tallies: dict[tuple[str, int], Tally] = field(default_factory=dict)
+    quits: dict[tuple[str, int], Tally] = field(default_factory=dict)  # The part of those that was quit.
 
     @property
     def games(self) -> int:
         return sum(each.games for each in self.opponents)
 
-    @cached_property
-    def records(self) -> PlayerRecords:
+    def add(
+        self, place: int, points: float, games: int = 1, player: str = "", *, was_quit: bool = False
+    ) -> None:
+        self.opponents[place].points += points
+        self.opponents[place].games += games
+        for tallies in (self.tallies, self.quits) if was_quit else (self.tallies,):
+            earlier_points, earlier_games = tallies.get((player, place), (0.0, 0.0))
+            tallies[player, place] = (earlier_points + points, earlier_games + games)
+
+    def records(self, *, with_quits: bool = True) -> PlayerRecords:
         """A game of an unknown player counts as the only game of a player of its own."""
-        alike: Counter[tuple[tuple[int, Tally], ...]] = Counter(
-            tuple(sorted(tallies.items())) for tallies in self.by_player.values()
-        )
-        named = np.zeros((len(self.opponents), 2))
-        for record, players in alike.items():
-            for index, tally in record:
-                named[index] += np.multiply(tally, players)
+        by_player: dict[str, dict[int, Tally]] = defaultdict(dict)
+        left_out = {} if with_quits else self.quits
+        for (player, place), (points, games) in self.tallies.items():
+            quit_points, quit_games = left_out.get((player, place), (0, 0))
+            if games > quit_games:
+                by_player[player][place] = (points - quit_points, games - quit_games)
+        unknown = by_player.pop("", {})
+        alike = Counter(tuple(sorted(tallies.items())) for tallies in by_player.values())
         weights: dict[tuple[tuple[int, Tally], ...], float] = defaultdict(float, alike)
-        for index, each in enumerate(self.opponents):
-            games = self.weight_of(each)
-            points, games = (each.rate * games, games) - named[index]
-            weights[((index, (1.0, 1.0)),)] += max(points, 0)
-            weights[((index, (0.0, 1.0)),)] += max(games - points, 0)
+        for place, each in enumerate(self.opponents):
+            weight = 0 if each.games else self.weight_of(each)
+            points, games = unknown.get(place, (each.rate * weight, weight))
+            weights[((place, (1.0, 1.0)),)] += points
+            weights[((place, (0.0, 1.0)),)] += games - points
         tallies = np.zeros((len(weights), len(self.opponents), 2))
         for row, record in enumerate(sorted(weights)):
             for index, tally in record:
@@ -97,8 +115,8 @@ class Observed:
         }
         if not self.games:
             return {"observed": opponents, "log": None}
-        content = repr([array.round(6).tolist() for array in vars(self.records).values()])
-        log = {"games": self.games, "players": len(self.by_player)}
+        content = repr([array.round(6).tolist() for array in vars(self.records()).values()])
+        log = {"games": self.games, "players": len({player for player, _ in self.tallies if player})}
         return {"observed": opponents, "log": log | {"sha256": hashlib.sha256(content.encode()).hexdigest()}}
 
 
@@ -124,6 +142,8 @@ class Opponents:
 
     def unknown(self, name: str) -> InputError:
         hint = suggestion(name, [*self.given, *(kind for kind in BUILT_INS if level_of(load_agent(kind)))])
+        if "\\x" in name:
+            hint = "if its letters look wrong, save the file as CSV UTF-8"
         return InputError(
             f"unknown opponent {shown(name)}: say who it is with --opponent NAME=AGENT, or {hint}"
         )
@@ -159,11 +179,15 @@ class Opponents:
             return self.tuned.agent.with_params(**{dial.name: number}).named(name)
 
 
-def observed_in(given: ObservedLike | None, opponents: Opponents) -> Observed:
-    observed = Observed()
-    for source in _sources(given):
+def observed_in(given: ObservedLike | None, opponents: Opponents, columns: Mapping[str, str]) -> Observed:
+    observed, sources = Observed(), list(_sources(given))
+    if not isinstance(columns, Mapping):
+        raise InputError(f"columns must map the names of columns to headings, not {shown(columns)}")
+    if columns and not any(isinstance(source, Path) and not source.is_dir() for source in sources):
+        raise InputError("--column names the headings of a CSV file; give one with --observed")
+    for source in sources:
         if isinstance(source, Path):
-            _add_log(observed, source, opponents)
+            _add_log(observed, source, opponents, columns)
         else:
             _add_figure(observed, opponents.met(source[0]), source[1])
     opponents.check_all_used()
@@ -195,20 +219,20 @@ def _sources(given: object) -> Iterator[Path | tuple[Any, Share]]:
 
 
 def _add_figure(observed: Observed, met: Observation, figure: Share) -> None:
-    count = len(observed.opponents)
-    if _place_of(observed, met) < count:
+    place = len(observed.opponents)
+    if _place_of(observed, met) < place:
         raise InputError(f"observed names {met.name!r} twice")
     if isinstance(figure, str) and "/" in figure:
-        wins, _, games = figure.partition("/")
-        met.games = whole_number(f"the games observed against {met.name}", games, 1, MAX_COUNT)
-        met.points = real_number(f"the wins observed against {met.name}", wins, 0, met.games)
+        wins, _, total = figure.partition("/")
+        games = whole_number(f"the games observed against {met.name}", total, 1, MAX_COUNT)
+        observed.add(place, real_number(f"the wins observed against {met.name}", wins, 0, games), games)
     else:
         met.bare_rate = share_of(f"the win rate observed against {met.name}", figure)
 
 
-def _add_log(observed: Observed, path: Path, opponents: Opponents) -> None:
+def _add_log(observed: Observed, path: Path, opponents: Opponents, columns: Mapping[str, str]) -> None:
     before, places = observed.games, {}
-    for game in _against_known(table_games(path), opponents) if path.is_dir() else csv_games(path):
+    for game in _against_known(table_games(path), opponents) if path.is_dir() else csv_games(path, columns):
         if (key := (game.opponent, game.rules)) not in places:
             with located(game.place):
                 if not opponents.is_known(game.opponent):
@@ -216,14 +240,9 @@ def _add_log(observed: Observed, path: Path, opponents: Opponents) -> None:
                 places[key] = _place_of(observed, opponents.met(*key))
                 if observed.opponents[places[key]].bare_rate is not None:
                     raise InputError(f"observed has a rate for {game.opponent!r} as well as games")
-        place = places[key]
-        observed.opponents[place].points += game.points
-        observed.opponents[place].games += 1
-        if game.player:
-            points, games = observed.by_player[game.player].get(place, (0.0, 0.0))
-            observed.by_player[game.player][place] = (points + game.points, games + 1)
+        observed.add(places[key], game.points, player=game.player, was_quit=game.was_quit)
     if observed.games == before:
-        raise InputError(f"{path}: holds no finished game that can be used")
+        raise InputError(f"{path}: holds no game that can be used")
 
 
 def _against_known(games: Iterable[LoggedGame], opponents: Opponents) -> Iterator[LoggedGame]:
@@ -241,10 +260,11 @@ def _against_known(games: Iterable[LoggedGame], opponents: Opponents) -> Iterato
 def _place_of(observed: Observed, met: Observation) -> int:
     """Its place in the list, to which it is added if it is new."""
     for place, each in enumerate(observed.opponents):
-        if (each.name, each.rules) == (
-            met.name,
-            met.rules,
-        ) and each.agent.identity() == met.agent.identity():
+        if (
+            each.name == met.name
+            and each.rules == met.rules
+            and each.agent.identity() == met.agent.identity()
+        ):
             return place
     if len(observed.opponents) == MAX_OPPONENTS:
         raise InputError(f"over the limit of {MAX_OPPONENTS} observed opponents, counting each size of pile")

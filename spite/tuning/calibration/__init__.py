@@ -1,0 +1,1 @@
+"""Searching along a dial for the value that meets a target."""

@@ -1,0 +1,1 @@
+"""Fitting the reference to real players."""

@@ -1,0 +1,1 @@
+"""Playing the matches of a tuning run, and keeping them in its journal."""

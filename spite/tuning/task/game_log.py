@@ -1,0 +1,148 @@
+"""Reading people's games: a CSV file with a row a game, or the data folder of the table."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from spite.engine.rules import Rules
+from spite.saved_games.outcomes import outcomes
+from spite.saved_games.saved import person
+from spite.support.errors import InputError, located, shown, suggestion
+from spite.support.fields import known_fields, plain_name
+from spite.support.files import MEGABYTE, read_text
+from spite.support.progress import notice
+from spite.support.values import whole_number
+
+MAX_BYTES = 50 * MEGABYTE
+
+_SEPARATORS = ",;\t|"
+_MOST_TITLE_LINES = 50
+# Each column with its usual headings.
+_HEADINGS = {
+    "opponent": ("opponent",),
+    "result": ("result",),
+    "player": ("player", "player_id"),
+    "payoff": ("payoff", "pay_off"),
+}
+_NEEDED = ("opponent", "result")
+
+_POINTS = {
+    **dict.fromkeys(("win", "won", "w", "victory"), 1.0),
+    **dict.fromkeys(("loss", "lost", "lose", "l", "defeat"), 0.0),
+    **dict.fromkeys(("draw", "drawn", "d", "tie", "tied"), 0.5),
+}
+# People leave when they are losing, so a log without these games would flatter them.
+_QUIT = re.compile(
+    "(rage_?)?quit(ted)?|(abandon|resign|forfeit|surrender|abort|disconnect)(ed)?|resignation|conceded?"
+    "|left|(gave|give)_up|unfinished|incomplete|dnf|timed?_?out"
+)
+# What databases, spreadsheets and programs write for a value that is not there.
+_NO_VALUE = r"[-\u2013\u2014?.]*|[(<\[#]?(null|none|nil|nan|n/?a|undefined|unknown)[)>\]]?|\\n"
+_EMPTY = re.compile(_NO_VALUE, re.IGNORECASE)
+# To take one real player for many strangers does little harm, while the reverse misleads the whole fit.
+_NO_ID = re.compile(rf"{_NO_VALUE}|\(?(guest|anon|anonymous|not set)\)?|-1|[-0]+")
+
+
+class LoggedGame(NamedTuple):
+    place: str  # Where it stands, for messages.
+    opponent: str
+    points: float  # The player's, from 0 for a loss to 1 for a win.
+    was_quit: bool
+    player: str  # Empty if unknown.
+    rules: Rules | int | None  # The rules, or only the size of the piles.
+
+
+def csv_games(path: Path, columns: Mapping[str, str]) -> Iterator[LoggedGame]:
+    """``columns`` gives the heading of each column that does not have its usual one."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: is a workbook; save the sheet of games as CSV")
+    # Ids only have to differ, so a byte of some code page can stay an escape such as \xfc.
+    text = read_text(path, MAX_BYTES, errors="backslashreplace")
+    with located(path):
+        start, separator, header, places = _header(text, known_fields(columns, _HEADINGS, "column"))
+    rows = csv.reader(
+        islice(io.StringIO(text), start, None), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    line = start + 1  # Where the next row begins: a quoted cell may hold line breaks.
+    try:
+        for cells in rows:
+            if "".join(cells).strip() and cells != header:
+                if "".join(cells[len(header) :]).strip():
+                    raise InputError(
+                        f"it has more cells than the header; put quotes round a cell with {separator!r}"
+                    )
+                named = {name: cells[index].strip() for name, index in places.items() if index < len(cells)}
+                yield _game(f"{path}: line {line}", named)
+            line = start + rows.line_num + 1
+    except (InputError, csv.Error) as error:
+        hint = "; check its quotes" if isinstance(error, csv.Error) else ""
+        raise InputError(f"{path}: line {line}: {error}{hint}") from None
+
+
+def _header(text: str, given: Mapping[str, str]) -> tuple[int, str, list[str], dict[str, int]]:
+    """The first line that names the columns: its number, separator and cells, and each column's place."""
+    names = {each: name for name, usual in _HEADINGS.items() if name not in given for each in usual}
+    names |= {plain_name(str(heading)): name for name, heading in given.items()}
+    for number, line in enumerate(islice(io.StringIO(text), _MOST_TITLE_LINES), 1):
+        for separator in _SEPARATORS:
+            cells = next(
+                csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True)
+            )
+            found = [names.get(plain_name(cell), "") for cell in cells]
+            if set(_NEEDED) <= set(found):
+                return number, separator, cells, _places(found, cells, given)
+    raise InputError(
+        f"no header names the columns {' and '.join(str(given.get(name, name)) for name in _NEEDED)}; "
+        f"the file begins with {shown(text.strip().partition(chr(10))[0])}. "
+        "Name other headings with --column, as in --column opponent=Difficulty --column result=Outcome"
+    )
+
+
+def _places(found: list[str], header: list[str], given: Mapping[str, str]) -> dict[str, int]:
+    for name in _HEADINGS:
+        if found.count(name) > 1:
+            raise InputError(f"the header has two columns for {name}")
+        if name in given and name not in found:
+            raise InputError(
+                f"no column is headed {shown(given[name])}; {suggestion(str(given[name]), header)}"
+            )
+    return {name: index for index, name in enumerate(found) if name}
+
+
+def _game(place: str, cells: dict[str, str]) -> LoggedGame:
+    if not cells.get("opponent"):
+        raise InputError("the opponent is missing")
+    piles = cells.get("payoff", "").replace(",", ".")  # A spreadsheet may write 13,00.
+    payoff = None if _EMPTY.fullmatch(piles) else whole_number("payoff", piles)
+    player = person(cells.get("player", ""))
+    player = "" if _NO_ID.fullmatch(player) else player
+    return LoggedGame(place, cells["opponent"], *_result(cells.get("result", "")), player, payoff)
+
+
+def _result(cell: str) -> tuple[float, bool]:
+    """The player's points, and whether they quit."""
+    if (word := plain_name(cell)) in _POINTS:
+        return _POINTS[word], False
+    if _QUIT.fullmatch(word):
+        return 0.0, True
+    if _EMPTY.fullmatch(cell):
+        raise InputError(
+            "it has no result. If the player left the game, write quit, which counts as a loss. "
+            "If the game is still going on, or its result was lost by accident, delete the row"
+        )
+    raise InputError(f"result must be win, loss, draw or quit, not {shown(cell)}")
+
+
+def table_games(folder: Path) -> Iterator[LoggedGame]:
+    """A game that was left counts by the winning chance at that point. Those with help are left out."""
+    games = outcomes(folder)
+    if helped := sum(game.helped for game in games):
+        notice(f"{folder}: left out {helped:,} of its games, for hints or a repeated deal.")
+    for game in games:
+        if not game.helped:
+            was_quit = game.ending != "finished"
+            yield LoggedGame(str(folder), game.opponent, game.points, was_quit, game.player, game.rules)
