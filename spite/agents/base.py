@@ -83,10 +83,13 @@ class Agent(ABC):
     # How an agent file names it: a file, or "" for a built-in, and the name in that file.
     origin: tuple[str, str] | None = None
     takes_any_params = False  # It declares none, and `with_params` adds those that it is given.
+    is_watched = False  # It runs a user's code in the worker's own process, where it may hang or crash.
+    in_memory = False  # It was handed over as an object, and not named by a file.
+    is_batched = False  # Its player is a BatchPlayer.
     needs_probe = False  # It may read files that its identity knows nothing of. See arena/probe.py.
     data_files: tuple[DataFile, ...] = ()
     read_from: tuple[str, ...] = ()  # The agent files, exports and code that loading it read.
-    _copy = 0  # Which of its seats at one table this is.
+    copy_number = 0  # Which of its seats at one table this is.
 
     def __init__(self, name: str, parameters: Sequence[Parameter] = ()) -> None:
         self.name = name
@@ -110,7 +113,7 @@ class Agent(ABC):
     def for_copy(self, number: int) -> Self:
         """This agent for a further seat at one table. The seats then share no module's variables."""
         agent = copy.copy(self)
-        agent._copy = number
+        agent.copy_number = number
         return agent
 
     @abstractmethod
@@ -130,7 +133,7 @@ class Agent(ABC):
 
 
 def comparable(identity: Mapping[str, Any], stored: Mapping[str, Any]) -> dict[str, Any]:
-    """``identity`` as it compares with a ``stored`` one. Release 0.1.0 stored no ``contents`` for Python."""
+    """``identity`` as it compares with a ``stored`` one."""
     is_older = "source" in stored and "contents" not in stored
     return {key: value for key, value in identity.items() if not (is_older and key == "contents")}
 

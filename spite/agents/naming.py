@@ -136,7 +136,7 @@ def _from_saved(saved: AgentFile, path: Path, chain: tuple[Path, ...]) -> Agent:
 
 def _add_data_files(agent: Agent, saved: AgentFile) -> None:
     if isinstance(agent, CommandAgent) and saved.data_files:
-        agent.data_files += declared_files(saved.data_files, Path(agent._folder))
+        agent.data_files += declared_files(saved.data_files, Path(agent.folder))
     elif saved.data_files:
         raise InputError("data_files is for a cmd: bot; a Python agent has an attribute of that name")
 

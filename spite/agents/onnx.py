@@ -40,7 +40,7 @@ def onnx_agent(name: str, path: Path) -> Agent:
 class OnnxAgent(Agent):
     """It holds the model's bytes, so that it can travel to a cluster, and outlast a change to the file."""
 
-    _batched = True
+    is_watched = is_batched = True
 
     def __init__(self, name: str, path: Path) -> None:
         super().__init__(name)

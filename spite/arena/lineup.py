@@ -20,18 +20,13 @@ from spite.support.errors import InputError
 MOST_BOTS = 24  # Alive at once. Each holds four or five of the 256 files that macOS lets a process open.
 
 
-def is_batched(agent: Agent) -> bool:
-    """Whether its player is a BatchPlayer."""
-    return getattr(agent, "_batched", False)
-
-
 class Lineup:
     def __init__(self, rules: Rules, agents: Sequence[Agent], move_timeout: float, watch: Watch) -> None:
         self._rules, self._agents, self._move_timeout, self._watch = rules, agents, move_timeout, watch
         self.entrants = np.zeros(len(agents), ENTRANT)
         self.addresses = np.array([address_of(entrant) for entrant in self.entrants], np.int64)
         self.compiled = np.array([isinstance(agent, CompiledAgent) for agent in agents])
-        self.batched = np.array(list(map(is_batched, agents)))
+        self.batched = np.array([agent.is_batched for agent in agents])
         # One that cheats looks at the arena's one game, so it cannot play several at once.
         cheats = np.array([getattr(agent, "cheats", False) for agent in agents])
         self.side_by_side = self.batched | (self.compiled & ~cheats)

@@ -92,7 +92,7 @@ class Teacher:
             raise InputError(f"{agent.name} cannot be the teacher: it looks at the hidden cards")
         self._agent, self._rules = agent, rules
         self._planner = agent.new_planner() if isinstance(agent, CompiledAgent) else None
-        self._batches = BatchAsker(agent, rules) if getattr(agent, "_batched", False) else None
+        self._batches = BatchAsker(agent, rules) if agent.is_batched else None
 
     def labels(self, games: Games) -> tuple[Array, Array]:
         """Its action and its value in all the games."""

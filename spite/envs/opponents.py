@@ -13,7 +13,6 @@ from spite.agents.bots.command import CommandAgent
 from spite.agents.compiled import CompiledAgent
 from spite.agents.history import card_moved, history_entry
 from spite.agents.naming import AgentLike
-from spite.arena.lineup import is_batched
 from spite.arena.setup import load_entrants
 from spite.engine.game import Game
 from spite.engine.moves import parse_move
@@ -54,7 +53,7 @@ class _Member:
     def __init__(self, agent: Agent, share: float, rules: Rules) -> None:
         self.agent, self.share, self._rules = agent, share, rules
         self.planner = agent.new_planner() if isinstance(agent, CompiledAgent) else None
-        kind = _Batched if is_batched(agent) else _OneByOne
+        kind = _Batched if agent.is_batched else _OneByOne
         self.in_python = None if self.planner else kind(agent, rules)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -45,16 +45,16 @@ def _agent_fields(agent: Agent, path: Path) -> Json:
 
 def _without_absolute_paths(saved: AgentFile, program: CommandAgent, home: Path) -> AgentFile:
     """A command with relative paths to its scripts. An interpreter outside ``home`` keeps its own."""
-    absolute = [word for word in program._code if Path(word).is_absolute()]
-    scripts = [word for word in absolute if word != program._words[0] or Path(word).is_relative_to(home)]
+    absolute = [word for word in program.code_hashes if Path(word).is_absolute()]
+    scripts = [word for word in absolute if word != program.words[0] or Path(word).is_relative_to(home)]
     if not scripts:
         return saved
     # Nothing ties it to the folder that it happened to be tuned from, unless it names a file there.
-    others = [word for word in program._words if word and not Path(word).is_absolute()]
-    is_tied = saved.data_files or any(Path(program._folder, word).exists() for word in others)
+    others = [word for word in program.words if word and not Path(word).is_absolute()]
+    is_tied = saved.data_files or any(Path(program.folder, word).exists() for word in others)
     folder = saved.folder if is_tied else "."
     paths = {word: _as_word(relative_path(word, home / folder)) for word in scripts}
-    words = [paths.get(word, word) for word in program._words]
+    words = [paths.get(word, word) for word in program.words]
     return replace(saved, agent="cmd:" + shlex.join(words), folder=folder)
 
 

@@ -11,7 +11,6 @@ import sys
 import threading
 import traceback
 from contextlib import nullcontext, suppress
-from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
@@ -54,36 +53,35 @@ def _serve(requests: IO[bytes], replies: IO[bytes], watch_file: int, *, announce
     # These imports take a second, so they come after all that has to hold from the start.
     thresholds = gc.get_threshold()
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    from spite.arena.watch import WATCH, Watch
+    from spite.arena.watch import IDLE, WATCH, Watch
     from spite.jit.decorators import announcing_compiles
-    from spite.workers.watching import reply_to
-    from spite.workers.worker import OpenArena
+    from spite.workers.worker import OpenArena, Reply
 
     gc.freeze()
     gc.set_threshold(*thresholds)
-    arena = OpenArena(Watch(mmap.mmap(watch_file, WATCH.itemsize)))
+    arena = OpenArena(watch := Watch(mmap.mmap(watch_file, WATCH.itemsize)))
     _write_tracebacks_to(watch_file, WATCH.fields["traceback"][1])  # type: ignore[index]
     jobs: SimpleQueue[bytes | None] = SimpleQueue()
     idle = threading.Event()
     threading.Thread(target=_listen, args=(requests, jobs, arena, idle), daemon=True).start()
-    with announcing_compiles() if announce else nullcontext(), suppress(BrokenPipeError):
+    with (
+        announcing_compiles() if announce else nullcontext(),
+        watch.noting_compiles(),
+        suppress(BrokenPipeError),
+    ):
         for request in iter(jobs.get, None):
             idle.clear()
-            reply = reply_to(partial(_run, request), arena, {})
+            try:
+                job, verdicts = pickle.loads(request)
+                reply = Reply(job(arena, verdicts))
+            except BaseException as error:
+                error.add_note("In a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
+                reply = Reply(error=error)
+            watch.call(IDLE)
             idle.set()
-            if reply.error:
-                reply.error.add_note(
-                    "In a worker:\n" + "".join(traceback.format_tb(reply.error.__traceback__))
-                )
             pickle.dump(pickle.dumps(reply), replies)
             replies.flush()
     arena.close()
-
-
-def _run(request: bytes, arena: Any, _: object) -> Any:
-    """Unpickling is part of the job, so that its errors are replied too."""
-    job, verdicts = pickle.loads(request)
-    return job(arena, verdicts)
 
 
 def _write_tracebacks_to(file: int, offset: int) -> None:

@@ -8,10 +8,9 @@ from typing import Any, Protocol
 
 from spite.arena.arena import Stopped
 from spite.workers.chunks import Chunk, Outcome
-from spite.workers.limits import Limits, Place
+from spite.workers.limits import Limits
 from spite.workers.process import ProcessWorker
-from spite.workers.watching import ThreadWorker
-from spite.workers.worker import Worker
+from spite.workers.worker import InlineWorker, Worker
 
 _SPARE_WORKERS = 8  # Of other owners. On a cluster, an owner that was killed never dismisses its own.
 
@@ -64,15 +63,13 @@ class Threads(Pool):
 
 
 def new_worker(limits: Limits, *, first: bool = True) -> Worker:
-    if limits.place == Place.PROCESS:
-        return ProcessWorker(first=first)
-    return ThreadWorker() if limits.place == Place.THREAD else Worker()
+    return ProcessWorker(first=first) if limits.own_process else InlineWorker()
 
 
 @dataclass(eq=False)
 class _Kept:
     owner: str
-    kind: tuple[Place, bool]
+    kind: tuple[bool, bool]
     worker: Worker
     busy: bool = True
 
@@ -106,7 +103,7 @@ def dismiss(owner: str) -> None:
 
 
 def _take_worker(chunk: Chunk) -> _Kept:
-    kind = chunk.limits.place, chunk.limits.one_thread
+    kind = chunk.limits.own_process, chunk.limits.one_thread
     with _lock:
         if chunk.owner in _dismissed:
             raise Stopped("the games were stopped")

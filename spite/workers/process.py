@@ -13,7 +13,7 @@ import time
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
 from spite.agents.base import OUTPUT_KEPT
@@ -23,9 +23,10 @@ from spite.arena.watch import IDLE, WATCH, Verdicts, Watch
 from spite.jit.decorators import Record
 from spite.support.errors import SpiteError
 from spite.workers.limits import Limits
-from spite.workers.watching import Halt, Reply, WatchedWorker
-from spite.workers.worker import Job
+from spite.workers.watching import CallTimer, Halt, verdicts_of
+from spite.workers.worker import Answer, Job, Reply
 
+_POLL_SECONDS = 0.05
 _SECONDS_TO_EXIT = 2.0
 _SECONDS_FOR_A_TRACEBACK = 0.1
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -50,15 +51,39 @@ def most_processes() -> int:
     return sys.maxsize if limit < 0 else max((limit - _OTHER_FILES) // _FILES_A_WORKER, 1)
 
 
-class ProcessWorker(WatchedWorker):
+class ProcessWorker:
     """It starts a process for its first job, and another whenever that one has died or had to be killed."""
 
     def __init__(self, *, first: bool = True) -> None:
-        super().__init__()
         self._first = first  # One worker is enough to tell the user of a wait, and to read the keyboard.
         self._process: subprocess.Popen[bytes] | None = None
         self._watch_file = ""
         self._starting = threading.Lock()
+        self._timer = CallTimer()
+        self._closed = False
+
+    def run(self, job: Job[Answer], limits: Limits) -> Answer:
+        verdicts: Verdicts = {}
+        while True:
+            self._send(job, verdicts, limits)
+            outcome = self._await(limits)
+            if isinstance(outcome, Halt):
+                verdicts |= verdicts_of(outcome, verdicts, limits)
+            elif outcome.error:
+                raise outcome.error
+            else:
+                return outcome.answer
+
+    def _await(self, limits: Limits) -> Reply | Halt:
+        self._timer.restart()
+        while not self._closed:
+            with suppress(Empty):
+                return self._replies.get(timeout=_POLL_SECONDS)
+            if halt := self._died(limits):
+                return halt
+            if halt := self._timer.overdue(self._watch, limits):
+                return halt._replace(output=self._kill())
+        raise Stopped("the games were stopped")
 
     def _send(self, job: Job[Any], verdicts: Verdicts, limits: Limits) -> None:
         import cloudpickle
@@ -86,11 +111,11 @@ class ProcessWorker(WatchedWorker):
             SAME_HASHES | os.environ | dict.fromkeys(_THREAD_LIMITS if limits.one_thread else (), "1")
         )
         launched: Future[subprocess.Popen[bytes]] = Future()
-        self._replies = SimpleQueue()
+        self._replies: SimpleQueue[Reply] = SimpleQueue()
         arguments = (settings, environment, launched, self._replies)
-        self._thread = threading.Thread(target=_launch_and_listen, args=arguments, daemon=True)
+        listener = threading.Thread(target=_launch_and_listen, args=arguments, daemon=True)
         with _one_launch_at_a_time:  # Each holds several more files for a moment.
-            self._thread.start()
+            listener.start()
             self._process = launched.result()
         return self._process
 
@@ -105,12 +130,13 @@ class ProcessWorker(WatchedWorker):
             raise SpiteError(f"a worker process died{during}: it {how}. It may have run out of memory")
         return Halt(watch, f"ended its process, which {how}", _traceback_in(watch))
 
-    def _halt(self, watch: Record, cause: str, limits: Limits) -> Halt:
+    def _kill(self) -> str:
+        """Return where the agent was."""
         if sys.platform != "win32" and (process := self._process):
             process.send_signal(signal.SIGUSR2)
             time.sleep(_SECONDS_FOR_A_TRACEBACK)
         self._end()
-        return Halt(watch, cause, _traceback_in(self._watch))
+        return _traceback_in(self._watch)
 
     def _end(self, patience: float = 0.0) -> None:
         with self._starting:

@@ -3,17 +3,17 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from spite.agents.base import Player
-from spite.agents.user.calls import take_back_globals
+from spite.agents.user.process_state import take_back_globals
 from spite.arena.arena import Arena, Stopped
 from spite.arena.setup import Setup
 from spite.arena.watch import Verdicts, Watch
 from spite.workers.limits import Limits
 
 Answer = TypeVar("Answer")
-SECONDS_TO_STOP = 0.5
+_SECONDS_TO_STOP = 0.5
 
 
 class OpenArena:
@@ -75,8 +75,22 @@ class OpenArena:
 Job = Callable[[OpenArena, Verdicts], Answer]
 
 
-class Worker:
-    """This kind runs its jobs in the thread that asks, and so cannot end one that is stuck."""
+class Reply(NamedTuple):
+    """What came of a job in another process."""
+
+    answer: Any = None
+    error: BaseException | None = None
+
+
+class Worker(Protocol):
+    def run(self, job: Job[Answer], limits: Limits) -> Answer: ...
+
+    def close(self) -> None:
+        """Abandon any job in hand, and leave nothing running. Any thread may call this."""
+
+
+class InlineWorker:
+    """It runs its jobs in the thread that asks, and so cannot end one that is stuck."""
 
     def __init__(self) -> None:
         self._arena = OpenArena()
@@ -89,10 +103,9 @@ class Worker:
             return job(self._arena, {})
 
     def close(self) -> None:
-        """Abandon any job in hand, and leave nothing running. Any thread may call this."""
         if self._busy.locked():
             self._arena.stop()
-        if not self._busy.acquire(timeout=SECONDS_TO_STOP):
+        if not self._busy.acquire(timeout=_SECONDS_TO_STOP):
             take_back_globals(self._thread)
         else:
             self._busy.release()

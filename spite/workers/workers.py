@@ -22,7 +22,7 @@ from spite.support.errors import InputError
 from spite.support.timeouts import is_chosen
 from spite.support.values import real_number, whole_number
 from spite.workers.chunks import Chunk, Outcome, ProbeChunk
-from spite.workers.limits import Limits, Place
+from spite.workers.limits import Limits
 from spite.workers.pools import Pool, Threads
 from spite.workers.process import most_processes
 
@@ -133,7 +133,7 @@ class Workers:
         self._started, self._pace = (setup, blank), _Pace()
         # What one worker compiles the others find in the cache, but for users' code, which each compiles.
         compiles = any(not setup.agents[agent].in_python for agent in blank.limits.watched)
-        copies = self._pool.size if compiles and blank.limits.place == Place.PROCESS else 1
+        copies = self._pool.size if compiles and blank.limits.own_process else 1
         self._run([blank] * copies)
 
     def probes(self, setup: Setup) -> list[Probe | None]:
@@ -251,7 +251,7 @@ class Workers:
         if self._started and self._started[0] == setup:
             return self._started[1]
         limits = Limits.of(setup.agents, self._move_timeout, self._jobs, remote=bool(self._cluster))
-        payload = _packed(setup) if self._cluster or limits.place == Place.PROCESS else setup
+        payload = _packed(setup) if self._cluster or limits.own_process else setup
         return Chunk(self._owner, uuid.uuid4().hex, payload, range(0), limits)
 
     @cached_property
@@ -295,5 +295,5 @@ def _packed(setup: Setup) -> bytes:
     except Exception as error:  # Pickling runs the agent's own code.
         raise InputError(
             f"the agents cannot be sent to other processes ({error}); "
-            "open files and connections inside the agent, or use one job"
+            "open files and connections inside the agent, or use one job and no move_timeout"
         ) from None

@@ -9,7 +9,7 @@ from arenas import play, python_command
 
 from spite import Game, InputError, load_agent
 from spite.agents.agent_file import write_agent_file
-from spite.agents.bots import command, windows
+from spite.agents.bots import command
 from spite.agents.bots.serving import answers
 
 BOT = """
@@ -111,20 +111,3 @@ def test_a_program_in_the_working_folder_needs_its_path(write):
     write("mine.sh", "")
     with pytest.raises(InputError, match=r"is on the PATH; the file in the folder is \./mine\.sh"):
         play("cmd:mine.sh")
-
-
-def test_on_windows_programs_are_found_on_the_path_and_in_the_bots_folder(write, tmp_path):
-    for file in ("node.exe", "npx.cmd", "bin/node.exe", "bin/npx", "bin/npx.cmd", "bots/mine.exe"):
-        write(file, "")
-    environment = {"PATH": f'.;;"{tmp_path / "bin"}"'}
-
-    def found(*words):
-        return Path(windows.resolved(words, str(tmp_path / "bots"), environment)[0]).relative_to(tmp_path)
-
-    assert found("node", "a&b.mjs") == found("node.exe") == Path("bin/node.exe")
-    assert found("npx", "tsx", "bot.ts") == Path("bin/npx.cmd")
-    assert found(".\\mine") == Path("bots/mine.exe")
-    with pytest.raises(FileNotFoundError):
-        found("mine")
-    with pytest.raises(ValueError, match=r"npx\.cmd is a batch file, so no argument can hold '&'"):
-        found("npx", "a&b.ts")

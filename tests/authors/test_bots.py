@@ -11,15 +11,12 @@ from textwrap import dedent, indent
 
 import pytest
 from arenas import SHORT, play, python_command, rows_for
-from random_games import mixed_rules, walk
 
 from spite import Game, InputError, Rules, load_agent
-from spite.agents.bots.wire import WIRE, view_and_legal
 from spite.arena.arena import MAX_FORFEITS_IN_A_ROW, Arena, Stopped
 from spite.bench.overhead import seconds_added_per_bot_move
 from spite.engine.moves import NOTATION
 from spite.engine.state import BY_FORFEIT
-from spite.jit.native import new_record
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
@@ -84,18 +81,6 @@ def test_messages_follow_the_protocol(bot):
         assert rows[number]["winner"] == result.winner
     assert played.timed_moves[0] == Path("transcript").read_text().count('"type": "move"')
     assert played.seconds[0] > 0
-
-
-def test_the_compiled_writer_agrees_with_json_dumps():
-    wire = new_record(WIRE)
-    largest = Rules.load("skipbo", players=6, copies=20, wilds=15, payoff=1, hand=15, max_turns=60)
-    for seed, rules in enumerate(
-        [largest, Rules(copies=20, payoff=101, max_turns=20), *map(mixed_rules, range(20))]
-    ):
-        game = Game(rules, seed=seed)
-        for _ in walk(game, seed):
-            expected = json.dumps({"view": game.view(), "legal": game.legal_moves()})
-            assert view_and_legal(game.record, wire).decode() == expected[1:-1]
 
 
 @pytest.mark.parametrize(

@@ -194,3 +194,11 @@ def test_the_helpers_read_nothing_past_the_view():
         return legal[compiled.discard_at(view, 6, 0, 1) % len(legal)]
 
     assert "no such seat" in play(load_agent(peeker))[1].forfeits[0].cause
+
+
+def test_a_notebooks_agent_compiles_again_when_its_globals_have_changed():
+    cell = {"__name__": "__main__", "INDEX": 0}
+    exec("from spite import compiled\n@compiled.policy\ndef f(view, legal): return legal[INDEX]", cell)
+    play(cell["f"])
+    cell["INDEX"] = -1
+    assert play(cell["f"])[1].moves == play(lambda view, legal: legal[-1])[1].moves

@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -127,23 +128,34 @@ def test_an_endless_loop_in_a_compiled_agent_forfeits(play):
     assert len(last.position()["players"][1]["discards"][0]) == 2
 
 
-def test_an_object_stays_in_the_callers_process_and_is_held_to_the_limit(play, short_start_up):
-    lock, release, processes = threading.Lock(), threading.Event(), set()
+def test_an_object_stays_in_the_callers_process_unless_it_has_a_time_limit(play):
+    lock, processes = threading.Lock(), set()
 
     def mine(view, legal):
         with lock:  # It cannot be pickled.
             processes.add(os.getpid())
-        if view["seat"] == 1 and view["players"][1]["discards"][0]:
-            release.wait()
         return legal[0]
 
-    streams, real_exit = (sys.stdout, sys.stderr), os._exit
-    result = play([mine, "random"], rules=SHORT, games=4, jobs=1, move_timeout=0.2)
-    assert (sys.stdout, sys.stderr) == streams
-    release.set()
-    assert result.forfeits["game"].tolist() == [1, 3]
-    assert set(result.forfeits["cause"]) == {"did not answer within 0.2 s"}
+    assert play([mine, "random"], rules=SHORT, games=2, jobs=1).forfeits.empty
     assert processes == {os.getpid()}
+    with pytest.raises(InputError, match="use one job and no move_timeout"):
+        play([mine, "random"], jobs=1, move_timeout=1)
+
+
+def test_the_streams_are_taken_back_from_an_object_that_is_stuck_when_its_run_stops():
+    stuck, release = threading.Event(), threading.Event()
+
+    def mine(view, legal):
+        stuck.set()
+        release.wait()
+
+    before, real_exit = (sys.stdout, sys.stderr), os._exit
+    with Workers(jobs=1) as workers:
+        setup = make_setup([mine, "random"], (), SHORT, 0)
+        workers._pool.submit(replace(workers._blank(setup), games=range(2)))
+        assert stuck.wait(60)
+    assert (sys.stdout, sys.stderr) == before
+    release.set()
     wait_until(lambda: os._exit is real_exit, 10)
 
 

@@ -13,17 +13,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+import orjson
+
 from spite.agents.base import START_UP_SECONDS, Agent, Fault, History, Player, name_with
 from spite.agents.bots.params import as_sent
 from spite.agents.bots.process import MAX_LINE, Process
-from spite.agents.bots.wire import WIRE, view_and_legal
 from spite.agents.cpu_time import cpu_clock, cpu_seconds
 from spite.agents.data_files import check_unchanged
-from spite.engine.game import Game, Result
+from spite.engine.game import Result
 from spite.engine.moves import NOTATION
 from spite.engine.position import View
 from spite.engine.rules import Rules
-from spite.jit.native import new_record
 from spite.support.errors import InputError, located
 from spite.support.files import no_such_file
 from spite.support.parameters import Parameter, Value
@@ -47,17 +47,17 @@ class CommandAgent(Agent):
 
     def __init__(self, name: str, command: str, folder: Path) -> None:
         super().__init__(name)
-        self._words = _split(command)
-        self._folder = str(folder.absolute())
-        self._code = _code_hashes(self._words, folder)
+        self.words = _split(command)
+        self.folder = str(folder.absolute())
+        self.code_hashes = _code_hashes(self.words, folder)
 
     @property
     def _command(self) -> str:
-        return "cmd:" + shlex.join(self._words)
+        return "cmd:" + shlex.join(self.words)
 
     @property
     def origin(self) -> tuple[str, str]:  # type: ignore[override]
-        return self._folder, self._command
+        return self.folder, self._command
 
     def with_params(self, /, **changes: Any) -> Self:
         with located(self.name):
@@ -76,10 +76,10 @@ class CommandAgent(Agent):
     def new_player(self) -> Player:
         with located(self.name):
             check_unchanged(self.data_files)
-        return Bot(self.name, self._words, self._folder, self.params)
+        return Bot(self.name, self.words, self.folder, self.params)
 
     def identity(self) -> dict[str, Any]:
-        identity = {"agent": self._command, "params": self.params, "files": self._code}
+        identity = {"agent": self._command, "params": self.params, "files": self.code_hashes}
         contents = {file.name: file.digest for file in self.data_files}
         return identity | {"contents": contents} if contents else identity
 
@@ -133,7 +133,6 @@ class Bot(Player):
         self._name, self._words, self._params = name, words, dict(params)
         # A cluster's worker need not have the folder, and then looks for the bot in its own.
         self._folder = folder if Path(folder).is_dir() else None
-        self._wire = new_record(WIRE)
         self._interrupted = False
         self._has_answered = False
         self._is_starting = True  # The running process has yet to give an answer.
@@ -151,11 +150,9 @@ class Bot(Player):
         self._running().send(message, self._time_allowed())
 
     def move(self, view: View, legal: list[str], history: History) -> str:
-        return self._ask(_line(type="move", view=view, legal=legal, history=history))
-
-    def move_in(self, game: Game, history: History) -> str:
-        fields = view_and_legal(game.record, self._wire)
-        return self._ask(b'{"type": "move", %b, "history": %b}\n' % (fields, json.dumps(history).encode()))
+        message = orjson.dumps({"type": "move", "view": view, "legal": legal, "history": history})
+        # Spaced as the manual shows it, for bots that look for their fields by text. No value holds these.
+        return self._ask(message.replace(b",", b", ").replace(b":", b": ") + b"\n")
 
     def end(self, result: Result) -> None:
         message = _line(type="end", winner=result.winner, ending=result.ending, scores=result.scores)

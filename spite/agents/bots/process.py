@@ -7,6 +7,7 @@ that is overdue by killing the child, and another thread drains its error output
 import math
 import os
 import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,10 +15,10 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, Any, cast
 
 from spite.agents.base import OUTPUT_KEPT
-from spite.agents.bots import windows
 
 MAX_LINE = 1_000_000
 # Python otherwise orders a set of strings anew in each process, and an agent's games with it.
@@ -44,7 +45,9 @@ class Process:
         self._guard = None
         apart: dict[str, Any]
         if sys.platform == "win32":
-            words = windows.resolved(words, folder, os.environ)
+            # Windows by itself finds no batch file, such as `npx`, and looks for none in the child's folder.
+            program = str(Path(folder or "", words[0])) if os.path.dirname(words[0]) else words[0]  # noqa: PTH120
+            words = [shutil.which(program) or program, *words[1:]]
             # Ctrl-C is then ours alone, as it is elsewhere, and does not look like a crash of the child.
             apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
         else:
@@ -105,7 +108,7 @@ class Process:
                 return
             self._killed.set()
             if sys.platform == "win32":
-                subprocess.run(windows.kill_command(self._child.pid), capture_output=True)
+                _kill_descendants(self.pid)
             elif self._guard:
                 with suppress(OSError):
                     os.killpg(self._guard.pid, signal.SIGKILL)
@@ -177,3 +180,12 @@ class Process:
         with cast(IO[bytes], self._child.stderr) as errors:
             while data := os.read(errors.fileno(), _PIPE_BYTES):
                 self._output = (self._output + data[-OUTPUT_KEPT:])[-OUTPUT_KEPT:]
+
+
+def _kill_descendants(pid: int) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        for descendant in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                descendant.kill()

@@ -12,8 +12,7 @@ from typing import Any
 
 from spite.agents.base import Agent
 from spite.agents.data_files import DataFile, check_unchanged, declared_files
-from spite.agents.user.contents import Contents
-from spite.agents.user.fingerprint import fingerprint, is_users
+from spite.agents.user.contents import Contents, is_users
 from spite.agents.user.opened import OpenedFiles
 from spite.agents.user.source import Source
 from spite.support.errors import InputError, located, suggestion
@@ -38,7 +37,7 @@ class InFile:
         """This entrant's own copy of the thing, and the context in which its code has to run."""
         with located(agent.name):
             check_unchanged(agent.data_files)
-        modules = self.source.loaded((agent.name, self.name, repr(agent.params), agent._copy))
+        modules = self.source.loaded((agent.name, self.name, repr(agent.params), agent.copy_number))
         return vars(modules.main)[self.name], modules
 
     def identity(self) -> dict[str, str]:
@@ -62,17 +61,16 @@ class InMemory:
     """A function, class or object that was handed over, as from a notebook cell."""
 
     thing: Any
-    digest: str
-    contents: tuple[tuple[str, str], ...] = ()  # Hashes of its objects, and of the modules that they use.
+    contents: tuple[tuple[str, str], ...]  # Hashes of its objects, and of the modules that they use.
     opened: OpenedFiles = field(default_factory=OpenedFiles, compare=False)
 
     @classmethod
     def of(cls, thing: Any) -> "InMemory":
-        digest, contents = fingerprint(thing), Contents(thing)
-        return cls(thing, digest, (("(objects)", contents.digest), *contents.module_hashes().items()))
+        contents = Contents(thing)
+        return cls(thing, (("(objects)", contents.digest), *contents.module_hashes().items()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpacked, (_packed(self.thing), self.digest, self.contents)
+        return _unpacked, (_packed(self.thing), self.contents)
 
     @property
     def folder(self) -> Path:
@@ -91,7 +89,7 @@ class InMemory:
         return self.thing, nullcontext()
 
     def identity(self) -> dict[str, str]:
-        return {"agent": self.name, "source": self.digest}
+        return {"agent": self.name}
 
 
 Code = InFile | InMemory
@@ -113,8 +111,8 @@ def _packed(thing: Any) -> bytes:
     return bytes(cloudpickle.dumps(thing))
 
 
-def _unpacked(data: bytes, digest: str, contents: tuple[tuple[str, str], ...] = ()) -> InMemory:
-    return InMemory(pickle.loads(data), digest, contents)
+def _unpacked(data: bytes, contents: tuple[tuple[str, str], ...]) -> InMemory:
+    return InMemory(pickle.loads(data), contents)
 
 
 def defined_in(source: Source) -> dict[str, Any]:

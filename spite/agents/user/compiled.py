@@ -3,7 +3,8 @@
 import inspect
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, update_wrapper
+from contextlib import nullcontext
+from functools import cache, update_wrapper
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +15,15 @@ from numba.extending import intrinsic
 
 from spite.agents.compiled import CompiledAgent
 from spite.agents.data_files import check_unchanged
-from spite.agents.user import machine_code
 from spite.agents.user.code import Code, InFile, arguments_of, declared_parameters, identity_of
-from spite.agents.user.contents import Contents
 from spite.engine.legal import list_legal
 from spite.engine.moves import MOVES
 from spite.engine.state import VIEW
 from spite.jit.decorators import Record
-from spite.jit.native import copy_record, entry_point, new_record, record_reader
+from spite.jit.native import copy_record, new_record, record_reader
 from spite.search.afterstate import AFTERSTATE, CARD
 from spite.search.evaluation import Evaluation, search_planner
-from spite.search.planner import PLANNER, Planner, seed_from_view
+from spite.search.planner import Planner, seed_from_view
 from spite.search.settings import BUDGET
 from spite.support.errors import InputError, located
 from spite.support.parameters import Parameter
@@ -38,8 +37,6 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # A user's function gets copies, so that what it writes there reaches neither the game nor the search.
 _RNG = np.dtype([("seed", "i8"), ("random", "i8")], align=True)
 _SHOWN = [("view", VIEW), ("afterstate", AFTERSTATE), ("rng", _RNG), ("legal", "i8", (MOVES,))]
-
-_by_file: dict[Path, Any] = {}  # Machine code is never unloaded, so each is loaded only once.
 
 
 class CompiledFunction:
@@ -73,7 +70,7 @@ def _parameters_of(
 
 
 class AuthoredCompiledAgent(CompiledAgent):
-    needs_probe = True
+    is_watched = needs_probe = True
 
     def __init__(self, name: str, code: Code) -> None:
         written = code.get()
@@ -81,7 +78,7 @@ class AuthoredCompiledAgent(CompiledAgent):
         searches = written.kind == EVALUATION
         self._settings = tuple(each for each in BUDGET if searches and each.name not in taken)
         super().__init__(name, (*written.parameters, *self._settings))
-        self._code = code
+        self._code, self.in_memory = code, not isinstance(code, InFile)
 
     def new_planner(self) -> Planner:
         written = self._code.get()
@@ -124,45 +121,20 @@ def _params_in(_: Any, record: Any) -> Any:
 
 def _fitted(code: Code) -> Any:
     """The function under the contract of a planner's policy, or of the search's evaluation."""
-    if isinstance(code, InFile):
-        with code.source.loaded():
-            return _fitted_from_file(code)
-    return _fitted_in_memory(code.get(), code.contents)
+    with code.source.loaded() if isinstance(code, InFile) else nullcontext():
+        return _compiled(code.get(), code.contents)
 
 
 @cache
-def _fitted_in_memory(written: CompiledFunction, contents: object) -> Any:
+def _compiled(written: CompiledFunction, contents: object) -> Any:
     """Its globals are frozen as it compiles, so it compiles again when its ``contents`` are others."""
-    function, adapter = _adapted(written)
-    _compile(written, function)
-    return numba.njit(adapter)
-
-
-@lru_cache(maxsize=16)
-def _fitted_from_file(code: InFile) -> Any:
-    written = code.get()
-    file = machine_code.file_for(Contents(written, whole_modules=True), code.source)
-    if file is None:
-        return _fitted_in_memory(written, None)
-    if file not in _by_file:
-        function, adapter = _adapted(written)
-        fitted = machine_code.keepable(adapter, file)
-        if not machine_code.restore(fitted, file):
-            _compile(written, function)
-            entry_point(fitted, VIEW, PLANNER if written.kind == POLICY else AFTERSTATE)
-            machine_code.keep(fitted, file)
-        _by_file[file] = fitted
-    return _by_file[file]
-
-
-def _adapted(written: CompiledFunction) -> tuple[Any, Callable[[Record, Record], int]]:
-    """The user's function for numba, and a function of two records that calls it."""
     # Unlike the package's own kernels, it may allocate and has its indexes checked.
     function = numba.njit(nogil=True, boundscheck=True)(written.function)
+    _compile(written, function)
     memory_at = record_reader(_memory_type(written))
     if written.kind == EVALUATION:
-        return function, _as_evaluation(function, memory_at)
-    return function, _as_policy(function, memory_at, written.takes_rng)
+        return numba.njit(_as_evaluation(function, memory_at))
+    return numba.njit(_as_policy(function, memory_at, written.takes_rng))
 
 
 def _compile(written: CompiledFunction, function: Any) -> None:

@@ -1,7 +1,6 @@
 """A hash of all that a function, class or object holds and refers to, the same in the next session.
 
-The older ``fingerprint`` must stay as stored runs have it, and takes some different agents for the same. It
-skips a second mention of an object, where a list ends, and what is in the user's imported modules.
+A pickle will not do: it holds cell names, line numbers and identifiers that differ every time.
 """
 
 import copy
@@ -12,6 +11,7 @@ import sys
 from collections import ChainMap, deque
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import fields, is_dataclass
 from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
@@ -20,26 +20,32 @@ from typing import Any
 import numpy as np
 
 from spite.agents.base import Agent
-from spite.agents.user.fingerprint import PLAIN, enclosed_by, is_users, names_in, parts_of
-from spite.agents.user.imports import NEVER_THE_USERS, imported_files, is_in_library, text_of, users_file
-from spite.agents.user.modules import ModuleFile
+from spite.agents.user.imports import (
+    NEVER_THE_USERS,
+    ModuleFile,
+    imported_files,
+    is_in_library,
+    text_of,
+    users_file,
+)
 from spite.agents.user.source import hashes_of
 from spite.support.errors import InputError
+
+_PLAIN = (type(None), bool, int, float, complex, str, bytes)
+_BOOKKEEPING = {"__module__", "__doc__", "__dict__", "__weakref__", "__firstlineno__", "__slotnames__"}
 
 
 class Contents:
     """What can be reached from ``thing``, and its ``digest``.
 
     Of a user's imported module it takes the numbers, texts and arrays that the code names. The rest is left
-    to ``module_hashes``, since a cache there fills up in play. ``whole_modules`` takes all that is named.
+    to ``module_hashes``, since a cache there fills up in play.
     """
 
-    def __init__(self, thing: object, *, whole_modules: bool = False) -> None:
-        self._whole_modules = whole_modules
+    def __init__(self, thing: object) -> None:
         self._tuples: dict[int, str] = {}
         self._imported: set[str] = set()
-        self.reached: list[Any] = []  # Also keeps their ids from being used again.
-        self.opaque: list[Any] = []  # Those whose state cannot be read, such as a connection.
+        self._reached: list[Any] = []  # Held, so that their ids are not used again.
         try:
             self.digest = self._digest(thing, ChainMap())
         except RecursionError:
@@ -55,16 +61,16 @@ class Contents:
         unread: deque[Any] = deque()
 
         def label(part: Any) -> str:
-            if type(part) in PLAIN:
+            if type(part) in _PLAIN:
                 return hex(part) if type(part) is int else repr(part)
             if type(part) in (tuple, CodeType):  # Whether equal constants are one object is chance.
                 if id(part) not in self._tuples:
-                    self.reached.append(part)
+                    self._reached.append(part)
                     self._tuples[id(part)] = _hashed(list(map(label, self._parts(part))))
                 return self._tuples[id(part)]
             if id(part) not in labels:
                 labels[id(part)] = f"#{len(labels.maps)}.{len(labels.maps[0])}"
-                self.reached.append(part)
+                self._reached.append(part)
                 unread.append(part)
             return labels[id(part)]
 
@@ -85,61 +91,127 @@ class Contents:
         return digest
 
     def _parts(self, thing: Any) -> list[Any]:
-        kind = type(thing)
-        if isinstance(thing, Agent):
-            return [thing.name, copy.copy(thing).identity()]
-        if isinstance(thing, CodeType):
-            arguments = thing.co_varnames[: thing.co_argcount + thing.co_kwonlyargcount]
-            return [*parts_of(thing), arguments, thing.co_exceptiontable]
-        if isinstance(thing, FunctionType):
-            return self._function_parts(thing)
-        if isinstance(thing, ModuleType):
-            self._imported.add(thing.__name__)
-            return [thing.__name__]
-        if isinstance(thing, type | MethodType | partial | property):
-            return parts_of(thing)
-        if isinstance(thing, (*PLAIN, list, tuple, dict)):
-            held = [repr(thing)] if isinstance(thing, PLAIN) else parts_of(thing)
-            return [*held, *_attributes(thing)] if is_users(kind) else held
-        if is_users(kind) and not isinstance(thing, np.ndarray):
-            return _attributes(thing)
-        if inspect.getattr_static(thing, "__wrapped__", None):
-            return [*parts_of(thing), getattr(thing, "kind", None), getattr(thing, "targetoptions", None)]
-        return self._pickled(thing)
+        match thing:
+            case Agent():
+                return [thing.name, copy.copy(thing).identity()]
+            case CodeType():
+                arguments = thing.co_varnames[: thing.co_argcount + thing.co_kwonlyargcount]
+                return [thing.co_code, thing.co_consts, thing.co_names, arguments, thing.co_exceptiontable]
+            case FunctionType():
+                return self._function_parts(thing)
+            case ModuleType():
+                self._imported.add(thing.__name__)
+                return [thing.__name__]
+            case type() if is_users(thing):
+                return [
+                    *thing.__bases__,
+                    *(each for each in vars(thing).items() if each[0] not in _BOOKKEEPING),
+                ]
+            case type():
+                return _library_name(thing)
+            case MethodType():
+                return [thing.__func__, thing.__self__]
+            case partial():
+                return [thing.func, thing.args, thing.keywords]
+            case property():
+                return [thing.fget]
+        return _object_parts(thing)
 
     def _function_parts(self, function: FunctionType) -> list[Any]:
+        enclosed = _enclosed_by(function)
         if not is_users(function):
-            return [*parts_of(function), *enclosed_by(function)]
-        names, scope = sorted(names_in(function.__code__)), function.__globals__
+            return [*_library_name(function), *enclosed]
+        names, scope = sorted(_names_in(function.__code__)), function.__globals__
         for module in _modules_imported_by(function.__code__):
             self._imported |= {module, *(f"{module}.{name}" for name in names)}
-        used = [*(scope[name] for name in names if name in scope), *enclosed_by(function)]
-        return [*parts_of(function), vars(function), self._attributes_named(used, names)]
+        used = {name: scope[name] for name in names if name in scope}
+        own = function.__code__, function.__defaults__, function.__kwdefaults__
+        return [*own, used, enclosed, vars(function), _attributes_named([*used.values(), *enclosed], names)]
 
-    def _attributes_named(self, used: list[Any], names: list[str]) -> dict[str, Any]:
-        """What a function may read from the user's modules among ``used``, by these ``names``."""
-        found = {}
-        modules = [each for each in used if _is_users_module(each)]
-        for module in modules:
-            is_whole = self._whole_modules or not hasattr(module, "__file__")
-            for name in filter(vars(module).__contains__, names):
-                value = vars(module)[name]
-                if _is_users_module(value) and value not in modules:
-                    modules.append(value)
-                if is_whole or isinstance(value, (*PLAIN, np.ndarray, ModuleType)):
-                    found[f"{module.__name__}.{name}"] = value
-        return found
 
-    def _pickled(self, thing: Any) -> list[Any]:
-        """A library's object: a hash of its pickle, and the user's code in it, which a pickle only names."""
-        from spite.agents.user.hashing import HasherOfData
+def is_users(thing: Any) -> bool:
+    """Whether a function or class is the user's own, rather than that of an installed library."""
+    module = getattr(thing, "__module__", None) or ""
+    if module.partition(".")[0] in NEVER_THE_USERS:
+        return module == "__main__"
+    return not is_in_library(Path(getattr(sys.modules.get(module), "__file__", None) or ""))
 
-        hasher = HasherOfData(lambda part: isinstance(part, Agent) or _is_users_code(part))
-        with suppress(Exception):
-            return [hasher.hash(thing), *hasher.left_out]
-        self.opaque.append(thing)
-        state = getattr(thing, "__dict__", {}).items()
-        return [item for item in state if isinstance(item[1], str | bytes) or _is_users_code(item[1])]
+
+def _library_name(thing: Any) -> list[str]:
+    """Ours go without their module, so that moving one changes no agent."""
+    return ["spite" if _is_ours(thing) else thing.__module__, thing.__qualname__]
+
+
+def _is_ours(thing: Any) -> bool:
+    return str(thing.__module__).startswith("spite.")
+
+
+def _object_parts(thing: Any) -> list[Any]:
+    kind = type(thing)
+    if isinstance(thing, (*_PLAIN, list, tuple, dict)):
+        held = (
+            [repr(thing)]
+            if isinstance(thing, _PLAIN)
+            else thing.items()
+            if isinstance(thing, dict)
+            else thing
+        )
+        return [*held, *(_attributes(thing) if is_users(kind) else ())]
+    if is_users(kind) and not isinstance(thing, np.ndarray):
+        return _attributes(thing)
+    if inner := inspect.getattr_static(thing, "__wrapped__", None):  # Compiled, cached or static functions.
+        inner = inner if inspect.isfunction(inner) else thing.__wrapped__
+        return [inner, getattr(thing, "kind", None), getattr(thing, "targetoptions", None)]
+    if _is_ours(kind) and is_dataclass(thing):  # Without defaults, so that a new rule changes no agent.
+        values = ((each, getattr(thing, each.name)) for each in fields(thing))
+        return [(each.name, value) for each, value in values if repr(value) != repr(each.default)]
+    return _pickled(thing)
+
+
+def _pickled(thing: Any) -> list[Any]:
+    """A library's object: a hash of its pickle, and the user's code in it, which a pickle only names."""
+    from joblib.hashing import NumpyHasher  # Here, since built-in agents on one core never need joblib.
+
+    left_out = []
+
+    class Hasher(NumpyHasher):
+        def save(self, part: Any) -> None:
+            if isinstance(part, Agent) or _is_users_code(part):
+                left_out.append(part)
+                part = f"left out {len(left_out)}"
+            super().save(part)
+
+    with suppress(Exception):  # It holds a connection, say.
+        return [Hasher().hash(thing), *left_out]
+    state = getattr(thing, "__dict__", {}).items()
+    return [item for item in state if isinstance(item[1], str | bytes) or _is_users_code(item[1])]
+
+
+def _attributes_named(used: list[Any], names: list[str]) -> dict[str, Any]:
+    """What a function may read from the user's modules among ``used``, by these ``names``."""
+    found = {}
+    modules = [each for each in used if _is_users_module(each)]
+    for module in modules:
+        for name in filter(vars(module).__contains__, names):
+            value = vars(module)[name]
+            if _is_users_module(value) and value not in modules:
+                modules.append(value)
+            if not hasattr(module, "__file__") or isinstance(value, (*_PLAIN, np.ndarray, ModuleType)):
+                found[f"{module.__name__}.{name}"] = value
+    return found
+
+
+def _names_in(code: CodeType) -> set[str]:
+    inner = (_names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return set(code.co_names).union(*inner)
+
+
+def _enclosed_by(function: FunctionType) -> list[Any]:
+    enclosed = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # A variable that has no value yet.
+            enclosed.append(cell.cell_contents)
+    return enclosed
 
 
 def _hashed(labels: list[str]) -> str:

@@ -8,12 +8,52 @@ from functools import cache, lru_cache
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import decode_source, resolve_name
 from pathlib import Path
+from typing import NamedTuple
 
 PACKAGE_FILE = "__init__.py"  # A package that lacks this file is treated as if it had an empty one.
 NEVER_THE_USERS = sys.stdlib_module_names | {"spite", "__main__"}
 
+# What relative imports start from, where the agent's folder is no package.
+_FOLDER_AS_PACKAGE = "spite_agent_folder"
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 _IMPORTING_CALLS = ("import_module", "__import__")
+
+
+class ModuleFile(NamedTuple):
+    name: str
+    path: str
+    text: str | None  # None for an extension module, which cannot travel.
+
+
+class Places:
+    """Where the modules of the agent in ``file`` are looked for."""
+
+    def __init__(self, file: Path, package: str = "") -> None:
+        self.folder = file.parent
+        self.added: list[str] = []  # What its code has put on sys.path.
+        self.package = package or _package_of(file)
+        self._root = file.parents[self.package.count(".")]
+
+    def find(self, name: str) -> Path | None:
+        """The file of a top-level module, if it is the agent's own."""
+        file = file_in([*(Path(entry).absolute() for entry in self.added), self.folder], name)
+        if name == self.package.partition(".")[0] and not (file and file.exists()):
+            file = self._root / PACKAGE_FILE
+        if name in NEVER_THE_USERS or file is None or is_installed(file):
+            return None
+        if not file.exists() and (other := file_elsewhere(name)):
+            # As in Python, a bare folder hides neither a real module nor a library.
+            return None if other.exists() or is_in_library(other) else file
+        return file
+
+
+def _package_of(file: Path) -> str:
+    names: list[str] = []
+    for folder in file.parents:
+        if not (folder.name.isidentifier() and (folder / PACKAGE_FILE).is_file()):
+            break
+        names.insert(0, folder.name)
+    return ".".join(names) if names and names[0] not in NEVER_THE_USERS else _FOLDER_AS_PACKAGE
 
 
 def imported_files(names: Iterable[str], find: Callable[[str], Path | None]) -> dict[str, Path]:

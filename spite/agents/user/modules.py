@@ -13,62 +13,61 @@ from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoade
 from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import NamedTuple
 
 from spite.agents.user.imports import (
-    NEVER_THE_USERS,
     PACKAGE_FILE,
+    ModuleFile,
+    Places,
     file_elsewhere,
     file_in,
     is_in_library,
-    is_installed,
     text_of,
     users_file,
 )
 
-# What relative imports start from, where the agent's folder is no package.
-_FOLDER_AS_PACKAGE = "spite_agent_folder"
-
-_one_entrant_at_a_time = threading.RLock()
-_running: list["Modules"] = []  # One agent may load and ask another.
 _extensions: dict[str, ModuleType] = {}  # By path, since many can be loaded only once in a process.
 
 
-class ModuleFile(NamedTuple):
-    name: str
-    path: str
-    text: str | None  # None for an extension module, which cannot travel.
+class _Finder:
+    """The one entry in ``sys.meta_path``. It hands each import to the entrant whose code is running."""
+
+    serves_agents = True
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()  # sys.modules and sys.path belong to one thread's entrant at a time.
+        self.running: list[Modules] = []  # One agent may load and ask another. Only the last is installed.
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, _: object = None) -> ModuleSpec | None:
+        return next((modules.spec_of(name, path) for modules in self.running[-1:]), None)
 
 
-class Places:
-    """Where the modules of the agent in ``file`` are looked for."""
-
-    def __init__(self, file: Path, package: str = "") -> None:
-        self.folder = file.parent
-        self.added: list[str] = []  # What its code has put on sys.path.
-        self.package = package or _package_of(file)
-        self._root = file.parents[self.package.count(".")]
-
-    def find(self, name: str) -> Path | None:
-        """The file of a top-level module, if it is the agent's own."""
-        file = file_in([*(Path(entry).absolute() for entry in self.added), self.folder], name)
-        if name == self.package.partition(".")[0] and not (file and file.exists()):
-            file = self._root / PACKAGE_FILE
-        if name in NEVER_THE_USERS or file is None or is_installed(file):
-            return None
-        if not file.exists() and (other := file_elsewhere(name)):
-            # As in Python, a bare folder hides neither a real module nor a library.
-            return None if other.exists() or is_in_library(other) else file
-        return file
+_FINDER = _Finder()
 
 
-def _package_of(file: Path) -> str:
-    names: list[str] = []
-    for folder in file.parents:
-        if not (folder.name.isidentifier() and (folder / PACKAGE_FILE).is_file()):
-            break
-        names.insert(0, folder.name)
-    return ".".join(names) if names and names[0] not in NEVER_THE_USERS else _FOLDER_AS_PACKAGE
+class _SearchPath:
+    """``sys.path`` as one entrant has it: with its folder, and with whatever its own code has added."""
+
+    def __init__(self, places: Places) -> None:
+        self._places = places
+        self._outside: list[str] = []
+        self._inside: list[str] = []
+
+    def install(self) -> None:
+        self._outside = sys.path.copy()
+        sys.path[:] = self._inside = [*self._places.added, *sys.path, str(self._places.folder)]
+
+    def withdraw(self) -> None:
+        self.keep_additions()
+        sys.path[:] = self._outside
+
+    def keep_additions(self) -> None:
+        if sys.path == self._inside:
+            return
+        added = Counter(sys.path) - Counter([*self._outside, str(self._places.folder)])
+        # A library that extends the path is shared, and so is what it adds.
+        self._outside += [entry for entry in added if is_in_library(Path(entry))]
+        self._places.added = [entry for entry in added if not is_in_library(Path(entry))]
+        self._inside = sys.path.copy()
 
 
 class Modules:
@@ -77,12 +76,11 @@ class Modules:
     def __init__(self, places: Places, files: Iterable[ModuleFile], main: ModuleType) -> None:
         self.places, self.main = places, main
         self.files = {file.name: file for file in files}
+        self._path = _SearchPath(places)
         self._top_names = {name.partition(".")[0] for name in self.files}
-        self._loaded = {main.__name__: main}
-        self._served = {main.__name__}
-        self._hidden: dict[str, ModuleType] = {}
-        self._path_outside: list[str] = []
-        self._path_inside: list[str] = []
+        self._served = {main.__name__}  # The names that it has been asked to import.
+        self._loaded = {main.__name__: main}  # Those modules, kept here while it is withdrawn.
+        self._hidden: dict[str, ModuleType] = {}  # Their namesakes, kept here while it is installed.
 
     def run(self, text: str, path: str) -> None:
         """Run the agent's file."""
@@ -93,44 +91,35 @@ class Modules:
             exec(_compiled(text, path), vars(self.main))
 
     def __enter__(self) -> None:
-        _one_entrant_at_a_time.acquire()
-        if _running:
-            _running[-1]._withdraw()
+        _FINDER.lock.acquire()
+        if _FINDER.running:
+            _FINDER.running[-1]._withdraw()
         self._install()
-        _running.append(self)
+        _FINDER.running.append(self)
 
     def __exit__(self, *_: object) -> None:
         try:
-            _running.pop()._withdraw()
-            if _running:
-                _running[-1]._install()
+            _FINDER.running.pop()._withdraw()
+            if _FINDER.running:
+                _FINDER.running[-1]._install()
         finally:
-            _one_entrant_at_a_time.release()
+            _FINDER.lock.release()
 
     def _install(self) -> None:
         if not sys.modules.keys().isdisjoint(self._top_names):  # The user's script has imported them too.
             names = [name for name in list(sys.modules) if name.partition(".")[0] in self._top_names]
             self._hidden = {name: sys.modules.pop(name) for name in names}
         sys.modules.update(self._loaded)
-        self._path_outside = sys.path.copy()
-        sys.path[:] = self._path_inside = [*self.places.added, *sys.path, str(self.places.folder)]
+        self._path.install()
 
     def _withdraw(self) -> None:
         self._loaded = {name: sys.modules.pop(name) for name in self._served if name in sys.modules}
         sys.modules.update(self._hidden)
         self._hidden = {}
-        if sys.path != self._path_inside:
-            self._keep_added_paths()
-        sys.path[:] = self._path_outside
-
-    def _keep_added_paths(self) -> None:
-        added = Counter(sys.path) - Counter([*self._path_outside, str(self.places.folder)])
-        # A library that extends the path is shared, and so is what it adds.
-        self._path_outside += [entry for entry in added if is_in_library(Path(entry))]
-        self.places.added = [entry for entry in added if not is_in_library(Path(entry))]
-        self._path_inside = sys.path.copy()
+        self._path.withdraw()
 
     def spec_of(self, name: str, package_path: Sequence[str] | None) -> ModuleSpec | None:
+        """How to load a module, or None if it is not the entrant's own."""
         if name not in self.files and (path := self._find(name, package_path)):
             self.files[name] = ModuleFile(name, str(path), text_of(path))
             self._top_names.add(name.partition(".")[0])
@@ -146,8 +135,7 @@ class Modules:
         if package_path is not None:
             is_own = name.partition(".")[0] in self._top_names
             return file_in(map(Path, package_path), name.rpartition(".")[2]) if is_own else None
-        if sys.path != self._path_inside:
-            self._keep_added_paths()
+        self._path.keep_additions()
         if (file := self.places.find(name)) is None:
             return None
         # The agent's code does not name it, so a library may be asking. A stray file must not answer that.
@@ -186,13 +174,3 @@ class _ExtensionLoader(ExtensionFileLoader):
         if self.path not in _extensions:
             super().exec_module(module)
             _extensions[self.path] = module
-
-
-class _Finder:
-    serves_agents = True
-
-    def find_spec(self, name: str, path: Sequence[str] | None = None, _: object = None) -> ModuleSpec | None:
-        return next((modules.spec_of(name, path) for modules in _running[-1:]), None)
-
-
-_FINDER = _Finder()

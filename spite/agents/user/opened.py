@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
@@ -21,6 +22,16 @@ class OpenedFiles:
     read: set[str] = field(default_factory=set)
     written: set[str] = field(default_factory=set)
 
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        """Note the files that this thread opens."""
+        _add_hook()
+        outer = _noting.set(self)
+        try:
+            yield
+        finally:
+            _noting.reset(outer)
+
     def data_files(self, folder: Path) -> Iterator[tuple[str, Path]]:
         """The name and path of each file that was only read, in the agent's ``folder`` or the working one.
 
@@ -28,24 +39,23 @@ class OpenedFiles:
         """
         for path in map(Path, sorted(self.read - self.written)):
             root = next(filter(path.is_relative_to, (_absolute(folder), Path.cwd())), None)
-            if root and not is_in_library(path) and not path.is_relative_to(_OUR_PACKAGE):
+            if root and not path.is_relative_to(_OUR_PACKAGE):
                 name = path.relative_to(root)
                 if not any(part.startswith(".") for part in name.parts):
                     yield name.as_posix(), path
 
 
-# Where the files are noted that are opened now. It is set while an agent's code runs.
-noting: ContextVar[OpenedFiles | None] = ContextVar("noting", default=None)
+_noting: ContextVar[OpenedFiles | None] = ContextVar("noting", default=None)
 
 
 @cache
-def start_noting() -> None:
+def _add_hook() -> None:
     """An audit hook cannot be removed, so a process gets it only with its first agent in Python."""
     sys.addaudithook(_note)
 
 
 def _note(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in ("open", "os.rename") or (opened := noting.get()) is None:
+    if event not in ("open", "os.rename") or (opened := _noting.get()) is None:
         return
     if event == "open":
         file, writes = arguments[0], arguments[2] & (os.O_WRONLY | os.O_RDWR)

@@ -15,9 +15,9 @@ import numpy as np
 from spite.agents.base import Fault, History, Player
 from spite.agents.batched import BatchPlayer
 from spite.agents.policy import keeps, move_at, takes_chances
-from spite.agents.user.calls import WORD, Caller, holding_globals, seed_global_generators
+from spite.agents.user.calls import Caller
 from spite.agents.user.code import arguments_of
-from spite.agents.user.exits import exits_raised
+from spite.agents.user.process_state import WORD, exits_raised, holding_globals, seed_global_generators
 from spite.engine.game import Game, Result
 from spite.engine.position import View
 from spite.engine.rules import Rules

@@ -6,16 +6,16 @@ from typing import Any
 
 from spite.agents.base import Agent, Fault, Player
 from spite.agents.user.calls import Caller
-from spite.agents.user.code import Code, arguments_of, declared_parameters, identity_of
+from spite.agents.user.code import Code, InMemory, arguments_of, declared_parameters, identity_of
 from spite.agents.user.players import MOVE_EXTRAS, BatchPolicyPlayer, is_function, mover_of, player_type
 from spite.support.errors import InputError, located
 
-# An argument of one of these names is no parameter. `seed32` may be one, as it was in release 0.1.0.
+# An argument of one of these names is no parameter. `seed32` is one if it has a default.
 _NEVER_PARAMETERS = ("history", "rng", "rules", "seed")
 
 
 class PythonAgent(Agent):
-    needs_probe = True
+    is_watched = needs_probe = True
 
     def __init__(self, name: str, code: Code) -> None:
         thing = code.get()
@@ -30,11 +30,8 @@ class PythonAgent(Agent):
         if not _takes_params(thing):
             held = {each: getattr(thing, each.name, each.default) for each in self.parameters}
             self.params = {each.name: each.check(value) for each, value in held.items()}
-        self._code = code
-
-    @property
-    def _batched(self) -> bool:
-        return player_type(self._code.get()) is BatchPolicyPlayer
+        self._code, self.in_memory = code, isinstance(code, InMemory)
+        self.is_batched = player_type(thing) is BatchPolicyPlayer
 
     def new_player(self) -> Player:
         thing, modules = self._code.playing(self)

@@ -14,10 +14,10 @@ from types import ModuleType
 
 from spite.agents.compiled import raised
 from spite.agents.data_files import digest_of
-from spite.agents.user.exits import exits_raised
-from spite.agents.user.imports import imported_files, imported_names, text_of, users_file
-from spite.agents.user.modules import ModuleFile, Modules, Places
-from spite.agents.user.opened import OpenedFiles, noting, start_noting
+from spite.agents.user.imports import ModuleFile, Places, imported_files, imported_names, text_of, users_file
+from spite.agents.user.modules import Modules
+from spite.agents.user.opened import OpenedFiles
+from spite.agents.user.process_state import exits_raised
 from spite.support.errors import InputError
 from spite.support.files import read_text
 
@@ -57,7 +57,7 @@ class Source:
         """Its modules, for that entrant alone. Without one, they are only for looking at."""
         return _first_run(self).modules if entrant is None else _for_entrant(self, entrant)
 
-    def _own_files(self, places: Places, known: Iterable[ModuleFile]) -> dict[str, ModuleFile]:
+    def own_files(self, places: Places, known: Iterable[ModuleFile]) -> dict[str, ModuleFile]:
         """The ``known`` files, and all of its own that their text and the agent's leads to."""
         files = {file.name: file for file in known}
         for name, text in self.neighbours:
@@ -67,7 +67,7 @@ class Source:
 
     def _with_imports(self, first: Modules) -> "Source":
         places = first.places
-        own = self._own_files(places, first.files.values())
+        own = self.own_files(places, first.files.values())
         names = [*imported_names(self.text, places.package), *own]
         reached = imported_files(names, lambda name: places.find(name) or users_file(name))
         shared = [
@@ -136,11 +136,9 @@ def _for_entrant(source: Source, entrant: Hashable) -> Modules:
 def _run(source: Source) -> Modules:
     places = Places(Path(source.path), source.package)
     main = ModuleType(f"spite_agent_{source.digest[:16]}")
-    modules = Modules(places, source._own_files(places, source.modules).values(), main)
-    start_noting()
-    outer = noting.set(source.opened)
+    modules = Modules(places, source.own_files(places, source.modules).values(), main)
     try:
-        with redirect_stdout(sys.stderr), exits_raised():
+        with redirect_stdout(sys.stderr), exits_raised(), source.opened.noting():
             modules.run(source.text, source.path)
     except SyntaxError as error:
         raise InputError(f"{error.filename or source.path}, line {error.lineno}: {error.msg}") from error
@@ -151,6 +149,4 @@ def _run(source: Source) -> Modules:
         line = f", line {frames[-1].lineno}" if frames else ""
         cause = str(error) if isinstance(error, InputError) else raised(error)
         raise InputError(f"{source.path}{line}: {cause}") from error
-    finally:
-        noting.reset(outer)
     return modules
