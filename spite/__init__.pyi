@@ -17,6 +17,7 @@ from .engine.game import Result as Result
 from .engine.position import View as View
 from .engine.rules import Rules as Rules
 from .export.write import export_levels as export_levels
+from .loading import load_run as load_run
 from .optimizing.optimization import Optimization as Optimization
 from .optimizing.optimize import optimize as optimize
 from .report.page import write_report as write_report
@@ -30,7 +31,6 @@ from .runs.experiments.experiment import Experiment as Experiment
 from .runs.experiments.experiment import run_experiment as run_experiment
 from .runs.ratings.rating import Rating as Rating
 from .runs.ratings.rating import rate as rate
-from .runs.run import load_run as load_run
 from .runs.store.replay import Replay as Replay
 from .runs.store.replay import replay as replay
 from .runs.tournament import Tournament as Tournament

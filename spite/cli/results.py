@@ -23,6 +23,10 @@ Folders = Annotated[
 def show(
     folder: Folders,
     anchor: Anchor = None,
+    match_to: Annotated[
+        int | None,
+        Option(metavar="POINTS", help="Add each pairing's chance of winning a match to this total."),
+    ] = None,
     format: Annotated[str, Option(metavar="text|markdown|latex", help="How to write the tables.")] = "text",
     columns: Annotated[
         str | None, Option(metavar="NAME,...", help='Keep only these figures, such as "a wins,lead,Elo".')
@@ -35,7 +39,7 @@ def show(
     format = choice("format", format, ("text", "markdown", "latex"))
     if as_json and (columns or format != "text"):
         raise InputError(f"choose either --json or {'--columns' if columns else f'--format {format}'}")
-    run = spite.load_run(folder, anchor=anchor)
+    run = spite.load_run(folder, anchor=anchor, match_to=match_to)
     if as_json:
         print_result(run, as_json)
     elif format == "text":

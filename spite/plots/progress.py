@@ -20,7 +20,7 @@ def evidence(result: Any, *, ax: Axes | None = None) -> Axes:
     """A comparison's log-likelihood ratio, on its way to one of its bounds."""
     result = of_kind(result, Comparison)
     ax, trace, (lower, upper) = canvas(ax), result.trace, result.bounds
-    a, b = result._a, result._b
+    a, b = result.a, result.b
     colour, test = colours([a, b])[a], result.manifest["test"]
     ax.plot([0, *trace["games"]], [0, *trace["llr"]], "o-", color=colour, linewidth=1.8, markevery=[-1])
     ends = ((upper, f"more than {test['elo0']:g} Elo", 1), (lower, f"less than {test['elo1']:g} Elo", -1))

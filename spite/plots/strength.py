@@ -43,7 +43,7 @@ def ratings(result: Any, *, ax: Axes | None = None) -> Axes:
     low, high = table["low"].min(), table["high"].max()
     span = max(high - low, 10)
     ax.set_xlim(low - span / 20, high + span * _ROOM_FOR_FIGURES * (3 if theme.is_for_phone(ax) else 1))
-    zero = shortened(result._summary.anchor or "the average", _NAME_LENGTH)
+    zero = shortened(result.summary.anchor or "the average", _NAME_LENGTH)
     caption = f"{basis(result)} Bars are 95% intervals."
     if len(table) < len(result.ratings):
         caption += " Agents that no games link to these are left out."

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
+from spite.loading import load_run
 from spite.runs.experiments.experiment import Experiment
-from spite.runs.run import load_run
 from spite.runs.summary_text import rules_text
 from spite.runs.tournament import Tournament
 from spite.support.errors import InputError

@@ -21,7 +21,7 @@ from spite.runs.store.storing import (
     recording,
     storing,
 )
-from spite.runs.summary_text import forfeit_blocks, pairings_blocks
+from spite.runs.summary_text import forfeit_blocks, match_blocks, pairings_blocks
 from spite.runs.tournament import Tournament, summing_up
 from spite.stats.outcomes import outcomes_by_table
 from spite.stats.rates import WIN, elo_of
@@ -43,7 +43,7 @@ class Comparison(Tournament):
 
     def __init__(self, folder: PathLike) -> None:
         super().__init__(folder)
-        schedule = self._run.schedule
+        schedule = self.stored.schedule
         # With two tables, the candidates do not meet: each plays a third agent on the same deals.
         self._is_paired = len(schedule.tables) > 1
         self._games_a_deal = schedule.games_a_deal(0) * len(schedule.tables)
@@ -53,9 +53,9 @@ class Comparison(Tournament):
             test = PairedTest if self._is_paired else SequentialTest
             self._test = test(Hypotheses(**self.manifest["test"]), schedule.games_a_deal(0))
         seated = [table[0] for table in schedule.tables] if self._is_paired else schedule.tables[0][:2]
-        self._a, self._b = (self._run.names[agent] for agent in seated[:2])
+        self.a, self.b = (self.stored.names[agent] for agent in seated[:2])
         if self._is_paired:
-            self._title = f"{self._a} and {self._b} against {self._run.names[schedule.tables[0][1]]}"
+            self._title = f"{self.a} and {self.b} against {self.stored.names[schedule.tables[0][1]]}"
 
     @property
     def verdict(self) -> str:
@@ -64,13 +64,13 @@ class Comparison(Tournament):
         The test shows only that the lead is ``"above elo0"`` or ``"below elo1"``. Those are the verdicts
         where the plainer words would not follow, as when both bounds are negative.
         """
-        found, bounds, lead = self._test.verdict, self._test.hypotheses, self._lead()
+        found, bounds, gap = self._test.decision, self._test.hypotheses, self._elo_difference()
         if found == UNDECIDED or self._forfeits:
             return UNDECIDED
-        is_clearly_ahead = lead["elo_low"] > 0
+        is_clearly_ahead = gap["elo_low"] > 0
         if found == STRONGER:
             return found if bounds.elo0 >= 0 or is_clearly_ahead else ABOVE_ELO0
-        return BELOW_ELO1 if is_clearly_ahead or (bounds.elo0 > 0 and lead["elo"] > 0) else found
+        return BELOW_ELO1 if is_clearly_ahead or (bounds.elo0 > 0 and gap["elo"] > 0) else found
 
     @property
     def llr(self) -> float:
@@ -90,69 +90,85 @@ class Comparison(Tournament):
 
     @property
     def finished(self) -> bool:
-        return self._test.verdict != UNDECIDED or bool(self._forfeits) or super().finished
+        return self._test.decision != UNDECIDED or bool(self._forfeits) or super().finished
 
     @property
     def _forfeits(self) -> int:
         """A comparison stops before it stores one, but a folder may hold some."""
-        return self._summary.tally.forfeit_count
+        return self.summary.tally.forfeit_count
 
     def to_dict(self) -> dict[str, Any]:
         test = asdict(self._test.hypotheses) | {"llr": self.llr, "bounds": list(self.bounds)}
-        return {"verdict": self.verdict, **test, **for_json(self._lead()), **super().to_dict()}
+        return {"verdict": self.verdict, **test, **for_json(self._elo_difference()), **super().to_dict()}
 
-    def _add(self, batch: Batch) -> None:
+    def play_on(self, workers: Workers, setup: Setup, bar: Bar) -> None:
+        bar.skip(self.played)
+        rest = [] if self.finished else [range(self.played, self.stored.planned)]
+        with summing_up(self), storing(self.stored, self.summary.tally.add) as store:
+            for _, batch in play_until_forfeit(workers, [Order(setup, rest)]):
+                store(self._weigh(batch))
+                bar.set_postfix_str(f"LLR {self.llr:.2f}", refresh=False)
+                bar.update(len(batch.rows))
+                if self._test.decision != UNDECIDED:
+                    break
+
+    def count(self, batch: Batch) -> None:
         self._weigh(batch)
-        super()._add(batch)
+        super().count(batch)
 
     def _weigh(self, batch: Batch) -> Batch:
         """Give the test the games that it is waiting for, and return them up to its verdict."""
         if batch.games.start == self._weighed:
             self._weighed = batch.games.stop
-            for games in outcomes_by_table(batch, self._run.schedule):
+            for games in outcomes_by_table(batch, self.stored.schedule):
                 half_points = games.by_deal(games.points_against(0, 1)) // (WIN // 2)
                 self._unweighed[games.table] = np.append(self._unweighed[games.table], half_points)
             whole = min(map(len, self._unweighed))
             self._test.add(np.stack([table[:whole] for table in self._unweighed], axis=1))
             self._unweighed = [table[whole:] for table in self._unweighed]
         return (
-            batch if self._test.verdict == UNDECIDED else batch.before(self._test.deals * self._games_a_deal)
+            batch if self._test.decision == UNDECIDED else batch.before(self._test.deals * self._games_a_deal)
         )
 
-    def _lead(self) -> dict[str, float]:
+    def _elo_difference(self) -> dict[str, float]:
         """Of the first agent over the second, with its interval. It is empty until both have played."""
-        summary = self._summary
-        if self._forfeits or len(summary.pairings) < len(self._run.schedule.tables):
+        summary = self.summary
+        if self._forfeits or len(summary.pairings) < len(self.stored.schedule.tables):
             return {}
         if self._is_paired:
-            ratings = Summary(summary.tally, summary.names, anchor=self._b).ratings
-            lead = next(each for each in ratings if each["agent"] == self._a)
-            return {"elo": lead["elo"], "elo_low": lead["low"], "elo_high": lead["high"]}
+            ratings = Summary(summary.tally, summary.names, anchor=self.b).ratings
+            gap = next(each for each in ratings if each["agent"] == self.a)
+            return {"elo": gap["elo"], "elo_low": gap["low"], "elo_high": gap["high"]}
         fields = {"elo": "win_rate", "elo_low": "low", "elo_high": "high"}
         return {name: elo_of(summary.pairings[0][field]) for name, field in fields.items()}
 
     def blocks(self) -> list[Block]:
         if self._forfeits:
-            return [self._heading(), *forfeit_blocks(self._summary), self._conclusion()]
-        if not (lead := self._lead()):
-            return [self._heading()]
+            return [self.heading(), *forfeit_blocks(self.summary), self._conclusion()]
+        if not (gap := self._elo_difference()):
+            return [self.heading()]
         lower, upper = self.bounds
         evidence = (
-            f"Elo {lead['elo']:+.1f} ({lead['elo_low']:+.1f} to {lead['elo_high']:+.1f}), "
+            f"Elo {gap['elo']:+.1f} ({gap['elo_low']:+.1f} to {gap['elo_high']:+.1f}), "
             f"log-likelihood ratio {self.llr:.2f} (bounds {lower:.2f} and {upper:.2f})."
         )
-        table = pairings_blocks([each | {"significant": False} for each in self._summary.pairings])
-        return [self._heading(), *table, *forfeit_blocks(self._summary), f"{evidence}\n{self._conclusion()}"]
+        table = pairings_blocks([each | {"significant": False} for each in self.summary.pairings])
+        return [
+            self.heading(),
+            *table,
+            *match_blocks(self.summary.pairings),
+            f"{evidence}\n{self._conclusion()}",
+        ]
 
     def _verdict(self) -> list[Block]:
         return [self._conclusion()]
 
     def _conclusion(self) -> str:
-        a, b, test, verdict = self._a, self._b, self._test.hypotheses, self.verdict
+        a, b, test, verdict = self.a, self.b, self._test.hypotheses, self.verdict
         if self._forfeits:
             return "No verdict can rest on forfeits. Mend the agent, and compare again in another folder."
         if verdict == UNDECIDED:
-            limit = f"Undecided at the limit of {self._run.manifest['games']:,} games."
+            limit = f"Undecided at the limit of {self.stored.manifest['games']:,} games."
             return f"{limit} Raise it to go on in this folder." if self.finished else "Undecided so far."
         if verdict == ABOVE_ELO0:
             shown = f"{a} is less than {-test.elo0:g} Elo behind {b}, which does not show that it is ahead"
@@ -160,7 +176,9 @@ class Comparison(Tournament):
             shown = f"{a} leads {b} by less than {test.elo1:g} Elo"
         else:
             shown = f"{a} is {verdict} than {b}"
-        likelier, other = (test.elo1, test.elo0) if self._test.verdict == STRONGER else (test.elo0, test.elo1)
+        likelier, other = (
+            (test.elo1, test.elo0) if self._test.decision == STRONGER else (test.elo0, test.elo1)
+        )
         return f"{shown}: a lead of {likelier:g} Elo fits the games better than one of {other:g}."
 
 
@@ -202,7 +220,9 @@ def compare(
         run = ready_for_games(folder, setup)
         with progress_bar(run.planned, show=progress) as bar:
             _fill_gaps(workers, setup, run)
-            return _play_on(workers, setup, Comparison._load(folder), bar)
+            result = Comparison.load(folder)
+            result.play_on(workers, setup, bar)
+            return result
 
 
 def _told_apart(given: list[AgentLike]) -> list[Agent]:
@@ -220,17 +240,3 @@ def _fill_gaps(workers: Workers, setup: Setup, run: StoredGames) -> None:
     with storing(run) as store:
         for _, batch in play_until_forfeit(workers, [Order(setup, gaps)]):
             store(batch)
-
-
-def _play_on(workers: Workers, setup: Setup, result: Comparison, bar: Bar) -> Comparison:
-    run = result._run
-    bar.skip(result.played)
-    rest = [] if result.finished else [range(result.played, run.planned)]
-    with summing_up(result), storing(run, result._summary.tally.add) as store:
-        for _, batch in play_until_forfeit(workers, [Order(setup, rest)]):
-            store(result._weigh(batch))
-            bar.set_postfix_str(f"LLR {result.llr:.2f}", refresh=False)
-            bar.update(len(batch.rows))
-            if result._test.verdict != UNDECIDED:
-                break
-    return result

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from spite.arena.batch import Batch
 from spite.runs.experiments.experiment import Experiment
-from spite.runs.run import load_run
+from spite.runs.run import Run
 from spite.runs.store.entrants import Entrant, entrants_of
 from spite.runs.store.game_rows import games_frame, games_table
 from spite.runs.store.parts import OnDamage
@@ -19,7 +19,6 @@ from spite.runs.summary_text import deals_text, rules_text
 from spite.runs.tournament import Tournament
 from spite.stats.summary import Summary
 from spite.support.errors import InputError
-from spite.support.files import PathLike
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,17 +27,19 @@ if TYPE_CHECKING:
 class PooledRuns(Tournament):
     """Its ``folder`` is the first run's, and so are the games that it replays."""
 
-    def __init__(self, folders: Sequence[PathLike]) -> None:
-        named = {Path(folder).resolve(): folder for folder in folders}.values()
-        self._members = [member for folder in named for member in _members_of(folder)]
-        runs = [member._run for member in self._members]
+    runs: Sequence["_Renumbered"]
+
+    def __init__(self, given: Sequence[Run]) -> None:
+        distinct = {run.folder.resolve(): run for run in given}.values()
+        self._members = [member for run in distinct for member in _members_of(run)]
+        runs = [member.stored for member in self._members]
         if not runs:
             raise InputError("these runs have no games yet")
         for run in runs[1:]:
             _check_alike(runs[0], run)
-        agents, self._runs = _numbered_alike(runs)
-        self._run, self._folder = runs[0], runs[0].folder
-        self._summary = Summary(tally_of(self._runs, ignore), list(agents))
+        agents, self.runs = _numbered_alike(runs)
+        self.stored, self._folder = runs[0], runs[0].folder
+        self.summary = Summary(tally_of(self.runs, ignore), list(agents))
         self._title = f"{len(runs)} runs of {len(agents)} agents"
         self._manifest = {
             "kind": "tournament",
@@ -55,24 +56,24 @@ class PooledRuns(Tournament):
         """A row a game, with the folder that it comes from as ``run``."""
         import pandas as pd
 
-        rows = {run.folder: [run.schedule.rows(range(0))] for run in self._runs}
-        for pieces in by_deal(self._runs, leave_out):
+        rows = {run.folder: [run.schedule.rows(range(0))] for run in self.runs}
+        for pieces in by_deal(self.runs, leave_out):
             for run, batch in pieces:
                 rows[run.folder].append(batch.rows)
         frames = []
         for folder, stretches in rows.items():
             joined = Batch.join(list(map(Batch, stretches))).rows
             table = games_table(
-                joined[joined["game"].argsort()], self._summary.names, self.rules.players, columns
+                joined[joined["game"].argsort()], self.summary.names, self.rules.players, columns
             )
             frames.append(games_frame([table]).assign(run=str(folder)))
         return pd.concat(frames, ignore_index=True)
 
     def to_dict(self) -> dict[str, Any]:
-        seeds = {run.seed for run in self._runs}
+        seeds = {run.seed for run in self.runs}
         about = {
             "seed": seeds.pop() if len(seeds) == 1 else None,
-            "same_deals": all(run.schedule.same_deals for run in self._runs),
+            "same_deals": all(run.schedule.same_deals for run in self.runs),
             "runs": self.manifest["runs"],
             "repeated_games": self._repeated,
         }
@@ -85,14 +86,14 @@ class PooledRuns(Tournament):
     def _repeated(self) -> int:
         return sum(member.played for member in self._members) - self.played
 
-    def _heading(self) -> str:
-        about = [f"{self.played:,} games from {len(self._runs)} runs", rules_text(self.rules)]
-        lines = [", ".join([*about, *deals_text(self._run.manifest["positions"], False)])]
+    def heading(self) -> str:
+        about = [f"{self.played:,} games from {len(self.runs)} runs", rules_text(self.rules)]
+        lines = [", ".join([*about, *deals_text(self.stored.manifest["positions"], False)])]
         if self._repeated:
             lines.append(f"{self._repeated:,} more repeat a game of another run, and are not counted again.")
         lines += [f"{member.folder} is unfinished." for member in self._members if not member.finished]
-        for run, pooled in zip(self._members, self._runs, strict=True):
-            renamed = zip(run._run.names, (pooled.names[agent] for agent in pooled.numbers), strict=True)
+        for run, pooled in zip(self._members, self.runs, strict=True):
+            renamed = zip(run.stored.names, (pooled.names[agent] for agent in pooled.numbers), strict=True)
             lines += [
                 f"{new} is the {old} of {run.folder}, since that name has several versions."
                 for old, new in renamed
@@ -101,16 +102,16 @@ class PooledRuns(Tournament):
         return "\n".join(lines)
 
     def __repr__(self) -> str:
-        return f"<Tournament of {len(self._runs)} pooled runs>"
+        return f"<Tournament of {len(self.runs)} pooled runs>"
 
 
-def _members_of(folder: PathLike) -> list[Tournament]:
-    if isinstance(run := load_run(folder), Experiment):
+def _members_of(run: Run) -> list[Tournament]:
+    if isinstance(run, Experiment):
         return [cell for _, cell in run.cells]
     if isinstance(run, Tournament):
         return [run]
     raise InputError(
-        f"{folder}: a {run._kind} cannot be pooled, only tournaments, comparisons and experiments"
+        f"{run.folder}: a {run._kind} cannot be pooled, only tournaments, comparisons and experiments"
     )
 
 

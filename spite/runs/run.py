@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -64,7 +63,7 @@ class Run(Displayable):
         return self._manifest
 
     @classmethod
-    def _load(cls, folder: PathLike) -> Self:
+    def load(cls, folder: PathLike) -> Self:
         return cls(folder)
 
     @property
@@ -95,9 +94,10 @@ class Run(Displayable):
         """Where its report or its plots go."""
         return self.folder / name
 
-    def _anchor(self, agent: str) -> None:
-        """Pin this agent's rating at 0."""
-        raise InputError(f"{self.folder}: a {self._kind} has no ratings to anchor")
+    def summarize(self, *, anchor: str | None = None, match_to: int | None = None) -> None:
+        """Sum it up anew, with the options of ``load_run``."""
+        lacks = "ratings to anchor" if match_to is None else "pairings to play a match"
+        raise InputError(f"{self.folder}: a {self._kind} has no {lacks}")
 
     def _tables(self) -> Mapping[str, Records]:
         """Its CSV files, by name."""
@@ -176,30 +176,3 @@ class Run(Displayable):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} in {self.folder}{'' if self.finished else ': unfinished'}>"
-
-
-def load_run(folder: PathLike | Sequence[PathLike], *more: PathLike, anchor: str | None = None) -> Any:
-    """The result of the finished or partial run in a folder, as the call that made it returned it.
-
-    Several folders of tournaments, comparisons or experiments are pooled into one tournament.
-    ``anchor`` names the agent whose rating is 0.
-    """
-    given = [*folder, *more] if isinstance(folder, list | tuple) else [folder, *more]
-    folders: list[Any] = [each.folder if isinstance(each, Run) else each for each in given]
-    if not folders:
-        raise InputError("name the folder of at least one run")
-    if len(folders) > 1:
-        run = import_module("spite.runs.pooled").PooledRuns(folders)
-    else:
-        run = _class_of(folders[0])._load(folders[0])
-    if anchor is not None:
-        run._anchor(anchor)
-    return run
-
-
-def _class_of(folder: PathLike) -> type[Run]:
-    kind = read_manifest(folder)["kind"]
-    found = getattr(import_module("spite"), kind.capitalize(), None)
-    if not (isinstance(found, type) and issubclass(found, Run)):
-        raise InputError(f"{folder}: this release cannot show a run of the kind {kind!r}")
-    return found

@@ -46,7 +46,7 @@ def pairings_blocks(pairings: Records, labels: Sequence[str] = ()) -> list[Block
             f"{each['games']:,}",
             percent(each["win_rate"]) + ("*" if each["significant"] else " "),
             interval_text(each),
-            _lead_text(each),
+            _margin_text(each),
             *(f"{each[name]:.1f}" for name in ("score_a", "score_b", "turns")),
             *(percent(each[f"by_{ending}"] / each["games"]) for ending in endings),
         ]
@@ -62,13 +62,35 @@ def pairings_blocks(pairings: Records, labels: Sequence[str] = ()) -> list[Block
         compared = sum(each["a"] != each["b"] for each in pairings)
         allowing = f", allowing for {compared} comparisons" if compared > 1 else ""
         notes.append(f"* differs from 50% at the 5% level{allowing}.")
-    return [Grid([*header, *(f"by {ending}" for ending in endings)], rows, len(labels) + 2), "\n".join(notes)]
+    grid = Grid([*header, *(f"by {ending}" for ending in endings)], rows, len(labels) + 2)
+    return [grid, "\n".join(notes)]
 
 
-def _lead_text(record: Mapping[str, Any]) -> str:
-    lead, half = record["margin"], record["margin_high"] - record["margin"]
+def match_blocks(pairings: Records, labels: Sequence[str] = ()) -> list[Block]:
+    """None, unless a match to a total was asked for."""
+    if "match_to" not in pairings[0]:
+        return []
+    rows = [
+        [
+            *(str(each.get(label, "")) for label in (*labels, "a", "b")),
+            percent(each["match_win_rate"]),
+            interval_text(each, "match_"),
+        ]
+        for each in pairings
+    ]
+    note = (
+        f"A match goes to the first with {pairings[0]['match_to']:,} points. If both get there in one game, "
+        "the higher total wins, and equal totals count as half a win."
+    )
+    if any(math.isnan(each["match_win_rate"]) for each in pairings):
+        note += "\nA pairing has no figure if one of its games was forfeited, or if nobody scored."
+    return [Grid([*labels, "a", "b", "a wins a match", "95% interval"], rows, len(labels) + 2), note]
+
+
+def _margin_text(record: Mapping[str, Any]) -> str:
+    margin, half = record["margin"], record["margin_high"] - record["margin"]
     digits = 2 if half < 0.1 else 1
-    return f"{lead:+z.1f}" if math.isnan(half) else f"{lead:+z.{digits}f} ± {half:.{digits}f}"
+    return f"{margin:+z.1f}" if math.isnan(half) else f"{margin:+z.{digits}f} ± {half:.{digits}f}"
 
 
 def summary_blocks(summary: Summary) -> list[Block]:
@@ -83,6 +105,7 @@ def summary_blocks(summary: Summary) -> list[Block]:
         )
     return [
         *blocks,
+        *match_blocks(summary.pairings),
         _agents_grid(summary),
         f"{_ratings_note(summary)} "
         f"The first player wins {percent(first['win_rate'])} ({interval_text(first)}).",
@@ -131,7 +154,7 @@ def _elo_cells(rating: Mapping[str, Any]) -> list[str]:
 def _agent_cells(agent: Mapping[str, Any], scores: Mapping[str, Any]) -> list[str]:
     return [
         *rate_cells(agent),
-        _lead_text(agent),
+        _margin_text(agent),
         f"{agent['score']:.1f}",
         f"{scores['q25']} / {scores['median']} / {scores['q75']}",
         duration(agent["seconds_per_move"]),

@@ -16,7 +16,7 @@ from spite.runs.run import Fields, Run
 from spite.runs.store.game_rows import games_frame, games_table
 from spite.runs.store.parts import DETAILS, GAMES
 from spite.runs.store.positions import POSITIONS, PositionsLike, read_positions
-from spite.runs.store.shared_deals import ignore, tally_of
+from spite.runs.store.shared_deals import ignore, outcomes_by_deal, tally_of
 from spite.runs.store.stored import StoredGames
 from spite.runs.store.storing import (
     games_claim,
@@ -27,6 +27,7 @@ from spite.runs.store.storing import (
     storing,
 )
 from spite.runs.summary_text import deals_text, rules_text, summary_blocks
+from spite.stats.match_to import match_fields
 from spite.stats.summary import MEASURES, Summary
 from spite.stats.tally import Tally
 from spite.support.display import Block, Records, for_json, frame
@@ -66,84 +67,85 @@ class Tournament(Run):
     def __init__(self, folder: PathLike) -> None:
         """With none of its games counted yet."""
         super().__init__(folder)
-        self._run = run = StoredGames.open(folder, self.manifest)
-        self._summary = Summary(Tally(run.schedule), run.names)
+        self.stored = run = StoredGames.open(folder, self.manifest)
+        self.runs: Sequence[StoredGames] = [run]  # A pool has several.
+        self.summary = Summary(Tally(run.schedule), run.names)
         names = run.names if run.names[1:] else [*run.names, "itself"]
         few = len(names) <= _MOST_NAMES_IN_TITLE
         self._title = " against ".join(names) if few else f"A tournament of {len(names)} agents"
 
     @classmethod
-    def _load(cls, folder: PathLike) -> Self:
+    def load(cls, folder: PathLike) -> Self:
         result = cls(folder)
-        for batch in result._run.batches():
-            result._add(batch)
+        for batch in result.stored.batches():
+            result.count(batch)
         result._allow_for_sharing()
         return result
 
     @property
     def rules(self) -> Rules:
-        return self._run.rules
+        return self.stored.rules
 
     @property
     def played(self) -> int:
         """The number of games, over all pairings."""
-        return self._summary.tally.games
+        return self.summary.tally.games
 
     @property
     def finished(self) -> bool:
-        return self.played >= self._run.planned
+        return self.played >= self.stored.planned
 
     @property
     def pairings(self) -> "pd.DataFrame":
         """A row for each two agents that met. ``win_rate`` is ``a``'s, between ``low`` and ``high``."""
-        return frame(self._summary.pairings)
+        return frame(self.summary.pairings)
 
     @property
     def ratings(self) -> "pd.DataFrame":
         """Elo ratings with their intervals, best first. They average 0, unless one is the anchor."""
-        return frame(self._summary.ratings, ["agent", "elo", "low", "high"])
+        return frame(self.summary.ratings, ["agent", "elo", "low", "high"])
 
     @property
     def agents(self) -> "pd.DataFrame":
         """A row for each agent. A draw is shared among all seats, and holding two seats counts twice."""
-        return frame(self._summary.agents)
+        return frame(self.summary.agents)
 
     @property
     def forfeits(self) -> "pd.DataFrame":
         """The first thousand forfeits, with the cause and the end of the agent's error output."""
-        return frame(self._summary.forfeits, ["game", "seat", "agent", "cause", "output"])
+        return frame(self.summary.forfeits, ["game", "seat", "agent", "cause", "output"])
 
     @property
     def first_player(self) -> dict[str, float]:
         """The ``win_rate`` of whoever moved first, with its ``low`` and ``high``, over all ``games``."""
-        return self._summary.first_player
+        return self.summary.first_player
 
     def histogram(self, of: str = "score", *, by: str = "agent") -> "pd.DataFrame":
         """How many games had each value."""
-        return frame(self._summary.histogram(of, by))
+        return frame(self.summary.histogram(of, by))
 
     def quantiles(self, of: str = "score", *, by: str = "agent") -> "pd.DataFrame":
         """The quantiles of the same values as in ``histogram``."""
-        return frame(self._summary.quantiles(of, by))
+        return frame(self.summary.quantiles(of, by))
 
     def endings(self, *, by: str = "agent") -> "pd.DataFrame":
         """How many games ended in each way, and who won them."""
-        return frame(self._summary.endings(by))
+        return frame(self.summary.endings(by))
 
     def games(self, columns: Sequence[str] | None = None) -> "pd.DataFrame":
         """A row a game. Name only the ``columns`` that you need if the run is large."""
-        run = self._run
+        run = self.stored
         parts = chain([run.schedule.rows(range(0))], (batch.rows for batch in run.batches()))
         return games_frame(games_table(rows, run.names, run.rules.players, columns) for rows in parts)
 
     def to_dict(self) -> dict[str, Any]:
-        summary = self._summary
+        summary = self.summary
         return {
             "kind": self.manifest["kind"],
             "folder": str(self.folder),
             "rules": self.rules.to_dict(),
-            "seed": self._run.seed,
-            "same_deals": self._run.schedule.same_deals,
+            "seed": self.stored.seed,
+            "same_deals": self.stored.schedule.same_deals,
             "anchor": summary.anchor,
             "games": self.played,
             "finished": self.finished,
@@ -155,24 +157,29 @@ class Tournament(Run):
             "first_forfeit": next(iter(summary.forfeits), None),
         }
 
-    def _add(self, batch: Batch) -> None:
-        self._summary.tally.add(batch)
+    def count(self, batch: Batch) -> None:
+        self.summary.tally.add(batch)
 
     def _allow_for_sharing(self) -> None:
         """Once all its games are stored, count them again by deal if several tables played the same ones."""
-        if self._run.schedule.same_deals and len(self._run.schedule.tables) > 1:
-            self._summary = Summary(tally_of([self._run], ignore), self._run.names)
+        if self._shares_deals:
+            self.summary = Summary(tally_of(self.runs, ignore), self.stored.names)
 
-    def _anchor(self, agent: str) -> None:
-        summary = self._summary
-        self._summary = Summary(summary.tally, summary.names, _anchor_among(summary.names, agent))
+    @property
+    def _shares_deals(self) -> bool:
+        return self.stored.schedule.same_deals and len(self.stored.schedule.tables) > 1
 
-    def _covers(self, games: int) -> bool:
+    def summarize(self, *, anchor: str | None = None, match_to: int | None = None) -> None:
+        _check_anchor(self.summary.names, anchor)
+        matches = {} if match_to is None else match_fields(outcomes_by_deal(self.runs), match_to)
+        self.summary = Summary(self.summary.tally, self.summary.names, anchor, matches)
+
+    def covers(self, games: int) -> bool:
         """Whether it is finished, with at least this many games a table."""
-        return self.finished and self.played >= games * len(self._run.schedule.tables)
+        return self.finished and self.played >= games * len(self.stored.schedule.tables)
 
     def _tables(self) -> dict[str, Records]:
-        summary = self._summary
+        summary = self.summary
         quantiles = [{"of": of} | each for of in MEASURES for each in summary.quantiles(of, "pairing")]
         scores = summary.histogram("score", "pairing")
         tables = (summary.pairings, summary.ratings, summary.agents, scores, quantiles)
@@ -185,22 +192,20 @@ class Tournament(Run):
         refuse_changes(folder, *names)  # Their order counts too.
         refuse_changes(folder, stored, fixed)
 
-    def _heading(self) -> str:
+    def heading(self) -> str:
         count = (
-            f"{self.played:,}" if self.finished else f"Unfinished: {self.played:,} of {self._run.planned:,}"
+            f"{self.played:,}" if self.finished else f"Unfinished: {self.played:,} of {self.stored.planned:,}"
         )
-        shared = self._run.schedule.same_deals and len(self._run.schedule.tables) > 1
-        deals = deals_text(self._run.manifest["positions"], shared)
-        return ", ".join([f"{count} games", rules_text(self.rules), f"seed {self._run.seed}", *deals])
+        deals = deals_text(self.stored.manifest["positions"], self._shares_deals)
+        return ", ".join([f"{count} games", rules_text(self.rules), f"seed {self.stored.seed}", *deals])
 
     def blocks(self) -> list[Block]:
-        return [self._heading(), *summary_blocks(self._summary)]
+        return [self.heading(), *summary_blocks(self.summary)]
 
 
-def _anchor_among(names: Sequence[str], agent: str) -> str:
-    if agent not in names:
-        raise unknown("anchor", str(agent), names)
-    return agent
+def _check_anchor(names: Sequence[str], anchor: str | None) -> None:
+    if anchor is not None and anchor not in names:
+        raise unknown("anchor", str(anchor), names)
 
 
 def run_tournament(
@@ -239,11 +244,9 @@ def run_tournament(
     same_deals = bool(same_deals or starts)
     setup = make_setup(agents, against, rules, seed, record, same_deals=same_deals, positions=starts)
     games = games_per_table(games, setup.schedule)
-    if anchor is not None:
-        _anchor_among(setup.names, anchor)
-    if (deals := games // max(map(setup.schedule.games_a_deal, range(len(setup.schedule.tables))))) < len(
-        starts
-    ):
+    _check_anchor(setup.names, anchor)
+    deals = games // max(map(setup.schedule.games_a_deal, range(len(setup.schedule.tables))))
+    if deals < len(starts):
         notice(f"{games:,} games reach only the first {deals:,} of the {len(starts):,} positions.")
     if starts and out is not None and Path(out, POSITIONS).exists() and not Path(out, MANIFEST).exists():
         raise InputError(f"{out}: is not a run, and its {POSITIONS} would be overwritten; choose another")
@@ -256,8 +259,7 @@ def run_tournament(
         progress_bar(games * len(setup.schedule.tables), show=progress) as bar,
     ):
         result = play_tournament(workers.play, setup, games, folder, bar)
-    if anchor is not None:
-        result._anchor(anchor)
+    result.summarize(anchor=anchor)
     return result
 
 
@@ -270,9 +272,9 @@ def play_tournament(
 ) -> Tournament:
     """Play what a claimed folder lacks of ``games`` a table."""
     run, result = ready_for_games(folder, setup), Tournament(folder)
-    missing = games_to_play(run, result._add)
+    missing = games_to_play(run, result.count)
     bar.skip(result.played, more=run.planned - games * len(setup.schedule.tables))
-    with summing_up(result), storing(run, result._add) as store:
+    with summing_up(result), storing(run, result.count) as store:
         for _, batch in play([Order(recording(setup), missing)]):
             store(batch)
             bar.update(len(batch.rows))

@@ -1,4 +1,4 @@
-"""Win rates, leads and their intervals, with the deal as the unit.
+"""Win rates, margins and their intervals, with the deal as the unit.
 
 The games of one deal are not independent, so a deal counts as one sample whose value is its mean result.
 How widely those values spread gives an effective number of games, and the interval is Agresti and Coull's
@@ -23,7 +23,7 @@ ELO_PER_LOGIT = 400 / math.log(10)
 # The spread starts as if from this many all-or-nothing deals, so that few or uniform results cannot
 # collapse an interval. Three makes it agree with the rule of three when every deal is split.
 _CAUTIOUS_DEALS = 3
-_FEWEST_DEALS_FOR_A_LEAD = 4
+_FEWEST_DEALS_FOR_A_MARGIN = 4
 _UNDER_ONE = 1 - 1e-6  # Keeps rounding from putting a bound above that of the sweep.
 
 
@@ -58,8 +58,8 @@ class Sums:
         return self.points_squared * games**2 - crossed + points**2 * self.games_squared
 
 
-class Lead(Sums):
-    """Its points are pay-off cards."""
+class Margin(Sums):
+    """How many fewer pay-off cards a side has left at the end. Tables print it as its "lead"."""
 
     @property
     def mean(self) -> float:
@@ -68,7 +68,7 @@ class Lead(Sums):
     @property
     def interval(self) -> tuple[float, float]:
         """Student's 95% interval of the mean."""
-        if self.deals < _FEWEST_DEALS_FOR_A_LEAD:
+        if self.deals < _FEWEST_DEALS_FOR_A_MARGIN:
             return math.nan, math.nan
         freedom = self.deals - 1
         variance = self._squared_distance(self.points, self.games) * self.deals / freedom / self.games**4

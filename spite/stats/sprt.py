@@ -67,12 +67,12 @@ def _likeliest(shares: Array, mean: float) -> Array:
 
 
 class SequentialTest:
-    """Takes deals in order and looks at fixed counts of them, so their batching cannot sway the verdict."""
+    """Takes deals in order and looks at fixed counts of them, so their batching cannot sway the decision."""
 
     def __init__(self, hypotheses: Hypotheses, games_a_deal: int) -> None:
         self.hypotheses = hypotheses
         self.deals = 0
-        self.verdict = UNDECIDED
+        self.decision = UNDECIDED
         self.looks: list[tuple[int, float]] = []  # Deals and log-likelihood ratio.
         self._counts = np.zeros(2 * games_a_deal + 1, int)
         self._next_look = 1
@@ -82,8 +82,8 @@ class SequentialTest:
         return self.looks[-1][1] if self.looks else 0.0
 
     def add(self, half_points: Array) -> None:
-        """Count further deals, each as twice its wins plus its draws, until there is a verdict."""
-        while len(half_points) and self.verdict == UNDECIDED:
+        """Count further deals, each as twice its wins plus its draws, until there is a decision."""
+        while len(half_points) and self.decision == UNDECIDED:
             due = self._next_look - self.deals
             counted, half_points = half_points[:due], half_points[due:]
             self._count(counted)
@@ -102,7 +102,7 @@ class SequentialTest:
         self._next_look += max(self.deals // _DEALS_PER_LOOK, 1)
         lower, upper = self.hypotheses.bounds
         if not lower < self.llr < upper:
-            self.verdict = STRONGER if self.llr >= upper else NOT_STRONGER
+            self.decision = STRONGER if self.llr >= upper else NOT_STRONGER
 
 
 class PairedTest(SequentialTest):

@@ -1,8 +1,8 @@
 """The tables of a run as plain records. The command line prints them without waiting for pandas."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +27,7 @@ class Summary:
     tally: Tally
     names: Sequence[str]
     anchor: str | None = None  # The agent whose rating is 0.
+    matches: Mapping[tuple[int, int], dict[str, float]] = field(default_factory=dict)  # See match_to.py.
 
     @cached_property
     def pairings(self) -> Records:
@@ -56,7 +57,7 @@ class Summary:
                 **_course(side),
                 "forfeits": side.forfeits,
                 "seconds_per_move": self.tally.seconds_per_move(agent),
-                **_lead_interval(side),
+                **_margin_interval(side),
             }
             for agent, side in sorted(self.tally.agents.items())
         ]
@@ -123,7 +124,8 @@ class Summary:
             **_course(side),
             "seconds_per_move_a": self.tally.seconds_per_move(a, b),
             "seconds_per_move_b": self.tally.seconds_per_move(b, a),
-            **_lead_interval(side),
+            **_margin_interval(side),
+            **self.matches.get((a, b), {}),
         }
 
 
@@ -133,8 +135,8 @@ def _results(side: Side) -> dict[str, Any]:
     return counts | rate_fields(side.wins)
 
 
-def _lead_interval(side: Side) -> dict[str, float]:
-    return dict(zip(("margin_low", "margin_high"), side.lead.interval, strict=True))
+def _margin_interval(side: Side) -> dict[str, float]:
+    return dict(zip(("margin_low", "margin_high"), side.margin.interval, strict=True))
 
 
 def _course(side: Side) -> dict[str, Any]:

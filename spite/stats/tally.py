@@ -14,7 +14,7 @@ from spite.arena.schedule import Schedule, Table
 from spite.engine.state import BY_FORFEIT, ENDINGS
 from spite.jit.decorators import Array
 from spite.stats.outcomes import Outcomes, outcomes_by_table
-from spite.stats.rates import WIN, Lead, Rate, Sums
+from spite.stats.rates import WIN, Margin, Rate, Sums
 
 MOST_FORFEITS_LISTED = 1000
 LOST, DRAWN, WON = range(3)
@@ -85,7 +85,7 @@ class Side(_Counts):
     wins: Rate = field(default_factory=Rate)
     clean_wins: Rate = field(default_factory=Rate)  # Leaving out the games that ended in a forfeit.
     starters_wins: Rate = field(default_factory=Rate)  # Of whoever moved first.
-    lead: Lead = field(default_factory=Lead)
+    margin: Margin = field(default_factory=Margin)
 
     def absorb(self, tables: Sequence[_SideAtTable]) -> None:
         for name in tables[0].samples:
@@ -215,8 +215,13 @@ class _Sides:
         wins = clean_wins = self._sample(total, games.games_a_deal * len(slots))
         if not self._clean.all():
             clean_wins = self._sample(total * self._clean, games.by_deal(self._clean) * len(slots))
-        lead = self._sample(sum(margins), wins.games)
-        samples = {"wins": wins, "clean_wins": clean_wins, "starters_wins": self.starters_wins, "lead": lead}
+        margin = self._sample(sum(margins), wins.games)
+        samples = {
+            "wins": wins,
+            "clean_wins": clean_wins,
+            "starters_wins": self.starters_wins,
+            "margin": margin,
+        }
         side = _SideAtTable(moves=self._moves * len(slots), samples=samples)
         for slot, its_rivals, its_points, its_margins in zip(slots, rivals, points, margins, strict=True):
             cells = games.endings * 3 + (its_points > 0) + (its_points == WIN)

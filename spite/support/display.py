@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Records = list[dict[str, Any]]
-_LOWER_BOUND = re.compile(r"(first_|reference_|clean_|elo_|margin_)?low")
+_LOWER_BOUND = re.compile(r"(first_|reference_|clean_|elo_|margin_|match_)?low")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=](?!\d)")
 _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")

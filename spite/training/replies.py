@@ -10,7 +10,7 @@ import numpy as np
 
 from spite.jit.decorators import Array
 from spite.runs.matches import MatchResult
-from spite.stats.rates import WIN, Lead, Rate
+from spite.stats.rates import WIN, Margin, Rate
 from spite.support.display import Block, Grid
 
 Comparison = dict[str, Any]
@@ -20,8 +20,8 @@ def compared(reply: MatchResult, plain: MatchResult) -> Comparison:
     """Both played the same deals, so the difference is taken deal by deal."""
     parts = WIN * reply.setup.rules.players  # Of a deal's mean, which is a whole number of them.
 
-    def mean_of(values: Array) -> Lead:
-        return Lead.of(np.rint(values * parts), parts)
+    def mean_of(values: Array) -> Margin:
+        return Margin.of(np.rint(values * parts), parts)
 
     return {
         "games": reply.rate.games,
@@ -31,12 +31,12 @@ def compared(reply: MatchResult, plain: MatchResult) -> Comparison:
     }
 
 
-def _row(wins: Rate | Lead, lead: Lead) -> dict[str, Any]:
+def _row(wins: Rate | Margin, margin: Margin) -> dict[str, Any]:
     return {
         "win_rate": wins.mean,
         "interval": list(wins.interval),
-        "lead": lead.mean,
-        "lead_interval": list(lead.interval),
+        "lead": margin.mean,
+        "lead_interval": list(margin.interval),
     }
 
 

@@ -9,7 +9,7 @@ from scipy import stats
 from spite.arena.batch import Batch
 from spite.arena.schedule import Schedule
 from spite.stats.outcomes import outcomes_by_table
-from spite.stats.rates import WIN, Lead, Rate, elo_of, win_rate_of
+from spite.stats.rates import WIN, Margin, Rate, elo_of, win_rate_of
 from spite.stats.ratings import elo_ratings, shared_noise
 from spite.stats.sprt import STRONGER, UNDECIDED, Hypotheses, PairedTest
 from spite.stats.summary import Summary
@@ -60,8 +60,8 @@ def test_the_lower_bound_of_a_rating_rises_to_a_sweep():
 def test_the_interval_of_a_lead_is_students(deals):
     leads = np.random.default_rng(deals).integers(-20, 30, deals)
     expected = stats.ttest_1samp(leads / 2, 0).confidence_interval()
-    assert np.ptp(Lead.of(leads, 2).interval) == pytest.approx(np.ptp(expected), rel=0.003)
-    assert np.mean(Lead.of(leads, 2).interval) == pytest.approx(leads.mean() / 2)
+    assert np.ptp(Margin.of(leads, 2).interval) == pytest.approx(np.ptp(expected), rel=0.003)
+    assert np.mean(Margin.of(leads, 2).interval) == pytest.approx(leads.mean() / 2)
 
 
 def test_intervals_allow_for_deals_that_decide_every_table():
@@ -100,10 +100,10 @@ def test_the_test_against_a_third_agent_keeps_its_error_rates():
     def verdict(lead):
         test = PairedTest(Hypotheses(0, 70, alpha=0.05, beta=0.1), 2)
         chances = np.array([win_rate_of(150 + lead), win_rate_of(150)])[:, None]
-        while test.verdict == UNDECIDED:
+        while test.decision == UNDECIDED:
             luck = np.where(rng.random((50, 2, 2)) < 0.7, rng.random((50, 1, 2)), rng.random((50, 2, 2)))
             test.add(2 * (luck < chances).sum(axis=2))
-        return test.verdict
+        return test.decision
 
     false_alarms = np.mean([verdict(0) == STRONGER for _ in range(300)])
     misses = np.mean([verdict(70) != STRONGER for _ in range(300)])

@@ -110,9 +110,9 @@ def test_an_unbeaten_agent_has_a_finite_rating_that_is_clearly_ahead(rounds):
 
 def verdict(hypotheses, elo, rng):
     test, chances = SequentialTest(hypotheses, 2), deal_chances(win_rate_of(elo), 0.1)
-    while test.verdict == UNDECIDED:
+    while test.decision == UNDECIDED:
         test.add(rng.choice(5, 100, p=chances))
-    return test.verdict
+    return test.decision
 
 
 @pytest.mark.slow

@@ -15,7 +15,7 @@ from spite.runs.probes import refuse_changed_agents, same_agents
 from spite.runs.run import Claim, Fields, Run
 from spite.runs.store.stored import StoredGames, describe
 from spite.runs.store.storing import check_resumable, games_claim, games_per_table, recording
-from spite.runs.summary_text import first_forfeit_blocks, pairings_blocks
+from spite.runs.summary_text import first_forfeit_blocks, match_blocks, pairings_blocks
 from spite.runs.tournament import Tournament, play_tournament
 from spite.stats.rates import significant
 from spite.support.display import Block, Records, for_json, frame
@@ -59,7 +59,7 @@ class Experiment(Run):
                 ):
                     raise InputError("its cells do not fit its sweep")
         self.cells = cells or [
-            (each, Tournament._load(place)) for each, place in places if (place / MANIFEST).exists()
+            (each, Tournament.load(place)) for each, place in places if (place / MANIFEST).exists()
         ]
 
     @property
@@ -89,20 +89,20 @@ class Experiment(Run):
         tables = {name: list(map(for_json, records)) for name, records in self._records.items()}
         return about | {"games": self.played, "finished": self.finished} | tables
 
-    def _anchor(self, agent: str) -> None:
+    def summarize(self, *, anchor: str | None = None, match_to: int | None = None) -> None:
         for _, result in self.cells:
-            result._anchor(agent)
+            result.summarize(anchor=anchor, match_to=match_to)
         vars(self).pop("_records", None)
 
     @property
     def _finished_cells(self) -> int:
-        return sum(result._covers(self.manifest["games"]) for _, result in self.cells)
+        return sum(result.covers(self.manifest["games"]) for _, result in self.cells)
 
     @cached_property
     def _records(self) -> dict[str, Records]:
         tables = {
             name: [
-                settings | each for settings, result in self.cells for each in getattr(result._summary, name)
+                settings | each for settings, result in self.cells for each in getattr(result.summary, name)
             ]
             for name in _FILES.values()
         }
@@ -119,9 +119,8 @@ class Experiment(Run):
         blocks: list[Block] = [f"{self.title}\n{self.played:,} games {state}"]
         if self.played:
             blocks += pairings_blocks(self._records["pairings"], list(self.sweep))
-        forfeited = [
-            (settings, result._summary) for settings, result in self.cells if result._summary.forfeits
-        ]
+            blocks += match_blocks(self._records["pairings"], list(self.sweep))
+        forfeited = [(settings, result.summary) for settings, result in self.cells if result.summary.forfeits]
         if forfeited:
             count, (settings, first) = sum(each.tally.forfeit_count for _, each in forfeited), forfeited[0]
             blocks.append(f"Forfeits: {count:,}, beginning in {_place(self.folder, settings)}.")

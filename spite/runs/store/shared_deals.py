@@ -34,8 +34,13 @@ def tally_of(runs: Sequence[StoredGames], on_damage: OnDamage = leave_out) -> Ta
             tally.add_details(replace(batch, forfeits=forfeits), run.schedule)
         tally.add_deals(_outcomes(pieces))
     # A second reading, since this needs each table's mean.
-    tally.shared_noise = shared_noise(tally, len(runs[0].names), map(_outcomes, by_deal(runs, ignore)))
+    tally.shared_noise = shared_noise(tally, len(runs[0].names), outcomes_by_deal(runs))
     return tally
+
+
+def outcomes_by_deal(runs: Sequence[StoredGames]) -> Iterator[list[Outcomes]]:
+    """Of runs that have been read before: all the tables of a few deals at a time."""
+    return map(_outcomes, by_deal(runs, ignore))
 
 
 def ignore(part: Part, damage: DamagedPart) -> None:
