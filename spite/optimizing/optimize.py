@@ -14,7 +14,7 @@ from spite.agents.naming import AgentLike, load_agent
 from spite.arena.failures import AgentFailure
 from spite.arena.setup import Entrants, load_entrants, make_setup
 from spite.engine.rules import Rules, RulesLike
-from spite.engine.seeds import seed_for
+from spite.engine.seeds import practice_seed, seed_for
 from spite.jit.decorators import Array
 from spite.optimizing.optimization import (
     AGENT_FILE,
@@ -64,6 +64,7 @@ class _Search:
     def matches(self, agent: Agent, games: int, purpose: str) -> list[Match]:
         """About ``games`` games, shared among the opponents, on deals that only depend on ``purpose``."""
         deals = range(math.ceil(games / self.rules.players / len(self.opponents)))
+        seed_of = practice_seed if self.practice_deals else seed_for
         return [
             Match(agent, opponent, self.rules, deals, seed_of(self.seed, f"{purpose} {number}"))
             for number, opponent in enumerate(self.opponents)

@@ -50,6 +50,7 @@ class Tuning(Run):
         super().__init__(folder)
         self.found = TuningTables(self.folder, self.manifest)
         self.confirmed = ConfirmedLevels(self.found, agent)
+        self._note = self.found.note
 
     @classmethod
     def _check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
