@@ -20,7 +20,7 @@ HERE = Path(__file__).resolve().parent
 TOLERANCE, WIDEST_TOLERANCE = 0.01, 0.1
 FEWEST_GAMES = 4
 COLUMNS = ["a", "b", "games", "wins", "draws", "losses", "win_rate", "low", "high", "turns", "by_stock"]
-COLUMNS += ["first_win_rate", "first_low", "first_high"]
+COLUMNS += ["by_blocked", "first_win_rate", "first_low", "first_high"]
 
 
 def play(folder, scale, jobs):

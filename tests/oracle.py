@@ -7,7 +7,8 @@ move with. It takes the order from there, after checking that those are the card
 import copy
 from collections import Counter
 
-QUEEN, KING = 12, 13
+ACE, QUEEN, KING = 1, 12, 13
+SCORINGS = {"classic": (5, 100, 10), "skipbo": (0, 25, 5)}
 
 
 class Oracle:
@@ -40,10 +41,21 @@ class Oracle:
             for number, stack in enumerate(self.centre, 1)
             if self._fits(card, stack)
         ]
-        moves += [f"H{card}-D{number}" for card in set(hand) for number in range(1, len(piles) + 1)]
-        if not hand and self.rules.stock_out == "play_on":
-            moves.append("pass")
-        return moves
+        if self.rules.must_play == "aces" and ACE in offered.values() and [] in self.centre:
+            self.events["forced ace"] += 1
+            return moves
+        discards = [
+            f"H{card}-D{number}"
+            for card in set(hand)
+            for number, pile in enumerate(piles, 1)
+            if self._may_lie_on(card, pile)
+        ]
+        return moves + (discards or ["pass"])
+
+    def _may_lie_on(self, card, pile):
+        if card == KING:
+            return self.rules.wild_discards
+        return self.rules.discard_on == "any" or not pile or pile[-1] in (card, card + 1, KING)
 
     def _fits(self, card, stack):
         if card == KING:
@@ -54,6 +66,7 @@ class Oracle:
         self._stock_afterwards = stock_afterwards
         if move == "pass":
             self.events["pass after a play" if self.played else "idle pass"] += 1
+            self.events["pass with cards"] += bool(self.mover["hand"])
             self.passes = 0 if self.played else self.passes + 1
             self._end_turn()
             return
@@ -121,13 +134,18 @@ class Oracle:
     def _end_turn(self):
         self.turn += 1
         self.played = 0
-        self.to_move = (self.to_move + 1) % len(self.players)
         if self.passes == len(self.players):
-            self._finish("stock", self._fewest())
+            holds_cards = any(player["hand"] for player in self.players)
+            self._finish("blocked" if holds_cards else "stock", self._fewest())
         elif self.turn == self.rules.max_turns:
             self._finish("limit", self._fewest())
-        else:
+        elif self.rules.refill == "turn_end":
             self._draw()
+            self.events["stock out after a turn"] += bool(self.ending)
+        if not self.ending:
+            self.to_move = (self.to_move + 1) % len(self.players)
+            if self.rules.refill == "turn_start" or not self.mover["hand"]:
+                self._draw()
 
     def left(self):
         return [len(player["payoff"]) for player in self.players]
@@ -143,11 +161,11 @@ class Oracle:
 
     def scores(self):
         left = self.left()
-        classic = self.rules.scoring == "classic"
-        scores = [5 * (self.rules.payoff - cards) if classic else 0 for cards in left]
+        played, win, each_left = SCORINGS.get(self.rules.scoring, self.rules.scoring)
+        scores = [played * (self.rules.payoff - cards) for cards in left]
         if self.winner != -1:
             others = sum(left) - left[self.winner]
-            scores[self.winner] += 100 + 10 * others if classic else 25 + 5 * others
+            scores[self.winner] += win + each_left * others
         return scores
 
     def position(self):
@@ -163,7 +181,8 @@ class Oracle:
         }
 
     def view(self, seat):
-        return {
+        can_block = self.rules.discard_on != "any" or not self.rules.wild_discards
+        return ({"passes": 0 if self.played else self.passes} if can_block else {}) | {
             "seat": seat,
             "hand": sorted(self.players[seat]["hand"]),
             "centre": self.centre,

@@ -22,8 +22,13 @@ def mixed_rules(seed):
                 recycle=chance.choice(["shuffle", "bottom", "when_empty"]),
                 stock_out=chance.choice(["fewest", "draw", "play_on"]),
                 first=chance.choice(["high_card", "seat_0"]),
-                scoring=chance.choice(["classic", "skipbo"]),
+                scoring=chance.choice(["classic", "skipbo", (1, 0, 0), (7, 1000, 999)]),
                 max_turns=chance.choice([1, 12, 60, 60, 60, 60]),
+                refill=chance.choice(["turn_start", "turn_end", "when_empty"]),
+                discard_on=chance.choice(["any", "descending"]),
+                wild_discards=chance.random() < 0.6,
+                must_play=chance.choice(["none", "aces"]),
+                payoff_pack=chance.random() < 0.5,  # Few of these decks have the packs.
             )
         except InputError:
             continue

@@ -1,7 +1,8 @@
 """``greedy``: one move at a time, by a fixed order of preference.
 
 It plays its pay-off card; else a king, if that closes the way to it; else the lowest plain card that
-fits; else makes the tidiest discard. It never looks at the other players.
+fits; else makes the tidiest discard. If the rules allow none, it plays a king rather than pass. It never
+looks at the other players.
 """
 
 from collections.abc import Mapping
@@ -102,7 +103,10 @@ def greedy_move(view: Record, settings: Record) -> int:
     if playable:
         rank = lowest_rank(playable)
         return make_move(_source_for(piles, rank), lowest_bit(held(stacks, rank)))
-    return _tidiest_discard(view, settings) if hand else PASS
+    move = _tidiest_discard(view, settings) if hand else PASS
+    if move == PASS and in_reach & one(KING) and _taking_a_king(view, stacks):
+        return make_move(_source_for(piles, KING), lowest_bit(_taking_a_king(view, stacks)))
+    return move
 
 
 @helper
@@ -156,6 +160,6 @@ def _tidiest_discard(view: Record, settings: Record) -> int:
         discard_top(view, seat, 2),
         discard_top(view, seat, 3),
     )
-    costs = best_piles(settings["discards"], tops, view["rules"]["discard_piles"])
+    costs = best_piles(settings["discards"], tops, view["rules"])
     costs = plus(costs, vector_of(settings["parting_costs"][view["payoff_tops"][seat]]))
     return cheapest_held(plus(costs, where_held(hand, 2, -settings["spare"])), hand)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spite.engine.encoding import TARGET_WORDS, count_face_down, write_mask, write_observation
+from spite.engine.encoding import count_face_down, write_mask, write_observation
 from spite.engine.rules import KING
 from spite.jit.decorators import Array, Record, kernel
 from spite.search.planner import seed_from_view
@@ -10,7 +10,7 @@ from spite.search.planner import seed_from_view
 BATCH_GAMES = 64  # The games that a policy is handed at once.
 
 OBSERVER = np.dtype(
-    [("seed", "i8"), ("random", "i8"), ("targets", "i8", (TARGET_WORDS,)), ("face_down", "i2", (KING + 1,))],
+    [("seed", "i8"), ("random", "i8"), ("face_down", "i2", (KING + 1,))],
     align=True,
 )
 _RANDOM_VALUES = 2**32
@@ -21,6 +21,6 @@ def observe(view: Record, observer: Record, observation: Array, mask: Array) -> 
     """Fill in both arrays of bytes, and return a number from 0 up to 1 that the seed and view decide."""
     count_face_down(view, observer["face_down"])
     write_observation(view, observer["face_down"], observation)
-    write_mask(view, observer["targets"], mask)
+    write_mask(view, mask)
     seed_from_view(view, observer)
     return observer["random"] / _RANDOM_VALUES

@@ -81,6 +81,6 @@ def _write_row(view: Record, move: int, writer: Record, columns: tuple[Array, ..
     seats[row], actions[row], values[row] = view["seat"], move, writer["value"]
     count_face_down(view, observer["face_down"])
     write_observation(view, observer["face_down"], observations[row])
-    write_mask(view, observer["targets"], masks[row])
+    write_mask(view, masks[row])
     writer["written"] += 1
     return True

@@ -31,7 +31,7 @@ ROW = np.dtype(
         ("turns", "i4"),
         ("moves", "i4"),
         ("left", "i2", (MAX_PLAYERS,)),
-        ("scores", "i2", (MAX_PLAYERS,)),
+        ("scores", "i4", (MAX_PLAYERS,)),
     ],
     align=True,
 )

@@ -15,22 +15,24 @@ def deal(game: Record, seed: int, number: int) -> None:
     rules = view["rules"]
     game["chance"] = stream(seed, number)
     clear_counters(game)
-    view["set_aside_size"] = 0
+    view["set_aside_size"] = view["passes"] = 0
     for stack in range(rules["centre_stacks"]):
         view["heights"][stack] = 0
-    _shuffle_deck(game)
+    view["stock_size"] = 0
+    if rules["payoff_pack"]:
+        _deal_from_packs(game)
+    else:
+        _add_to_stock(game, rules["copies"], rules["wilds"])
     # Every stream belongs to some tournament's seed and deal. So a practice deal (see seeds.py) is shuffled
     # once more, to an order that no single shuffle gives: they reach only 2**64 of the deck's orders.
     if seed < 0:
         shuffle_in(game, game["stock"], 1, view["stock_size"])
     for seat in range(rules["players"]):
         view["hand_sizes"][seat] = rules["hand"]
-        view["payoff_sizes"][seat] = rules["payoff"]
         for pile in range(rules["discard_piles"]):
             view["depths"][seat, pile] = 0
-        for index in range(1, rules["payoff"] + 1):
-            game["payoffs"][seat, index] = take_from_stock(game)
-        turn_up_payoff(game, seat)
+        if not rules["payoff_pack"]:
+            _deal_payoff(game, seat)
         game["hands"][seat] = take_hand(game, rules["hand"])
     first = _highest_card(game) if rules["first"] == HIGH_CARD else 0
     game["first"] = view["seat"] = first
@@ -70,13 +72,33 @@ def turn_up_payoff(game: Record, seat: int) -> None:
 
 
 @helper
-def _shuffle_deck(game: Record) -> None:
+def _add_to_stock(game: Record, copies: int, wilds: int) -> None:
+    """Shuffle so many copies of each plain rank, and so many kings, into the stock."""
+    view, plain = game["view"], QUEEN * copies
+    before = view["stock_size"]
+    for index in range(plain + wilds):
+        game["stock"][before + index] = ACE + index % QUEEN if index < plain else KING
+    view["stock_size"] += plain + wilds
+    shuffle_in(game, game["stock"], max(before, 1), view["stock_size"])
+
+
+@helper
+def _deal_payoff(game: Record, seat: int) -> None:
+    size = game["view"]["payoff_sizes"][seat] = game["view"]["rules"]["payoff"]
+    for index in range(1, size + 1):
+        game["payoffs"][seat, index] = take_from_stock(game)
+    turn_up_payoff(game, seat)
+
+
+@subroutine
+def _deal_from_packs(game: Record) -> None:
+    """Deal the pay-off piles from their own packs. What is left of those joins the rest of the deck."""
     rules = game["view"]["rules"]
-    plain = QUEEN * rules["copies"]
-    size = game["view"]["stock_size"] = plain + rules["wilds"]
-    for index in range(size):
-        game["stock"][index] = ACE + index % QUEEN if index < plain else KING
-    shuffle_in(game, game["stock"], 1, size)
+    in_packs = rules["pack_copies"]
+    _add_to_stock(game, in_packs, in_packs)
+    for seat in range(rules["players"]):
+        _deal_payoff(game, seat)
+    _add_to_stock(game, rules["copies"] - in_packs, rules["wilds"] - in_packs)
 
 
 @subroutine

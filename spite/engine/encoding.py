@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from spite.engine.legal import card_from, fits, is_legal
+from spite.engine.legal import card_from, may_pass, takers
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, MOVES, PASS, SOURCES, TO_PILE, make_move
 from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
 from spite.engine.sampling import count_unseen
-from spite.engine.state import CLOSED, NOBODY, held, seat_after
+from spite.engine.state import COUNT_MASK, NOBODY, held, ranks_in, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel
 from spite.support.errors import IllegalMove
 
@@ -33,8 +33,8 @@ PLAYER_BYTES = DISCARDS + MAX_PILES * CARDS_SHOWN
 
 # Eight bytes at a time are handled as one word, which the compiler moves with one instruction.
 _WORD_BYTES = 8
-_ONE_IN_EACH_BYTE = 0x0101010101010101
-TARGET_WORDS = CLOSED + 2  # Room for the rank after any height.
+# By four bits, a word with those bits in its four lowest bytes.
+_AS_BYTES = np.array([sum((bits >> at & 1) << 8 * at for at in range(4)) for bits in range(16)], np.int64)
 
 
 def observation_size(players: int) -> int:
@@ -94,23 +94,17 @@ def _put_word(row: Array, start: int, word: int) -> None:
 
 
 @kernel
-def write_mask(view: Record, targets: Array, mask: Array) -> None:
-    """Write a byte for each action, a source's eight at a time, without a branch. ``targets`` is scratch."""
-    rules = view["rules"]
-    for card in range(TARGET_WORDS):
-        targets[card] = 0
-    for stack in range(MAX_STACKS):
-        height = view["heights"][stack]
-        targets[height + 1] |= fits(rules, height + 1, height) << 8 * stack
-        targets[KING] |= fits(rules, KING, height) << 8 * stack
-    to_piles = _ONE_IN_EACH_BYTE >> 8 * (_WORD_BYTES - rules["discard_piles"]) << 8 * TO_PILE
-    hand = view["hand"]
+def write_mask(view: Record, mask: Array) -> None:
+    """Write a byte for each action, a source's eight at a time, without a branch."""
+    stacks, piles = takers(view, 0), takers(view, TO_PILE)
+    in_hand = ranks_in(view["hand"]) * COUNT_MASK
     for rank in range(ACE, KING + 1):
-        _put_word(mask, make_move(rank, 0), (targets[rank] | to_piles) * (held(hand, rank) > 0))
-    _put_word(mask, make_move(FROM_PAYOFF, 0), targets[card_from(view, FROM_PAYOFF)])
+        plays, discards = _AS_BYTES[held(stacks & in_hand, rank)], _AS_BYTES[held(piles & in_hand, rank)]
+        _put_word(mask, make_move(rank, 0), plays | discards << 8 * TO_PILE)
+    _put_word(mask, make_move(FROM_PAYOFF, 0), _AS_BYTES[held(stacks, card_from(view, FROM_PAYOFF))])
     for source in range(FROM_PILE, SOURCES):
-        _put_word(mask, make_move(source, 0), targets[card_from(view, source)])
-    mask[PASS] = is_legal(view, PASS)
+        _put_word(mask, make_move(source, 0), _AS_BYTES[held(stacks, card_from(view, source))])
+    mask[PASS] = may_pass(view, piles)
 
 
 @helper
@@ -131,7 +125,7 @@ def observation_of(view: Record) -> np.ndarray:
 
 def mask_of(view: Record) -> np.ndarray:
     mask = np.empty(MOVES, np.uint8)
-    write_mask(view, np.empty(TARGET_WORDS, np.int64), mask)
+    write_mask(view, mask)
     return mask.view(np.bool_)
 
 

@@ -1,11 +1,7 @@
 """How a game ends: its winner, its scores and its length."""
 
-from spite.engine.state import BY_FORFEIT, BY_STOCK, CLASSIC_SCORING, DRAW, NOBODY
-from spite.jit.decorators import Record, helper, kernel
-
-POINTS_PER_CARD_PLAYED = 5
-CLASSIC_WIN, CLASSIC_PER_CARD_LEFT = 100, 10
-SKIPBO_WIN, SKIPBO_PER_CARD_LEFT = 25, 5
+from spite.engine.state import BY_BLOCK, BY_FORFEIT, BY_STOCK, DRAW, NOBODY
+from spite.jit.decorators import Record, helper, kernel, subroutine
 
 
 @helper
@@ -37,6 +33,15 @@ def finish(game: Record, ending: int) -> None:
     game["winner"] = winner_by(game["view"], ending)
 
 
+@subroutine
+def finish_by_passes(game: Record) -> None:
+    """End a game in which everybody in a row has passed without a play."""
+    view, cards = game["view"], 0
+    for seat in range(view["rules"]["players"]):
+        cards += view["hand_sizes"][seat]
+    finish(game, BY_BLOCK if cards else BY_STOCK)
+
+
 @kernel
 def forfeit(game: Record, seat: int) -> None:
     """End the game against a seat. Of the others, the lowest seat with the fewest pay-off cards wins."""
@@ -51,11 +56,9 @@ def score(game: Record, seat: int) -> int:
     left_to_others = -sizes[seat]
     for other in range(rules["players"]):
         left_to_others += sizes[other]
-    won = game["winner"] == seat
-    if rules["scoring"] == CLASSIC_SCORING:
-        played = rules["payoff"] - sizes[seat]
-        return POINTS_PER_CARD_PLAYED * played + won * (CLASSIC_WIN + CLASSIC_PER_CARD_LEFT * left_to_others)
-    return won * (SKIPBO_WIN + SKIPBO_PER_CARD_LEFT * left_to_others)
+    per_card_played, per_win, per_card_left = rules["points"][0], rules["points"][1], rules["points"][2]
+    bonus = per_win + per_card_left * left_to_others if game["winner"] == seat else 0
+    return per_card_played * (rules["payoff"] - sizes[seat]) + bonus
 
 
 @helper

@@ -19,7 +19,7 @@ from spite.engine.position import View, hand_of, position_json, view_json
 from spite.engine.refusal import why_refused
 from spite.engine.rules import Rules, RulesLike
 from spite.engine.sampling import sample_world
-from spite.engine.state import BY_FORFEIT, ENDINGS, GAME, IN_PLAY, NOBODY, new_game, stored_games
+from spite.engine.state import BY_FORFEIT, ENDINGS, GAME, IN_PLAY, NOBODY, new_game
 from spite.jit.decorators import Record
 from spite.support.errors import IllegalMove, InputError
 from spite.support.fields import plain_name
@@ -30,8 +30,8 @@ from spite.support.values import MAX_SEED, seed_number, whole_number
 class Result:
     """How a game ended. ``winner`` is a seat, or -1 for a draw; ``left`` counts pay-off cards.
 
-    ``ending`` is "payoff", "stock", "limit" or "forfeit". ``turns`` includes a turn in the middle of which
-    the game ended, but not one that could not start for lack of a card to draw.
+    ``ending`` is "payoff", "stock", "blocked", "limit" or "forfeit". ``turns`` includes a turn in the middle
+    of which the game ended, but not one that could not start for lack of a card to draw.
     """
 
     winner: int
@@ -163,9 +163,7 @@ class Game:
 
     def clone(self) -> "Game":
         """An independent copy, whose shuffles to come are the same."""
-        return self.from_record(
-            self._rules, np.frombuffer(bytearray(self.record.tobytes()), GAME)[0], self._forfeiter
-        )
+        return _restore(self._rules, self.record.tobytes(), self._forfeiter)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self._rules, self.record.tobytes(), self._forfeiter)
@@ -173,7 +171,8 @@ class Game:
     def _seat(self, seat: int) -> int:
         return whole_number("seat", seat, 0, self._rules.players - 1)
 
-    def _status(self) -> str:
+    def headline(self) -> str:
+        """Whose turn it is, or how the game ended."""
         result = self.result
         if result is None:
             return f"Turn {self.record['turn'] + 1}, seat {self.to_move} to move"
@@ -184,14 +183,14 @@ class Game:
         return {seat: hand_of(self.record, seat) for seat in range(self._rules.players)}
 
     def __str__(self) -> str:
-        return f"{self._status()}\n\n{board_text(self.view(0), self._hands())}"
+        return f"{self.headline()}\n\n{board_text(self.view(0), self._hands())}"
 
     def _repr_html_(self) -> str:
-        return board_html(self._status(), self.view(0), self._hands())
+        return board_html(self.headline(), self.view(0), self._hands())
 
     def __repr__(self) -> str:
-        return f"<Game: {self._status()}>"
+        return f"<Game: {self.headline()}>"
 
 
 def _restore(rules: Rules, data: bytes, forfeiter: int) -> Game:
-    return Game.from_record(rules, stored_games(data, 1, rules)[0], forfeiter)
+    return Game.from_record(rules, np.frombuffer(bytearray(data), GAME)[0], forfeiter)

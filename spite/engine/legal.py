@@ -1,22 +1,51 @@
-"""Which moves the rules allow. This needs a view only."""
+"""Which moves the rules allow. This needs a view only.
 
-from spite.engine.moves import FROM_PAYOFF, FROM_PILE, PASS, TO_PILE, make_move, source_of, target_of
-from spite.engine.rules import ACE, KING, QUEEN
-from spite.engine.state import NO_CARD, PLAIN_RANKS, discard_top, held, lowest_rank, one, ranks_in
-from spite.jit.decorators import Array, Record, helper, kernel
+The rules are stated once, as the cards that each target takes: a rank set. The check of one move, the list
+of moves, the environments' mask, the reason for a refusal and the searches all follow from those sets.
+"""
 
-
-@helper
-def fits(rules: Record, card: int, height: int) -> bool:
-    """Whether a card may go on a centre stack of this height."""
-    takes_king = (height < QUEEN) & (height + rules["wild_starts"] > 0)
-    return (card == height + 1) | ((card == KING) & takes_king)
+from spite.engine.moves import FROM_PAYOFF, FROM_PILE, PASS, SOURCES, TO_PILE, make_move, source_of, target_of
+from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
+from spite.engine.state import (
+    ACES,
+    DESCENDING,
+    NO_CARD,
+    PLAIN_RANKS,
+    discard_top,
+    held,
+    lowest_rank,
+    one,
+    ranks_in,
+)
+from spite.jit.decorators import Array, Record, helper, kernel, subroutine
 
 
 @helper
 def king_ranks(rules: Record) -> int:
     """The ranks that a king may stand for."""
-    return PLAIN_RANKS if fits(rules, KING, 0) else PLAIN_RANKS - one(ACE)
+    return PLAIN_RANKS if rules["wild_starts"] else PLAIN_RANKS - one(ACE)
+
+
+@helper
+def stack_takes(rules: Record, height: int) -> int:
+    """The cards that may go on a centre stack of this height."""
+    wanted = one(height + 1) & PLAIN_RANKS
+    return wanted | (one(KING) if wanted & king_ranks(rules) else 0)
+
+
+@helper
+def pile_takes(rules: Record, top: int) -> int:
+    """The cards that may be discarded on this card, or on NO_CARD."""
+    cards = PLAIN_RANKS
+    if rules["discard_on"] == DESCENDING and ACE <= top <= QUEEN:
+        cards &= one(top) | one(top - 1)
+    return cards | one(KING) * rules["wild_discards"]
+
+
+@helper
+def forced_ranks(rules: Record) -> int:
+    """The plain cards that must be played where they fit, before the turn may end."""
+    return one(ACE) if rules["must_play"] == ACES else 0
 
 
 @helper
@@ -30,42 +59,78 @@ def card_from(view: Record, source: int) -> int:
 
 
 @helper
-def is_legal(view: Record, move: int) -> bool:
-    if not 0 <= move < PASS:
-        # Only `play_on` lets a game go on while the mover's hand is empty.
-        return move == PASS and view["hand"] == 0
-    source, target = source_of(move), target_of(move)
-    card = card_from(view, source)
-    if target < TO_PILE:
-        return fits(view["rules"], card, view["heights"][target])
-    from_hand = FROM_PAYOFF < source < FROM_PILE
-    return from_hand and card != NO_CARD and target - TO_PILE < view["rules"]["discard_piles"]
+def must_play_first(view: Record) -> bool:
+    """Whether the turn may not end yet, because a card that must be played fits."""
+    return forced_ranks(view["rules"]) != 0 and _playable(view) & forced_ranks(view["rules"]) != 0
+
+
+@subroutine
+def _playable(view: Record) -> int:
+    offered, taken = 0, 0
+    for source in range(SOURCES):
+        offered |= one(card_from(view, source))
+    for stack in range(MAX_STACKS):
+        taken |= stack_takes(view["rules"], view["heights"][stack])
+    return offered & taken
 
 
 @helper
-def _list_plays(view: Record, source: int, moves: Array, count: int) -> int:
-    card = card_from(view, source)
-    for stack in range(view["rules"]["centre_stacks"]):
+def takes(view: Record, target: int) -> int:
+    """The cards that a target takes now. A discard pile takes them from the hand only."""
+    rules = view["rules"]
+    if target < TO_PILE:
+        return stack_takes(rules, view["heights"][target])
+    if target - TO_PILE >= rules["discard_piles"] or must_play_first(view):
+        return 0
+    return pile_takes(rules, discard_top(view, view["seat"], target - TO_PILE))
+
+
+@helper
+def takers(view: Record, first: int) -> int:
+    """For the four targets from ``first`` on: in the layout of a hand, a bit for each that takes the card."""
+    found = 0
+    for place in range(MAX_PILES):
+        found |= takes(view, first + place) << place
+    return found
+
+
+@helper
+def may_pass(view: Record, piles: int) -> bool:
+    """Only a mover who has no discard may. ``piles`` holds the ``takers`` among the discard piles."""
+    return ranks_in(view["hand"]) & ranks_in(piles) == 0 and not must_play_first(view)
+
+
+@helper
+def is_legal(view: Record, move: int) -> bool:
+    if not 0 <= move < PASS:
+        return move == PASS and may_pass(view, takers(view, TO_PILE))
+    source, target = source_of(move), target_of(move)
+    if target >= TO_PILE and not FROM_PAYOFF < source < FROM_PILE:
+        return False
+    return takes(view, target) & one(card_from(view, source)) != 0
+
+
+@helper
+def _list_moves(first: int, bits: int, moves: Array, count: int) -> int:
+    for place in range(MAX_PILES):
         # Writing every candidate and counting the legal ones avoids a branch that cannot be predicted.
-        moves[count] = make_move(source, stack)
-        count += fits(view["rules"], card, view["heights"][stack])
+        moves[count] = first + place
+        count += bits >> place & 1
     return count
 
 
 @kernel
 def list_legal(view: Record, moves: Array) -> int:
     """Write the legal moves, in rising order, to an array with room for MOVES. Return how many."""
-    piles = view["rules"]["discard_piles"]
-    count = _list_plays(view, FROM_PAYOFF, moves, 0)
+    stacks, piles = takers(view, 0), takers(view, TO_PILE)
+    count = _list_moves(make_move(FROM_PAYOFF, 0), held(stacks, card_from(view, FROM_PAYOFF)), moves, 0)
     ranks = ranks_in(view["hand"])
     while ranks:
         rank = lowest_rank(ranks)
         ranks &= ranks - 1
-        count = _list_plays(view, rank, moves, count)
-        for pile in range(piles):
-            moves[count] = make_move(rank, TO_PILE + pile)
-            count += 1
-    for pile in range(piles):
-        count = _list_plays(view, FROM_PILE + pile, moves, count)
+        count = _list_moves(make_move(rank, 0), held(stacks, rank), moves, count)
+        count = _list_moves(make_move(rank, TO_PILE), held(piles, rank), moves, count)
+    for source in range(FROM_PILE, SOURCES):
+        count = _list_moves(make_move(source, 0), held(stacks, card_from(view, source)), moves, count)
     moves[count] = PASS
-    return count + is_legal(view, PASS)
+    return count + may_pass(view, piles)

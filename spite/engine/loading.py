@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from spite.engine.ending import finish, forfeit
-from spite.engine.rules import ACE, KING, MAX_DECK, QUEEN, Rules
+from spite.engine.ending import finish, finish_by_passes, forfeit
+from spite.engine.rules import ACE, KING, MAX_DECK, QUEEN, Rules, limits_discards
 from spite.engine.sampling import count_unseen
 from spite.engine.state import BY_LIMIT, BY_PAYOFF, BY_STOCK, IN_PLAY, NOBODY, new_game, one
 from spite.jit.decorators import Record
@@ -19,7 +19,7 @@ POSITION_FORMAT = 1
 _POSITION = ("to_move", "centre", "stock", "players")
 _POSITION_OPTIONAL = ("set_aside", "turn", "passes", "played", "forfeit", "rules", "format")
 _VIEW = ("seat", "hand", "centre", "stock_size", "players")
-_VIEW_OPTIONAL = ("set_aside", "rules", "format")
+_VIEW_OPTIONAL = ("set_aside", "passes", "rules", "format")
 _MOST_PLAYS_IN_A_TURN = 2**31
 
 
@@ -95,6 +95,8 @@ def load_view(data: object, rules: Rules) -> Record:
     view["seat"] = mover = whole_number("seat", fields["seat"], 0, rules.players - 1)
     view["hand"] = sum(map(one, hand))
     view["stock_size"] = whole_number("stock_size", fields["stock_size"], 0, rules.deck_size)
+    passes = whole_number("passes", fields.get("passes", 0), 0, rules.players - 1)
+    view["passes"] = passes if limits_discards(rules) else 0
     _put_shared_cards(view, fields, rules)
     for seat, entry in enumerate(list_of("players", fields["players"], rules.players)):
         with located(f"players[{seat}]"):
@@ -150,6 +152,7 @@ def load_position(data: object, rules: Rules) -> Record:
     game["played"] = (
         played if isinstance(played, bool) else whole_number("played", played, 0, _MOST_PLAYS_IN_A_TURN)
     )
+    view["passes"] = game["passes"] if limits_discards(rules) and not game["played"] else 0
     game["first"] = (mover - game["turn"]) % rules.players
     game["ending"], game["winner"] = IN_PLAY, NOBODY
     if over:
@@ -184,7 +187,9 @@ def _settle(game: Record, forfeiter: object, rules: Rules) -> None:
         finish(game, BY_PAYOFF)
     elif forfeiter is not None:
         forfeit(game, whole_number("forfeit", forfeiter, 0, rules.players - 1))
-    elif game["turn"] >= rules.max_turns and game["passes"] < rules.players:
+    elif game["passes"] == rules.players:
+        finish_by_passes(game)
+    elif game["turn"] >= rules.max_turns:
         finish(game, BY_LIMIT)
     elif view["stock_size"] + view["set_aside_size"] == 0:
         finish(game, BY_STOCK)

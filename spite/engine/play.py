@@ -2,7 +2,7 @@
 
 from spite.engine.chance import shuffle_in
 from spite.engine.deal import take_hand, turn_up_payoff
-from spite.engine.ending import finish
+from spite.engine.ending import finish, finish_by_passes
 from spite.engine.legal import card_from, is_legal
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, PASS, TO_PILE, source_of, target_of
 from spite.engine.rules import QUEEN
@@ -14,6 +14,8 @@ from spite.engine.state import (
     IN_PLAY,
     PLAY_ON,
     SHUFFLE,
+    TURN_END,
+    TURN_START,
     one,
     seat_after,
 )
@@ -31,9 +33,10 @@ def play(game: Record, move: int) -> int:
         return REFUSED
     if move == PASS:
         game["passes"] = game["passes"] + 1 if game["played"] == 0 else 0
+        view["passes"] = game["passes"] if view["rules"]["limits_discards"] else 0
     elif target_of(move) >= TO_PILE:
         _discard(view, source_of(move), target_of(move) - TO_PILE)
-        game["passes"] = 0
+        game["passes"] = view["passes"] = 0
     else:
         return _build(game, source_of(move), target_of(move))
     _end_turn(game)
@@ -62,6 +65,7 @@ def _build(game: Record, source: int, stack: int) -> int:
     view["centre"][stack, height] = card_from(view, source)
     view["heights"][stack] = height + 1
     game["played"] += 1
+    view["passes"] = 0
     if source == FROM_PAYOFF:
         view["payoff_sizes"][seat] -= 1
         turn_up_payoff(game, seat)
@@ -136,16 +140,25 @@ def _restock(game: Record) -> None:
 
 
 @helper
+def draws_at_turn_start(rules: Record, hand_size: int) -> bool:
+    """Whether a player who holds so many cards is due to draw when their turn comes."""
+    return hand_size < (rules["hand"] if rules["refill"] == TURN_START else 1)
+
+
+@helper
 def _end_turn(game: Record) -> None:
     view = game["view"]
+    rules = view["rules"]
     game["turn"] += 1
     game["played"] = 0
+    if game["passes"] >= rules["players"]:
+        finish_by_passes(game)
+    elif game["turn"] >= rules["max_turns"]:
+        finish(game, BY_LIMIT)
+    elif rules["refill"] == TURN_END:
+        _draw(game)
     game["hands"][view["seat"]] = view["hand"]
     view["seat"] = seat_after(view, view["seat"])
     view["hand"] = game["hands"][view["seat"]]
-    if game["passes"] >= view["rules"]["players"]:
-        finish(game, BY_STOCK)
-    elif game["turn"] >= view["rules"]["max_turns"]:
-        finish(game, BY_LIMIT)
-    else:
+    if game["ending"] == IN_PLAY and draws_at_turn_start(rules, view["hand_sizes"][view["seat"]]):
         _draw(game)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from spite.engine.html import board_html
-from spite.engine.rules import ACE, KING, Rules
+from spite.engine.rules import ACE, KING, Rules, limits_discards
 from spite.engine.state import COUNT_MASK, IN_PLAY, RANK_BITS
 from spite.jit.decorators import Record
 
@@ -62,6 +62,8 @@ def view_json(game: Record, rules: Rules, seat: int) -> View:
             for hand, payoff, top, discards in zip(*sizes, _discards(view, rules), strict=False)
         ],
     )
+    if limits_discards(rules):
+        result["passes"] = int(view["passes"])
     result.rules = rules
     result.is_movers = bool(game["ending"] == IN_PLAY and seat == view["seat"])
     return result

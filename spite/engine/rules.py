@@ -5,9 +5,11 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from spite.engine.scoring import NAMED, Points, Scoring
 from spite.support.errors import InputError, located, unknown
 from spite.support.fields import check_format_of, known_fields, plain_name
 from spite.support.files import PathLike, read_toml
+from spite.support.migrations import ALWAYS_STORED_RULES
 from spite.support.parameters import Parameter
 
 RULES_FORMAT = 1
@@ -18,6 +20,7 @@ MAX_PLAYERS = 6
 MAX_HAND = 15
 MAX_PILES = 4
 MAX_STACKS = 4
+PACK_COPIES = 4  # Of each rank in one pack, kings too.
 
 PRESETS = ("classic", "traditional", "skipbo")
 
@@ -48,13 +51,20 @@ class Rules:
     recycle: str = _choice("shuffle", "bottom", "when_empty")
     stock_out: str = _choice("fewest", "draw", "play_on")
     first: str = _choice("high_card", "seat_0")
-    scoring: str = _choice("classic", "skipbo")
+    scoring: str | Points = _choice(*NAMED)
     max_turns: int = _number(2000, 1, 1_000_000)
+    refill: str = _choice("turn_start", "turn_end", "when_empty")
+    discard_on: str = _choice("any", "descending")
+    wild_discards: bool = True
+    must_play: str = _choice("none", "aces")
+    payoff_pack: bool = False
 
     def __post_init__(self) -> None:
         for name in FIELDS:
             object.__setattr__(self, name, FIELDS[name].check(getattr(self, name)))
         _check_deck(self)
+        if self.payoff_pack:
+            _check_packs(self)
 
     @classmethod
     def load(cls, source: "RulesLike" = "classic", /, **changes: Any) -> "Rules":
@@ -83,15 +93,42 @@ class Rules:
     def deck_size(self) -> int:
         return QUEEN * self.copies + self.wilds
 
+    @property
+    def points(self) -> Points:
+        """What ``scoring`` gives for a pay-off card played, a win, and a card left to the others."""
+        return NAMED[self.scoring] if isinstance(self.scoring, str) else self.scoring
+
     def to_dict(self) -> dict[str, Any]:
         """Every field, as the JSON formats hold them."""
-        return asdict(self)
+        return asdict(self) | ({} if isinstance(self.scoring, str) else {"scoring": list(self.scoring)})
 
 
 RulesLike = Rules | Mapping[str, Any] | PathLike
 FIELDS = {
-    each.name: Parameter(each.name, getattr(Rules, each.name), **each.metadata) for each in fields(Rules)
+    each.name: (Scoring if each.name == "scoring" else Parameter)(
+        each.name, getattr(Rules, each.name), **each.metadata
+    )
+    for each in fields(Rules)
 }
+
+
+def identifying_fields(rules: Rules) -> dict[str, Any]:
+    """The fields to make a digest of. It stays the same when a rule is added, since defaults are left out."""
+    return {
+        name: value
+        for name, value in rules.to_dict().items()
+        if name in ALWAYS_STORED_RULES or value != FIELDS[name].default
+    }
+
+
+def payoff_packs(rules: Rules) -> int:
+    """How many packs the pay-off piles have to themselves: one for every two players, or none."""
+    return (rules.players + 1) // 2 if rules.payoff_pack else 0
+
+
+def limits_discards(rules: Rules) -> bool:
+    """Whether a player who holds cards can be left without a discard, so that the game can be blocked."""
+    return rules.discard_on != "any" or not rules.wild_discards
 
 
 def _check_deck(rules: Rules) -> None:
@@ -118,6 +155,22 @@ def _check_deck(rules: Rules) -> None:
         raise InputError(
             f"payoff = {rules.payoff} does not fit: {rules.players} players with hands of {rules.hand} "
             f"need {dealt} cards and the deck has {deck}; {fix}"
+        )
+
+
+def _check_packs(rules: Rules) -> None:
+    packs = payoff_packs(rules)
+    named, copies = f"{packs} pack{'s' * (packs > 1)}", PACK_COPIES * packs
+    if min(rules.copies, rules.wilds) < copies:
+        raise InputError(
+            f"payoff_pack takes {named} out of the deck for {rules.players} players, so copies and wilds "
+            f"must be at least {copies}; they are {rules.copies} and {rules.wilds}"
+        )
+    if rules.players * rules.payoff > KING * copies:
+        raise InputError(
+            f"payoff = {rules.payoff} does not fit: with payoff_pack, {rules.players} piles are dealt from "
+            f"{named} of {KING * PACK_COPIES} cards; the largest payoff that fits is "
+            f"{KING * copies // rules.players}"
         )
 
 

@@ -4,7 +4,7 @@ from spite.engine.chance import shuffle_in, stream
 from spite.engine.deal import clear_counters, take_from_stock, take_hand
 from spite.engine.rules import ACE, KING
 from spite.engine.state import NO_CARD, copies_in_deck, held
-from spite.jit.decorators import Array, Record, helper, kernel
+from spite.jit.decorators import Array, Record, helper, kernel, subroutine
 from spite.jit.native import copy_record
 
 
@@ -27,25 +27,34 @@ def count_unseen(view: Record, unseen: Array) -> None:
     unseen[NO_CARD] = 0
 
 
-@helper
-def stock_unseen_cards(view: Record, unseen: Array, world: Record) -> None:
-    """Copy the view into ``world``, with every unseen card in its stock, in order of rank."""
+@kernel
+def sample_world(view: Record, unseen: Array, world: Record, seed: int) -> None:
+    """Make ``world`` a game that matches the view, with the ``unseen`` cards placed at random."""
     copy_record(world["view"], view)
     clear_counters(world)
-    size = 0
-    for rank in range(ACE, KING + 1):
-        for index in range(size, size + unseen[rank]):
-            world["stock"][index] = rank
-        size += unseen[rank]
-    world["view"]["stock_size"] = size
+    world["passes"], world["chance"], world["view"]["stock_size"] = view["passes"], stream(seed, 0), 0
+    from_packs = view["rules"]["payoff_pack"] != 0 and _deal_from_packs(world, unseen)
+    if not from_packs:
+        for rank in range(ACE, KING + 1):
+            _add_to_stock(world, rank, unseen[rank])
+    shuffle_in(world, world["stock"], 0, world["view"]["stock_size"])
+    for seat in range(view["rules"]["players"]):
+        world["hands"][seat] = 0 if seat == view["seat"] else take_hand(world, view["hand_sizes"][seat])
+    if not from_packs:
+        _deal_covered_payoffs(world)
 
 
 @helper
-def deal_hidden_cards(world: Record) -> None:
-    """Deal the other hands, and then the covered pay-off cards, from a stock of all the unseen cards."""
+def _add_to_stock(world: Record, rank: int, count: int) -> None:
+    size = world["view"]["stock_size"]
+    for index in range(size, size + count):
+        world["stock"][index] = rank
+    world["view"]["stock_size"] += count
+
+
+@helper
+def _deal_covered_payoffs(world: Record) -> None:
     view = world["view"]
-    for seat in range(view["rules"]["players"]):
-        world["hands"][seat] = 0 if seat == view["seat"] else take_hand(world, view["hand_sizes"][seat])
     for seat in range(view["rules"]["players"]):
         size = view["payoff_sizes"][seat]
         for index in range(1, size):
@@ -53,10 +62,32 @@ def deal_hidden_cards(world: Record) -> None:
         world["payoffs"][seat, size] = view["payoff_tops"][seat]
 
 
-@kernel
-def sample_world(view: Record, unseen: Array, world: Record, seed: int) -> None:
-    """Make ``world`` a game that matches the view, each placing of the ``unseen`` cards equally likely."""
-    stock_unseen_cards(view, unseen, world)
-    world["chance"] = stream(seed, 0)
-    shuffle_in(world, world["stock"], 0, world["view"]["stock_size"])
-    deal_hidden_cards(world)
+@helper
+def _most_covered(view: Record, unseen: Array, rank: int) -> int:
+    """How many cards of a rank can lie under the tops of pay-off piles that come from their own packs."""
+    left = view["rules"]["pack_copies"]
+    for seat in range(view["rules"]["players"]):
+        left -= view["payoff_tops"][seat] == rank
+    return min(max(left, 0), unseen[rank])
+
+
+@subroutine
+def _deal_from_packs(world: Record, unseen: Array) -> bool:
+    """Deal the covered pay-off cards from what the packs can still hold, and stock all the other cards.
+
+    Return false, with nothing done, for a made-up view that no deal from packs leads to.
+    """
+    view, spare = world["view"], 0
+    for rank in range(ACE, KING + 1):
+        spare += _most_covered(view, unseen, rank)
+    for seat in range(view["rules"]["players"]):
+        spare -= max(view["payoff_sizes"][seat] - 1, 0)
+    if spare < 0:
+        return False
+    for rank in range(ACE, KING + 1):
+        _add_to_stock(world, rank, _most_covered(view, unseen, rank))
+    shuffle_in(world, world["stock"], 0, view["stock_size"])
+    _deal_covered_payoffs(world)
+    for rank in range(ACE, KING + 1):
+        _add_to_stock(world, rank, unseen[rank] - _most_covered(view, unseen, rank))
+    return True

@@ -7,12 +7,26 @@ A hand is one integer with four bits a rank, which hold the number of copies. A 
 layout with counts of 0 or 1, so that ``ranks_in(hand) & wanted`` finds the playable ranks at once.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from spite.engine.rules import FIELDS, KING, MAX_DECK, MAX_PILES, MAX_PLAYERS, MAX_STACKS, QUEEN, Rules
-from spite.jit.decorators import Array, Record, helper
+from spite.engine.rules import (
+    FIELDS,
+    KING,
+    MAX_DECK,
+    MAX_PILES,
+    MAX_PLAYERS,
+    MAX_STACKS,
+    PACK_COPIES,
+    QUEEN,
+    Rules,
+    limits_discards,
+    payoff_packs,
+)
+from spite.jit.decorators import Record, helper
 from spite.jit.native import lowest_bit, new_record
 
 NO_CARD = 0
@@ -22,10 +36,12 @@ CLOSED = 14  # The height of a centre space that these rules do not have: no ran
 SHUFFLE, BOTTOM = map(FIELDS["recycle"].choices.index, ("shuffle", "bottom"))
 DRAW, PLAY_ON = map(FIELDS["stock_out"].choices.index, ("draw", "play_on"))
 HIGH_CARD = FIELDS["first"].choices.index("high_card")
-CLASSIC_SCORING = FIELDS["scoring"].choices.index("classic")
+TURN_START, TURN_END = map(FIELDS["refill"].choices.index, ("turn_start", "turn_end"))
+DESCENDING = FIELDS["discard_on"].choices.index("descending")
+ACES = FIELDS["must_play"].choices.index("aces")
 
-ENDINGS = ("payoff", "stock", "limit", "forfeit")
-BY_PAYOFF, BY_STOCK, BY_LIMIT, BY_FORFEIT = range(4)
+ENDINGS = ("payoff", "stock", "blocked", "limit", "forfeit")
+BY_PAYOFF, BY_STOCK, BY_BLOCK, BY_LIMIT, BY_FORFEIT = range(len(ENDINGS))
 IN_PLAY = -1
 
 RANK_BITS = 4
@@ -36,7 +52,15 @@ PLAIN_RANKS = ALL_RANKS - (1 << RANK_BITS * KING)
 # Piles hold their bottom card at index 1 and NO_CARD at index 0, so `pile[size]` is always the top.
 PILE_ROOM = MAX_DECK + 1
 
-RULES = np.dtype([(name, "i8") for name in FIELDS], align=True)
+RULES = np.dtype(
+    [
+        *((name, "i8") for name in FIELDS),  # A choice is its place among the choices.
+        ("points", "i8", (3,)),
+        ("pack_copies", "i8"),  # Of each rank, in the packs of the pay-off piles.
+        ("limits_discards", "i8"),
+    ],
+    align=True,
+)
 
 VIEW = np.dtype(
     [
@@ -45,6 +69,8 @@ VIEW = np.dtype(
         ("hand", "i8"),
         ("stock_size", "i8"),
         ("set_aside_size", "i8"),
+        # Where discards are limited: turns in a row that were passed since a card was last played.
+        ("passes", "i8"),
         ("heights", "i8", (MAX_STACKS,)),
         ("hand_sizes", "i8", (MAX_PLAYERS,)),
         ("payoff_sizes", "i8", (MAX_PLAYERS,)),
@@ -76,9 +102,14 @@ GAME = np.dtype(
 
 
 @lru_cache(maxsize=256)
-def _rule_numbers(rules: Rules) -> tuple[int, ...]:
-    values = ((each, getattr(rules, name)) for name, each in FIELDS.items())
-    return tuple(each.choices.index(value) if each.choices else int(value) for each, value in values)
+def _rule_numbers(rules: Rules) -> tuple[Any, ...]:
+    numbers = (_number_of(getattr(rules, name), each.choices) for name, each in FIELDS.items())
+    return *numbers, rules.points, PACK_COPIES * payoff_packs(rules), limits_discards(rules)
+
+
+def _number_of(value: Any, choices: Sequence[str]) -> int:
+    """A scoring that is given as numbers comes after the named ones."""
+    return (*choices, value).index(value) if choices else int(value)
 
 
 def new_game(rules: Rules) -> Record:
@@ -87,15 +118,6 @@ def new_game(rules: Rules) -> Record:
     game["view"]["rules"] = _rule_numbers(rules)
     game["view"]["heights"][rules.centre_stacks :] = CLOSED
     return game
-
-
-def stored_games(data: bytes, count: int, rules: Rules) -> Array:
-    """An array of GAME from its bytes. They may be of an earlier release, whose rules had fewer fields."""
-    games = np.frombuffer(bytearray(new_game(rules).tobytes()) * count, np.uint8).reshape(count, -1)
-    games[:, RULES.itemsize :] = np.frombuffer(data, np.uint8).reshape(count, -1)[
-        :, RULES.itemsize - GAME.itemsize :
-    ]
-    return games.ravel().view(GAME)
 
 
 @helper

@@ -23,6 +23,7 @@ from spite.engine.play import FORESEEN
 from spite.engine.position import hand_of
 from spite.engine.rules import FIELDS, MAX_PLAYERS, PRESETS, Rules, RulesLike, preset_name
 from spite.engine.sampling import sample_world
+from spite.engine.scoring import as_word
 from spite.engine.state import new_game
 from spite.envs.observing import rewards_of, seen_by
 from spite.envs.seeding import dealing_seed
@@ -192,7 +193,7 @@ class _Observer:
             return f"Seat {player} waits for the deal"
         if self._recall:
             return f"Seat {player}\nSeen: {state._public}\nHeld:{state._private[player]}"
-        return f"{state.game._status()}\n\n{board_text(state.game.view(player))}"
+        return f"{state.game.headline()}\n\n{board_text(state.game.view(player))}"
 
 
 def _hand_text(game: Game, seat: int) -> str:
@@ -216,7 +217,8 @@ def _spiel_game(rules: Rules) -> _SpielGame:
 
 
 def _spelt_out(rules: Rules) -> dict[str, Any]:
-    return rules.to_dict() | {"rules": "classic"} | {name: int(getattr(rules, name)) for name in _SWITCHES}
+    fields = {name: as_word(value) for name, value in rules.to_dict().items()}
+    return fields | {"rules": "classic"} | {name: int(getattr(rules, name)) for name in _SWITCHES}
 
 
 def state_from_view(view: Mapping[str, Any], rules: RulesLike | None = None, *, seed: int = 0) -> Any:

@@ -4,7 +4,7 @@ import numpy as np
 
 from spite.engine.chance import agent_seed
 from spite.engine.deal import deal
-from spite.engine.encoding import TARGET_WORDS, count_face_down, reward, write_mask, write_observation
+from spite.engine.encoding import count_face_down, reward, write_mask, write_observation
 from spite.engine.legal import is_legal
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, TO_PILE, source_of, target_of
 from spite.engine.play import play
@@ -26,7 +26,6 @@ BATCH = np.dtype(
         ("seed", "i8"),
         ("size", "i8"),
         ("waiting", "i8"),  # The games that wait for an opponent in Python.
-        ("targets", "i8", (TARGET_WORDS,)),
     ],
     align=True,
 )
@@ -111,7 +110,7 @@ def advance(
             _write_left(view, left[index])
         seats[index] = view["seat"]
         write_observation(view, slot["face_down"], observations[index])
-        write_mask(view, batch["targets"], masks[index])
+        write_mask(view, masks[index])
     return NONE_FAILED
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from spite.agents.levels.dials import Dial
 from spite.engine.rules import FIELDS
+from spite.engine.scoring import MAX_POINTS, PARTS, Scoring
 from spite.support.files import read_json
 from spite.support.migrations import ALWAYS_STORED_RULES
 from spite.support.parameters import Parameter
@@ -45,6 +46,10 @@ def _object(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _value(declared: Parameter) -> dict[str, Any]:
+    if isinstance(declared, Scoring):
+        points = {"type": "integer", "minimum": 0, "maximum": MAX_POINTS}
+        numbers = {"type": "array", "items": points, "minItems": len(PARTS), "maxItems": len(PARTS)}
+        return {"anyOf": [{"enum": list(declared.choices)}, numbers]}
     limits = {"minimum": declared.low, "maximum": declared.high, "enum": list(declared.choices) or None}
     return {"type": _TYPES[declared.type]} | {
         key: limit for key, limit in limits.items() if limit is not None

@@ -24,6 +24,7 @@ _LEAST_SHARE_WRITTEN = 0.075
 _ENDINGS = {  # The label, the colour, and the colour of figures on it.
     "payoff": ("last pay-off card", "#cfdcea", INK),
     "stock": ("stock ran out", "#004488", "white"),
+    "blocked": ("blocked", "#6699cc", INK),
     "limit": ("turn limit", "#ddaa33", INK),
     "forfeit": ("forfeit", "#bb5566", "white"),
 }

@@ -18,6 +18,7 @@ _DASHES = ("-", "--", ":", "-.", (0, (6, 1)), (0, (3, 1, 1, 1, 1, 1)))  # For se
 _ENDINGS = {
     "payoff": "with the last pay-off card",
     "stock": "when the stock runs out",
+    "blocked": "when everybody passes",
     "limit": "at the turn limit",
     "forfeit": "by forfeit",
 }

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from spite.engine.game import Game
-from spite.engine.rules import Rules
+from spite.engine.rules import Rules, identifying_fields
 from spite.engine.state import NOBODY
 from spite.support.errors import InputError, SpiteError
 from spite.support.fields import Json
@@ -128,7 +128,7 @@ def opponent_key(name: str, identity: Json, rules: Rules) -> str:
     """How a request picks an opponent. It changes with the opponent's play, so records never mix two."""
     if ADAPTS in identity:
         identity = identity | {"params": None}
-    return f"{seed_of(json.dumps([name, identity, rules.to_dict()], sort_keys=True)):x}"
+    return f"{seed_of(json.dumps([name, identity, identifying_fields(rules)], sort_keys=True)):x}"
 
 
 def tidy_name(text: str) -> str:

@@ -2,9 +2,25 @@
 
 import numpy as np
 
+from spite.engine.ending import winner_by
+from spite.engine.legal import is_legal, pile_takes
 from spite.engine.moves import NO_MOVE, PASS, TO_PILE, make_move, source_of, target_of
+from spite.engine.play import draws_at_turn_start
 from spite.engine.rules import MAX_PILES
-from spite.engine.state import DRAW, NO_CARD, cards_held, discard_at, lowest_rank, one, ranks_in, seat_after
+from spite.engine.state import (
+    BY_BLOCK,
+    DRAW,
+    NO_CARD,
+    NOBODY,
+    TURN_END,
+    cards_held,
+    discard_at,
+    held,
+    lowest_rank,
+    one,
+    ranks_in,
+    seat_after,
+)
 from spite.jit.decorators import Record, helper, subroutine
 from spite.jit.native import call_at
 from spite.search.afterstate import (
@@ -19,6 +35,7 @@ from spite.search.afterstate import (
 )
 from spite.search.planner import random_below
 from spite.search.proofs import find_payoff, find_safety, forget_rival, rival_can_finish
+from spite.search.room import room_value
 from spite.search.settings import PER_MILLE
 from spite.search.state import LOST, OPEN, UNSAFE, WON, search_at
 from spite.search.tidiness import best_piles, cheapest_held, is_absurd
@@ -70,11 +87,52 @@ def result_at(view: Record, node: Record, afterstate: Record) -> int:
     """1, 0 or -1 if ending the plan at this node ends the game, and otherwise UNDECIDED."""
     if afterstate["payoff_size"] == 0:
         return 1
-    rival_draws = view["hand_sizes"][seat_after(view, view["seat"])] < view["rules"]["hand"]
-    draw_is_due = node["hand"] == 0 or (rival_draws and not has_paid(node))
-    if not (draw_is_due and stock_is_out(view, node)):
+    if _blocks(view, node):
+        return _result_of_block(view)
+    if not (stock_is_out(view, node) and _draw_is_due(view, node)):
         return UNDECIDED
     return 0 if view["rules"]["stock_out"] == DRAW else min(max(afterstate["lead"], -1), 1)
+
+
+@helper
+def _blocks(view: Record, node: Record) -> bool:
+    """Whether the turn ends at this node by a pass without a play, as those of all the others just did."""
+    return view["passes"] == view["rules"]["players"] - 1 and node["plays"] == 0 and _may_pass(view)
+
+
+@subroutine
+def _may_pass(view: Record) -> bool:
+    return is_legal(view, PASS)
+
+
+@subroutine
+def _result_of_block(view: Record) -> int:
+    winner = winner_by(view, BY_BLOCK)
+    return 0 if winner == NOBODY else 1 if winner == view["seat"] else -1
+
+
+@helper
+def wins_by_block(view: Record, node: Record) -> bool:
+    return _blocks(view, node) and _result_of_block(view) > 0
+
+
+@subroutine
+def _draw_is_due(view: Record, node: Record) -> bool:
+    """Whether somebody must draw as soon as a plan ends at this node."""
+    rules = view["rules"]
+    if node["hand"] == 0 or has_paid(node):
+        return node["hand"] == 0
+    if rules["refill"] == TURN_END and (cards_held(node["hand"]) < rules["hand"] or _can_discard(view, node)):
+        return True
+    return draws_at_turn_start(rules, view["hand_sizes"][seat_after(view, view["seat"])])
+
+
+@helper
+def _can_discard(view: Record, node: Record) -> bool:
+    taken = 0
+    for pile in range(view["rules"]["discard_piles"]):
+        taken |= pile_takes(view["rules"], discard_at(view, view["seat"], pile, depth_of(node, pile)))
+    return taken & ranks_in(node["hand"]) != 0
 
 
 @helper
@@ -98,7 +156,7 @@ def _is_safe(view: Record, search: Record, node: Record) -> bool:
 def _tidiest_discard(view: Record, search: Record) -> int:
     piles = search["afterstate"]["piles"]
     tops = card_at(piles[0], 0), card_at(piles[1], 0), card_at(piles[2], 0), card_at(piles[3], 0)
-    costs = best_piles(search["discards"], tops, view["rules"]["discard_piles"])
+    costs = best_piles(search["discards"], tops, view["rules"])
     return cheapest_held(costs, search["afterstate"]["hand"])
 
 
@@ -108,15 +166,20 @@ def is_discard(move: int) -> bool:
 
 
 @helper
+def evaluate(view: Record, search: Record) -> int:
+    return call_at(search["evaluate"], view, search["afterstate"]) + room_value(view, search["afterstate"])
+
+
+@helper
 def value_after(view: Record, search: Record, last_move: int) -> int:
     """Evaluate the afterstate with the last move made, and leave it as it was."""
     afterstate = search["afterstate"]
     if not is_discard(last_move):
-        return call_at(search["evaluate"], view, afterstate)
+        return evaluate(view, search)
     card, pile = source_of(last_move), target_of(last_move) - TO_PILE
     before = afterstate["piles"][pile]
     make_discard(afterstate, last_move)
-    value = call_at(search["evaluate"], view, afterstate)
+    value = evaluate(view, search)
     _move_card(afterstate, card, pile, -1)
     afterstate["piles"][pile] = before
     return value
@@ -157,7 +220,7 @@ def _enter(planner: Record, search: Record, candidate: Record) -> None:
 
 @subroutine
 def add_candidate(view: Record, planner: Record, index: int) -> None:
-    """Weigh ending the plan at a node, with the tidiest discard if one is due."""
+    """Weigh ending the plan at a node, with the tidiest discard, or else `pass`, if the turn is over."""
     search = search_at(planner["memory"])
     node, afterstate = search["tree"]["nodes"][index], search["afterstate"]
     candidate = search["candidates"][search["count"]]
@@ -205,6 +268,8 @@ def add_other_discards(view: Record, planner: Record, number: int) -> None:
         for pile in range(view["rules"]["discard_piles"]):
             move, is_empty = make_move(rank, TO_PILE + pile), afterstate["depths"][pile] == 0
             empty_piles += is_empty
+            if not held(pile_takes(view["rules"], card_at(afterstate["piles"][pile], 0)), rank):
+                continue
             if search["settings"]["tidy"] and _looks_absurd(view, afterstate, rank, pile):
                 continue
             if move != first["last_move"] and not (is_empty and empty_piles > 1):

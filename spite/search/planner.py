@@ -68,7 +68,7 @@ def seed_from_view(view: Record, planner: Record) -> None:
     planner["random"] = state
 
 
-# The first argument keeps its released name, since users' agents call this.
+# Users' agents call this, so the names of its arguments are fixed.
 @helper
 def random_below(mind: Record, limit: int) -> int:
     """A random number below ``limit``, which is at most 2**21. Pass a policy's ``rng`` first."""

@@ -12,6 +12,7 @@ from spite.search.candidates import (
     is_discard,
     prepare,
     rival_is_on_last_card,
+    wins_by_block,
 )
 from spite.search.planner import MAX_PLAN, random_below, seed_from_view
 from spite.search.proofs import find_payoff, find_safety
@@ -19,9 +20,12 @@ from spite.search.settings import PER_MILLE
 from spite.search.state import OPEN, WON, search_at
 from spite.search.tree import (
     NO_NODE,
+    NO_SOURCE,
     ROOT,
     clear,
     draws_new_hand,
+    forced_source,
+    grow_by_forced,
     grow_by_others,
     grow_by_payoff,
     has_paid,
@@ -51,7 +55,7 @@ def search_policy(view: Record, planner: Record) -> int:
         best = search["candidates"][search["best"]]
         node = search["tree"]["nodes"][best["node"]]
         length = write_plays(search, best, planner, length)
-        at_horizon = _plays_ahead(search, node) == search["horizon"]
+        at_horizon = _plays_ahead(search, node) >= search["horizon"]
         if is_proven or not at_horizon or best["last_move"] == NO_MOVE or best["certainty"] == WON:
             return write_last_move(best, planner, length)
         # A player who sees only so far plays that far, and then looks again.
@@ -81,16 +85,20 @@ def _weigh_turns(view: Record, planner: Record, search: Record) -> None:
     while index < tree["count"]:
         node = tree["nodes"][index]
         goes_on = not has_paid(node) and not _hand_is_out(view, node)
-        must_pay = goes_on and settings["eager"] and payoff_fits(view, tree, index)
-        if goes_on:
+        can_pay = goes_on and payoff_fits(view, tree, index)
+        forced = forced_source(view, node) if goes_on else NO_SOURCE
+        if can_pay:
             # The pay-off card is never too far away to see, nor beyond the budget.
             tree["limit"] = tree["count"] + MAX_STACKS
             grow_by_payoff(view, tree, index)
             tree["limit"] = settings["nodes"]
-        if not must_pay:
-            add_candidate(view, planner, index)
+        if not (can_pay and settings["eager"]) or wins_by_block(view, node):
+            if forced == NO_SOURCE:
+                add_candidate(view, planner, index)
             if goes_on and _plays_ahead(search, node) < search["horizon"]:
                 grow_by_others(view, tree, index)
+            if forced != NO_SOURCE and not can_pay:
+                grow_by_forced(view, tree, index, forced)  # So that some plan can end.
         index += 1
     _widen(view, planner, search)
 

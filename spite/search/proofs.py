@@ -6,16 +6,21 @@ meets any rank within twelve plays, which keeps them far below MAX_NODES, where 
 
 import numpy as np
 
-from spite.engine.state import seat_after
+from spite.engine.legal import forced_ranks
+from spite.engine.rules import ACE
+from spite.engine.state import held, one, seat_after
 from spite.jit.decorators import Record, helper, subroutine
 from spite.jit.native import copy_record
 from spite.search.tree import (
     MAX_NODES,
     NO_NODE,
+    NO_SOURCE,
     NODE,
     ROOT,
     TREE,
     clear,
+    draws_new_hand,
+    forced_source,
     grow_by_others,
     grow_by_payoff,
     has_paid,
@@ -101,6 +106,18 @@ def forget_rival(proof: Record) -> None:
         proof["known"][place] = 0
 
 
+@helper
+def _is_safe_end(view: Record, node: Record, rivals_proof: Record) -> bool:
+    if forced_source(view, node) != NO_SOURCE:
+        return False
+    # Cards that came to light on the way may be aces, which then have to fill the free spaces.
+    may_be_forced = forced_ranks(view["rules"]) != 0 and (has_paid(node) or draws_new_hand(view, node))
+    for aces in range(1 + may_be_forced * held(node["wanted"], ACE)):
+        if rival_can_finish(view, node["wanted"] + aces * (one(ACE + 1) - one(ACE)), rivals_proof):
+            return False
+    return True
+
+
 @subroutine
 def find_safety(view: Record, start: Record, proof: Record, rivals_proof: Record) -> int:
     """A node of the proof where the turn can end without letting the next seat finish, or NO_NODE."""
@@ -111,7 +128,7 @@ def find_safety(view: Record, start: Record, proof: Record, rivals_proof: Record
         index = _next_node(proof)
         node = tree["nodes"][index]
         if not _ends_game(view, node):
-            if not rival_can_finish(view, node["wanted"], rivals_proof):
+            if _is_safe_end(view, node, rivals_proof):
                 return index
             _open(view, proof, index)
     return NO_NODE

@@ -10,7 +10,7 @@ from spite.engine.state import IN_PLAY, cards_held, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at, copy_record
 from spite.search.afterstate import TURN_OVER, lead_of, value_at_end
-from spite.search.candidates import look_from, prepare
+from spite.search.candidates import evaluate, look_from, prepare
 from spite.search.planner import MAX_PLAN, follow_plan
 from spite.search.state import search_at
 from spite.search.tree import ROOT, set_table
@@ -76,7 +76,7 @@ def static_value(game: Record, seat: int, view: Record, planner: Record) -> int:
     root["hand"] = view["hand"]
     look_from(view, search, ROOT)
     search["afterstate"]["end"] = TURN_OVER
-    return call_at(search["evaluate"], view, search["afterstate"])
+    return evaluate(view, search)
 
 
 @helper

@@ -1,7 +1,7 @@
 """The settings of a search. Its record, agents' parameters and the export's checks follow from these.
 
-A new one needs a default under which the search plays as before, and a group of its own: released agents
-list their parameters by these groups.
+A new one needs a default under which the search plays as before, and a group of its own: agents list
+their parameters by these groups.
 """
 
 from collections.abc import Mapping

@@ -4,18 +4,22 @@ A pile is tidy when its cards come off in the order that they are needed: equal,
 """
 
 from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 
-from spite.engine.moves import MOVE_BITS, TO_PILE, make_move
-from spite.engine.rules import KING, MAX_PILES
-from spite.engine.state import CLOSED, NO_CARD, PLAIN_RANKS, one
-from spite.jit.decorators import Array, helper
+from spite.engine.legal import pile_takes
+from spite.engine.moves import MOVE_BITS, PASS, TO_PILE, make_move
+from spite.engine.rules import FIELDS, KING, MAX_PILES
+from spite.engine.state import CLOSED, NO_CARD, PLAIN_RANKS, held, one
+from spite.jit.decorators import Array, Record, helper
 from spite.jit.vectors import WIDTH, Vector, least, lesser, plus, vector_of, where_held
 from spite.support.parameters import Value
 
-# By [pile, its top card or CLOSED, card]. A cost has its move in the low bits, so one minimum finds both.
-DISCARDS = ("i4", (MAX_PILES, CLOSED + 1, WIDTH))
+_LIMITS = (len(FIELDS["discard_on"].choices), 2)
+# By [discard_on, wild_discards, pile, its top card or CLOSED, card]. A cost has its move in the low bits, so
+# one minimum finds both. A forbidden discard has the highest cost, and `pass` for its move.
+DISCARDS = ("i4", (*_LIMITS, MAX_PILES, CLOSED + 1, WIDTH))
 _NEVER = 1 << 29
 
 
@@ -57,18 +61,29 @@ def is_absurd(card: int, covered: int, in_hand: int, on_top: int) -> bool:
     return NO_CARD < covered < card < KING and on_top & not_lower != 0
 
 
+@cache
+def _allowed() -> np.ndarray:
+    """Which entries of DISCARDS the rules allow."""
+    allowed = np.zeros(DISCARDS[1], bool)
+    for discard_on, wild_discards, top in np.ndindex(*_LIMITS, KING + 1):
+        cards = pile_takes({"discard_on": discard_on, "wild_discards": wild_discards}, top)
+        allowed[discard_on, wild_discards, :, top] = [held(cards, card) for card in range(WIDTH)]
+    return allowed
+
+
 def discard_table(costs: Array) -> np.ndarray:
     """The DISCARDS for these ``discard_costs``."""
-    table = np.full(DISCARDS[1], _NEVER)
+    table = np.zeros(DISCARDS[1][len(_LIMITS) :], np.int64)
     for pile in range(MAX_PILES):
         moves = [make_move(card, TO_PILE + pile) for card in range(KING + 1)]
         table[pile, : KING + 1, : KING + 1] = np.transpose(costs) << MOVE_BITS | moves
-    return table
+    return np.where(_allowed(), table, _NEVER | PASS)
 
 
 @helper
-def best_piles(table: Array, tops: tuple[int, ...], piles: int) -> Vector:
+def best_piles(tables: Array, tops: tuple[int, ...], rules: Record) -> Vector:
     """For each card, its entry of DISCARDS on the pile where it costs least."""
+    table, piles = tables[rules["discard_on"], rules["wild_discards"]], rules["discard_piles"]
     costs = vector_of(table[0, tops[0]])
     for pile in range(1, MAX_PILES):
         costs = lesser(costs, vector_of(table[pile, tops[pile] + CLOSED * (pile >= piles)]))
@@ -77,5 +92,5 @@ def best_piles(table: Array, tops: tuple[int, ...], piles: int) -> Vector:
 
 @helper
 def cheapest_held(costs: Vector, hand: int) -> int:
-    """The move that discards the hand's cheapest card."""
+    """The move that discards the cheapest card of a hand that is not empty, or `pass` if none may go."""
     return least(plus(costs, where_held(hand, 1, -2 * _NEVER))) & (1 << MOVE_BITS) - 1

@@ -6,7 +6,7 @@ in the layout of a hand, so equal stacks, equal ranks and transpositions all mee
 
 import numpy as np
 
-from spite.engine.legal import king_ranks
+from spite.engine.legal import forced_ranks, king_ranks
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE
 from spite.engine.play import cards_to_draw
 from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
@@ -15,7 +15,7 @@ from spite.jit.decorators import Record, helper
 from spite.jit.native import lowest_bit
 
 ROOT = 0
-NO_NODE = -1
+NO_NODE = NO_SOURCE = -1
 MAX_NODES = 1 << 16
 _SMALL_TABLE = 1 << 11
 
@@ -99,7 +99,9 @@ def clear(view: Record, seat: int, tree: Record, limit: int) -> None:
     tree["seat"], tree["count"], tree["limit"] = seat, 1, limit
     tree["king_ranks"] = king_ranks(view["rules"])
     # A small search uses a small part of the table, which then stays in the cache.
-    tree["last_slot"] = (_SMALL_TABLE if limit * (1 + MAX_STACKS) < _SMALL_TABLE else 2 * MAX_NODES) - 1
+    # Beyond the limit, each node can lead to plays of the pay-off card and of forced cards.
+    most = limit * (1 + MAX_STACKS + MAX_STACKS * (forced_ranks(view["rules"]) != 0))
+    tree["last_slot"] = (_SMALL_TABLE if most < _SMALL_TABLE else 2 * MAX_NODES) - 1
 
 
 @helper
@@ -119,6 +121,29 @@ def grow_by_payoff(view: Record, tree: Record, index: int) -> None:
     node = tree["nodes"][index]
     if not has_paid(node):
         _add_plays(tree, index, FROM_PAYOFF, _ranks_for(tree, node, view["payoff_tops"][tree["seat"]]))
+
+
+@helper
+def forced_source(view: Record, node: Record) -> int:
+    """The source of a card that the mover must play before the turn may end at this node, or NO_SOURCE."""
+    forced = forced_ranks(view["rules"])
+    if not forced or not (forced := forced & ranks_in(node["wanted"])):
+        return NO_SOURCE
+    seat = view["seat"]
+    if held(forced, view["payoff_tops"][seat]) and not has_paid(node):
+        return FROM_PAYOFF
+    for pile in range(MAX_PILES):
+        if held(forced, discard_at(view, seat, pile, depth_of(node, pile))):
+            return FROM_PILE + pile
+    return lowest_rank(forced) if forced & ranks_in(node["hand"]) else NO_SOURCE
+
+
+@helper
+def grow_by_forced(view: Record, tree: Record, index: int, source: int) -> None:
+    """Add the play of a node's ``forced_source``, past the limit and from an overlooked pile too."""
+    limit, tree["limit"] = tree["limit"], tree["count"] + 1
+    _add_plays(tree, index, source, forced_ranks(view["rules"]))
+    tree["limit"] = limit
 
 
 @helper

@@ -5,9 +5,9 @@ import numpy as np
 from spite.engine.moves import NO_MOVE, PASS, TO_PILE, make_move, source_of, target_of
 from spite.engine.rules import MAX_STACKS, QUEEN
 from spite.jit.decorators import Record, helper, kernel
-from spite.search.candidates import add_candidate, is_discard, prepare, value_after
+from spite.search.candidates import UNDECIDED, add_candidate, is_discard, prepare, result_at, value_after
 from spite.search.state import search_at
-from spite.search.tree import ROOT, advance, set_table, stock_is_out
+from spite.search.tree import ROOT, advance, set_table
 
 
 @helper
@@ -85,5 +85,5 @@ def weigh_moves(view: Record, planner: Record, length: int) -> None:
     search["count"], search["proves"] = 0, True
     add_candidate(view, planner, ROOT)
     candidate = search["candidates"][0]
-    if is_discard(candidate["last_move"]) and not stock_is_out(view, node):
+    if is_discard(candidate["last_move"]) and result_at(view, node, search["afterstate"]) == UNDECIDED:
         candidate["value"] = value_after(view, search, move)

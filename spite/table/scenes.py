@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 
 from spite.analysis.turns import Turn
-from spite.engine import ending
 from spite.engine.game import Game
 from spite.engine.moves import parse_move
 from spite.engine.refusal import why_refused
@@ -63,21 +62,13 @@ def result_json(result: Json, rules: Rules) -> Json:
     """A result with the lines that add up to its scores."""
     left, seats = result["left"], range(rules.players)
     won = [int(seat == result["winner"]) for seat in seats]
-    classic = rules.scoring == "classic"
-    win, per_card = (
-        (ending.CLASSIC_WIN, ending.CLASSIC_PER_CARD_LEFT)
-        if classic
-        else (ending.SKIPBO_WIN, ending.SKIPBO_PER_CARD_LEFT)
-    )
+    per_card_played, win, per_card_left = rules.points
     lines = [
+        ("Pay-off cards played", per_card_played, [rules.payoff - cards for cards in left]),
         ("Winning", win, won),
-        ("Cards left to the loser", per_card, [won[seat] * (sum(left) - left[seat]) for seat in seats]),
+        ("Cards left to the loser", per_card_left, [won[seat] * (sum(left) - left[seat]) for seat in seats]),
     ]
-    if classic:
-        lines.insert(
-            0, ("Pay-off cards played", ending.POINTS_PER_CARD_PLAYED, [rules.payoff - n for n in left])
-        )
-    sums = [{"label": label, "each": each, "counts": counts} for label, each, counts in lines]
+    sums = [{"label": label, "each": each, "counts": counts} for label, each, counts in lines if each]
     return result | {"sums": sums}
 
 

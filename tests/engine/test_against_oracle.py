@@ -9,6 +9,8 @@ from positions import cards_of, deck
 from random_games import eager_move, mixed_rules
 
 from spite import Game, IllegalMove, Result, Rules
+from spite.engine.encoding import mask_of
+from spite.engine.moves import NOTATION
 
 SOURCES = ["P", *(f"H{rank}" for rank in range(1, 14)), "D1", "D2", "D3", "D4"]
 EVERY_MOVE = ["pass", *(f"{source}-{kind}{n}" for source in SOURCES for kind in "CD" for n in range(1, 5))]
@@ -31,6 +33,11 @@ CORNERS = {
     "new hand in a turn",
     "idle pass",
     "pass after a play",
+    "pass with cards",
+    "forced ace",
+    "stock out after a turn",
+    "blocked: won",
+    "blocked: drawn",
 }
 
 
@@ -42,6 +49,7 @@ def play_side_by_side(rules, seed):
     while legal := oracle.legal_moves():
         assert game.result is None
         assert sorted(game.legal_moves()) == sorted(legal)
+        assert [NOTATION[move] for move in mask_of(game.record["view"]).nonzero()[0]] == game.legal_moves()
         # Had the refusal changed anything, the positions below would differ.
         with pytest.raises(IllegalMove):
             game.play(chance.choice([move for move in EVERY_MOVE if move not in legal]))
@@ -54,6 +62,9 @@ def play_side_by_side(rules, seed):
         assert cards_of(position) == whole_deck
         seat = chance.randrange(rules.players)
         assert game.view(seat) == oracle.view(seat)
+        if not game.over and chance.random() < 0.2:
+            assert Game.from_position(position, rules).view() == game.view()
+            assert Game.sample(game.view(), seed=seed).view() == game.view()
     assert game.legal_moves() == []
     assert game.result == Result(
         oracle.winner, oracle.ending, tuple(oracle.scores()), tuple(oracle.left()), turns
@@ -72,7 +83,7 @@ def test_presets(preset, players):
 
 
 def test_mixed_options_through_every_corner_of_the_rules():
-    events = sum((play_side_by_side(mixed_rules(seed), seed) for seed in range(200)), Counter())
+    events = sum((play_side_by_side(mixed_rules(seed), seed) for seed in range(300)), Counter())
     assert set(events) == CORNERS
 
 

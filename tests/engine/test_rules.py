@@ -21,6 +21,11 @@ CLASSIC = {
     "first": "high_card",
     "scoring": "classic",
     "max_turns": 2000,
+    "refill": "turn_start",
+    "discard_on": "any",
+    "wild_discards": True,
+    "must_play": "none",
+    "payoff_pack": False,
 }
 
 

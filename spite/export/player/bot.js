@@ -13,6 +13,7 @@ function playInView(view, rules, move) {
   const [source, target] = move.split("-");
   const [me, number] = [view.players[view.seat], Number(source.slice(1))];
   const stack = view.centre[Number(target.slice(1)) - 1];
+  view.passes = 0;
   if (source.startsWith("H")) {
     stack.push(number);
     view.hand = without(view.hand, number);

@@ -2,11 +2,13 @@
 
 /** @import { Settings } from "./public.js" */
 /** @import { Candidate, Discard, Handicaps, Node, Table } from "./types.js" */
-import { distinct, KING, NO_CARD, replaced, topOf, without } from "./cards.js";
+import { KING, NO_CARD, replaced, topOf, without } from "./cards.js";
 import { DISCARD_COSTS } from "./data.js";
 import { evaluationOf } from "./evaluation.js";
 import { PER_MILLE } from "./handicaps.js";
+import { discardsAt, drawIsDue, resultOfBlock } from "./legal.js";
 import { Prover } from "./proofs.js";
+import { roomValue } from "./room.js";
 import { CARD, endAt, leadAt, NEW_HAND, stockIsOut, TURN_OVER } from "./table.js";
 
 // What is certain about a plan. A better certainty beats any value.
@@ -20,33 +22,22 @@ const WIN = 5 * CARD; // What winning is worth on top of the lead at the end.
 
 /** @type {(table: Table, node: Node) => number | null} 1, 0 or -1 if stopping at this node ends the game. */
 function resultAt(table, node) {
-  const { rules, me, rival } = table;
+  const { rules, me } = table;
   if (node.paid && me.payoff_size === 1) return 1;
-  const drawIsDue = node.hand.length === 0 || (!node.paid && rival.hand_size < rules.hand);
-  if (!drawIsDue || !stockIsOut(table, node)) return null;
+  const byBlock = resultOfBlock(table, node);
+  if (byBlock !== null || !stockIsOut(table, node) || !drawIsDue(table, node)) return byBlock;
   return rules.stock_out === "draw" ? 0 : Math.sign(leadAt(table, node));
 }
 
 /** @type {(lead: number, result: number) => number} */
 const finalValue = (lead, result) => (result ? CARD * lead + WIN * result : 0);
 
-/** @type {(table: Table, node: Node) => Discard[]} By card and then pile. One empty pile stands for all. */
-function discardsAt({ rules }, { hand, piles }) {
-  const firstEmpty = piles.findIndex((cards) => cards.length === 0);
-  const discards = [];
-  for (const card of distinct(hand)) {
-    for (let pile = 0; pile < rules.discard_piles; pile++) {
-      if (piles[pile].length > 0 || pile === firstEmpty) discards.push({ card, pile });
-    }
-  }
-  return discards;
-}
-
-/** @type {(table: Table, node: Node) => Discard} */
+/** @type {(table: Table, node: Node) => Discard | null} There is none if the mover can only pass. */
 function tidiestDiscard(table, node) {
   /** @type {(discard: Discard) => number} */
   const cost = ({ card, pile }) => DISCARD_COSTS[card][topOf(node.piles[pile])];
-  return discardsAt(table, node).reduce((best, next) => (cost(next) < cost(best) ? next : best));
+  const discards = discardsAt(table, node);
+  return discards.length > 0 ? discards.reduce((best, next) => (cost(next) < cost(best) ? next : best)) : null;
 }
 
 /** @type {(table: Table, node: Node, discard: Discard) => boolean} Whether anybody could see a better one. */
@@ -80,14 +71,16 @@ export class Judge {
     this.settings = settings;
     this.handicaps = handicaps;
     this.prover = new Prover(table);
-    this.evaluate = evaluationOf(table);
+    const evaluation = evaluationOf(table);
+    /** @type {(node: Node, end: number) => number} */
+    this.evaluate = (node, end) => evaluation(node, end) + roomValue(table.rules, node);
   }
 
   /** @type {(node: Node) => Candidate} Ending the plan at a node, with the tidiest discard if one is due. */
   weigh(node) {
     const { table } = this;
     const [end, lead, result] = [endAt(table, node), leadAt(table, node), resultAt(table, node)];
-    const discard = end === TURN_OVER && node.hand.length > 0 ? tidiestDiscard(table, node) : null;
+    const discard = end === TURN_OVER ? tidiestDiscard(table, node) : null;
     if (result !== null) {
       return this.candidate(
         node,

@@ -3,6 +3,7 @@
 /** @import { Rules } from "./public.js" */
 /** @import { CheckedView, Seat } from "./types.js" */
 import { ACE, copiesOf, KING, MAX_PILES, MAX_STACKS, QUEEN, sorted } from "./cards.js";
+import { limitsDiscards } from "./legal.js";
 
 const MAX_DECK = 255;
 const MAX_SHOWN = 60;
@@ -93,6 +94,10 @@ export function checkedRules(base, changes) {
   checkChoice("rules.wild_starts", rules.wild_starts, [true, false]);
   checkChoice("rules.recycle", rules.recycle, RECYCLES);
   checkChoice("rules.stock_out", rules.stock_out, STOCK_OUTS);
+  checkChoice("rules.refill", rules.refill, ["turn_start", "turn_end", "when_empty"]);
+  checkChoice("rules.discard_on", rules.discard_on, ["any", "descending"]);
+  checkChoice("rules.wild_discards", rules.wild_discards, [true, false]);
+  checkChoice("rules.must_play", rules.must_play, ["none", "aces"]);
   return rules;
 }
 
@@ -111,6 +116,7 @@ export function checkedView(value, rules) {
       fields.set_aside ?? [],
       rules.recycle === "when_empty" ? MAX_DECK : 0,
     ),
+    passes: limitsDiscards(rules) ? wholeNumber("view.passes", fields.passes ?? 0, 0, rules.players - 1) : 0,
     players: listOf("view.players", fields.players, rules.players).map((player, at) =>
       checkedPlayer(`view.players[${at}]`, player, rules),
     ),

@@ -4,7 +4,9 @@
  */
 
 /** @import { Node, Table } from "./types.js" */
-import { drawFails, startOf } from "./table.js";
+import { ACE, copiesOf } from "./cards.js";
+import { owesAce } from "./legal.js";
+import { drawFails, endAt, startOf, TURN_OVER } from "./table.js";
 import { Tree } from "./tree.js";
 
 const MAX_PROOF_NODES = 65536;
@@ -38,7 +40,21 @@ export class Prover {
 
   /** @type {(start: Node) => Node | null} A node where the turn can end without letting the rival finish. */
   findSafety(start) {
-    return this.find(start, (node) => !drawFails(this.table, node) && !this.rivalCanFinish(node.wanted));
+    return this.find(start, (node) => !drawFails(this.table, node) && this.isSafeEnd(node));
+  }
+
+  /** @type {(node: Node) => boolean} */
+  isSafeEnd(node) {
+    const { table } = this;
+    if (owesAce(table, node)) return false;
+    // Cards that came to light on the way may be aces, which then have to fill the free spaces.
+    const free = copiesOf(node.wanted, ACE);
+    const mostAces = table.rules.must_play === "aces" && endAt(table, node) !== TURN_OVER ? free : 0;
+    for (let aces = 0; aces <= mostAces; aces++) {
+      const wanted = node.wanted.map((rank, at) => (free - aces <= at && at < free ? ACE + 1 : rank));
+      if (this.rivalCanFinish(wanted)) return false;
+    }
+    return true;
   }
 
   /** @type {(start: Node, isGoal: (node: Node) => boolean) => Node | null} */

@@ -20,8 +20,17 @@ export interface Rules {
   recycle: "shuffle" | "bottom" | "when_empty";
   stock_out: "fewest" | "draw" | "play_on";
   first: "high_card" | "seat_0";
-  scoring: "classic" | "skipbo";
+  /** The numbers are points for a pay-off card played, for the win, and for a card left to the others. */
+  scoring: "classic" | "skipbo" | readonly [played: number, win: number, left: number];
   max_turns: number;
+  /** When a player draws back up to a full hand. */
+  refill: "turn_start" | "turn_end" | "when_empty";
+  discard_on: "any" | "descending";
+  /** Whether a king may be discarded. */
+  wild_discards: boolean;
+  must_play: "none" | "aces";
+  /** Whether the pay-off piles are dealt from packs of their own. */
+  payoff_pack: boolean;
 }
 
 /** What everybody sees of one player. */
@@ -42,6 +51,11 @@ export interface View {
   stock_size: number;
   /** The finished stacks under `recycle: "when_empty"`, and otherwise empty. */
   set_aside: Card[];
+  /**
+   * Only where the rules limit discards: the turns in a row that were passed since a card was last played.
+   * Without it a level cannot tell that its own pass would end the game.
+   */
+  passes?: number;
   players: SeatView[];
 }
 

@@ -5,6 +5,7 @@
 import { Judge, OPEN, WON } from "./candidates.js";
 import { rankAfter } from "./cards.js";
 import { drawHandicaps } from "./handicaps.js";
+import { owesAce, resultOfBlock } from "./legal.js";
 import { drawFails, endAt, lineTo, rootOf, tableOf, TURN_OVER } from "./table.js";
 import { Tree } from "./tree.js";
 
@@ -18,7 +19,7 @@ export function search(view, rules, settings, seed) {
     const seen = look(judge, start);
     const proven = handicaps.proves ? checkLastCards(judge, start, bestOf(seen).certainty) : [];
     const best = bestOf([...seen, ...proven]);
-    const atHorizon = best.node.plays - start.plays === handicaps.horizon;
+    const atHorizon = best.node.plays - start.plays >= handicaps.horizon;
     if (proven.length > 0 || !atHorizon || !canGoOn(table, best.node) || best.certainty === WON) {
       return movesOf(table, best);
     }
@@ -40,14 +41,17 @@ function look(judge, start) {
   const candidates = [];
   // The loop also reaches the nodes that it adds.
   for (const node of tree.nodes) {
+    const mustGoOn = canGoOn(table, node) && owesAce(table, node);
     if (canGoOn(table, node)) {
+      const canPay = tree.payoffRanks(node).length > 0;
       // The pay-off card is never too far away to see, nor beyond the budget.
       tree.growByPayoff(node, Infinity);
-      if (settings.eager && tree.payoffRanks(node).length > 0) continue;
+      if (settings.eager && canPay && resultOfBlock(table, node) !== 1) continue;
       if (node.plays - start.plays < handicaps.horizon)
         tree.growByOthers(node, settings.nodes, handicaps.overlooked);
+      if (mustGoOn && !canPay) tree.growByAce(node); // So that some plan can end.
     }
-    candidates.push(judge.weigh(node));
+    if (!mustGoOn) candidates.push(judge.weigh(node));
   }
   const beam = candidates
     .filter((candidate) => candidate.discard)

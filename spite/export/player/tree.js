@@ -42,18 +42,19 @@ export class Tree {
       for (const rank of this.ranksFor(node, card)) {
         // A king never stands in for a rank in the same hand: the other way round is at least as good.
         if (card === KING && hand.includes(rank)) continue;
-        this.add({ ...childOf(node, `H${card}`, rank), hand: without(hand, card) }, limit);
+        this.add(fromHand(node, card, rank), limit);
       }
     }
     piles.forEach((cards, pile) => {
       if (overlooked[pile]) return;
-      for (const rank of this.ranksFor(node, topOf(cards))) {
-        this.add(
-          { ...childOf(node, `D${pile + 1}`, rank), piles: replaced(piles, pile, cards.slice(0, -1)) },
-          limit,
-        );
-      }
+      for (const rank of this.ranksFor(node, topOf(cards))) this.add(fromPile(node, pile, rank), limit);
     });
+  }
+
+  /** @type {(node: Node) => void} A compulsory ace, from the first pile that shows one or else the hand. */
+  growByAce(node) {
+    const pile = node.piles.map(topOf).indexOf(ACE);
+    this.add(pile < 0 ? fromHand(node, ACE, ACE) : fromPile(node, pile, ACE), Infinity);
   }
 
   /** @type {(node: Node, limit: number) => void} */
@@ -66,6 +67,15 @@ export class Tree {
     this.nodes.push(node);
   }
 }
+
+/** @type {(node: Node, card: number, rank: number) => Node} */
+const fromHand = (node, card, rank) => ({ ...childOf(node, `H${card}`, rank), hand: without(node.hand, card) });
+
+/** @type {(node: Node, pile: number, rank: number) => Node} */
+const fromPile = (node, pile, rank) => ({
+  ...childOf(node, `D${pile + 1}`, rank),
+  piles: replaced(node.piles, pile, node.piles[pile].slice(0, -1)),
+});
 
 /** @type {(parent: Node, source: string, rank: number) => Node} The caller takes the card from its source. */
 function childOf(parent, source, rank) {

@@ -8,6 +8,7 @@ export interface Seat extends SeatView {
 }
 
 export interface CheckedView extends View {
+  passes: number;
   players: Seat[];
 }
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from spite.agents.base import Agent
 from spite.engine.rules import FIELDS, PRESETS, preset_name
+from spite.engine.scoring import as_word
 from spite.support.errors import InputError, located, unknown
 from spite.support.fields import known_fields, plain_name
 from spite.support.values import real_number, seed_number
@@ -140,7 +141,7 @@ def _checked(axis: Axis, value: Any, agents: Sequence[Agent]) -> Any:
     if axis.field == "seed":
         return seed_number(value)
     if axis.field != "rules":
-        return FIELDS[axis.field].check(value)
+        return as_word(FIELDS[axis.field].check(value))
     if not isinstance(value, str | PathLike):
         raise InputError(f"must list presets or rules files, not {value!r:.60}")
     return preset if (preset := preset_name(str(value))) in PRESETS else str(value)
