@@ -3,6 +3,7 @@
 import random
 from itertools import islice
 
+import numba
 import numpy as np
 import pytest
 from random_games import mixed_rules, walk
@@ -10,7 +11,6 @@ from random_games import mixed_rules, walk
 from spite import Game, InputError, load_agent
 from spite.agents.plans import Judge
 from spite.engine.rules import KING, QUEEN
-from spite.jit.decorators import kernel
 from spite.jit.native import new_record
 from spite.network.expert import climbs, inputs
 from spite.network.expert.architecture import EXPERT, FIRST_STAGE_ROWS, ROW_LIST, WEIGHTS
@@ -79,7 +79,7 @@ def test_every_input_stays_within_its_own_rows():
         assert all(count <= (most | exactly).get(name, 1) for name, count in uses.items())
 
 
-@kernel
+@numba.njit
 def climb(piles, wanted, left):
     return climbs.climb(piles, wanted, left)
 
@@ -100,7 +100,7 @@ def test_a_climb_digs_through_the_piles_in_order(piles, wanted, ranks):
     assert climb(packed, wanted, np.zeros(4, int)) == sum(1 << (rank - wanted) % QUEEN for rank in ranks)
 
 
-@kernel
+@numba.njit
 def chance_to_fill(missing, kings, draws, deck):
     return climbs.chance_to_fill(missing, kings, draws, deck)
 

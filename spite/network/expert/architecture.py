@@ -1,6 +1,6 @@
-"""The evaluation of ``expert``: the first network's hidden layer with more inputs, and outputs by rules.
+"""The evaluation of ``expert``: the hidden layer of ``learned`` with more inputs, and outputs by rules.
 
-Its weights begin with a whole network of the first kind, the *first stage*, which shares its rows.
+Its weights begin with a whole network of that kind, the *first stage*, which shares its rows.
 """
 
 import hashlib

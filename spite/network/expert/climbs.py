@@ -1,23 +1,25 @@
 """How far a player can take the centre stacks with the cards in sight, and how likely with new ones.
 
 A *climb* follows one stack once round the twelve ranks, and takes each rank from a discard pile if it lies on
-top by then. Sets of ranks have a bit each: *steps* from the rank that the stack wants, *ranks* from the ace.
+top by then. See rank_sets.py for sets of steps and of ranks.
 """
 
 import numpy as np
 
 from spite.engine.rules import ACE, KING, MAX_PILES, QUEEN
-from spite.engine.state import NO_CARD, PLAIN_RANKS, RANK_BITS, held, lowest_rank, one, ranks_in
+from spite.engine.state import NO_CARD, RANK_BITS, held, lowest_rank, one, ranks_in
 from spite.jit.decorators import Array, Record, helper
-from spite.jit.native import lowest_bit
+from spite.network.rank_sets import first_rank, has_rank, only_step, without_first
 from spite.search.afterstate import card_at
 
-ROUND = (1 << QUEEN) - 1  # All twelve steps, or ranks.
 CERTAIN = 1 << 10  # Chances are in parts of this.
 _CHANCE_BITS = 10
 MOST_KINGS = 3
 _MOST_DRAWS = 7
 _NEVER = QUEEN  # The step of a card that a climb cannot take.
+# A climb orders the piles by one number: the top card's step, the next card's distance from it, the pile.
+_PILE_BITS, _STEP_SHIFT = 2, 6
+_PILE_MASK, _DISTANCE_MASK = 0b11, 0b1111
 
 
 def _step(wanted: int, card: int) -> int:
@@ -40,26 +42,6 @@ PLAY_OUT = np.dtype(
 
 
 @helper
-def as_bits(hand: int) -> int:
-    """The plain ranks of a hand."""
-    bits = (ranks_in(hand) & PLAIN_RANKS) >> RANK_BITS
-    bits = (bits | bits >> 3) & 0x030303030303
-    bits = (bits | bits >> 6) & 0x000F000F000F
-    return (bits | bits >> 12 | bits >> 24) & ROUND
-
-
-@helper
-def as_steps(ranks: int, wanted: int) -> int:
-    return (ranks | ranks << QUEEN) >> wanted - ACE & ROUND
-
-
-@helper
-def as_ranks(steps: int, wanted: int) -> int:
-    bits = steps << wanted - ACE
-    return (bits | bits >> QUEEN) & ROUND
-
-
-@helper
 def climb(piles: Array, wanted: int, left: Array) -> int:
     """The steps that the piles supply. Kings on top are put aside. ``left`` is scratch space."""
     for pile in range(MAX_PILES):
@@ -67,22 +49,17 @@ def climb(piles: Array, wanted: int, left: Array) -> int:
     supplied, first_open = 0, 0
     while True:
         # Of two equal cards, it takes the one that uncovers the card that is needed sooner.
-        best = _NEVER << 6
+        best = _NEVER << _STEP_SHIFT
         for pile in range(MAX_PILES):
             top = card_at(left[pile], 0)
             step = STEPS[wanted, top] if STEPS[wanted, top] >= first_open else _NEVER
-            best = min(best, step << 6 | (STEPS[top, card_at(left[pile], 1)] - 1 & 15) << 2 | pile)
-        if best >> 6 == _NEVER:
+            distance = (STEPS[top, card_at(left[pile], 1)] - 1) & _DISTANCE_MASK  # An equal card is farthest.
+            best = min(best, step << _STEP_SHIFT | distance << _PILE_BITS | pile)
+        step = best >> _STEP_SHIFT
+        if step == _NEVER:
             return supplied
-        left[best & 3] >>= RANK_BITS
-        supplied |= 1 << (best >> 6)
-        first_open = (best >> 6) + 1
-
-
-@helper
-def before_first(missing: int) -> int:
-    """The steps that a stack can be brought to want: up to the first that is missing."""
-    return (missing ^ missing - 1) & ROUND
+        left[best & _PILE_MASK] >>= RANK_BITS
+        supplied, first_open = supplied | only_step(step), step + 1
 
 
 @helper
@@ -103,10 +80,9 @@ def chance_to_fill(missing: int, kings: int, draws: int, deck: Record) -> int:
     for count in range(MOST_KINGS + 2):
         undrawn[count] = CERTAIN * (count == 0)
     while missing:
-        bit = missing & -missing
-        missing -= bit
-        miss = _chance_to_miss(deck["shares"][lowest_bit(bit) + ACE], draws)
-        made_up = 0 if bit & deck["never_wild"] else miss
+        rank, missing = first_rank(missing), without_first(missing)
+        miss = _chance_to_miss(deck["shares"][rank], draws)
+        made_up = 0 if has_rank(deck["never_wild"], rank) else miss
         for count in range(MOST_KINGS + 1, 0, -1):
             undrawn[count] = undrawn[count] * (CERTAIN - miss) + undrawn[count - 1] * made_up >> _CHANCE_BITS
         undrawn[0] = undrawn[0] * (CERTAIN - miss) >> _CHANCE_BITS

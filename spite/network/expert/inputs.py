@@ -1,4 +1,4 @@
-"""What the second network is told about the end of a plan, beyond what the first is.
+"""What expert's network is told about the end of a plan, beyond what its first stage is.
 
 As there, each input is up to three small numbers that select one row of weights. A number beyond an
 input's shape counts as the largest that fits. The rival is the next player.
@@ -10,24 +10,24 @@ import numpy as np
 
 from spite.engine.rules import ACE, KING, MAX_PILES, MAX_PLAYERS, QUEEN
 from spite.engine.state import NO_CARD, PLAIN_RANKS, cards_held, held, lowest_rank, one, ranks_in, seat_after
-from spite.jit.decorators import Array, Record, helper
-from spite.jit.native import count_bits, lowest_bit
-from spite.network.expert.climbs import (
-    CERTAIN,
-    MOST_KINGS,
-    PLAY_OUT,
-    ROUND,
-    STEPS,
-    as_bits,
-    as_ranks,
-    as_steps,
-    before_first,
-    chance_to_fill,
-    climb,
-    play_out,
-)
+from spite.jit.decorators import Record, helper
+from spite.jit.native import count_bits
+from spite.network.expert.climbs import CERTAIN, MOST_KINGS, PLAY_OUT, chance_to_fill, climb, play_out
+from spite.network.expert.sides import COSTS, LEVELS, SIDE, cost_of, find_levels, missing_steps, survey
 from spite.network.learned import inputs as first
 from spite.network.learned.inputs import GAP
+from spite.network.rank_sets import (
+    ONLY_ACE,
+    SETS_IN_A_HALF,
+    as_ranks,
+    first_rank,
+    first_steps,
+    from_half,
+    halves,
+    ranks_of,
+    without,
+    without_first,
+)
 from spite.network.rows import add_row
 from spite.search.afterstate import PAYOFF_PLAYED, PLAN_ENDS, TURN_OVER, card_at
 from spite.search.reach import kings_on_top
@@ -35,9 +35,7 @@ from spite.search.reach import kings_on_top
 Input = tuple[int, int, int, int]  # Its first row, and its shape.
 
 _GAPS = QUEEN + 2  # See GAP.
-_COSTS = MOST_KINGS + 2  # The reach is known for 0, 1, 2 ... more cards.
 _CHANCES, _SIXTEENTHS = 16, 17
-_LEVELS = 5  # Cards of a pile that are looked through for a rank.
 
 LAYOUT: list[tuple[str, tuple[int, int, int]]] = []
 
@@ -79,11 +77,11 @@ _OUTS = _input("outs", 12, 4, PLAN_ENDS)
 _FINISHED = _input("finished", 3, 12, 3)
 _RIVAL_DUG = _input("rival dug", 8, PLAN_ENDS, 8)
 # Of the cards that it takes to play a card, and of each rank.
-_HELD_COST = _input("held cost", _COSTS + 1, 2, 3 * PLAN_ENDS)
-_HAND_COST = _input("hand cost", _COSTS + 1, 6, 3)
-_TOP_COST = _input("top cost", _COSTS, 6, _GAPS)
-_RANK = _input("rank", _GAPS, _LEVELS + 3, 5)
-_WANTED = _input("wanted", 7, _LEVELS + 3, _LEVELS + 1)
+_HELD_COST = _input("held cost", COSTS + 1, 2, 3 * PLAN_ENDS)
+_HAND_COST = _input("hand cost", COSTS + 1, 6, 3)
+_TOP_COST = _input("top cost", COSTS, 6, _GAPS)
+_RANK = _input("rank", _GAPS, LEVELS + 3, 5)
+_WANTED = _input("wanted", 7, LEVELS + 3, LEVELS + 1)
 # Of each of the rival's piles.
 _RIVALS_WAIT = _input("rival's wait", _GAPS, _GAPS)
 _RIVALS_TOP = _input("rival's top", _GAPS, 6)
@@ -97,31 +95,16 @@ MOST_ACTIVE = 80
 
 # Finer for small chances.
 _CHANCE_STEPS = np.array([isqrt(chance * (_CHANCES - 1) ** 2 // CERTAIN) for chance in range(CERTAIN + 1)])
-_HALF = QUEEN // 2
 
-_SIDE = np.dtype(
-    [
-        ("kings", "i8"),  # In the hand and on top of the piles.
-        ("held", "i8"),  # The ranks in the hand.
-        ("payoff", "i8"),
-        ("climbs", "i8", (QUEEN + 1,)),  # By wanted rank.
-        ("reach", "i8", (_COSTS,)),  # The ranks that a stack can be brought to want, with so many more cards.
-        ("wanted", "i8"),  # By the stack with the nearest way to the pay-off card,
-        ("way", "i8"),  # its steps,
-        ("missing", "i8"),  # and those of them that are lacking.
-        ("levels", "i8", (KING + 1,)),  # By rank: the cards that lie on its highest copy.
-    ],
-    align=True,
-)
 INPUTS = np.dtype(
     [
         ("first", first.INPUTS),
-        ("own", _SIDE),
-        ("rival", _SIDE),
+        ("own", SIDE),
+        ("rival", SIDE),
         ("climbed", "i8"),  # The wanted ranks whose climbs of the rival are known.
         ("shares", "i8", (KING + 1,)),
-        ("half_shares", "i8", (2, 1 << _HALF)),  # Of each set of the lower ranks, and of the upper.
-        ("never_wild", "i8"),
+        ("half_shares", "i8", (2, SETS_IN_A_HALF)),  # Of each set of the lower ranks, and of the upper.
+        ("never_wild", "i8"),  # The ranks that no king stands for.
         ("undrawn", "i8", (MOST_KINGS + 2,)),
         ("end", PLAY_OUT),
     ],
@@ -131,14 +114,20 @@ INPUTS = np.dtype(
 
 @helper
 def _add(rows: Record, kind: Input, a: int, b: int, c: int) -> None:
-    add_row(
-        rows, kind[0] + (min(a, kind[1] - 1) * kind[2] + min(b, kind[2] - 1)) * kind[3] + min(c, kind[3] - 1)
-    )
+    first_row, size_a, size_b, size_c = kind
+    a, b, c = min(a, size_a - 1), min(b, size_b - 1), min(c, size_c - 1)
+    add_row(rows, first_row + (a * size_b + b) * size_c + c)
+
+
+@helper
+def _centred(number: int, most: int) -> int:
+    """A number from ``-most`` to ``most``, as one from 0."""
+    return min(max(number, -most), most) + most
 
 
 @helper
 def note_view(view: Record, inputs: Record) -> None:
-    """Work out what the plans of a view share. The first network's view inputs come before this."""
+    """Work out what the plans of a view share. The first stage's view inputs come before this."""
     unseen, rival, total = inputs["first"]["unseen"], inputs["rival"], 0
     for rank in range(ACE, KING + 1):
         total += unseen[rank]
@@ -146,21 +135,12 @@ def note_view(view: Record, inputs: Record) -> None:
         inputs["shares"][rank] = unseen[rank] * CERTAIN // max(total, 1)
     for half in range(2):
         sums = inputs["half_shares"][half]
-        for ranks in range(1, 1 << _HALF):
-            sums[ranks] = sums[ranks & ranks - 1] + inputs["shares"][ACE + half * _HALF + lowest_bit(ranks)]
-    inputs["never_wild"], inputs["climbed"] = 1 - view["rules"]["wild_starts"], 0
+        for ranks in range(1, SETS_IN_A_HALF):
+            sums[ranks] = sums[without_first(ranks)] + inputs["shares"][first_rank(from_half(ranks, half))]
+    inputs["never_wild"], inputs["climbed"] = 0 if view["rules"]["wild_starts"] else ONLY_ACE, 0
     rival["payoff"] = view["payoff_tops"][seat_after(view, view["seat"])]
     rival["kings"] = min(kings_on_top(inputs["first"]["rivals_piles"]), MOST_KINGS)
-    _find_levels(inputs["first"]["rivals_piles"], rival["levels"])
-
-
-@helper
-def _find_levels(piles: Array, levels: Array) -> None:
-    for rank in range(KING + 1):
-        levels[rank] = _LEVELS
-    for level in range(_LEVELS - 1, -1, -1):
-        for pile in range(MAX_PILES):
-            levels[card_at(piles[pile], level)] = level
+    find_levels(inputs["first"]["rivals_piles"], rival["levels"])
 
 
 @helper
@@ -171,7 +151,7 @@ def add_view_inputs(rows: Record, view: Record) -> None:
     rival = seat_after(view, view["seat"])
     other, fewest = seat_after(view, rival), sizes[rival]
     while other != view["seat"]:
-        behind = min(max(sizes[other] - sizes[view["seat"]], -6), 6) + 6
+        behind = _centred(sizes[other] - sizes[view["seat"]], 6)
         _add(rows, _OTHERS_PLACE, int(other == seat_after(view, rival)), behind, 0)
         other, fewest = seat_after(view, other), min(fewest, sizes[other])
     _add(rows, _RIVALS_PLACE, rules["players"] - 2, sizes[rival] - fewest, 0)
@@ -179,7 +159,7 @@ def add_view_inputs(rows: Record, view: Record) -> None:
 
 @helper
 def add_plan_inputs(rows: Record, view: Record, afterstate: Record, inputs: Record) -> None:
-    """The first network's plan inputs come before this."""
+    """The first stage's plan inputs come before this."""
     _note_plan(afterstate, inputs)
     _add_ways(rows, afterstate, inputs)
     _add_chances(rows, view, afterstate, inputs)
@@ -196,50 +176,17 @@ def add_plan_inputs(rows: Record, view: Record, afterstate: Record, inputs: Reco
 def _note_plan(afterstate: Record, inputs: Record) -> None:
     own, rival, scratch = inputs["own"], inputs["rival"], inputs["end"]["piles"]
     own["kings"] = min(held(afterstate["hand"], KING) + kings_on_top(afterstate["piles"]), MOST_KINGS)
-    own["held"], own["payoff"] = as_bits(afterstate["hand"]), afterstate["payoff_top"]
-    _find_levels(afterstate["piles"], own["levels"])
+    own["held"], own["payoff"] = ranks_of(afterstate["hand"]), afterstate["payoff_top"]
+    find_levels(afterstate["piles"], own["levels"])
     stacks = ranks_in(afterstate["wanted"])
     while stacks:
-        wanted = lowest_rank(stacks)
-        stacks &= stacks - 1
+        wanted, stacks = lowest_rank(stacks), without_first(stacks)
         own["climbs"][wanted] = climb(afterstate["piles"], wanted, scratch)
         if not held(inputs["climbed"], wanted):
             rival["climbs"][wanted] = climb(inputs["first"]["rivals_piles"], wanted, scratch)
             inputs["climbed"] |= one(wanted)
-    _survey(own, ranks_in(afterstate["wanted"]), inputs["never_wild"])
-    _survey(rival, ranks_in(afterstate["wanted"]), inputs["never_wild"])
-
-
-@helper
-def _missing(side: Record, wanted: int) -> int:
-    return ROUND & ~(side["climbs"][wanted] | as_steps(side["held"], wanted))
-
-
-@helper
-def _steps_to(payoff: int, wanted: int, never_wild: int) -> int:
-    if payoff == KING:
-        return never_wild * (wanted == ACE)
-    return 0 if payoff == NO_CARD else STEPS[wanted, payoff]
-
-
-@helper
-def _survey(side: Record, stacks: int, never_wild: int) -> None:
-    """Find a side's reach, and its nearest way: the one that lacks least, and then the shortest."""
-    for cost in range(_COSTS):
-        side["reach"][cost] = 0
-    nearest = 1 << QUEEN
-    while stacks:
-        wanted = lowest_rank(stacks)
-        stacks &= stacks - 1
-        missing, steps = _missing(side, wanted), _steps_to(side["payoff"], wanted, never_wild)
-        nearest = min(nearest, count_bits(missing & (1 << steps) - 1) << 8 | steps << 4 | wanted)
-        no_king_helps = missing & as_steps(never_wild, wanted)
-        for cost in range(_COSTS):
-            stops = missing | no_king_helps * (cost <= side["kings"])
-            side["reach"][cost] |= as_ranks(before_first(stops), wanted)
-            missing &= missing - 1
-    side["wanted"], side["way"] = nearest & 15, (1 << (nearest >> 4 & 15)) - 1
-    side["missing"] = _missing(side, side["wanted"]) & side["way"]
+    survey(own, ranks_in(afterstate["wanted"]), inputs["never_wild"])
+    survey(rival, ranks_in(afterstate["wanted"]), inputs["never_wild"])
 
 
 @helper
@@ -254,13 +201,14 @@ def _add_ways(rows: Record, afterstate: Record, inputs: Record) -> None:
     _add(rows, _RIVAL_LACKS, rival_lacks, rival["kings"], end)
     _add(rows, _RIVALS_WAY, rival_lacks, count_bits(rival["way"]), end)
     short = QUEEN if end == PAYOFF_PLAYED else max(lacks - own["kings"], 0)
+    # 0 if their ways are on different stacks, and otherwise 2 if the player's is the shorter, and 1 if not.
     shared = (own["wanted"] == rival["wanted"]) * (1 + (own["way"] < rival["way"]))
     _add(rows, _WAYS, short, max(rival_lacks - rival["kings"], 0), shared)
 
 
 @helper
 def _chance(side: Record, wanted: int, way: int, draws: int, inputs: Record) -> int:
-    missing = as_ranks(_missing(side, wanted) & way, wanted)
+    missing = as_ranks(missing_steps(side, wanted) & way, wanted)
     return _CHANCE_STEPS[chance_to_fill(missing, side["kings"], draws, inputs)]
 
 
@@ -275,9 +223,9 @@ def _add_chances(rows: Record, view: Record, afterstate: Record, inputs: Record)
     _add(rows, _CHANCE, chance, end, 0)
     if own["payoff"] != KING:
         # The rival blocks by taking that stack one step further.
-        block = _chance(rival, own["wanted"], own["way"] << 1 | 1, hand, inputs)
+        block = _chance(rival, own["wanted"], first_steps(count_bits(own["way"]) + 1), hand, inputs)
         _add(rows, _BLOCK, block // 2, chance // 2, int(end != TURN_OVER))
-        seems_to_lack = count_bits(own["way"] & ~own["climbs"][own["wanted"]])
+        seems_to_lack = count_bits(without(own["way"], own["climbs"][own["wanted"]]))
         _add(rows, _HIDDEN, seems_to_lack, chance // 2, int(end != TURN_OVER))
 
 
@@ -294,7 +242,9 @@ def _add_others(rows: Record, view: Record, afterstate: Record, waits: int) -> N
 
 @helper
 def _share(ranks: int, inputs: Record) -> int:
-    return inputs["half_shares"][0, ranks & (1 << _HALF) - 1] + inputs["half_shares"][1, ranks >> _HALF]
+    """Of the unseen cards, those that have these ranks."""
+    lower, upper = halves(ranks)
+    return inputs["half_shares"][0, lower] + inputs["half_shares"][1, upper]
 
 
 @helper
@@ -316,7 +266,7 @@ def _add_reach(rows: Record, end: int, inputs: Record) -> None:
 @helper
 def _standing(afterstate: Record) -> int:
     """Behind, level or ahead."""
-    return min(max(afterstate["lead"], -1), 1) + 1
+    return _centred(afterstate["lead"], 1)
 
 
 @helper
@@ -326,35 +276,27 @@ def _add_play_outs(rows: Record, afterstate: Record, inputs: Record) -> None:
     stuck = cards_held(after["hand"]) - held(after["hand"], KING)
     _add(rows, _STUCK, stuck, afterstate["hand_size"], end)
     _add(rows, _DUG, after["from_piles"], end, stuck)
-    _add(rows, _OUTS, _share(as_bits(after["wanted"]), inputs) * 24 // CERTAIN, stuck, end)
+    _add(rows, _OUTS, _share(ranks_of(after["wanted"]), inputs) * 24 // CERTAIN, stuck, end)
     _add(rows, _FINISHED, after["finished"], afterstate["stock_size"] // 3, _standing(afterstate))
     play_out(0, inputs["first"]["rivals_piles"], afterstate["wanted"], after)
-    _add(rows, _RIVAL_DUG, after["from_piles"], end, _share(as_bits(after["wanted"]), inputs) * 20 // CERTAIN)
-
-
-@helper
-def _cost(side: Record, card: int) -> int:
-    """The cards that a side lacks before it can play this one."""
-    cost = 0
-    for spare in range(_COSTS):
-        cost += ~side["reach"][spare] >> card - ACE & 1
-    return 0 if card == KING else cost
+    _add(
+        rows, _RIVAL_DUG, after["from_piles"], end, _share(ranks_of(after["wanted"]), inputs) * 20 // CERTAIN
+    )
 
 
 @helper
 def _add_costs(rows: Record, afterstate: Record, own: Record) -> None:
     ranks, highest, kings = ranks_in(afterstate["hand"]) & PLAIN_RANKS, 0, min(own["kings"], 2)
     while ranks:
-        rank = lowest_rank(ranks)
-        ranks &= ranks - 1
-        cost = _cost(own, rank)
+        rank, ranks = lowest_rank(ranks), without_first(ranks)
+        cost = cost_of(own, rank)
         _add(rows, _HELD_COST, cost, held(afterstate["hand"], rank) - 1, 3 * afterstate["end"] + kings)
         highest = max(highest, cost)
     _add(rows, _HAND_COST, highest, afterstate["hand_size"], kings)
     for pile in range(MAX_PILES):
         top, second = card_at(afterstate["piles"][pile], 0), card_at(afterstate["piles"][pile], 1)
         if top != NO_CARD:
-            _add(rows, _TOP_COST, _cost(own, top), afterstate["depths"][pile] - 1, GAP[second, top])
+            _add(rows, _TOP_COST, cost_of(own, top), afterstate["depths"][pile] - 1, GAP[second, top])
 
 
 @helper
@@ -362,7 +304,7 @@ def _add_ranks(rows: Record, afterstate: Record, inputs: Record) -> None:
     """Where the player has each rank, and how many more there are."""
     for rank in range(ACE, KING):
         level = inputs["own"]["levels"][rank]
-        place = _LEVELS + 1 + (level == 0) if held(afterstate["hand"], rank) else level
+        place = LEVELS + 1 + (level == 0) if held(afterstate["hand"], rank) else level
         supply = inputs["shares"][rank] * 26 // CERTAIN
         _add(rows, _RANK, GAP[afterstate["payoff_top"], rank], place, supply)
         if held(afterstate["wanted"], rank):
@@ -382,6 +324,6 @@ def _add_rivals_piles(rows: Record, view: Record, afterstate: Record, inputs: Re
 def _add_stock(rows: Record, view: Record, afterstate: Record) -> None:
     stock, lead, size = afterstate["stock_size"], afterstate["lead"], afterstate["payoff_size"]
     held_by_both = afterstate["hand_size"] + view["hand_sizes"][seat_after(view, view["seat"])]
-    _add(rows, _STOCK_LEAD, stock // 2, min(max(lead, -4), 4) + 4, 0)
+    _add(rows, _STOCK_LEAD, stock // 2, _centred(lead, 4), 0)
     _add(rows, _STOCK_LEFT, stock // 4, min(size, size + lead) // 2, 0)
     _add(rows, _STOCK_DRAWS, stock, 2 * view["rules"]["hand"] - held_by_both, _standing(afterstate))

@@ -16,7 +16,6 @@ from spite.engine.state import (
     NO_CARD,
     PILE_ROOM,
     PLAIN_RANKS,
-    RANK_BITS,
     discard_at,
     held,
     lowest_rank,
@@ -26,6 +25,7 @@ from spite.engine.state import (
 )
 from spite.jit.decorators import Record, helper
 from spite.jit.native import count_bits
+from spite.network.rank_sets import closed_up, ranks_of
 from spite.network.rows import Rows, add_row, row_list
 from spite.search.afterstate import PLAN_ENDS, TURN_OVER, card_at
 from spite.search.reach import WAYS, kings_on_top, missing_on, pack_piles, run_of, still_needed
@@ -139,11 +139,8 @@ def _coarse(count: int) -> int:
 
 @helper
 def _twice_round(ranks: int) -> int:
-    """A rank set as a bit a rank, from the ace in bit 0, and then again, so that runs may turn the corner."""
-    bits = (ranks & PLAIN_RANKS) >> RANK_BITS
-    bits = (bits | bits >> 3) & 0x030303030303
-    bits = (bits | bits >> 6) & 0x000F000F000F
-    bits = (bits | bits >> 12 | bits >> 24) & 0xFFF
+    """The ranks as in rank_sets.py, and then again, so that runs may turn the corner."""
+    bits = closed_up(ranks)
     return bits | bits << QUEEN
 
 
@@ -211,7 +208,7 @@ def _before(rank: int) -> int:
 
 @helper
 def add_plan_inputs(rows: Rows, view: Record, afterstate: Record, inputs: Record) -> Rows:
-    inputs["waits"] = _WAITS[_twice_round(ranks_in(afterstate["wanted"])) >> QUEEN]
+    inputs["waits"] = _WAITS[ranks_of(afterstate["wanted"])]
     rows = _add_piles(rows, afterstate, inputs)
     rows = _add_hand(rows, view, afterstate, inputs)
     rows = _add_stacks(rows, view, afterstate, inputs)
