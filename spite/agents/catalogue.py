@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
+from spite.agents.base import Agent
 from spite.agents.casual import CASUAL
 from spite.agents.compiled import CompiledAgent
 from spite.agents.entry import Entry, evaluation_of
@@ -20,10 +21,8 @@ from spite.search.montecarlo import MAX_WORLDS, SAMPLING, SamplingPlanner
 from spite.search.planner import Planner
 from spite.search.sequential import SEQUENTIAL, SequentialPlanner
 from spite.search.settings import BUDGET, HANDICAPS
+from spite.support.errors import InputError
 from spite.support.parameters import Parameter, Value, with_defaults
-
-# Stored identities hold this. It never rises: a released name plays the same games for ever.
-PLAY_VERSION = 1
 
 _WEIGHTS = Parameter(
     "weights", "", meaning="a file from `spite train`, instead of the shipped one", path=True
@@ -40,18 +39,17 @@ class BuiltIn(CompiledAgent):
     def __init__(self, kind: str) -> None:
         entry = BUILT_INS[kind]
         super().__init__(kind, (*entry.parameters, _WEIGHTS) if entry.network else entry.parameters)
-        self._kind, self.cheats = kind, entry.cheats
+        self.kind, self.cheats = kind, entry.cheats
         self._level = SHIPPED_LEVELS.get(kind)
         self._loaded: tuple[Value, Weights] | None = None
 
     def new_planner(self) -> Planner:
-        return BUILT_INS[self._kind].make_planner(self._weights(), self.params)
+        return BUILT_INS[self.kind].make_planner(self._weights(), self.params)
 
     def _weights(self) -> Weights | None:
         """Its network's weights, if it has one. They are read once, and then travel with the agent."""
-        if (network := BUILT_INS[self._kind].network) is None or self.params.get(
-            "evaluation"
-        ) == "handwritten":
+        network = BUILT_INS[self.kind].network
+        if network is None or self.params.get("evaluation") == "handwritten":
             return None
         path = self.params["weights"]
         if self._loaded is None or self._loaded[0] != path:
@@ -64,7 +62,13 @@ class BuiltIn(CompiledAgent):
         return agent
 
     def identity(self) -> dict[str, Any]:
-        identity = {"agent": self._kind, "params": self.params, "play_version": PLAY_VERSION}
+        identity = {
+            "agent": self.kind,
+            "params": self.params,
+            "play_version": BUILT_INS[self.kind].play_version,
+        }
+        if self._level:  # With its dial, these make the agent again after the level has been retuned.
+            identity["dial"] = self._level.agent
         weights = self._weights()
         return identity if weights is None else identity | {"weights": weights.sha256}
 
@@ -77,6 +81,23 @@ class BuiltIn(CompiledAgent):
         agent = object.__new__(type(self))
         agent.__dict__.update(self.__dict__)
         return agent
+
+
+def built_in_from(identity: Mapping[str, Any]) -> Agent:
+    """The built-in agent that plays as a stored identity says. A level comes back as a setting of its dial.
+
+    No other kind of agent is made, since what is stored must not get to run code.
+    """
+    kind, params = identity.get("dial", identity.get("agent")), identity.get("params")
+    if not (isinstance(kind, str) and kind in BUILT_INS and isinstance(params, dict)):
+        raise InputError(f"{kind} is not a built-in agent, so it cannot be made again")
+    agent = BuiltIn(kind).with_params(**params)
+    for field in ("play_version", "weights"):
+        if (was := identity.get(field)) != (now := agent.identity().get(field)):
+            raise InputError(f"its play has changed since: {kind}.{field} was {was} and is now {now}")
+    if changed := agent.params.keys() - params.keys():
+        raise InputError(f"{kind}.{min(changed)} was not stored")
+    return agent
 
 
 def _searcher(weights: Weights | None, params: Mapping[str, Value]) -> Planner:

@@ -10,7 +10,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from spite.agents.base import comparable
 from spite.engine.rules import Rules
 from spite.support import migrations
 from spite.support.errors import InputError, located
@@ -113,10 +112,9 @@ def refuse_changes(folder: Path, stored: Mapping[str, Any], wanted: Mapping[str,
 
 def differences(old: Any, new: Any, name: str) -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
-        new = comparable(new, old)
         if name.endswith("rules"):  # A rule that was added since has its default.
             old, new = Rules().to_dict() | old, Rules().to_dict() | new
         for key in old | new:
             yield from differences(old.get(key, _ABSENT), new.get(key, _ABSENT), f"{name}.{key}")
-    elif old != new:
+    elif old != new and migrations.is_unchecked(old) == migrations.is_unchecked(new):
         yield f"{name} was {old!s:.200} and is now {new!s:.200}"

@@ -6,6 +6,7 @@ returns today's form unchanged. What is damaged passes through, for its reader t
 
 import json
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from spite.support.fields import Json
 
@@ -17,6 +18,40 @@ ALWAYS_STORED_RULES = (
     *("wild_starts", "recycle", "stock_out", "first", "scoring", "max_turns"),
 )
 
+# Agents
+
+_LEVEL_DIALS = {"beginner": "compact", "easy": "skilled", "medium": "skilled", "hard": "skilled"}
+_UNCHECKED = "unchecked "
+
+
+def identity(stored: Json) -> Json:
+    """An agent's identity, from a manifest or from a game at the table."""
+    agent = str(stored.get("agent"))
+    if agent in _LEVEL_DIALS and "play_version" in stored:
+        return {"dial": _LEVEL_DIALS[agent]} | stored
+    if "source" not in stored:
+        return stored
+    today = {"contents": f"{_UNCHECKED}{stored['source']}"} | stored
+    if ":" not in agent:  # An object. Its source was a second hash of it, which nothing computes any more.
+        del today["source"]
+    return today
+
+
+def is_unchecked(value: object) -> bool:
+    """Whether this stands for hashes that were not stored, and so cannot be compared with today's."""
+    return isinstance(value, str) and value.startswith(_UNCHECKED)
+
+
+def _with_identities(stored: Any) -> Any:
+    if isinstance(stored, list):
+        return list(map(_with_identities, stored))
+    if not isinstance(stored, dict):
+        return stored
+    if "agent" in stored and "params" in stored:
+        return identity(stored)
+    return {key: _with_identities(each) for key, each in stored.items()}
+
+
 # Manifests
 
 MANIFEST_FORMAT = 3
@@ -26,7 +61,7 @@ def manifest(stored: Json) -> Json:
     """A run's manifest, whose ``format`` and ``kind`` have been checked."""
     if stored["format"] == MANIFEST_FORMAT:
         return stored
-    return _MANIFESTS.get(stored["kind"], dict)(stored) | {"format": MANIFEST_FORMAT}
+    return _MANIFESTS.get(stored["kind"], dict)(_with_identities(stored)) | {"format": MANIFEST_FORMAT}
 
 
 def _tournament(old: Json) -> Json:

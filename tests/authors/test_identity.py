@@ -119,7 +119,7 @@ def test_a_manifest_without_contents_goes_on_and_then_has_them(write):
     agent = write("a.py", "import brain\ndef f(view, legal): return legal[brain.INDEX]")
     manifest = run(agent, 2).manifest
     contents = manifest["agents"][agent].pop("contents")
-    Path("run/manifest.json").write_text(json.dumps(manifest))
+    Path("run/manifest.json").write_text(json.dumps(manifest | {"format": 1}))
     assert run(agent, 4).manifest["agents"][agent]["contents"] == contents
 
 

@@ -103,7 +103,7 @@ def test_each_seat_of_self_play_has_its_own_object():
 
 def test_an_agent_is_handed_plain_data_that_it_may_spoil():
     def vandal(view, legal, history):
-        assert json.loads(json.dumps(view)) == view and set(vars(view)) == {"rules"}
+        assert json.loads(json.dumps(view)) == view and set(vars(view)) == {"rules", "is_movers"}
         move = legal[0]
         for part in (view["hand"], view["centre"][0], view["players"][0]["discards"][0], legal, history):
             part.clear()

@@ -37,6 +37,6 @@ def fingerprint_of(agent: Agent) -> str:
     hashes = {
         key: sorted(map(str, value.values())) if isinstance(value, dict) else value
         for key, value in agent.identity().items()
-        if key not in ("agent", "params")
+        if key not in ("agent", "params", "dial")
     }
     return hashlib.sha256(json.dumps([params, hashes], sort_keys=True).encode()).hexdigest()

@@ -29,9 +29,12 @@ class Entrant:
     def is_same_agent(self, other: "Entrant") -> bool:
         if any(differences(other.identity, self.identity, "")):
             return False
+        # The contents are all that is known of an object, so they must be equal even if they are unchecked.
+        if "source" not in self.identity and self.identity.get("contents") != other.identity.get("contents"):
+            return False
         if self.probe and other.probe and self.probe.change_since(other.probe):
             return False
-        is_program = not self.identity.keys().isdisjoint(("source", "files"))
+        is_program = not self.identity.keys().isdisjoint(("source", "contents", "files"))
         is_random = any(probe and not probe.repeats_itself for probe in (self.probe, other.probe))
         return not is_program or is_random or not self._games_differ(other)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from spite.agents.base import Agent
-from spite.agents.catalogue import BUILT_INS, BuiltIn
+from spite.agents.catalogue import BuiltIn, built_in_from
 from spite.arena.arena import Arena
 from spite.arena.batch import Batch
 from spite.arena.positions import Positions, starting_game
@@ -14,7 +14,6 @@ from spite.engine.moves import NOTATION
 from spite.engine.rules import Rules
 from spite.engine.state import ENDINGS, NOBODY
 from spite.jit.decorators import Record
-from spite.runs.manifest import differences, reading_fields
 from spite.runs.store.parts import DamagedPart, list_parts
 from spite.runs.store.stored import StoredGames
 from spite.support.errors import IllegalMove, InputError
@@ -156,9 +155,11 @@ def _ends_as_stored(found: Replay) -> bool:
 def _played_again(run: StoredGames, row: Record) -> bytes:
     game, seated = int(row["game"]), row["agents"][: run.rules.players].tolist()
     try:
-        agents = [_built_in(run, run.names[agent]) for agent in seated]
+        agents = [built_in_from(run.manifest["agents"][run.names[agent]]) for agent in seated]
     except InputError as error:
-        raise InputError(f"game {game} of {run.folder} was not recorded, and {error}") from None
+        raise InputError(
+            f"game {game} of {run.folder} was not recorded, and {error}; use a larger --record"
+        ) from None
     rows = run.schedule.rows(range(game, game + 1))
     rows["agents"][0, : len(agents)] = range(len(agents))
     with Arena(run.rules, agents, schedule=run.schedule, positions=_position_of(run, row)) as arena:
@@ -169,19 +170,3 @@ def can_play_again(agent: Agent) -> bool:
     """Whether a manifest holds all that it takes to make this agent."""
     from_file = any(parameter.path and agent.params[parameter.name] for parameter in agent.parameters)
     return type(agent) is BuiltIn and not from_file
-
-
-def _built_in(run: StoredGames, name: str) -> Agent:
-    """The agent as the manifest has it. No other kind is loaded: a folder must not get to run code."""
-    with reading_fields(run.folder):
-        identity = dict(run.manifest["agents"][name])
-        kind, params = str(identity["agent"]), dict(identity["params"])
-    if kind not in BUILT_INS:
-        raise InputError(f"{name} is not a built-in agent, so it is not played again; use a larger --record")
-    try:
-        agent = BuiltIn(kind).with_params(**params)
-    except InputError as error:
-        raise InputError(f"{name} has changed since: {error}") from None
-    if change := next(differences(identity, agent.identity(), name), None):
-        raise InputError(f"its play has changed since: {change}")
-    return agent

@@ -82,10 +82,10 @@ TunedAgent = OnSkill | OnParameter
 
 def tuned_agent(given: AgentLike, dial: DialLike | None, weights: PathLike | None) -> TunedAgent:
     agent = load_agent(given)
-    if isinstance(agent, BuiltIn) and agent._kind in DIALS and dial in (None, SKILL.name):
-        changed = {name for name, _ in agent.params.items() - BuiltIn(agent._kind).params.items()}
+    if isinstance(agent, BuiltIn) and agent.kind in DIALS and dial in (None, SKILL.name):
+        changed = {name for name, _ in agent.params.items() - BuiltIn(agent.kind).params.items()}
         if changed <= {SKILL.name, "weights"}:
-            return OnSkill.of(DIALS[agent._kind], weights or str(agent.params.get("weights", "")) or None)
+            return OnSkill.of(DIALS[agent.kind], weights or str(agent.params.get("weights", "")) or None)
         dial = SKILL.name
     if weights is not None:
         raise InputError(f"weights are for a built-in skill dial; give {agent.name} its own as a parameter")
