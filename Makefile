@@ -2,18 +2,27 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+# Each worker starts on a stretch of files of its own, so that few fixtures and kernels are made twice.
+PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-slow test-bounds test-lowest test-browsers test-frameworks lint lint-js reference docs notebooks results benchmark release
+.PHONY: demo compile test test-slow test-all test-bounds test-lowest test-browsers test-frameworks lint lint-js reference docs notebooks results benchmark release
 
 demo: $(VENV)/has-core
 	$(BIN)/spite tournament random greedy easy casual medium lookahead hard learned montecarlo:worlds=8 --games 100
 
+# Fills the cache with the kernels that most tests need. Otherwise every worker compiles them at the same time.
+compile: $(VENV)/has-core
+	$(BIN)/spite tournament random greedy lookahead learned expert --games 2 --jobs 1 --out "$$(mktemp -d)" >/dev/null
+
 test: $(VENV)/has-test
-	$(BIN)/python -m pytest -n auto -m "not slow"
+	$(PYTEST) -m "not slow"
 
 test-slow: $(VENV)/has-dev .ci/js/node_modules
-	$(BIN)/python -m pytest -n auto -m slow --ignore tests/test_smoke.py
+	$(PYTEST) -m slow --ignore tests/test_smoke.py
+
+test-all: $(VENV)/has-dev .ci/js/node_modules
+	$(PYTEST) --ignore tests/test_smoke.py --durations 20
 
 # Kernels do not check their indexes, so those tests run once more on a build that does.
 test-bounds: $(VENV)/has-test

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 import needs
 import pytest
-from commands import run_spite
+from commands import printed_by, run_spite
 from matplotlib import pyplot
 
 import spite
@@ -30,17 +30,22 @@ class Page(HTMLParser):
         self.text += data
 
 
+@pytest.fixture(scope="module")
+def crowds_report(crowd):
+    return spite.write_report(crowd)
+
+
 def saved(run, **options):
     return [path.stem for path in plots.save(run, format="svg", **options)]
 
 
 @pytest.mark.slow
 def test_the_commands_write_pictures_and_a_page(trio, tmp_path):
-    done = run_spite("plot", trio.folder, "--out", tmp_path / "new" / "folder", "--game", 3)
+    printed = printed_by("plot", trio.folder, "--out", tmp_path / "new" / "folder", "--game", 3)
     paths = [tmp_path / "new" / "folder" / f"{name}.png" for name in OF_A_TOURNAMENT]
-    assert done.stdout.splitlines() == list(map(str, paths))
+    assert printed.splitlines() == list(map(str, paths))
     assert all(path.read_bytes().startswith(b"\x89PNG") for path in paths)
-    assert run_spite("report", trio.folder).stdout.strip() == str(trio.folder / "report.html")
+    assert printed_by("report", trio.folder).strip() == str(trio.folder / "report.html")
     page = Page(trio.folder / "report.html")
     assert page.tags.count("img") == len(OF_A_TOURNAMENT)
     assert f"{trio.pairings['win_rate'][0]:.1%}" in page.text
@@ -80,8 +85,9 @@ def test_a_game_that_cannot_be_replayed_is_left_out_unless_asked_for(tmp_path, m
     )
 
 
-def test_a_tuning_run_is_reported_with_its_pictures(tuning):
-    page = Page(spite.write_report(tuning.folder))
+def test_a_tuning_run_is_reported_with_its_pictures(tuning, tmp_path):
+    page = Page(spite.write_report(tuning.folder, out=tmp_path))
+    assert (tmp_path / "report.html").exists()
     assert page.tags.count("img") == len(["calibration", "win_rates", *DISTRIBUTIONS])
     assert "not fitted to people" in page.text
 
@@ -114,9 +120,13 @@ def test_a_run_without_games_has_a_page_but_no_pictures(trio, tmp_path):
         plots.save(tmp_path)
 
 
-def test_users_words_stay_text_and_nothing_is_fetched(crowd, experiment):
-    for run, words in ((crowd, "<script>alert(1)</script>"), (experiment, "Says <b>this</b>.")):
-        page = Page(spite.write_report(run))
+def test_users_words_stay_text_and_nothing_is_fetched(crowds_report, experiment):
+    reports = {
+        "<script>alert(1)</script>": crowds_report,
+        "Says <b>this</b>.": spite.write_report(experiment),
+    }
+    for words, report in reports.items():
+        page = Page(report)
         assert words in page.text
         assert not {"script", "b", "i", "link"} & set(page.tags)
         assert page.links
@@ -124,14 +134,14 @@ def test_users_words_stay_text_and_nothing_is_fetched(crowd, experiment):
 
 
 @pytest.mark.slow
-def test_a_browser_shows_every_picture_and_fits_a_phone(crowd, tmp_path):
+def test_a_browser_shows_every_picture_and_fits_a_phone(crowds_report):
     from playwright.sync_api import sync_playwright
 
-    chromium, path = needs.chromium(), spite.write_report(crowd, out=tmp_path)
+    chromium = needs.chromium()
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.set_viewport_size({"width": 390, "height": 800})
-        page.goto(path.as_uri())
+        page.goto(crowds_report.as_uri())
         assert page.evaluate("[...document.images].filter(i => i.naturalWidth).length") == len(
             OF_A_TOURNAMENT
         )
