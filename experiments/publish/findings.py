@@ -5,16 +5,16 @@ from itertools import pairwise
 from publish.measures import (
     Estimate,
     cell,
+    ending_share,
     ladder_ratings,
     only,
     rate,
     self_play_turns,
     shares_of_variance,
-    stock_share,
     win_rate,
 )
 from publish.strongest import expert, master
-from publish.wording import grouped, listed, number, percent, points, rules_name, source, table, verdict
+from publish.wording import UNCLEAR, grouped, listed, number, percent, points, rules_name, source, table, verdict
 
 PILES, USUAL_PILE, EVEN = (13, 20, 26), 20, 0.5
 WAYS_TO_START = ("seat_0", "high_card")
@@ -22,8 +22,8 @@ CASUAL = "`casual` is a model of a casual player, and was not fitted to people."
 
 
 def page(runs):
-    sections = (in_short, ladder, expert, master, luck, going_first, rules, players, advice, search)
-    sections += (network, dial, levels)
+    sections = (in_short, ladder, expert, master, luck, going_first, rules, players, house_rules)
+    sections += (advice, search, network, dial, levels)
     games = sum(run.played for run in runs.values())
     blocks = [
         "# Results",
@@ -143,7 +143,7 @@ _CHARACTER = ["turns", "ends on the stock", "first player wins", "beats `greedy`
 def _character(result):
     own = only(result.pairings, a="learned", b="learned")
     edge = win_rate(result.pairings, "learned", "greedy")
-    return self_play_turns(result, "learned"), stock_share(own), rate(own, "first_"), edge
+    return self_play_turns(result, "learned"), ending_share(own, "stock"), rate(own, "first_"), edge
 
 
 def _changes(run, name):
@@ -156,7 +156,7 @@ def _changes(run, name):
             verdict(stock.minus(usual[1]), 0, "more stock endings", "fewer stock endings", ""),
             verdict(edge.minus(usual[3]), 0, "skill counts more", "skill counts less", ""),
         ]
-        said = (", ".join(filter(None, changes)) or "no clear difference") if rows else ""
+        said = (", ".join(filter(None, changes)) or UNCLEAR) if rows else ""
         rows.append([name(*settings.values()), number(turns), *map(percent, (stock, first, edge)), said])
     return rows
 
@@ -178,6 +178,27 @@ def players(runs):
     )
     yield table(["players", *_CHARACTER, "against two"], _changes(runs["players"], str))
     yield source(runs, "players")
+
+
+def house_rules(runs):
+    run = runs["house-rules"]
+    owns = [only(result.pairings, a="learned", b="learned") for _, result in run.cells]
+    rows = _changes(run, rules_name)
+    for row, own in zip(rows, owns, strict=True):
+        row.insert(3, percent(ending_share(own, "blocked")))
+        if own is not owns[0]:
+            edge = rate(own, "first_").minus(rate(owns[0], "first_"))
+            if said := verdict(edge, 0, "going first is better", "going first is worse", ""):
+                row[-1] = said if row[-1] == UNCLEAR else f"{row[-1]}, {said}"
+    yield "## What house rules change"
+    yield (
+        "Each row adds one [house rule](../docs/rules.md#house-rules) to `classic`, and the last adds two. "
+        "`learned` plays itself, and in the last column of figures `greedy`. It was trained under none of "
+        "these rules. A game is *blocked* when all players in a row have no legal discard and play no card. "
+        "`scoring` has no row, since these agents play to win and so make the same moves under any scoring."
+    )
+    yield table(["rules", *_CHARACTER[:2], "blocked", *_CHARACTER[2:], "against `classic`"], rows)
+    yield source(runs, "house-rules")
 
 
 def _pieces_of_advice(runs):

@@ -55,12 +55,12 @@ def win_rate(table, a, b, **where):
     return Estimate(1 - value, 1 - high, 1 - low)
 
 
-def stock_share(row):
+def ending_share(row, ending):
     """Of a self-play pairing, whose games are independent. The interval is Agresti and Coull's."""
-    trials = row["games"] + Z**2
-    centre = (row["by_stock"] + Z**2 / 2) / trials
+    count, trials = row[f"by_{ending}"], row["games"] + Z**2
+    centre = (count + Z**2 / 2) / trials
     half = Z * math.sqrt(centre * (1 - centre) / trials)
-    return Estimate(row["by_stock"] / row["games"], max(centre - half, 0), min(centre + half, 1))
+    return Estimate(count / row["games"], max(centre - half, 0), min(centre + half, 1))
 
 
 def self_play_turns(result, agent):
