@@ -17,9 +17,10 @@ from spite.jit.native import call_at, copy_record, record_reader
 from spite.network.expert.architecture import FIRST_STAGE_ROWS, ROW_LIST, network_at
 from spite.network.learned.architecture import list_rows
 from spite.search.afterstate import CARD, value_at_end
-from spite.search.candidates import is_discard, look_from, make_discard, value_after
+from spite.search.candidates import evaluate, is_discard, look_from, make_discard
 from spite.search.finalists import centre_after, final_at, swap_evaluations
 from spite.search.planner import MAX_PLAN, PLANNER, follow_plan, random_below
+from spite.search.room import room_value
 from spite.search.shortlist import best_value, copy_plan
 from spite.search.state import search_at
 from spite.search.writing import write_candidate
@@ -53,7 +54,7 @@ _FORK = np.dtype(
         ("first", "i8"),  # Of its samples.
         ("count", "i8"),
         ("number", "i8"),  # Of the decision in its game.
-        ("siblings", [("centre", "i8"), *_PLAN], (MAX_SIBLINGS,)),
+        ("siblings", [("centre", "i8"), ("room", "i8"), *_PLAN], (MAX_SIBLINGS,)),
     ],
     align=True,
 )
@@ -151,10 +152,13 @@ def _add_sibling(shard: Record, claim: Record, fork: Record, sample: Record) -> 
     search, sibling = search_at(planner["memory"]), fork["siblings"][fork["count"]]
     candidate = search["candidates"][claim["number"]]
     look_from(view, search, int(np.int64(candidate["node"])))
+    if is_discard(candidate["last_move"]):
+        make_discard(search["afterstate"], int(np.int64(candidate["last_move"])))
     if shard["has_stages"]:
-        _note_rows_of_stages(view, search, int(np.int64(candidate["last_move"])), sample)
+        _note_rows_of_stages(view, search, sample)
     else:
-        _note_rows(view, search["afterstate"], int(np.int64(candidate["last_move"])), sample)
+        _note_rows(view, search["afterstate"], sample)
+    sibling["room"] = room_value(view, search["afterstate"])
     sample["lead"], sample["siblings"] = search["afterstate"]["lead"], 0
     sample["centre"], sibling["centre"] = _place_of(fork, claim["centre"]), claim["centre"]
     sibling["length"] = copy_plan(planner, sibling, write_candidate(view, planner, claim["number"]))
@@ -162,16 +166,14 @@ def _add_sibling(shard: Record, claim: Record, fork: Record, sample: Record) -> 
 
 
 @helper
-def _note_rows(view: Record, afterstate: Record, last_move: int, sample: Record) -> None:
-    if is_discard(last_move):
-        make_discard(afterstate, last_move)
+def _note_rows(view: Record, afterstate: Record, sample: Record) -> None:
     list_rows(view, afterstate, sample["rows"])
     sample["first_stage_rows"], sample["family"] = sample["rows"]["count"], 0
 
 
 @helper
-def _note_rows_of_stages(view: Record, search: Record, last_move: int, sample: Record) -> None:
-    value_after(view, search, last_move)  # For the rows that it lists.
+def _note_rows_of_stages(view: Record, search: Record, sample: Record) -> None:
+    evaluate(view, search)  # For the rows that it lists.
     network, count = network_at(search["afterstate"]["memory"]), 0
     for is_first_stage in (True, False):
         sample["first_stage_rows"] = count
@@ -188,6 +190,7 @@ def _settle(fork: Record, played_value: int, samples: Array, shard: Record) -> N
     for place in range(fork["count"]):
         sample = samples[fork["first"] + place]
         value = _outcome(fork, place, shard) if place else float(played_value)
+        value -= fork["siblings"][place]["room"]  # The search adds that to what the network says.
         sample["target"], sample["siblings"] = value / CARD - sample["lead"], 0 if place else fork["count"]
     fork["count"] = 0
 
