@@ -54,7 +54,7 @@ def tournament(
 
 @command
 def compare(
-    a: Annotated[str, Argument(metavar="A", help="The agent on trial.")],
+    a: Annotated[str, Argument(metavar="A", help="The agent to be tested.")],
     b: Annotated[str, Argument(metavar="B", help="The agent to beat.")],
     against: Annotated[
         list[str] | None, Option(metavar="AGENT", help="Have A and B each play this one, on the same deals.")
@@ -63,7 +63,9 @@ def compare(
     elo1: Annotated[float, Option(metavar="ELO", help="A lead this large is stronger.")] = 10.0,
     alpha: Annotated[float, Option(metavar="P", help='The chance of a false "stronger".')] = 0.05,
     beta: Annotated[float, Option(metavar="P", help='The chance of a false "not stronger".')] = 0.05,
-    games: Annotated[int, Option("--games", "--max-games", metavar="N", help="The game limit.")] = 100_000,
+    games: Annotated[
+        int, Option("--games", "--max-games", metavar="N", help="The most games for a pairing.")
+    ] = 100_000,
     rules: options.RulesName = "classic",
     payoff: options.Payoff = None,
     players: options.Players = None,

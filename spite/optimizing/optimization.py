@@ -1,6 +1,5 @@
 """The result of optimizing an agent."""
 
-from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -9,7 +8,6 @@ from spite.agents.naming import load_agent
 from spite.engine.rules import Rules
 from spite.runs.journal import JOURNAL, Journal
 from spite.runs.manifest import reading_fields
-from spite.runs.resuming import refuse_reordering
 from spite.runs.run import Fields, Run
 from spite.runs.summary_text import rules_text
 from spite.support.display import Block, Grid, frame, percent
@@ -50,8 +48,9 @@ def _value_text(value: Value | None) -> str:
 class Optimization(Run):
     """A finished or partial run of ``optimize``. Get one from there or from ``load_run``."""
 
-    _outputs = (JOURNAL, AGENT_FILE)
-    _types: ClassVar[Fields] = {"agent": dict, "against": dict, "parameters": dict, "confirm": int}
+    outputs = (JOURNAL, AGENT_FILE)
+    ordered = ("parameters", "against")
+    field_types: ClassVar[Fields] = {"agent": dict, "against": dict, "parameters": dict, "confirm": int}
 
     def __init__(self, folder: PathLike, agent: Agent | None = None) -> None:
         super().__init__(folder)
@@ -61,17 +60,12 @@ class Optimization(Run):
             self.rules = Rules(**manifest["rules"])
             self._start = {name: each["start"] for name, each in manifest["parameters"].items()}
             self._name, self._against = manifest["agent"]["name"], ", ".join(manifest["against"])
-            self._title = f"Optimizing {self._name}"
+            self.title = f"Optimizing {self._name}"
             self._planned = whole_number("generations", manifest["generations"], 1, MAX_GENERATIONS)
             self._seed = seed_number(manifest["seed"])
             keys = {number: generation_key(number) for number in range(1, self._planned + 1)}
             self._generations = {number: entries[key] for number, key in keys.items() if key in entries}
             self._confirmed = entries.get(confirmation_key(self._planned, manifest["confirm"]))
-
-    @classmethod
-    def _check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
-        super()._check_same(folder, stored, fixed)
-        refuse_reordering(folder, stored, fixed, ("parameters", "against"))
 
     @property
     def finished(self) -> bool:
@@ -125,7 +119,7 @@ class Optimization(Run):
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "kind": self._kind,
+            "kind": self.kind,
             "folder": str(self.folder),
             "agent": self._name,
             "against": list(self.manifest["against"]),

@@ -1,6 +1,6 @@
-"""Writing the page: a run's verdict, tables and pictures, and how it was made.
+"""Writing the page: a run's conclusion, tables and pictures, and how it was made.
 
-A kind of run adds to its page through ``Run._verdict`` and ``Run._sections``.
+A kind of run adds to its page through ``Run.conclusion`` and ``Run.report_sections``.
 """
 
 import base64
@@ -47,9 +47,9 @@ def write_report(run: Any, *, out: PathLike | None = None) -> Path:
     page = rendered(
         "report/page.html",
         kind=run.manifest["kind"],
-        title=run._title,
+        title=run.title,
         description=run.manifest.get("description", ""),
-        verdict=run._verdict(),
+        conclusion=run.conclusion(),
         sections=[(heading, with_titles(items)) for heading, items in _sections(run, found)],
         is_wide=_is_wide,
         drawings=_drawings,
@@ -61,9 +61,12 @@ def write_report(run: Any, *, out: PathLike | None = None) -> Path:
 
 
 def _sections(run: Run, found: Sequence[Picture]) -> Iterator[Section]:
-    verdict, blocks = run._verdict(), run.blocks()
-    yield "", [*found[:1], *(blocks[len(verdict) :] if blocks[: len(verdict)] == verdict else blocks)]
-    yield from run._sections().items()
+    conclusion, blocks = run.conclusion(), run.blocks()
+    yield (
+        "",
+        [*found[:1], *(blocks[len(conclusion) :] if blocks[: len(conclusion)] == conclusion else blocks)],
+    )
+    yield from run.report_sections().items()
     for name, analysis in ({} if isinstance(run, PooledRuns) else stored_analyses(run.folder)).items():
         summary, *details = analysis.blocks()
         yield f"Where {analysis.agent} loses cards", [summary, *analysis_pictures(name, analysis), *details]

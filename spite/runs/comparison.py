@@ -22,7 +22,7 @@ from spite.runs.store.storing import (
     storing,
 )
 from spite.runs.summary_text import forfeit_blocks, match_blocks, pairings_blocks
-from spite.runs.tournament import Tournament, summing_up
+from spite.runs.tournament import Tournament
 from spite.stats.outcomes import outcomes_by_table
 from spite.stats.rates import WIN, elo_of
 from spite.stats.sprt import STRONGER, UNDECIDED, Hypotheses, PairedTest, SequentialTest
@@ -55,7 +55,7 @@ class Comparison(Tournament):
         seated = [table[0] for table in schedule.tables] if self._is_paired else schedule.tables[0][:2]
         self.a, self.b = (self.stored.names[agent] for agent in seated[:2])
         if self._is_paired:
-            self._title = f"{self.a} and {self.b} against {self.stored.names[schedule.tables[0][1]]}"
+            self.title = f"{self.a} and {self.b} against {self.stored.names[schedule.tables[0][1]]}"
 
     @property
     def verdict(self) -> str:
@@ -104,7 +104,7 @@ class Comparison(Tournament):
     def play_on(self, workers: Workers, setup: Setup, bar: Bar) -> None:
         bar.skip(self.played)
         rest = [] if self.finished else [range(self.played, self.stored.planned)]
-        with summing_up(self), storing(self.stored, self.summary.tally.add) as store:
+        with self.summing_up(), storing(self.stored, self.summary.tally.add) as store:
             for _, batch in play_until_forfeit(workers, [Order(setup, rest)]):
                 store(self._weigh(batch))
                 bar.set_postfix_str(f"LLR {self.llr:.2f}", refresh=False)
@@ -144,7 +144,7 @@ class Comparison(Tournament):
 
     def blocks(self) -> list[Block]:
         if self._forfeits:
-            return [self.heading(), *forfeit_blocks(self.summary), self._conclusion()]
+            return [self.heading(), *forfeit_blocks(self.summary), self._verdict_text()]
         if not (gap := self._elo_difference()):
             return [self.heading()]
         lower, upper = self.bounds
@@ -157,13 +157,13 @@ class Comparison(Tournament):
             self.heading(),
             *table,
             *match_blocks(self.summary.pairings),
-            f"{evidence}\n{self._conclusion()}",
+            f"{evidence}\n{self._verdict_text()}",
         ]
 
-    def _verdict(self) -> list[Block]:
-        return [self._conclusion()]
+    def conclusion(self) -> list[Block]:
+        return [self._verdict_text()]
 
-    def _conclusion(self) -> str:
+    def _verdict_text(self) -> str:
         a, b, test, verdict = self.a, self.b, self._test.hypotheses, self.verdict
         if self._forfeits:
             return "No verdict can rest on forfeits. Mend the agent, and compare again in another folder."

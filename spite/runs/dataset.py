@@ -43,9 +43,9 @@ _MOST_WRITERS = 8  # One thread could not keep up with many workers.
 class Dataset(Run):
     """A row for each of a teacher's moves. Get one from ``make_dataset`` or ``load_run``."""
 
-    _title = "A dataset"
-    _outputs = (ROWS, DETAILS)
-    _types = {"games": int, "seed": int}  # noqa: RUF012
+    title = "A dataset"
+    outputs = (ROWS, DETAILS)
+    field_types = {"games": int, "seed": int}  # noqa: RUF012
 
     def __init__(self, folder: PathLike) -> None:
         super().__init__(folder)
@@ -57,13 +57,13 @@ class Dataset(Run):
         self._played = self._counts["games"]
 
     @classmethod
-    def _check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
+    def check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
         if stored.get("deal_seed") == stored["seed"]:
             raise InputError(
                 f"{folder} cannot go on: it has the deals of the tournaments with seed {stored['seed']}, so "
                 "test whatever learns from it on another seed. For more games, choose another folder"
             )
-        super()._check_same(folder, stored, fixed)
+        super().check_same(folder, stored, fixed)
 
     @property
     def finished(self) -> bool:
@@ -75,7 +75,7 @@ class Dataset(Run):
         return (columns for _, columns in parts if columns)
 
     def to_dict(self) -> Json:
-        about = {"kind": self._kind, "format": 1, "folder": str(self.folder), **self._names}
+        about = {"kind": self.kind, "format": 1, "folder": str(self.folder), **self._names}
         about |= {"rules": self.rules.to_dict(), "seed": self.manifest["seed"], "finished": self.finished}
         return about | {"games": self._played} | {name: self._counts[name] for name in ("rows", "forfeits")}
 

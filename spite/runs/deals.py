@@ -48,8 +48,8 @@ _FEWEST_TO_CORRELATE = 3
 class Deals(Run):
     """How hard deals are for the player in seat 0. Get one from ``measure_deals`` or ``load_run``."""
 
-    _title = "How hard the deals are"
-    _outputs = (JOURNAL, _TABLE, _POSITIONS)
+    title = "How hard the deals are"
+    outputs = (JOURNAL, _TABLE, _POSITIONS)
 
     def __init__(self, folder: PathLike) -> None:
         super().__init__(folder)
@@ -85,7 +85,7 @@ class Deals(Run):
         return Game(self.rules, seed=self._seed, deal=deal).position()
 
     def to_dict(self) -> Json:
-        about = {"kind": self._kind, "format": 1, "folder": str(self.folder), **self._names}
+        about = {"kind": self.kind, "format": 1, "folder": str(self.folder), **self._names}
         about |= {"rules": self.rules.to_dict(), "seed": self._seed, "finished": self.finished}
         deals = [for_json(each) | {"position": self.position(each["deal"])} for each in self._records()]
         return for_json(about | {"correlation": self.correlation, "deals": deals})
@@ -101,7 +101,7 @@ class Deals(Run):
             for deal, each in self._measured.items()
         ]
 
-    def _tables(self) -> dict[str, Records]:
+    def csv_tables(self) -> dict[str, Records]:
         return {_TABLE: self._records()}
 
     def blocks(self) -> list[Block]:

@@ -110,6 +110,17 @@ def refuse_changes(folder: Path, stored: Mapping[str, Any], wanted: Mapping[str,
         raise InputError(f"{folder} holds a different run: {named}{rest}. Choose another folder")
 
 
+def refuse_reordering(folder: Path, stored: Mapping[str, Any], wanted: Mapping[str, Any], name: str) -> None:
+    """Refuse the same entries of a field in another order."""
+    with reading_fields(folder):
+        old, new = list(stored[name].keys()), list(wanted[name])
+    if old != new and set(old) == set(new):
+        raise InputError(
+            f"{folder} holds a different run: the order of {name} was {', '.join(old)}. "
+            "Give them in that order, or choose another folder"
+        )
+
+
 def differences(old: Any, new: Any, name: str) -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
         if name.endswith("rules"):  # A rule that was added since has its default.

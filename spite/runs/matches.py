@@ -13,7 +13,7 @@ from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.engine.rules import Rules
 from spite.jit.decorators import Array
-from spite.runs.forfeits import forfeit_error, play_until_forfeit
+from spite.runs.forfeits import forfeit_error
 from spite.stats.outcomes import Outcomes, outcomes_by_table
 from spite.stats.rates import WIN, Rate
 from spite.stats.summary import Summary
@@ -91,14 +91,10 @@ def play_matches(
 
     A forfeit by either side raises TooManyForfeits.
     """
-    orders = [match.order() for match in matches]
-    batches: list[Batch] = []
-    for index, batch in play_until_forfeit(workers, orders):
-        batches.append(batch)
-        on_games(len(batch.rows))
-        if batch.games.stop == orders[index].ranges[-1].stop:
-            yield MatchResult(orders[index].setup, Batch.join(batches))
-            batches = []
+    for result in try_matches(workers, matches, on_games):
+        if isinstance(result, AgentFailure):
+            raise result
+        yield result
 
 
 def try_matches(

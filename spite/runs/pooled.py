@@ -40,7 +40,7 @@ class PooledRuns(Tournament):
         agents, self.runs = _numbered_alike(runs)
         self.stored, self._folder = runs[0], runs[0].folder
         self.summary = Summary(tally_of(self.runs, ignore), list(agents))
-        self._title = f"{len(runs)} runs of {len(agents)} agents"
+        self.title = f"{len(runs)} runs of {len(agents)} agents"
         self._manifest = {
             "kind": "tournament",
             "runs": [str(run.folder) for run in runs],
@@ -111,7 +111,7 @@ def _members_of(run: Run) -> list[Tournament]:
     if isinstance(run, Tournament):
         return [run]
     raise InputError(
-        f"{run.folder}: a {run._kind} cannot be pooled, only tournaments, comparisons and experiments"
+        f"{run.folder}: a {run.kind} cannot be pooled, only tournaments, comparisons and experiments"
     )
 
 

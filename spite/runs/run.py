@@ -2,22 +2,28 @@
 
 A kind of run is a public subclass of Run, and a manifest's ``kind`` is that class's name in lower case.
 
-A kind keeps three promises. Whatever it may refuse, it refuses before ``_claimed`` or in its ``resume``, so
+A kind keeps three promises. Whatever it may refuse, it refuses before ``playing`` or in its ``resume``, so
 that a refusal changes nothing. It never deletes an output, but replaces it in one step when the new one is
 whole. And it writes all its outputs at the end of every call, even one that had nothing left to play.
 """
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from spite.arena.setup import Setup
 from spite.runs.folder import chosen_folder, locked, remove_leftovers
-from spite.runs.manifest import MANIFEST, check_types, read_manifest, refuse_changes, write_manifest
+from spite.runs.manifest import (
+    MANIFEST,
+    check_types,
+    read_manifest,
+    refuse_changes,
+    refuse_reordering,
+    write_manifest,
+)
 from spite.runs.probes import same_agents
 from spite.support.display import Block, Displayable, Records, as_markdown, with_columns, write_csv
 from spite.support.errors import InputError
@@ -43,13 +49,14 @@ class Claim:
 class Run(Displayable):
     """The finished or partial run in ``folder``, as its ``manifest`` describes it."""
 
-    _kind: ClassVar[str]
-    _title = "A run"  # The heading of its report.
-    _outputs: ClassVar[tuple[str, ...]] = ()  # What it writes. Others' files of these names are kept safe.
-    _types: ClassVar[Fields] = {}  # The type of each field that it takes from its manifest unchecked.
+    kind: ClassVar[str]
+    title = "A run"  # The heading of its report.
+    outputs: ClassVar[tuple[str, ...]] = ()  # What it writes. Others' files of these names are kept safe.
+    field_types: ClassVar[Fields] = {}  # The type of each field that it takes from its manifest unchecked.
+    ordered: ClassVar[tuple[str, ...]] = ()  # Fixed fields whose entries it knows by their place.
 
     def __init_subclass__(cls) -> None:
-        cls._kind = cls.__name__.lower()
+        cls.kind = cls.__name__.lower()
 
     def __init__(self, folder: PathLike) -> None:
         self._folder, self._manifest = Path(folder), self.manifest_in(folder)
@@ -82,11 +89,11 @@ class Run(Displayable):
         """The same as LaTeX tables for the booktabs package, captioned with the version and the seed."""
         return as_latex(with_columns(self.blocks(), columns), self.manifest)
 
-    def _verdict(self) -> list[Block]:
-        """What its report opens with. If ``_blocks`` starts with the same, it is not shown twice."""
+    def conclusion(self) -> list[Block]:
+        """What its report opens with. If ``blocks`` starts with the same, it is not shown twice."""
         return []
 
-    def _sections(self) -> Mapping[str, list[Block]]:
+    def report_sections(self) -> Mapping[str, list[Block]]:
         """Further sections of its report, by heading."""
         return {}
 
@@ -97,14 +104,14 @@ class Run(Displayable):
     def summarize(self, *, anchor: str | None = None, match_to: int | None = None) -> None:
         """Sum it up anew, with the options of ``load_run``."""
         lacks = "ratings to anchor" if match_to is None else "pairings to play a match"
-        raise InputError(f"{self.folder}: a {self._kind} has no {lacks}")
+        raise InputError(f"{self.folder}: a {self.kind} has no {lacks}")
 
-    def _tables(self) -> Mapping[str, Records]:
+    def csv_tables(self) -> Mapping[str, Records]:
         """Its CSV files, by name."""
         return {}
 
     def write_tables(self) -> None:
-        for name, records in self._tables().items():
+        for name, records in self.csv_tables().items():
             write_csv(self.folder / name, records)
 
     @classmethod
@@ -119,39 +126,28 @@ class Run(Displayable):
         with workers:
             workers.start(setup)
             folder = chosen_folder(out, label, announce=progress)
-            agents = same_agents(folder, workers, setup) if claim.probed else None
-            with cls.claimed(folder, claim.fixed, claim.extent, partial(claim.resume, folder), agents):
+            with cls.claimed(folder, claim, workers, setup):
                 yield folder
 
     @classmethod
     @contextmanager
-    def claimed(
-        cls,
-        folder: Path,
-        fixed: Fields,
-        extent: Fields,
-        resume: Callable[[], Fields] = dict,
-        agents: AbstractContextManager[None] | None = None,
-    ) -> Iterator[None]:
-        """Hold a folder while this run is played in it, new or from where it stopped. See ``Claim``.
-
-        ``agents`` is its ``same_agents``, if it plays any.
-        """
-        cls._check_not_taken(folder)  # Before the lock, whose file would be left there.
+    def claimed(cls, folder: Path, claim: Claim, workers: Workers, setup: Setup) -> Iterator[None]:
+        """Hold a folder while this run is played in it, new or from where it stopped."""
+        cls.check_not_taken(folder)  # Before the lock, whose file would be left there.
         with locked(folder):
-            earlier = cls.manifest_in(folder) if (folder / MANIFEST).exists() else None
-            if earlier is not None:
-                cls._check_same(folder, earlier, fixed)
-                extent = {**extent, **resume()}
+            earlier, changes = None, {}
+            if (folder / MANIFEST).exists():
+                cls.check_same(folder, earlier := cls.manifest_in(folder), claim.fixed)
+                changes = dict(claim.resume(folder))
                 remove_leftovers(folder)
-            with agents or nullcontext():
-                write_manifest(folder, cls._kind, {**extent, **fixed}, earlier)
+            with same_agents(folder, workers, setup) if claim.probed else nullcontext():
+                write_manifest(folder, cls.kind, {**claim.extent, **changes, **claim.fixed}, earlier)
                 yield
 
     @classmethod
-    def _check_not_taken(cls, folder: Path) -> None:
+    def check_not_taken(cls, folder: Path) -> None:
         try:
-            taken = [name for name in (MANIFEST, *cls._outputs) if (folder / name).exists()]
+            taken = [name for name in (MANIFEST, *cls.outputs) if (folder / name).exists()]
         except OSError as error:
             raise InputError(f"{folder}: cannot be used: {error.strerror}") from None
         if taken and MANIFEST not in taken:
@@ -161,17 +157,19 @@ class Run(Displayable):
             )
 
     @classmethod
-    def _check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
+    def check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
+        for name in cls.ordered:
+            refuse_reordering(folder, stored, fixed, name)
         refuse_changes(folder, stored, fixed)
 
     @classmethod
     def manifest_in(cls, folder: PathLike) -> dict[str, Any]:
         manifest = read_manifest(folder)
-        if (kind := manifest["kind"]) != cls._kind:
+        if (kind := manifest["kind"]) != cls.kind:
             raise InputError(
-                f"{folder}: holds another kind of run ({kind}, not {cls._kind}); choose another folder"
+                f"{folder}: holds another kind of run ({kind}, not {cls.kind}); choose another folder"
             )
-        check_types(Path(folder), manifest, cls._types)
+        check_types(Path(folder), manifest, cls.field_types)
         return manifest
 
     def __repr__(self) -> str:

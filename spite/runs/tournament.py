@@ -62,7 +62,7 @@ class Tournament(Run):
       child processes, it is wall time.
     """
 
-    _outputs = (GAMES, DETAILS, *SUMMARY_FILES)
+    outputs = (GAMES, DETAILS, *SUMMARY_FILES)
 
     def __init__(self, folder: PathLike) -> None:
         """With none of its games counted yet."""
@@ -72,7 +72,7 @@ class Tournament(Run):
         self.summary = Summary(Tally(run.schedule), run.names)
         names = run.names if run.names[1:] else [*run.names, "itself"]
         few = len(names) <= _MOST_NAMES_IN_TITLE
-        self._title = " against ".join(names) if few else f"A tournament of {len(names)} agents"
+        self.title = " against ".join(names) if few else f"A tournament of {len(names)} agents"
 
     @classmethod
     def load(cls, folder: PathLike) -> Self:
@@ -160,6 +160,20 @@ class Tournament(Run):
     def count(self, batch: Batch) -> None:
         self.summary.tally.add(batch)
 
+    @contextmanager
+    def summing_up(self) -> Iterator[None]:
+        """Write the summaries after the games. Until then, those of an earlier call stay."""
+        try:
+            yield
+        except TooManyForfeits as error:
+            self._allow_for_sharing()
+            self.write_tables()
+            error.result = self
+            error.args = (f"{error}. The games so far are kept in {self.folder}",)
+            raise
+        self._allow_for_sharing()
+        self.write_tables()
+
     def _allow_for_sharing(self) -> None:
         """Once all its games are stored, count them again by deal if several tables played the same ones."""
         if self._shares_deals:
@@ -178,7 +192,7 @@ class Tournament(Run):
         """Whether it is finished, with at least this many games a table."""
         return self.finished and self.played >= games * len(self.stored.schedule.tables)
 
-    def _tables(self) -> dict[str, Records]:
+    def csv_tables(self) -> dict[str, Records]:
         summary = self.summary
         quantiles = [{"of": of} | each for of in MEASURES for each in summary.quantiles(of, "pairing")]
         scores = summary.histogram("score", "pairing")
@@ -186,7 +200,7 @@ class Tournament(Run):
         return dict(zip(SUMMARY_FILES, tables, strict=True))
 
     @classmethod
-    def _check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
+    def check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
         with reading_fields(folder):
             names = [{"agents": ", ".join(each["agents"].keys())} for each in (stored, fixed)]
         refuse_changes(folder, *names)  # Their order counts too.
@@ -274,23 +288,8 @@ def play_tournament(
     run, result = ready_for_games(folder, setup), Tournament(folder)
     missing = games_to_play(run, result.count)
     bar.skip(result.played, more=run.planned - games * len(setup.schedule.tables))
-    with summing_up(result), storing(run, result.count) as store:
+    with result.summing_up(), storing(run, result.count) as store:
         for _, batch in play([Order(recording(setup), missing)]):
             store(batch)
             bar.update(len(batch.rows))
     return result
-
-
-@contextmanager
-def summing_up(result: Tournament) -> Iterator[None]:
-    """Write the summaries after the games. Until then, those of an earlier call stay."""
-    try:
-        yield
-    except TooManyForfeits as error:
-        result._allow_for_sharing()
-        result.write_tables()
-        error.result = result
-        error.args = (f"{error}. The games so far are kept in {result.folder}",)
-        raise
-    result._allow_for_sharing()
-    result.write_tables()

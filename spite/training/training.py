@@ -22,9 +22,9 @@ CURVE_OPPONENTS = {"expert": "learned", "learned": "lookahead"}  # By network, i
 class Training(Run):
     """A finished or partial training run. Play its weights as ``expert:weights=PATH``."""
 
-    _title = "Training a network"
-    _outputs = (STATE, CURVE, CHECKPOINTS, *(f"{network}.weights" for network in NETWORKS))
-    _types = {"games": int, "network": str, "method": str, "against_name": str | None}  # noqa: RUF012
+    title = "Training a network"
+    outputs = (STATE, CURVE, CHECKPOINTS, *(f"{network}.weights" for network in NETWORKS))
+    field_types = {"games": int, "network": str, "method": str, "against_name": str | None}  # noqa: RUF012
 
     def __init__(self, folder: PathLike) -> None:
         super().__init__(folder)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from spite.agents.base import Agent
 from spite.runs.journal import JOURNAL
-from spite.runs.resuming import refuse_reordering
+from spite.runs.manifest import refuse_reordering
 from spite.runs.run import Fields, Run
 from spite.stats.summary import MEASURES
 from spite.support.display import Block, Records, for_json, frame
@@ -37,9 +37,9 @@ class Tuning(Run):
     column ``value`` stands in the place of ``skill``.
     """
 
-    _title = "Tuning the levels"
-    _outputs = (JOURNAL, WEIGHTS_FILE, AGENT_FILE, *(f"{name}.csv" for name in (*_TABLES, "scores")))
-    _types: ClassVar[Fields] = {
+    title = "Tuning the levels"
+    outputs = (JOURNAL, WEIGHTS_FILE, AGENT_FILE, *(f"{name}.csv" for name in (*_TABLES, "scores")))
+    field_types: ClassVar[Fields] = {
         **dict.fromkeys(("reference", "observed", "levels", "player"), dict),
         **dict.fromkeys(("own_dial", "log"), (dict, NoneType)),
         "method": int,
@@ -53,16 +53,16 @@ class Tuning(Run):
         self._note = self.found.note
 
     @classmethod
-    def _check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
+    def check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
         if stored["method"] != METHOD:
             raise InputError(
                 f"{folder}: was begun with another release's method of tuning, so it cannot go on. "
                 "It can still be shown, and exported if its levels are confirmed. To tune them again, "
                 "give the same command another --out"
             )
-        super()._check_same(folder, stored, fixed)
+        super().check_same(folder, stored, fixed)
         if not fixed["log"]:
-            refuse_reordering(folder, stored, fixed, ["observed"])
+            refuse_reordering(folder, stored, fixed, "observed")
 
     @property
     def finished(self) -> bool:
@@ -158,13 +158,13 @@ class Tuning(Run):
             },
         }
 
-    def _verdict(self) -> list[Block]:
+    def conclusion(self) -> list[Block]:
         return self.blocks()
 
-    def _sections(self) -> Mapping[str, list[Block]]:
+    def report_sections(self) -> Mapping[str, list[Block]]:
         return detail_sections(self.found)
 
-    def _tables(self) -> dict[str, Records]:
+    def csv_tables(self) -> dict[str, Records]:
         tables = {f"{name}.csv": getattr(self.found, name) for name in _TABLES}
         return tables | {"scores.csv": self.found.histogram("score")}
 

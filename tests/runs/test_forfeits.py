@@ -99,7 +99,7 @@ def test_stored_figures_that_rest_on_forfeits_are_played_again(in_tmp_path, kind
     journal.add(key, value)
     assert not spite.load_run("run").finished
     assert "rest on forfeits" in capsys.readouterr().err
-    assert MEASUREMENTS[kind]("greedy")._tables() == whole._tables()
+    assert MEASUREMENTS[kind]("greedy").csv_tables() == whole.csv_tables()
 
 
 def test_a_stored_comparison_with_forfeits_has_no_verdict(play):

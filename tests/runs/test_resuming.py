@@ -122,15 +122,14 @@ def test_an_agent_whose_file_has_changed_is_refused(play, file, text):
         play([file, "greedy"], games=4, out="run")
 
 
-def test_a_manifest_from_before_a_field_goes_on_under_its_default(play, monkeypatch):
+def test_a_manifest_from_before_a_field_goes_on_under_its_default(play):
     manifest = play(AGENTS, out="run").manifest
-    del manifest["rules"]["max_turns"], manifest["seed"]
-    Path("run/manifest.json").write_text(json.dumps(manifest))
-    monkeypatch.setattr(spite.Tournament, "_defaults", {"seed": 0})
+    del manifest["rules"]["max_turns"], manifest["same_deals"]
+    Path("run/manifest.json").write_text(json.dumps(manifest | {"format": 1}))
     with pytest.raises(InputError, match="max_turns was 2000 and is now 50"):
         play(AGENTS, rules={"max_turns": 50}, games=40, out="run")
-    with pytest.raises(InputError, match="seed was 0 and is now 1"):
-        play(AGENTS, seed=1, games=40, out="run")
+    with pytest.raises(InputError, match="same_deals was False and is now True"):
+        play(AGENTS, same_deals=True, games=40, out="run")
     assert play(AGENTS, games=40, out="run").games().equals(play(AGENTS, games=40).games())
 
 

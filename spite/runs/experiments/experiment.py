@@ -11,7 +11,7 @@ from spite.runs.experiments.file import Cell, Design, cell_name, read_experiment
 from spite.runs.folder import RUNS, safe_name
 from spite.runs.forfeits import play_until_forfeit
 from spite.runs.manifest import MANIFEST, reading_fields
-from spite.runs.probes import refuse_changed_agents, same_agents
+from spite.runs.probes import refuse_changed_agents
 from spite.runs.run import Claim, Fields, Run
 from spite.runs.store.stored import StoredGames, describe
 from spite.runs.store.storing import check_resumable, games_claim, games_per_table, recording
@@ -38,15 +38,21 @@ class Experiment(Run):
     each cell that has begun. Its tables are those of a Tournament, with the sweep's columns in front.
     """
 
-    _outputs = (_CELLS, *_FILES)
-    _types: ClassVar[Fields] = {"title": str, "description": str, "games": int, "sweep": dict, "cells": list}
+    outputs = (_CELLS, *_FILES)
+    field_types: ClassVar[Fields] = {
+        "title": str,
+        "description": str,
+        "games": int,
+        "sweep": dict,
+        "cells": list,
+    }
 
     def __init__(
         self, folder: PathLike, cells: list[tuple[dict[str, Any], Tournament]] | None = None
     ) -> None:
         super().__init__(folder)
         with reading_fields(self.folder):
-            self.title = self._title = str(self.manifest["title"])
+            self.title = str(self.manifest["title"])
             self.description = str(self.manifest["description"])
             self.sweep: dict[str, list[Any]] = dict(self.manifest["sweep"])
             places = [
@@ -127,7 +133,7 @@ class Experiment(Run):
             blocks += first_forfeit_blocks(first.forfeits[0])
         return blocks
 
-    def _tables(self) -> dict[str, Records]:
+    def csv_tables(self) -> dict[str, Records]:
         return {name: self._records[table] for name, table in _FILES.items()}
 
 
@@ -177,8 +183,7 @@ def run_experiment(
 def _play_cell(workers: Workers, cell: Cell, games: int, folder: Path, bar: Bar) -> Tournament:
     bar.set_description_str(settings_text(cell.settings)[:40], refresh=False)
     place, claim = _place(folder, cell.settings), games_claim(cell.setup, games, None)
-    agents = same_agents(place, workers, recording(cell.setup))
-    with Tournament.claimed(place, claim.fixed, claim.extent, partial(claim.resume, place), agents):
+    with Tournament.claimed(place, claim, workers, recording(cell.setup)):
         return play_tournament(partial(play_until_forfeit, workers), cell.setup, games, place, bar)
 
 
@@ -186,9 +191,9 @@ def _claim(design: Design, rounded: Mapping[Schedule, int], games: int, workers:
     def check_cells(folder: Path) -> Fields:
         """All of them before any is played, so that a refusal changes nothing."""
         for cell in design.cells:
-            Tournament._check_not_taken(place := _place(folder, cell.settings))
+            Tournament.check_not_taken(place := _place(folder, cell.settings))
             if (place / MANIFEST).exists():
-                Tournament._check_same(place, manifest := Tournament.manifest_in(place), describe(cell.setup))
+                Tournament.check_same(place, manifest := Tournament.manifest_in(place), describe(cell.setup))
                 refuse_changed_agents(place, workers, cell.setup)
                 check_resumable(
                     StoredGames.open(place, manifest), cell.setup, rounded[cell.setup.schedule], workers

@@ -44,7 +44,7 @@ Stretch = dict[str, Any]
 class Rating(Run):
     """An agent's ``elo`` on a ``suite``, with ``greedy`` at 0. Get one from ``rate`` or ``load_run``."""
 
-    _outputs = (JOURNAL, _TABLE)
+    outputs = (JOURNAL, _TABLE)
 
     def __init__(self, folder: PathLike) -> None:
         super().__init__(folder)
@@ -58,7 +58,7 @@ class Rating(Run):
             self._ratings = {name: float(elo) for name, elo in self.manifest["opponents"].items()}
             self._aim = float(self.manifest["precision"]), int(self.manifest["games"])
             self._stretches = {name: list(self._stored(name, 0)) for name in self._ratings}
-        self._title = f"The rating of {self.agent}"
+        self.title = f"The rating of {self.agent}"
 
     @property
     def elo(self) -> float:
@@ -150,7 +150,7 @@ class Rating(Run):
             if rate.games
         ]
 
-    def _tables(self) -> dict[str, Records]:
+    def csv_tables(self) -> dict[str, Records]:
         return {_TABLE: self._rows()}
 
     def blocks(self) -> list[Block]:
@@ -184,7 +184,7 @@ class Rating(Run):
         if self.finished and found.error > precision:
             yield f"The limit of {most:,} games came before an interval of ± {precision:g}."
 
-    def _play(self, workers: Workers, setups: dict[str, Setup], bar: Bar) -> None:
+    def play_on(self, workers: Workers, setups: dict[str, Setup], bar: Bar) -> None:
         """Go through the rounds from the first, so that a resumed run decides as an unbroken one would."""
         self._stretches = {name: [] for name in self._ratings}
         while any((games := self._next_round()).values()):
@@ -246,7 +246,7 @@ def rate(
         Rating.playing(workers, first, claim, out=out, label=label, progress=progress) as folder,
         progress_bar(None, show=progress) as bar,
     ):
-        Rating(folder)._play(workers, setups, bar)
+        Rating(folder).play_on(workers, setups, bar)
         result = Rating(folder)
         result.write_tables()
         return result

@@ -45,17 +45,16 @@ class Entrant:
             return False
         if any(differences(ours.manifest["agents"], theirs.manifest["agents"], "")):
             return False  # Another agent may be the cause.
-        both = self._first_games.keys() & other._first_games.keys()
-        return any(self._first_games[game] != other._first_games[game] for game in both)
+        both = self.first_games.keys() & other.first_games.keys()
+        return any(self.first_games[game] != other.first_games[game] for game in both)
 
     @cached_property
-    def _first_games(self) -> dict[int, tuple[int, ...]]:
+    def first_games(self) -> dict[int, tuple[int, ...]]:
         """The length of each, and the winner. A forfeit may have been caused by a busy machine."""
         batch = next(self.run.batches(lambda *_: None), None)
         rows: Array = batch.rows[:_GAMES_COMPARED] if batch else self.run.schedule.rows(range(0))
-        is_seated = (rows["agents"][:, : self.run.rules.players] == self.run.names.index(self.name)).any(
-            axis=1
-        )
+        seated = rows["agents"][:, : self.run.rules.players]
+        is_seated = (seated == self.run.names.index(self.name)).any(axis=1)
         rows = rows[is_seated & (rows["ending"] != BY_FORFEIT)]
         return {game: tuple(rest) for game, *rest in rows[["game", "turns", "moves", "winner"]].tolist()}
 
