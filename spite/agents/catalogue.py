@@ -40,7 +40,7 @@ class BuiltIn(CompiledAgent):
         entry = BUILT_INS[kind]
         super().__init__(kind, (*entry.parameters, _WEIGHTS) if entry.network else entry.parameters)
         self.kind, self.cheats = kind, entry.cheats
-        self._level = SHIPPED_LEVELS.get(kind)
+        self.level = SHIPPED_LEVELS.get(kind)
         self._loaded: tuple[Value, Weights] | None = None
 
     def new_planner(self) -> Planner:
@@ -67,8 +67,8 @@ class BuiltIn(CompiledAgent):
             "params": self.params,
             "play_version": BUILT_INS[self.kind].play_version,
         }
-        if self._level:  # With its dial, these make the agent again after the level has been retuned.
-            identity["dial"] = self._level.agent
+        if self.level:  # With its dial, these make the agent again after the level has been retuned.
+            identity["dial"] = self.level.agent
         weights = self._weights()
         return identity if weights is None else identity | {"weights": weights.sha256}
 

@@ -18,7 +18,7 @@ from spite.arena.loop import LOOP, play_rows, set_up, write_result
 from spite.arena.positions import Positions, position_records
 from spite.arena.referee import Referee
 from spite.arena.schedule import Schedule
-from spite.arena.watch import IDLE, Verdicts, Watch
+from spite.arena.watch import IDLE, Breakdowns, Watch
 from spite.engine.game import Game
 from spite.engine.rules import Rules
 from spite.engine.state import new_game
@@ -73,7 +73,7 @@ class Arena:
         watch: Watch | None = None,
         lazily: bool = False,
     ) -> None:
-        self.verdicts: Verdicts = {}
+        self.breakdowns: Breakdowns = {}
         self.deadline = math.inf  # After this time on the monotonic clock, `play` starts no further game.
         self.batch_seconds = 0.0  # The time spent in policies' batches. It puts off the deadline.
         self.rules, self._schedule, self.watch = rules, schedule, watch or Watch()
@@ -101,12 +101,12 @@ class Arena:
         played, entrants = Played(), self.lineup.entrants
         seated = rows["agents"][:, : self.rules.players]
         recorded = np.isin(rows["game"], list(record))
-        judged = np.isin(rows["game"], list(self.verdicts))
+        broken = np.isin(rows["game"], list(self.breakdowns))
         self.loop["seed"] = seed
         entrants["nanoseconds"] = entrants["timed_moves"] = 0
-        batched = self._play_batches(rows, recorded, judged, played)
+        batched = self._play_batches(rows, recorded, broken, played)
         compiled = self.lineup.compiled
-        refereed = np.flatnonzero(recorded | judged | (not compiled.all() and ~compiled[seated].all(axis=1)))
+        refereed = np.flatnonzero(recorded | broken | (not compiled.all() and ~compiled[seated].all(axis=1)))
         streaks = np.zeros(len(compiled), int)
         while played.done < len(rows) and not played.gave_up:
             following = np.searchsorted(refereed, played.done)
@@ -154,11 +154,11 @@ class Arena:
         """The row that each game has in a policy's batch."""
         return (self._schedule.nth_at_table(games) if self._schedule else games) % BATCH_GAMES
 
-    def _play_batches(self, rows: Array, recorded: Array, judged: Array, played: Played) -> Array:
+    def _play_batches(self, rows: Array, recorded: Array, broken: Array, played: Played) -> Array:
         """Play the games of policies side by side, and return which of the rows that finished."""
         if not self._batches:
             return np.zeros(len(rows), bool)
-        places = np.where(judged, -1, self._places(rows["game"]))
+        places = np.where(broken, -1, self._places(rows["game"]))
         finished, moves, seconds = self._batches.play(self.loop, rows, places, recorded)
         self.check_not_stopped()
         played.moves |= moves
@@ -187,9 +187,9 @@ class Arena:
     def _referee(self, row: Record, played: Played, *, keep: bool) -> bool:
         """Play one row move by move, and return whether it ended in a forfeit."""
         lineup, number = self.lineup, int(row["game"])
-        agents, verdict = row["agents"][: self.rules.players].tolist(), self.verdicts.get(number)
-        # A verdict has on its tape all the moves of the agents that might not repeat themselves.
-        asked = lineup.batched if verdict else ~lineup.compiled
+        agents, breakdown = row["agents"][: self.rules.players].tolist(), self.breakdowns.get(number)
+        # A breakdown has in its log all the moves of the agents that might not repeat themselves.
+        asked = lineup.batched if breakdown else ~lineup.compiled
         players = {
             seat: lineup.player(agent, agents[:seat].count(agent))
             for seat, agent in enumerate(agents)
@@ -203,7 +203,7 @@ class Arena:
             Game.from_record(self.rules, self.record), self.loop, players, self.watch, lineup.warm
         )
         try:
-            referee.play(verdict)
+            referee.play(breakdown)
         except InputError as error:  # A bot that had to be launched again.
             raise CannotStart(str(error), agents[referee.seat]) from None
         self.check_not_stopped()

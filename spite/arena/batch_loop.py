@@ -8,11 +8,11 @@ from spite.engine.play import REFUSED, play
 from spite.engine.state import NOBODY
 from spite.jit.decorators import Array, Record, helper, kernel
 
-TAPE_MOVES = 1024  # A recorded game that goes on for longer is left to the referee.
-NO_TAPE = -1
+RECORD_MOVES = 1024  # A recorded game that goes on for longer is left to the referee.
+NO_RECORD = -1
 
 # A game that is to be played.
-TASK = np.dtype([("row", "i8"), ("tape", "i8"), ("finished", "i8")], align=True)
+TASK = np.dtype([("row", "i8"), ("record", "i8"), ("finished", "i8")], align=True)
 
 # One row of the batch. It plays its tasks one after another.
 SLOT = np.dtype(
@@ -36,7 +36,7 @@ def advance(
 
     A game that goes wrong stays unfinished. After a compiled agent's exception, call this again.
     """
-    entrants, rows, tasks, tapes = work
+    entrants, rows, tasks, records = work
     observations, masks, chances = inputs
     for index in range(len(slots)):
         slot, game, loop = slots[index], games[index], loops[index]
@@ -44,12 +44,12 @@ def advance(
             continue
         action, slot["action"], slot["agent"] = slot["action"], ABANDON, NOBODY
         in_play = action != ABANDON and _make_move(game, loop, action)
-        while not (in_play and _reach_policy(game, loop, tasks[slot["task"]], rows, tapes)):
+        while not (in_play and _reach_policy(game, loop, tasks[slot["task"]], rows, records)):
             if slot["task"] == slot["last_task"] or loop["stop"]:
                 break
             slot["task"] += 1
             set_up(game, entrants, rows[tasks[slot["task"]]["row"]], loop)
-            loop["taping"] = tasks[slot["task"]]["tape"] != NO_TAPE
+            loop["log"]["is_kept"] = tasks[slot["task"]]["record"] != NO_RECORD
             in_play = True
         else:
             view, observer = game["view"], slot["observer"]
@@ -60,23 +60,24 @@ def advance(
 
 @helper
 def _make_move(game: Record, loop: Record, move: int) -> bool:
-    loop["tape"][0], loop["taped"] = move, loop["taping"]
+    loop["log"]["moves"][0], loop["log"]["size"] = move, loop["log"]["is_kept"]
     loop["moves"] += 1
     return play(game, move) != REFUSED
 
 
 @helper
-def _reach_policy(game: Record, loop: Record, task: Record, rows: Array, tapes: Array) -> bool:
+def _reach_policy(game: Record, loop: Record, task: Record, rows: Array, records: Array) -> bool:
     """Let the compiled agents move. False if the game has ended, or cannot go on."""
     status = play_on(game, loop)
     if status != FINISHED and status != PAUSED:
         return False
-    if loop["taping"]:
-        if loop["moves"] > TAPE_MOVES:
+    log = loop["log"]
+    if log["is_kept"]:
+        if loop["moves"] > RECORD_MOVES:
             return False
-        for index in range(loop["taped"]):
-            tapes[task["tape"], loop["moves"] - loop["taped"] + index] = loop["tape"][index]
-        loop["taped"] = 0
+        for index in range(log["size"]):
+            records[task["record"], loop["moves"] - log["size"] + index] = log["moves"][index]
+        log["size"] = 0
     if status == FINISHED:
         row = rows[task["row"]]
         write_result(game, row)

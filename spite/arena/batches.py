@@ -8,7 +8,7 @@ import numpy as np
 
 from spite.agents.base import Fault
 from spite.agents.batched import BATCH_GAMES, BatchPlayer, Inputs
-from spite.arena.batch_loop import ABANDON, NO_TAPE, SLOT, TAPE_MOVES, TASK, advance
+from spite.arena.batch_loop import ABANDON, NO_RECORD, RECORD_MOVES, SLOT, TASK, advance
 from spite.arena.lineup import Lineup
 from spite.arena.loop import LOOP
 from spite.arena.watch import IDLE, MOVING, STARTING, Watch
@@ -39,17 +39,19 @@ class Batches:
         lineup, seated = self._lineup, rows["agents"][:, : self._players]
         wanted = lineup.batched[seated].any(axis=1) & lineup.side_by_side[seated].all(axis=1)
         tasks = self._assign(np.where(wanted, places, -1), recorded)
-        tapes = np.zeros((recorded.sum(), TAPE_MOVES), np.uint8)
+        records = np.zeros((recorded.sum(), RECORD_MOVES), np.uint8)
         self._loops[:], self._seconds = loop, 0.0
         agents = [agent for agent in np.unique(seated[tasks["row"]]).tolist() if lineup.batched[agent]]
         policies = {agent: cast(BatchPlayer, lineup.player(agent)) for agent in agents}
         if policies:
-            self._play_tasks(policies, (lineup.addresses, rows, tasks, tapes), loop)
+            self._play_tasks(policies, (lineup.addresses, rows, tasks, records), loop)
         tasks = tasks[tasks["finished"] > 0]
         finished = np.zeros(len(rows), bool)
         finished[tasks["row"]] = True
-        taped = tasks[tasks["tape"] != NO_TAPE][["row", "tape"]].tolist()
-        moves = {int(rows["game"][row]): tapes[tape, : rows["moves"][row]].tobytes() for row, tape in taped}
+        kept = tasks[tasks["record"] != NO_RECORD][["row", "record"]].tolist()
+        moves = {
+            int(rows["game"][row]): records[record, : rows["moves"][row]].tobytes() for row, record in kept
+        }
         return finished, moves, self._seconds
 
     def stop(self) -> None:
@@ -59,7 +61,7 @@ class Batches:
         """An array of TASK, in which each slot has a stretch."""
         order = np.argsort(places, kind="stable")[(places < 0).sum() :]
         tasks = np.zeros(len(order), TASK)
-        tasks["row"], tasks["tape"] = order, np.where(recorded, recorded.cumsum() - 1, NO_TAPE)[order]
+        tasks["row"], tasks["record"] = order, np.where(recorded, recorded.cumsum() - 1, NO_RECORD)[order]
         counts = np.bincount(places[order], minlength=BATCH_GAMES)
         self._slots["last_task"] = counts.cumsum() - 1
         self._slots["task"], self._slots["action"] = self._slots["last_task"] - counts, ABANDON

@@ -18,8 +18,8 @@ TEACHER = 0  # Its place among the agents of the run.
 WRITER = np.dtype(
     [
         ("searcher", "i8"),  # The address of the planner that holds the teacher's values, or 0.
-        ("replays", "i8"),  # Whether the games have been played already, so that their moves are on a tape.
-        ("taped", "i8"),  # The place of the next move on the tape.
+        ("replays", "i8"),  # Whether the games have been played already, so that their moves are known.
+        ("replayed", "i8"),  # How many of those have been made.
         ("written", "i8"),  # Rows so far.
         ("value", "f8"),  # Of the plan that is being followed.
         ("observer", OBSERVER),
@@ -37,11 +37,11 @@ def write_games(
 
     ``ends`` gets the number of rows at the end of each game.
     """
-    entrants, rows, tape, ends = work
+    entrants, rows, known, ends = work
     for index in range(len(rows)):
         set_up(game, entrants, rows[index], loop)
         while loop["moves"] < rows[index]["moves"] if writer["replays"] else game["ending"] == IN_PLAY:
-            if loop["stop"] or not _write_plan(game, loop, writer, tape, columns):
+            if loop["stop"] or not _write_plan(game, loop, writer, known, columns):
                 return index
         if not writer["replays"]:
             write_result(game, rows[index])
@@ -51,8 +51,8 @@ def write_games(
 
 
 @helper
-def _write_plan(game: Record, loop: Record, writer: Record, tape: Array, columns: tuple[Array, ...]) -> bool:
-    """Play one plan, or else one move of the tape. False if the columns are full."""
+def _write_plan(game: Record, loop: Record, writer: Record, known: Array, columns: tuple[Array, ...]) -> bool:
+    """Play one plan, or else one of the known moves. False if the columns are full."""
     view = game["view"]
     teaches = loop["agents"][view["seat"]] == TEACHER
     has_value = teaches and writer["searcher"] != 0
@@ -62,10 +62,10 @@ def _write_plan(game: Record, loop: Record, writer: Record, tape: Array, columns
         count = call_at(planner["policy"], view, planner)
     writer["value"] = best_value(_planner_at(writer["searcher"])) / CARD if has_value else np.nan
     for place in range(count):
-        move = int(np.int64(tape[writer["taped"]] if writer["replays"] else planner["plan"][place]))
+        move = int(np.int64(known[writer["replayed"]] if writer["replays"] else planner["plan"][place]))
         if teaches and not _write_row(view, move, writer, columns):
             return False
-        writer["taped"] += 1
+        writer["replayed"] += 1
         loop["moves"] += 1
         if play(game, move) != FORESEEN:
             break

@@ -10,7 +10,7 @@ from spite.agents.batched import BatchPlayer
 from spite.agents.bots.command import CommandAgent
 from spite.agents.compiled import CompiledAgent
 from spite.arena.failures import CannotStart
-from spite.arena.loop import ENTRANT
+from spite.arena.timing import ENTRANT
 from spite.arena.watch import IDLE, MAKING, Watch
 from spite.engine.rules import Rules
 from spite.jit.native import address_of

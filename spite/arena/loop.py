@@ -3,21 +3,19 @@
 import numpy as np
 
 from spite.agents.greedy import greedy_move, greedy_settings_at
-from spite.arena.cpu_clock import cpu_nanoseconds
+from spite.arena.move_log import MOVE_LOG, is_full, log_cards, log_moves
 from spite.arena.positions import take_position
-from spite.arena.watch import MOVING, WATCH
+from spite.arena.timing import ENTRANT, timed_plan, wants_timing
+from spite.arena.watch import WATCH, note_plan
 from spite.engine.chance import agent_seed
 from spite.engine.deal import deal
 from spite.engine.ending import score, turns_taken
-from spite.engine.legal import card_from
-from spite.engine.moves import FROM_PILE, PASS, source_of
 from spite.engine.play import REFUSED, play
 from spite.engine.rules import MAX_PLAYERS
-from spite.engine.state import GAME, IN_PLAY, NO_CARD, discard_at
-from spite.jit.clock import nanoseconds
+from spite.engine.state import GAME, IN_PLAY
 from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at, record_reader
-from spite.search.planner import MAX_PLAN, PLANNER, follow_plan
+from spite.search.planner import PLANNER, follow_plan
 
 # One game: what is to be played, and then what came of it.
 ROW = np.dtype(
@@ -36,17 +34,7 @@ ROW = np.dtype(
     align=True,
 )
 
-# One agent of the run.
-ENTRANT = np.dtype(
-    [
-        ("planner", "i8"),  # The address of its planner, or 0 if it is not compiled.
-        ("nanoseconds", "i8"),  # What its timed moves took.
-        ("timed_moves", "i8"),
-    ],
-    align=True,
-)
-
-_TAPE_ROOM = 2 * MAX_PLAN
+# What the loop is to play, and where it stands.
 LOOP = np.dtype(
     [
         ("seed", "i8"),
@@ -64,25 +52,15 @@ LOOP = np.dtype(
         ("planners", "i8", (MAX_PLAYERS,)),  # By seat, the address of a PLANNER, or 0.
         ("moves", "i8"),  # Made so far in this game.
         ("timed", "i8"),  # Whether this game is in the sample that is timed.
-        ("taping", "i8"),  # Whether its moves are put on the tape.
         ("refused", "i8"),  # The illegal move after ILLEGAL_PLAN.
-        ("taped", "i8"),
-        ("tape", "u1", (_TAPE_ROOM,)),
-        ("tape_seats", "u1", (_TAPE_ROOM,)),
-        ("tape_cards", "u1", (_TAPE_ROOM,)),
+        ("log", MOVE_LOG),
     ],
     align=True,
 )
 
-# Why `play_on` returned. PAUSED covers a stop, a full tape and the turn of an agent that is not compiled.
+# Why `play_on` returned. PAUSED covers a stop, a full log and the turn of an agent that is not compiled.
 FINISHED, PAUSED, EMPTY_PLAN, ILLEGAL_PLAN = range(4)
-
-# Reading the clock costs as much as a greedy move, so after the first moves few games are timed.
-_ALWAYS_TIMED_MOVES = 500
-_ONE_GAME_IN = 1024
-_SLOWEST_CLOCK = 1000  # Nanoseconds. A reading that took longer was interrupted.
-# The CPU clock is slow to read, so quick agents go by the wall clock, without any long wait for a core.
-_QUICK_MOVE, _LONGEST_QUICK_PLAN = 1000, 50_000
+_FOLLOWED = -1  # A plan was followed, and the loop goes on.
 
 _NO_LIMIT = 2**62
 _GAME_BYTES = GAME.itemsize
@@ -117,116 +95,81 @@ def set_up(game: Record, entrants: Array, row: Record, loop: Record) -> None:
         take_position(game, position, loop["seed"], row["deal"])
     else:
         deal(game, loop["seed"], row["deal"])
-    loop["game"], loop["move_limit"] = row["game"], _NO_LIMIT
+    _seat_agents(loop, entrants, row, game["view"]["rules"]["players"])
+    loop["game"], loop["moves"], loop["move_limit"] = row["game"], 0, _NO_LIMIT
+    loop["log"]["is_kept"] = loop["log"]["size"] = 0
+    if loop["watch"]:
+        _watch_at(loop["watch"])["logged"] = 0
+
+
+@helper
+def _seat_agents(loop: Record, entrants: Array, row: Record, players: int) -> None:
     number = row["deal"] if loop["seeds_by_deal"] else row["game"]
-    fewest_timed = _ALWAYS_TIMED_MOVES
-    for seat in range(game["view"]["rules"]["players"]):
+    loop["timed"] = 0
+    for seat in range(players):
         loop["seeds"][seat] = agent_seed(loop["seed"], number, seat)
         loop["agents"][seat] = row["agents"][seat]
         loop["entrants"][seat] = entrants[row["agents"][seat]]
         entrant = _entrant_at(loop["entrants"][seat])
         loop["planners"][seat] = entrant["planner"]
-        fewest_timed = min(fewest_timed, entrant["timed_moves"])
-    # A seed picks the sample, since every nth game could fall in step with the tables.
-    loop["timed"] = fewest_timed < _ALWAYS_TIMED_MOVES or loop["seeds"][0] % _ONE_GAME_IN == 0
-    loop["moves"] = loop["taping"] = loop["taped"] = 0
-    if loop["watch"]:
-        _watch_at(loop["watch"])["taped"] = 0
+        loop["timed"] |= wants_timing(entrant, loop["seeds"][0])
 
 
 @kernel
 def play_on(game: Record, loop: Record) -> int:
     """Let the compiled agents move for as long as they can, and say why that ended."""
-    view, timed, taping = game["view"], loop["timed"], loop["taping"]
+    is_plain = not (loop["timed"] or loop["log"]["is_kept"])
     while game["ending"] == IN_PLAY:
-        seat, played = view["seat"], game["played"]
-        if loop["stop"] or loop["planners"][seat] == 0 or loop["taped"] > _TAPE_ROOM - MAX_PLAN:
+        seat = game["view"]["seat"]
+        if loop["stop"] or loop["planners"][seat] == 0 or is_full(loop["log"]):
             return PAUSED
         if loop["watch"]:
             if loop["moves"] >= loop["move_limit"]:
                 return PAUSED
-            _tell_watch(_watch_at(loop["watch"]), loop, seat)
+            note_plan(_watch_at(loop["watch"]), loop, seat)
         planner = _planner_at(loop["planners"][seat])
-        if planner["is_greedy"] and not (timed | taping):
-            made = _play_greedy_turn(game, greedy_settings_at(planner["memory"]))
-            loop["moves"] += made
-            if made:
-                continue
-        planner["seed"] = loop["seeds"][seat]
-        count = _timed_plan(view, planner, loop) if timed else call_at(planner["policy"], view, planner)
-        if taping:
-            _put_cards_on_tape(loop, view, planner["plan"], min(count, MAX_PLAN))
-        made = follow_plan(game, planner, count)
-        if made == 0:
-            # Whatever came before an illegal move was a play to the centre, and the game counts those.
-            made = game["played"] - played
-            _put_on_tape(loop, seat, made)
-            loop["refused"] = planner["plan"][made]
-            return ILLEGAL_PLAN if count > 0 else EMPTY_PLAN
-        if timed:
-            _entrant_at(loop["entrants"][seat])["timed_moves"] += made
-        if taping:
-            _put_on_tape(loop, seat, made)
-        loop["moves"] += made
+        if is_plain and planner["is_greedy"] and _play_greedy_turn(game, planner, loop):
+            continue
+        status = _play_plan(game, planner, loop)
+        if status != _FOLLOWED:
+            return status
     return FINISHED
 
 
 @helper
-def _tell_watch(watch: Record, loop: Record, seat: int) -> None:
-    watch["calls"] += 1
-    watch["task"], watch["agent"], watch["seat"] = MOVING, loop["agents"][seat], seat
-    watch["game"], watch["moves"], watch["batch_size"] = loop["game"], loop["moves"], 0
-
-
-@helper
-def _play_greedy_turn(game: Record, settings: Record) -> int:
-    """greedy decides faster than a call is made, so it is compiled into the loop. Return its moves."""
-    moves, turn = 0, game["turn"]
+def _play_greedy_turn(game: Record, planner: Record, loop: Record) -> bool:
+    """greedy decides faster than a call is made, so it is compiled into the loop. False if it is stuck."""
+    moves, turn, settings = 0, game["turn"], greedy_settings_at(planner["memory"])
     while game["turn"] == turn and game["ending"] == IN_PLAY:
         if play(game, greedy_move(game["view"], settings)) == REFUSED:
             break
         moves += 1
-    return moves
+    loop["moves"] += moves
+    return moves > 0
 
 
 @helper
-def _timed_plan(view: Record, planner: Record, loop: Record) -> int:
-    entrant = _entrant_at(loop["entrants"][view["seat"]])
-    is_quick = entrant["nanoseconds"] < _QUICK_MOVE * entrant["timed_moves"]
-    before, start = _now(is_quick), _now(is_quick)
-    count = call_at(planner["policy"], view, planner)
-    taken = _now(is_quick) - start - min(start - before, _SLOWEST_CLOCK)
-    entrant["nanoseconds"] += min(taken, _LONGEST_QUICK_PLAN) if is_quick else taken
-    return count
-
-
-@helper
-def _now(is_quick: bool) -> int:
-    return nanoseconds() if is_quick else cpu_nanoseconds()
-
-
-@helper
-def _put_cards_on_tape(loop: Record, view: Record, plan: Array, count: int) -> None:
-    """The card that each move will take, if the plan is followed that far."""
-    for index in range(count):
-        move = int(np.int64(plan[index]))
-        source, card = source_of(move), NO_CARD
-        if source < FROM_PILE:
-            card = card_from(view, source)
-        elif move < PASS:
-            depth = view["depths"][view["seat"], source - FROM_PILE]
-            for earlier in range(index):
-                depth -= source_of(int(np.int64(plan[earlier]))) == source
-            card = discard_at(view, view["seat"], source - FROM_PILE, max(depth, 0))
-        loop["tape_cards"][loop["taped"] + index] = card
-
-
-@helper
-def _put_on_tape(loop: Record, seat: int, made: int) -> None:
-    plan = _planner_at(loop["planners"][seat])["plan"]
-    for index in range(made):
-        loop["tape"][loop["taped"]], loop["tape_seats"][loop["taped"]] = plan[index], seat
-        loop["taped"] += 1
+def _play_plan(game: Record, planner: Record, loop: Record) -> int:
+    """Ask the mover for a plan, and follow it."""
+    view, log, played = game["view"], loop["log"], game["played"]
+    seat = view["seat"]
+    entrant, planner["seed"] = _entrant_at(loop["entrants"][seat]), loop["seeds"][seat]
+    count = timed_plan(view, planner, entrant) if loop["timed"] else call_at(planner["policy"], view, planner)
+    if log["is_kept"]:
+        log_cards(log, view, planner["plan"], count)
+    made = follow_plan(game, planner, count)
+    if made == 0:
+        # Whatever came before an illegal move was a play to the centre, and the game counts those.
+        made = game["played"] - played
+        log_moves(log, seat, planner["plan"], made)
+        loop["refused"] = planner["plan"][made]
+        return ILLEGAL_PLAN if count > 0 else EMPTY_PLAN
+    if loop["timed"]:
+        entrant["timed_moves"] += made
+    if log["is_kept"]:
+        log_moves(log, seat, planner["plan"], made)
+    loop["moves"] += made
+    return _FOLLOWED
 
 
 @kernel

@@ -8,7 +8,7 @@ from spite.agents.compiled import EMPTY_PLAN as EMPTY_PLAN_CAUSE
 from spite.agents.compiled import raised
 from spite.agents.history import card_moved, history_entry
 from spite.arena.loop import EMPTY_PLAN, ILLEGAL_PLAN, play_on
-from spite.arena.watch import ENDING, IDLE, MOVING, STARTING, Verdict, Watch
+from spite.arena.watch import ENDING, IDLE, MOVING, STARTING, Breakdown, Watch
 from spite.engine.game import Game
 from spite.engine.moves import parse_move
 from spite.jit.decorators import Record
@@ -33,7 +33,7 @@ class Referee:
         self.seat = 0  # Whose call is under way, and so who is to blame for a fault.
         self.fault: Fault | None = None
 
-    def play(self, verdict: Verdict | None = None) -> None:
+    def play(self, breakdown: Breakdown | None = None) -> None:
         """Play to the end, which may be a forfeit, or until the loop is stopped."""
         self._watch.begin(int(self._loop["game"]))
         with ExitStack() as stack:
@@ -46,7 +46,7 @@ class Referee:
                     self._turn_to(seat, STARTING)
                     player.start(self._game.rules, seat, int(self._loop["seeds"][seat]))
                     started.append(seat)
-                self._take_turns() if verdict is None else self._follow(verdict)
+                self._take_turns() if breakdown is None else self._follow(breakdown)
             except (Fault, IllegalMove) as error:
                 self._forfeit(error)
             if (result := self._game.result) and not self._loop["stop"]:
@@ -62,7 +62,7 @@ class Referee:
 
     def _take_turns(self) -> None:
         loop, limit = self._loop, int(self._loop["move_limit"])
-        loop["taping"] = 1
+        loop["log"]["is_kept"] = 1
         while (seat := self._game.to_move) is not None and not loop["stop"] and len(self.moves) < limit:
             if player := self._players.get(seat):
                 self._turn_to(seat, MOVING if player in self._warm else STARTING)
@@ -72,16 +72,16 @@ class Referee:
                 self._turn_to(seat, MOVING)
                 self._run_compiled_agents()
             else:
-                return  # Only under a verdict, past the end of its tape.
+                return  # Only after a breakdown, past the end of its log.
 
-    def _follow(self, verdict: Verdict) -> None:
-        for move in verdict.taped:
+    def _follow(self, breakdown: Breakdown) -> None:
+        for move in breakdown.logged:
             self._make(int(self._game.record["view"]["seat"]), move)
-        self._loop["move_limit"] = verdict.moves
+        self._loop["move_limit"] = breakdown.moves
         self._take_turns()
         if not self._game.over:
-            self.seat = verdict.seat
-            raise Fault(verdict.cause, verdict.output)
+            self.seat = breakdown.seat
+            raise Fault(breakdown.cause, breakdown.output)
 
     def _make(self, seat: int, move: int) -> None:
         card = card_moved(self._game, move)
@@ -102,10 +102,11 @@ class Referee:
         except Exception as error:
             raise Fault(raised(error)) from error
         finally:
-            taped, loop["taped"] = loop["taped"], 0
-            self.moves += loop["tape"][:taped].tobytes()
-            self.movers += loop["tape_seats"][:taped].tobytes()
-            self._cards += loop["tape_cards"][:taped].tobytes()
+            log = loop["log"]
+            size, log["size"] = log["size"], 0
+            self.moves += log["moves"][:size].tobytes()
+            self.movers += log["seats"][:size].tobytes()
+            self._cards += log["cards"][:size].tobytes()
             self.seat = int(record["view"]["seat"])
         if status == EMPTY_PLAN:
             raise Fault(EMPTY_PLAN_CAUSE)

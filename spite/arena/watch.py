@@ -9,7 +9,7 @@ import numpy as np
 from numba.core import event
 
 from spite.agents.observer import BATCH_GAMES
-from spite.jit.decorators import Record
+from spite.jit.decorators import Record, helper
 
 # What an agent is being asked to do. STARTING covers its `start` and the first move after it was made.
 IDLE, MAKING, STARTING, MOVING, ENDING = range(5)
@@ -25,31 +25,39 @@ WATCH = np.dtype(
         ("game", "i8"),
         ("seat", "i8"),
         ("moves", "i8"),  # Made so far in that game.
-        ("taped", "i8"),  # How many of them are on the tape.
+        ("logged", "i8"),  # How many of them are in the log.
         ("batch_size", "i8"),  # The games that the call is for, if it is for many.
         ("compiling", "i8"),
         ("batch", "i8", (BATCH_GAMES,)),
-        ("tape", "u1", (_MOST_MOVES,)),
+        ("log", "u1", (_MOST_MOVES,)),
         ("traceback", f"S{_TRACEBACK_BYTES}"),  # Where a process was when it crashed or was killed.
     ],
     align=True,
 )
-_CALLS, _TASK, _AGENT, _GAME, _SEAT, _MOVES, _TAPED, _BATCH_SIZE = range(8)
+_CALLS, _TASK, _AGENT, _GAME, _SEAT, _MOVES, _LOGGED, _BATCH_SIZE = range(8)
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """A forfeit that was found from outside. The game is played again as far as the move that never came."""
+class Breakdown:
+    """An agent hung or crashed its process. Its game is played again, as far as the move that never came."""
 
     seat: int
     moves: int
-    taped: bytes  # Its first moves. Any others were made by agents that repeat themselves.
+    logged: bytes  # Its first moves. Any others were made by agents that repeat themselves.
     cause: str
     output: str
 
 
 # By game. None says that the game was in a batch that failed, and is to be played alone.
-Verdicts = dict[int, Verdict | None]
+Breakdowns = dict[int, Breakdown | None]
+
+
+@helper
+def note_plan(watch: Record, loop: Record, seat: int) -> None:
+    """``Watch.call`` for the fast loop, which is about to ask this seat for a plan."""
+    watch["calls"] += 1
+    watch["task"], watch["agent"], watch["seat"] = MOVING, loop["agents"][seat], seat
+    watch["game"], watch["moves"], watch["batch_size"] = loop["game"], loop["moves"], 0
 
 
 class Watch(event.Listener):
@@ -58,11 +66,11 @@ class Watch(event.Listener):
         self.record: Record = np.frombuffer(memory, WATCH)[0]
         # Several times quicker to write to than the record's fields.
         self._words = memoryview(memory).cast("q")
-        self._tape = self.record["tape"].data
+        self._log = self.record["log"].data
 
     def begin(self, game: int) -> None:
         words = self._words
-        words[_GAME], words[_MOVES], words[_TAPED] = game, 0, 0
+        words[_GAME], words[_MOVES], words[_LOGGED] = game, 0, 0
 
     def call(self, task: int, agent: int = 0, seat: int = 0) -> None:
         words = self._words
@@ -75,10 +83,10 @@ class Watch(event.Listener):
         self._words[_BATCH_SIZE] = len(games)
 
     def note(self, moves: bytearray) -> None:
-        """Bring the tape up to date with all the moves of the game."""
-        words, taped = self._words, min(len(moves), _MOST_MOVES)
-        self._tape[words[_TAPED] : taped] = moves[words[_TAPED] : taped]
-        words[_MOVES], words[_TAPED] = len(moves), taped
+        """Bring the log up to date with all the moves of the game."""
+        words, logged = self._words, min(len(moves), _MOST_MOVES)
+        self._log[words[_LOGGED] : logged] = moves[words[_LOGGED] : logged]
+        words[_MOVES], words[_LOGGED] = len(moves), logged
 
     @contextmanager
     def noting_compiles(self) -> Iterator[None]:

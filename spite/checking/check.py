@@ -15,7 +15,7 @@ from spite.arena.arena import Played
 from spite.arena.loop import ROW
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
-from spite.arena.watch import MAKING, MOVING, STARTING, Verdicts, Watch
+from spite.arena.watch import MAKING, MOVING, STARTING, Breakdowns, Watch
 from spite.checking.advice import play_plan
 from spite.checking.tactics import TACTICS
 from spite.engine.board import board_text
@@ -133,10 +133,10 @@ def _rows(games: int, rules: Rules) -> np.ndarray:
 
 
 def _play_until_forfeit(
-    setup: Setup, rows: np.ndarray, timeout: float, open_arena: OpenArena, verdicts: Verdicts
+    setup: Setup, rows: np.ndarray, timeout: float, open_arena: OpenArena, breakdowns: Breakdowns
 ) -> tuple[Moves, Finding | None]:
     _, arena = open_arena.get("first", lambda: setup, timeout)
-    arena.verdicts, rules, seed = verdicts, setup.rules, setup.seed
+    arena.breakdowns, rules, seed = breakdowns, setup.rules, setup.seed
     moves: Moves = {}
     for number in range(len(rows)):
         played = arena.play(rows[number : number + 1], seed, record=[number])
@@ -151,10 +151,10 @@ def _play_until_forfeit(
 
 
 def _play_again(
-    setup: Setup, rows: np.ndarray, timeout: float, open_arena: OpenArena, verdicts: Verdicts
+    setup: Setup, rows: np.ndarray, timeout: float, open_arena: OpenArena, breakdowns: Breakdowns
 ) -> Played:
     _, arena = open_arena.get("second", lambda: setup, timeout)
-    arena.verdicts = verdicts
+    arena.breakdowns = breakdowns
     return arena.play(rows, setup.seed, record=rows["game"].tolist())
 
 
@@ -201,7 +201,7 @@ class _Watched(Player):
 
 
 def _try_tactics(
-    agent: Agent, seed: int, timeout: float, open_arena: OpenArena, verdicts: Verdicts
+    agent: Agent, seed: int, timeout: float, open_arena: OpenArena, breakdowns: Breakdowns
 ) -> tuple[list[Finding | None], Finding | None]:
     """The miss, or None, in each position up to the first forfeit, and that forfeit."""
     outcomes: list[Finding | None] = []
@@ -216,8 +216,8 @@ def _try_tactics(
             game = tactic.game()
             board = board_text(game.view())
             try:
-                if verdict := verdicts.get(number):
-                    raise Fault(verdict.cause, verdict.output)
+                if breakdown := breakdowns.get(number):
+                    raise Fault(breakdown.cause, breakdown.output)
                 watch.begin(number)
                 plan = play_plan(watched, game, seed, whole_turn=True)
             except Fault as fault:

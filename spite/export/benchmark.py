@@ -30,7 +30,7 @@ def benchmark(export: Path, turns: int) -> None:
         print(f"The module has {len(text):,} bytes, and {len(gzip.compress(text)):,} gzipped.")
         print(f"{f'ms a turn, of {turns:,}':24}", *(f"{name:>7}" for name in _PERCENTILES))
         for name, level in levels.items():
-            games = ((level._level.rules, seed) for seed in count())
+            games = ((level.level.rules, seed) for seed in count())
             answers = planned_in_node(module, islice(turns_of(level, games), turns))
             for clock in ("wall", "cpu"):
                 times = np.percentile([each[clock] for each in answers], list(_PERCENTILES.values()))

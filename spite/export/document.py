@@ -92,7 +92,7 @@ def _decisions(agent: ExportedLevel) -> Iterator[tuple[View, int, list[str]]]:
     planner = agent.new_planner()
     for deal in range(_CASE_GAMES):
         seed = seed_for(deal, f"conformance {agent.name}")  # Over 32 bits, as the seeds of real games are.
-        game = Game(agent._level.rules, seed=seed)
+        game = Game(agent.level.rules, seed=seed)
         while not game.over:
             moves = planner.plan(game.record["view"], seed)
             yield game.view(), seed, [NOTATION[move] for move in moves]

@@ -31,7 +31,7 @@ def turns_of(level: ExportedLevel, games: Iterable[tuple[Rules, int]]) -> Iterat
     planner = level.new_planner()
     for rules, seed in games:
         game = Game(rules, seed=seed)
-        own = level._level.rules.to_dict()
+        own = level.level.rules.to_dict()
         changes = {name: value for name, value in rules.to_dict().items() if value != own[name]}
         while (seat := game.to_move) is not None:
             turn, own_seed = Turn(), agent_seed(seed, 0, seat)

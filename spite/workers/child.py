@@ -72,8 +72,8 @@ def _serve(requests: IO[bytes], replies: IO[bytes], watch_file: int, *, announce
         for request in iter(jobs.get, None):
             idle.clear()
             try:
-                job, verdicts = pickle.loads(request)
-                reply = Reply(job(arena, verdicts))
+                job, breakdowns = pickle.loads(request)
+                reply = Reply(job(arena, breakdowns))
             except BaseException as error:
                 error.add_note("In a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
                 reply = Reply(error=error)

@@ -13,7 +13,7 @@ from spite.arena.batch import Batch
 from spite.arena.probe import probe_files, probe_turns
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
-from spite.arena.watch import Verdicts
+from spite.arena.watch import Breakdowns
 from spite.jit.decorators import Array
 from spite.support.errors import InputError
 from spite.workers.limits import Limits
@@ -39,20 +39,24 @@ class Chunk:
     limits: Limits
     seconds: float = math.inf  # How long it is expected to take.
 
-    def play(self, open_arena: OpenArena, verdicts: Verdicts) -> Outcome:
+    def play(self, open_arena: OpenArena, breakdowns: Breakdowns) -> Outcome:
         setup, arena = open_arena.get(
-            self.key, self._unpacked, self.limits.move_timeout, lazily=bool(self.games)
+            self.key, self.unpacked, self.limits.move_timeout, lazily=bool(self.games)
         )
         if not self.games:
             return Outcome(None)
-        # Stopping at a verdict hands its game over at once, and not after all the others that may hang.
-        ends = [setup.schedule.whole(game + 1) for game, verdict in verdicts.items() if verdict]
+        # Stopping at a breakdown hands its game over at once, and not after all the others that may hang.
+        ends = [setup.schedule.whole(game + 1) for game, breakdown in breakdowns.items() if breakdown]
         began = time.perf_counter()
-        arena.verdicts, arena.batch_seconds, arena.deadline = verdicts, 0.0, time.monotonic() + _MOST_SECONDS
+        arena.breakdowns, arena.batch_seconds, arena.deadline = (
+            breakdowns,
+            0.0,
+            time.monotonic() + _MOST_SECONDS,
+        )
         batch = _play(arena, setup, range(self.games.start, min([self.games.stop, *ends])))
         return Outcome(batch, time.perf_counter() - began, arena.batch_seconds)
 
-    def _unpacked(self) -> Setup:
+    def unpacked(self) -> Setup:
         try:
             return self.setup if isinstance(self.setup, Setup) else pickle.loads(self.setup)
         except Exception as error:  # Unpickling runs the agent's own imports.
@@ -65,10 +69,10 @@ class ProbeChunk(Chunk):
 
     agent: int = 0
 
-    def play(self, open_arena: OpenArena, verdicts: Verdicts) -> Any:
-        setup, arena = open_arena.get(self.key, self._unpacked, self.limits.move_timeout, lazily=True)
+    def play(self, open_arena: OpenArena, breakdowns: Breakdowns) -> Any:
+        setup, arena = open_arena.get(self.key, self.unpacked, self.limits.move_timeout, lazily=True)
         # One that has hung or crashed its process is not asked again.
-        turns = [] if verdicts else probe_turns(arena, self.agent)
+        turns = [] if breakdowns else probe_turns(arena, self.agent)
         return replace(probe_files(setup.agents[self.agent]), turns=turns)
 
 

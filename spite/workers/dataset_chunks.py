@@ -11,7 +11,7 @@ from spite.arena.arena import Arena
 from spite.arena.batch import Batch
 from spite.arena.dataset_loop import TEACHER, WRITER, write_games
 from spite.arena.setup import Setup
-from spite.arena.watch import Verdicts
+from spite.arena.watch import Breakdowns
 from spite.engine.encoding import observation_size
 from spite.engine.moves import MOVES
 from spite.engine.state import NOBODY
@@ -47,19 +47,19 @@ class DatasetBatch(Batch):
 class DatasetWorkers(Workers):
     """The setups that they play must record every game."""
 
-    def _blank(self, setup: Setup) -> Chunk:
-        return _DatasetChunk(**vars(super()._blank(setup)))
+    def blank(self, setup: Setup) -> Chunk:
+        return _DatasetChunk(**vars(super().blank(setup)))
 
 
 class _DatasetChunk(Chunk):
-    def play(self, open_arena: OpenArena, verdicts: Verdicts) -> Outcome:
+    def play(self, open_arena: OpenArena, breakdowns: Breakdowns) -> Outcome:
         if not self.games:
-            return super().play(open_arena, verdicts)
-        setup, arena = open_arena.get(self.key, self._unpacked, self.limits.move_timeout, lazily=True)
+            return super().play(open_arena, breakdowns)
+        setup, arena = open_arena.get(self.key, self.unpacked, self.limits.move_timeout, lazily=True)
         began, batch_seconds = time.perf_counter(), 0.0
         # Any agent that may fail plays under the arena's referee, and its games are then gone through again.
         if replays := bool(setup.in_python or self.limits.watched):
-            played, _, batch_seconds = super().play(open_arena, verdicts)
+            played, _, batch_seconds = super().play(open_arena, breakdowns)
             assert played is not None
         else:
             played = Batch(setup.schedule.rows(self.games))
@@ -75,7 +75,7 @@ def _with_columns(arena: Arena, setup: Setup, played: Batch, room: int, *, repla
     planner = arena.lineup.planners.get(TEACHER)
     searcher = planner and searcher_of(planner)
     writer["searcher"], writer["replays"] = address_of(searcher.record) if searcher else 0, replays
-    tape = np.frombuffer(b"".join(played.moves[game] for game in played.games if replays), np.uint8)
+    known = np.frombuffer(b"".join(played.moves[game] for game in played.games if replays), np.uint8)
     columns: Columns = {
         "seat": np.empty(room, np.int8),
         "observation": np.empty((room, observation_size(setup.rules.players)), np.uint8),
@@ -85,7 +85,7 @@ def _with_columns(arena: Arena, setup: Setup, played: Batch, room: int, *, repla
     }
     ends = np.zeros(len(rows), np.int64)
     arena.loop["seed"] = setup.seed
-    work = arena.lineup.addresses, rows, tape, ends
+    work = arena.lineup.addresses, rows, known, ends
     done = write_games(arena.record, arena.loop, writer, work, tuple(columns.values()))
     arena.check_not_stopped()
     done -= done % setup.schedule.step

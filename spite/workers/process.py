@@ -19,11 +19,11 @@ from typing import IO, Any, cast
 from spite.agents.base import OUTPUT_KEPT
 from spite.agents.bots.process import SAME_HASHES
 from spite.arena.arena import Stopped
-from spite.arena.watch import IDLE, WATCH, Verdicts, Watch
+from spite.arena.watch import IDLE, WATCH, Breakdowns, Watch
 from spite.jit.decorators import Record
 from spite.support.errors import SpiteError
 from spite.workers.limits import Limits
-from spite.workers.watching import CallTimer, Halt, verdicts_of
+from spite.workers.watching import CallTimer, Halt, breakdowns_of
 from spite.workers.worker import Answer, Job, Reply
 
 _POLL_SECONDS = 0.05
@@ -63,12 +63,12 @@ class ProcessWorker:
         self._closed = False
 
     def run(self, job: Job[Answer], limits: Limits) -> Answer:
-        verdicts: Verdicts = {}
+        breakdowns: Breakdowns = {}
         while True:
-            self._send(job, verdicts, limits)
+            self._send(job, breakdowns, limits)
             outcome = self._await(limits)
             if isinstance(outcome, Halt):
-                verdicts |= verdicts_of(outcome, verdicts, limits)
+                breakdowns |= breakdowns_of(outcome, breakdowns, limits)
             elif outcome.error:
                 raise outcome.error
             else:
@@ -85,10 +85,10 @@ class ProcessWorker:
                 return halt._replace(output=self._kill())
         raise Stopped("the games were stopped")
 
-    def _send(self, job: Job[Any], verdicts: Verdicts, limits: Limits) -> None:
+    def _send(self, job: Job[Any], breakdowns: Breakdowns, limits: Limits) -> None:
         import cloudpickle
 
-        message = pickle.dumps(cloudpickle.dumps((job, verdicts)))
+        message = pickle.dumps(cloudpickle.dumps((job, breakdowns)))
         with self._starting:
             if self._closed:
                 raise Stopped("the games were stopped")

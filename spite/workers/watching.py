@@ -4,7 +4,7 @@ import time
 from typing import NamedTuple
 
 from spite.arena.failures import AgentFailure, CannotStart
-from spite.arena.watch import ENDING, IDLE, MAKING, MOVING, STARTING, Verdict, Verdicts
+from spite.arena.watch import ENDING, IDLE, MAKING, MOVING, STARTING, Breakdown, Breakdowns
 from spite.jit.decorators import Record
 from spite.workers.limits import Limits
 
@@ -46,7 +46,7 @@ class CallTimer:
         return Halt(seen, f"did not answer within {allowed:g} s{start_up}")
 
 
-def verdicts_of(halt: Halt, earlier: Verdicts, limits: Limits) -> Verdicts:
+def breakdowns_of(halt: Halt, earlier: Breakdowns, limits: Limits) -> Breakdowns:
     """What the job is told when it is run again. Raise if that would not help."""
     watch, cause = halt.watch, halt.cause
     agent, game, moves = int(watch["agent"]), int(watch["game"]), int(watch["moves"])
@@ -59,5 +59,5 @@ def verdicts_of(halt: Halt, earlier: Verdicts, limits: Limits) -> Verdicts:
         return dict.fromkeys(watch["batch"][: watch["batch_size"]].tolist())
     if (last := earlier.get(game)) and last.moves <= moves:
         raise AgentFailure(f"{name} {cause}, while game {game} was played again{where}", agent)
-    taped = watch["tape"][: watch["taped"]].tobytes()
-    return {game: Verdict(int(watch["seat"]), moves, taped, cause, halt.output)}
+    logged = watch["log"][: watch["logged"]].tobytes()
+    return {game: Breakdown(int(watch["seat"]), moves, logged, cause, halt.output)}

@@ -9,7 +9,7 @@ from spite.agents.base import Player
 from spite.agents.user.process_state import take_back_globals
 from spite.arena.arena import Arena, Stopped
 from spite.arena.setup import Setup
-from spite.arena.watch import Verdicts, Watch
+from spite.arena.watch import Breakdowns, Watch
 from spite.workers.limits import Limits
 
 Answer = TypeVar("Answer")
@@ -71,8 +71,8 @@ class OpenArena:
             opened[1].close()
 
 
-# A job is run again, with one more verdict, each time that an agent hangs or crashes in it.
-Job = Callable[[OpenArena, Verdicts], Answer]
+# A job is run again, with one more breakdown, each time that an agent hangs or crashes in it.
+Job = Callable[[OpenArena, Breakdowns], Answer]
 
 
 class Reply(NamedTuple):

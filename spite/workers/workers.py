@@ -129,7 +129,7 @@ class Workers:
 
     def start(self, setup: Setup) -> None:
         """Compile and start the agents, so that one that cannot start is an error before any game."""
-        blank = self._blank(setup)
+        blank = self.blank(setup)
         self._started, self._pace = (setup, blank), _Pace()
         # What one worker compiles the others find in the cache, but for users' code, which each compiles.
         compiles = any(not setup.agents[agent].in_python for agent in blank.limits.watched)
@@ -144,7 +144,7 @@ class Workers:
             if agent.needs_probe
         }
         if new := [index for index, key in keys.items() if key not in self._probes]:
-            blank = vars(self._blank(setup))
+            blank = vars(self.blank(setup))
             found = self._run([ProbeChunk(**blank, agent=index) for index in new])
             self._probes |= {keys[index]: probe for index, probe in zip(new, found, strict=True)}
         return [self._probes[keys[index]] if index in keys else None for index in range(len(setup.agents))]
@@ -190,7 +190,7 @@ class Workers:
 
     def _pieces(self, orders: Sequence[Order]) -> Iterator[_Piece]:
         for index, order in enumerate(orders):
-            progress = _Progress(index, order.setup, self._blank(order.setup), sum(map(len, order.ranges)))
+            progress = _Progress(index, order.setup, self.blank(order.setup), sum(map(len, order.ranges)))
             yield from (_Piece(progress, games) for games in order.ranges if games and progress.unsent)
 
     def _send_some(
@@ -246,7 +246,7 @@ class Workers:
             except Empty:
                 self._pool.check()
 
-    def _blank(self, setup: Setup) -> Chunk:
+    def blank(self, setup: Setup) -> Chunk:
         """A chunk of no games."""
         if self._started and self._started[0] == setup:
             return self._started[1]

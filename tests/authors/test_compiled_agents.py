@@ -77,7 +77,7 @@ def test_the_moves_before_an_illegal_one_in_a_plan_are_kept():
         def new_planner(self):
             return Planner(ace_twice)
 
-        def _identity(self):
+        def identity(self):
             return {}
 
     assert NOTATION[8] == "H1-C1"
@@ -87,11 +87,11 @@ def test_the_moves_before_an_illegal_one_in_a_plan_are_kept():
     assert (played.moves, rows[0]["moves"]) == ({0: bytes([8])}, 1)
 
 
-def test_a_game_longer_than_the_tape_is_recorded_whole():
+def test_a_game_longer_than_the_log_is_recorded_whole():
     rules = Rules.load("skipbo", payoff=60)
     rows, played = play("greedy", rules=rules, games=10)
     longest = rows[rows["moves"].argmax()]
-    assert len(played.moves[longest["game"]]) == longest["moves"] > len(new_record(LOOP)["tape"])
+    assert len(played.moves[longest["game"]]) == longest["moves"] > len(new_record(LOOP)["log"]["moves"])
     game = Game(rules, seed=1, deal=longest["deal"])
     for move in played.moves[longest["game"]]:
         game.play(NOTATION[move])

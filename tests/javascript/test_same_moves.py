@@ -19,7 +19,7 @@ TABLES = [("classic", 3), ("traditional", 3), ("traditional", 6), ("skipbo", 4),
 
 # The rules of the numbered game of a level.
 KINDS = {
-    "presets": lambda level, number: [level._level.rules, *map(Rules.load, PRESETS)][number % 4],
+    "presets": lambda level, number: [level.level.rules, *map(Rules.load, PRESETS)][number % 4],
     "more players": lambda _, number: Rules.load(TABLES[number % 5][0], players=TABLES[number % 5][1]),
     "end-games": lambda _, number: Rules.load(PRESETS[number % 3], payoff=1 + number % 4),
     "short stocks": lambda _, number: Rules(

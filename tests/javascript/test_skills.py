@@ -23,7 +23,7 @@ def test_any_skill_plays_as_the_python_dial(compact):
     for seed, skill in enumerate([0.0, 0.0125, 0.15, 0.26, 0.625, 0.93]):
         pace = round(float(np.interp(skill, [0.07, 0.45, 1], [0, 100, 0])))
         agent = level.with_params(skill=skill, pace=pace)
-        for turn in islice(turns_of(agent, [(level._level.rules, seed)]), 60):
+        for turn in islice(turns_of(agent, [(level.level.rules, seed)]), 60):
             calls += [[skill, view, seed] for _, view, seed, _ in turn.calls]
             expected += turn.plans
     assert compact.evaluate("given.map((call) => plan(...call))", calls) == expected

@@ -152,7 +152,7 @@ def test_the_streams_are_taken_back_from_an_object_that_is_stuck_when_its_run_st
     before, real_exit = (sys.stdout, sys.stderr), os._exit
     with Workers(jobs=1) as workers:
         setup = make_setup([mine, "random"], (), SHORT, 0)
-        workers._pool.submit(replace(workers._blank(setup), games=range(2)))
+        workers._pool.submit(replace(workers.blank(setup), games=range(2)))
         assert stuck.wait(60)
     assert (sys.stdout, sys.stderr) == before
     release.set()

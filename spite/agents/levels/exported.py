@@ -61,10 +61,10 @@ def _weights_record(network: Architecture, weights: bytes) -> Record:
 class ExportedLevel(CompiledAgent):
     def __init__(self, name: str, level: Level, numbers: LevelData) -> None:
         super().__init__(name, with_defaults(DIALS[level.agent].parameters, level.params))
-        self._level, self._numbers = level, numbers
+        self.level, self._numbers = level, numbers
 
     def _evaluation(self) -> Evaluation:
-        network, weights = DIALS[self._level.agent].network, self._numbers.weights
+        network, weights = DIALS[self.level.agent].network, self._numbers.weights
         if not isinstance(weights, bytes):
             return handwritten(weights)
         assert network is not None

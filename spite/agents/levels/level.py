@@ -34,7 +34,7 @@ SHIPPED_LEVELS = {"beginner": _BEGINNER} | {
 
 def level_of(agent: Agent) -> Level | None:
     """The level that an agent is, built in or exported. With a parameter changed, it is none."""
-    level: Level | None = getattr(agent, "_level", None)
+    level: Level | None = getattr(agent, "level", None)
     if level is None:
         return None
     changed = {name for name, value in agent.params.items() if value != level.params.get(name, "")}

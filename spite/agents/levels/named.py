@@ -25,8 +25,8 @@ class NamedLevel:
                 f"{place}: the code or the parameters of {self.saved.agent} have changed since it was tuned, "
                 "so its measured win rate may no longer hold."
             )
-        # Levels of `skilled` have always had this attribute, which is how `level_of` knows one.
-        vars(agent)["_level"] = Level(self.rules, self.target, dict(agent.params), self.saved.agent)
+        # This attribute is how `level_of` knows a level.
+        vars(agent)["level"] = Level(self.rules, self.target, dict(agent.params), self.saved.agent)
         return agent
 
 
