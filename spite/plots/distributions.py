@@ -48,7 +48,7 @@ def _rows(result: Any) -> _Rows:
     if (ended := result.endings).empty:
         raise nothing_yet(result)
     caption = f"{ended['games'].sum():,} games against the reference, each level on its own piles."
-    return _Rows(result, "level", list(dict.fromkeys(ended["level"])), f"{caption} {result._note}")
+    return _Rows(result, "level", list(dict.fromkeys(ended["level"])), f"{caption} {result.found.note}")
 
 
 def scores(result: Any, *, ax: Axes | None = None) -> Axes:

@@ -153,5 +153,6 @@ def _fit(old: Json) -> Json:
 def tuning_dial(manifest: Json, journal: Json) -> Json:
     """A tuning's manifest with the dial that it ended on. `graded` could stand in for the one it began on."""
     if substitute := journal.get("substitute"):
-        return manifest | substitute | {"weights_file": "graded.weights"}
+        # Its journal has the games of both dials under keys that do not tell them apart, so it cannot go on.
+        return manifest | substitute | {"weights_file": "graded.weights", "method": 1}
     return manifest

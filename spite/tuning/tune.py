@@ -147,7 +147,7 @@ def _level(search: LevelSearch, reference: Reference) -> Json:
         **last.measured.fields(),
         "attempts": calibration.attempts,
         "seed": last.requests[0].match(task.seed).seed,
-        "counts": last.measured.counts.stored(),
+        "counts": last.measured.counts,
     }
     if reference.players:
         level["players"] = what_players_meet(task, reference, calibration)

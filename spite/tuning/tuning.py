@@ -50,11 +50,10 @@ class Tuning(Run):
         super().__init__(folder)
         self.found = TuningTables(self.folder, self.manifest)
         self.confirmed = ConfirmedLevels(self.found, agent)
-        self._note = self.found.note
 
     @classmethod
     def check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
-        if stored["method"] != METHOD:
+        if cls(folder).found.manifest["method"] != METHOD:
             raise InputError(
                 f"{folder}: was begun with another release's method of tuning, so it cannot go on. "
                 "It can still be shown, and exported if its levels are confirmed. To tune them again, "

@@ -58,13 +58,14 @@ class Measured:
 
     @classmethod
     def total(cls, parts: Sequence["Measured"]) -> "Measured":
-        return cls(
-            sum((part.rate for part in parts), Rate()), Counts.summed(part.counts.stored() for part in parts)
-        )
+        counts = Counts()
+        for part in parts:
+            counts.update(part.counts)
+        return cls(sum((part.rate for part in parts), Rate()), counts)
 
     @property
     def stock_share(self) -> float:
-        return self.counts.endings["stock"] / self.rate.games
+        return self.counts["ending stock"] / self.rate.games
 
     def fields(self) -> dict[str, Any]:
         return {"games": self.rate.games, **rate_fields(self.rate), "stock_share": self.stock_share}
@@ -86,7 +87,7 @@ class StoredMatches:
         results = play_matches(self.workers, list(missing.values()), self.bar.update)
         for (key, match), result in zip(missing.items(), results, strict=True):
             played = {"seed": match.seed, "first_deal": match.deals.start, "rate": vars(result.rate)}
-            self.journal.add(Entry.MATCH, played | {"counts": Counts.of(result).stored()}, key)
+            self.journal.add(Entry.MATCH, played | {"counts": Counts.of(result)}, key)
         return [self._stored(each) for each in pieces]
 
     def announce(self, stage: str) -> None:
@@ -101,8 +102,7 @@ class StoredMatches:
 
     def _stored(self, keys: Iterable[str]) -> Measured:
         entries = self.journal.by_name(Entry.MATCH, keys).values()
-        rate = sum((Rate(**each["rate"]) for each in entries), Rate())
-        return Measured(rate, Counts.summed(each["counts"] for each in entries))
+        return Measured.total([Measured(Rate(**each["rate"]), Counts(each["counts"])) for each in entries])
 
     def _expect(self, stored: int, to_play: int) -> None:
         """The bar's total is an estimate, which grows when a search needs more."""

@@ -37,7 +37,7 @@ def _observed(found: TuningTables) -> list[Block]:
         "They may be stronger or weaker than the reference, which is the typical player."
     )
     header = ["against", "games", "people win", "the fit expects", "the reference wins"]
-    return [caption, Grid(header, rows)] if rows else []
+    return [Grid(header, rows, title=caption)] if rows else []
 
 
 def _groups(found: TuningTables) -> list[Block]:
@@ -48,11 +48,11 @@ def _groups(found: TuningTables) -> list[Block]:
     ]
     if not rows or not found.players:
         return []
-    return [
+    title = (
         f"How often the players will win. Their skill is {found.players['skill']:.2f} on average, with a "
-        f"standard deviation of {found.players['spread']:.2f}.",
-        Grid(["against", *(group.replace("_", " ") for group in _GROUPS)], rows),
-    ]
+        f"standard deviation of {found.players['spread']:.2f}."
+    )
+    return [Grid(["against", *(group.replace("_", " ") for group in _GROUPS)], rows, title=title)]
 
 
 def _curves(found: TuningTables) -> list[Block]:
@@ -63,8 +63,10 @@ def _curves(found: TuningTables) -> list[Block]:
         [name, *(percent(rate, 0) for rate in np.interp(values, *np.transpose(curve)))]
         for name, curve in curves.items()
     ]
-    grid = Grid([found.dial.name, *(f"{value:.10g}" for value in values)], rows)
-    return ["How often the reference wins along the dial, on each level's piles.", grid] if rows else []
+    title = "How often the reference wins along the dial, on each level's piles."
+    return (
+        [Grid([found.dial.name, *(f"{value:.10g}" for value in values)], rows, title=title)] if rows else []
+    )
 
 
 def _opponents_rate(record: Mapping[str, Any]) -> str:
@@ -77,10 +79,8 @@ def _cross_play(found: TuningTables) -> list[Block]:
     by_level = [[each for each in found.cross_play if each["level"] == name] for name in found.tuned]
     rows = [[column[0]["opponent"], *map(_opponents_rate, column)] for column in zip(*by_level, strict=True)]
     rows[0][0] = "the reference"
-    return [
-        "How often each player wins against each level, on that level's piles, with 95% intervals.",
-        Grid(["player", *found.tuned], rows),
-    ]
+    title = "How often each player wins against each level, on that level's piles, with 95% intervals."
+    return [Grid(["player", *found.tuned], rows, title=title)]
 
 
 def _equal_piles(found: TuningTables) -> list[Block]:
@@ -88,12 +88,10 @@ def _equal_piles(found: TuningTables) -> list[Block]:
         return []
     sizes, games = sorted({each["payoff"] for each in found.neighbours}), found.neighbours[0]["games"]
     rows = [*_rows_by_level(found.against_reference, "the reference"), *_rows_by_level(found.neighbours)]
-    in_order = ["On each size of pile, every level clearly loses to the next harder one."]
-    return [
-        f"How often the player wins when all levels have the same piles, in {games:,} games each.",
-        Grid(["player", "against", *(f"piles of {size}" for size in sizes)], rows, labels=2),
-        *in_order * bool(found.in_order),
-    ]
+    title = f"How often the player wins when all levels have the same piles, in {games:,} games each."
+    if found.in_order:
+        title += " On each size of pile, every level clearly loses to the next harder one."
+    return [Grid(["player", "against", *(f"piles of {size}" for size in sizes)], rows, labels=2, title=title)]
 
 
 def _rows_by_level(records: Records, player: str = "") -> list[list[str]]:
@@ -116,14 +114,8 @@ def _scores(found: TuningTables) -> list[Block]:
         ]
         for each in found.levels
     ]
-    header = [
-        "against",
-        "reference's score",
-        "level's score",
-        "its 5 / 25 / 50 / 75 / 95%",
-        "its time a move",
-    ]
-    return ["The mean scores of the games that confirmed each level.", Grid(header, rows)]
+    header = ["against", "reference's score", "level's score", "its 5 / 25 / 50 / 75 / 95%", "time a move"]
+    return [Grid(header, rows, title="The mean scores of the games that confirmed each level.")]
 
 
 def _paces(found: TuningTables) -> list[Block]:

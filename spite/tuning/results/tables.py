@@ -15,7 +15,7 @@ from spite.support import migrations
 from spite.support.display import Records
 from spite.support.errors import InputError
 from spite.tuning.calibration.profile import CLEAR
-from spite.tuning.matches.counts import Counts
+from spite.tuning.matches.counts import RESULTS, Counts
 from spite.tuning.matches.journal import Entry, TuningJournal
 
 _NANOSECONDS = 1e9
@@ -34,7 +34,7 @@ class TuningTables:
         self._courses = journal.by_name(Entry.COURSE, self.targets)
         # A level means nothing while the line that names its reference is damaged.
         self.tuned = journal.by_name(Entry.LEVEL, self.targets) if bool(self.fitted) == self.is_fitted else {}
-        self._counts = {name: Counts.summed([each["counts"]]) for name, each in self.tuned.items()}
+        self._counts = {name: Counts(each["counts"]) for name, each in self.tuned.items()}
         on_equal_piles: Sequence[Records] = journal.get(Entry.EQUAL_PILES) or ([], [])
         self.against_reference, self.neighbours = on_equal_piles
         self.equal_piles: Records = [*self.against_reference, *self.neighbours]
@@ -135,7 +135,7 @@ class TuningTables:
                 **_for_players(each),
                 "turns": self.distribution(name, "turns").mean,
                 "score": self.distribution(name, "score").mean,
-                "reference_score": self._counts[name].agents_score.mean,
+                "reference_score": self._counts[name].histogram("score").mean,
                 "seconds_per_move": _seconds_per_move(self._counts[name]),
             }
             for name, each in self.tuned.items()
@@ -182,14 +182,14 @@ class TuningTables:
     def endings(self) -> Records:
         return [
             {"level": name, "ending": ending, "games": games, "share": games / each["games"]}
-            | {key: getattr(self._counts[name], key)[ending] for key in ("wins", "draws", "losses")}
+            | {key: self._counts[name][f"opponent {key} {ending}"] for key in RESULTS}
             for name, each in self.tuned.items()
             for ending in ENDINGS
-            for games in [self._counts[name].endings[ending]]
+            for games in [self._counts[name][f"ending {ending}"]]
         ]
 
     def distribution(self, level: str, of: str) -> Histogram:
-        return getattr(self._counts[level], of)
+        return self._counts[level].histogram(f"opponent {of}")
 
     def histogram(self, of: str) -> Records:
         return [
@@ -219,4 +219,5 @@ def _is_unexplained(fit: dict[str, Any]) -> bool:
 
 
 def _seconds_per_move(counts: Counts) -> float:
-    return counts.nanoseconds / _NANOSECONDS / counts.timed_moves if counts.timed_moves else math.nan
+    moves = counts["opponent timed moves"]
+    return counts["opponent nanoseconds"] / _NANOSECONDS / moves if moves else math.nan

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spite.engine.rules import Rules
-from spite.saved_games.outcomes import outcomes
 from spite.saved_games.saved import person
 from spite.support.errors import InputError, located, shown, suggestion
 from spite.support.fields import known_fields, plain_name
@@ -139,6 +138,8 @@ def _result(cell: str) -> tuple[float, bool]:
 
 def table_games(folder: Path) -> Iterator[LoggedGame]:
     """A game that was left counts by the winning chance at that point. Those with help are left out."""
+    from spite.saved_games.outcomes import outcomes  # Here, since it brings the judge of turns with it.
+
     games = outcomes(folder)
     if helped := sum(game.helped for game in games):
         notice(f"{folder}: left out {helped:,} of its games, for hints or a repeated deal.")
