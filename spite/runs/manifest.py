@@ -111,14 +111,13 @@ def refuse_changes(folder: Path, stored: Mapping[str, Any], wanted: Mapping[str,
 
 
 def refuse_reordering(folder: Path, stored: Mapping[str, Any], wanted: Mapping[str, Any], name: str) -> None:
-    """Refuse the same entries of a field in another order."""
+    """Refuse a field whose entries have other names, or another order."""
     with reading_fields(folder):
         old, new = list(stored[name].keys()), list(wanted[name])
-    if old != new and set(old) == set(new):
-        raise InputError(
-            f"{folder} holds a different run: the order of {name} was {', '.join(old)}. "
-            "Give them in that order, or choose another folder"
-        )
+    if old != new:
+        what = f"the order of {name}" if set(old) == set(new) else name
+        change = f"{what} was {', '.join(old)} and is now {', '.join(new)}"
+        raise InputError(f"{folder} holds a different run: {change}. Choose another folder")
 
 
 def differences(old: Any, new: Any, name: str) -> Iterator[str]:

@@ -11,8 +11,8 @@ from spite.arena.batch import Batch
 from spite.arena.setup import Entrants, Setup, make_setup
 from spite.arena.streaks import TooManyForfeits
 from spite.engine.rules import Rules, RulesLike
-from spite.runs.manifest import MANIFEST, reading_fields, refuse_changes
-from spite.runs.run import Fields, Run
+from spite.runs.manifest import MANIFEST
+from spite.runs.run import Run
 from spite.runs.store.game_rows import games_frame, games_table
 from spite.runs.store.parts import DETAILS, GAMES
 from spite.runs.store.positions import POSITIONS, PositionsLike, read_positions
@@ -63,6 +63,7 @@ class Tournament(Run):
     """
 
     outputs = (GAMES, DETAILS, *SUMMARY_FILES)
+    ordered = ("agents",)
 
     def __init__(self, folder: PathLike) -> None:
         """With none of its games counted yet."""
@@ -198,13 +199,6 @@ class Tournament(Run):
         scores = summary.histogram("score", "pairing")
         tables = (summary.pairings, summary.ratings, summary.agents, scores, quantiles)
         return dict(zip(SUMMARY_FILES, tables, strict=True))
-
-    @classmethod
-    def check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
-        with reading_fields(folder):
-            names = [{"agents": ", ".join(each["agents"].keys())} for each in (stored, fixed)]
-        refuse_changes(folder, *names)  # Their order counts too.
-        refuse_changes(folder, stored, fixed)
 
     def heading(self) -> str:
         count = (
