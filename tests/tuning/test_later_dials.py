@@ -106,7 +106,8 @@ def test_compact_reaches_the_hardest_default_target():
 
 @pytest.mark.slow
 def test_graded_reaches_expert():
-    assert played("graded:skill=1", "expert", 1000).rate.interval[1] > 0.5
+    """The whole interval lies above 48%. Skill 0.9 wins about 43%."""
+    assert played("graded:skill=1", "expert", 4000).rate.interval[0] > 0.48
 
 
 @pytest.mark.slow
