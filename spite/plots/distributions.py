@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from spite.jit.decorators import Array
+from spite.plots import theme
 from spite.plots.subjects import basis, best_first, nothing_yet, of_kind
-from spite.plots.theme import INK, NORMAL, SMALL, canvas_with_rows, captioned, colours, is_for_phone, legend
 from spite.runs.tournament import Tournament
 from spite.tuning.tuning import Tuning
 
@@ -22,10 +22,10 @@ _TAIL = 0.001  # The share of a row's games that may lie beyond the right edge.
 _RIDGE = 0.85  # Of a row.
 _LEAST_SHARE_WRITTEN = 0.075
 _ENDINGS = {  # The label, the colour, and the colour of figures on it.
-    "payoff": ("last pay-off card", "#cfdcea", INK),
+    "payoff": ("last pay-off card", "#cfdcea", theme.INK),
     "stock": ("stock ran out", "#004488", "white"),
-    "blocked": ("blocked", "#6699cc", INK),
-    "limit": ("turn limit", "#ddaa33", INK),
+    "blocked": ("blocked", "#6699cc", theme.INK),
+    "limit": ("turn limit", "#ddaa33", theme.INK),
     "forfeit": ("forfeit", "#bb5566", "white"),
 }
 
@@ -67,23 +67,28 @@ def _ridges(rows: _Rows, of: str, ax: Axes | None, title: str, measure: str) -> 
     parts = [rows.part(table, name) for name in rows.names]
     edges = _edges(parts, of)
     heights = [np.histogram(part[of], edges, weights=part["share"])[0] for part in parts]
-    ax = canvas_with_rows(ax, rows.names, row_height=max(0.5, 2.2 / len(parts)))
+    ax = theme.canvas_with_rows(ax, rows.names, row_height=max(0.5, 2.2 / len(parts)))
     for row, (part, shares, colour) in enumerate(
-        zip(parts, heights, colours(rows.names).values(), strict=True)
+        zip(parts, heights, theme.colours(rows.names).values(), strict=True)
     ):
         floor, mean = row + _RIDGE / 2, (part[of] * part["share"]).sum()
         ax.stairs(
             floor - _RIDGE * shares / shares.max(), edges, baseline=floor, fill=True, color=colour, alpha=0.85
         )
         ax.axhline(floor, color=colour, linewidth=0.8)
-        ax.plot(mean, floor, "^", color=INK, markersize=7, markeredgecolor="white", clip_on=False)
+        ax.plot(mean, floor, "^", color=theme.INK, markersize=7, markeredgecolor="white", clip_on=False)
         ax.text(
-            1.01, row, f"mean {mean:.1f}", transform=ax.get_yaxis_transform(), va="center", fontsize=SMALL
+            1.01,
+            row,
+            f"mean {mean:.1f}",
+            transform=ax.get_yaxis_transform(),
+            va="center",
+            fontsize=theme.SMALL,
         )
     ax.set_xlim(edges[0], edges[-1])
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    theme.whole_ticks(ax.xaxis)
     beyond = f" The highest is {table[of].max():,}." * int(table[of].max() > edges[-1])
-    return captioned(
+    return theme.captioned(
         ax,
         title,
         f"{rows.caption} Each row is scaled to its peak, and a triangle marks its mean.{beyond}",
@@ -107,25 +112,20 @@ def endings(result: Any, *, ax: Axes | None = None) -> Axes:
     rows = _rows(result)
     table = rows.result.endings() if isinstance(rows.result, Tournament) else rows.result.endings
     table = table[table["games"] > 0]
-    ax = canvas_with_rows(ax, rows.names, row_height=max(0.38, 1.1 / max(len(rows.names), 2)), beside=1.2)
+    ax = theme.canvas_with_rows(
+        ax, rows.names, row_height=max(0.38, 1.1 / max(len(rows.names), 2)), beside=1.2
+    )
     for row, name in enumerate(rows.names):
         left = 0.0
         for each in rows.part(table, name).to_dict("records"):
             (_, colour, ink), share = _ENDINGS[each["ending"]], each["share"]
             ax.barh(row, share, left=left, height=0.72, color=colour)
-            if share >= _LEAST_SHARE_WRITTEN * (3 if is_for_phone(ax) else 1):
-                ax.text(
-                    left + share / 2,
-                    row,
-                    f"{share:.1%}",
-                    ha="center",
-                    va="center",
-                    color=ink,
-                    size=NORMAL - 1.5,
-                )
+            if share >= _LEAST_SHARE_WRITTEN * (3 if theme.is_for_phone(ax) else 1):
+                middle = left + share / 2
+                ax.text(middle, row, f"{share:.1%}", ha="center", va="center", color=ink, size=theme.SMALL)
             left += share
     ax.set_xlim(0, 1)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     seen = [look for ending, look in _ENDINGS.items() if ending in set(table["ending"])]
-    legend(ax, [Patch(color=colour) for _, colour, _ in seen], [label for label, _, _ in seen])
-    return captioned(ax, "How games end", rows.caption, "share of its games")
+    theme.legend(ax, [Patch(color=colour) for _, colour, _ in seen], [label for label, _, _ in seen])
+    return theme.captioned(ax, "How games end", rows.caption, "share of its games")

@@ -3,12 +3,11 @@
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from spite.analysis.analysis import Analysis
 from spite.analysis.reviews import KINDS
 from spite.plots import theme
-from spite.plots.subjects import of_kind
+from spite.plots.subjects import nothing_yet, of_kind
 from spite.plots.text import shortened
 from spite.runs.ratings.rating import Rating
 from spite.stats.rates import win_rate_of
@@ -59,7 +58,7 @@ def winning_chance(analysis: Analysis, *, ax: Axes | None = None) -> Axes:
     theme.baseline(ax, 1 / analysis.to_dict()["rules"]["players"])
     theme.in_percent(ax)
     ax.set(xlim=(0, None), ylim=(0, 1))
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    theme.whole_ticks(ax.xaxis)
     theme.legend(ax, handles, [text.replace("-", "\N{MINUS SIGN}") for text in texts])
     title = f"The winning chance of {shortened(analysis.agent, _NAME_LENGTH)} in game {game['game']}"
     caption = f"As seen from seat {game['seat']}, if everybody played well from then on."
@@ -70,7 +69,7 @@ def rating(result: Any, *, ax: Axes | None = None) -> Axes:
     """A rated agent's win rate against each opponent, and the curve that its rating predicts."""
     result = of_kind(result, Rating)
     if not result.played:
-        raise InputError(f"{result.folder}: the run has nothing to draw yet")
+        raise nothing_yet(result)
     rows, ax = result.opponents, theme.canvas(ax)
     elos = range(int(rows["elo_b"].min()) - _MARGIN, int(rows["elo_b"].max()) + _MARGIN)
     ax.plot(elos, [win_rate_of(result.elo - elo) for elo in elos], color=theme.MUTED, linewidth=1)

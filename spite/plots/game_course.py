@@ -5,11 +5,10 @@ from itertools import cycle
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from spite.plots.subjects import best_first, of_kind
 from spite.plots.text import labels
-from spite.plots.theme import MARKERS, canvas_with_legend, captioned, colours, legend
+from spite.plots.theme import MARKERS, canvas_with_legend, captioned, colours, legend, whole_ticks
 from spite.runs.store.replay import Replay, replay
 from spite.runs.summary_text import rules_text
 from spite.runs.tournament import Tournament
@@ -48,8 +47,8 @@ def draw_course(game: Replay, roster: Sequence[str], ax: Axes | None) -> Axes:
         handles += ax.step(range(len(left)), left, where="post", linewidth=2, clip_on=False, **look)
     ax.set_xlim(left=0)
     ax.set_ylim(bottom=0)
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    whole_ticks(ax.xaxis)
+    whole_ticks(ax.yaxis)
     legend(ax, handles, texts)
     outcome = "A draw" if game.result.winner < 0 else f"Seat {game.result.winner} wins"
     caption = f"{outcome} {_ENDINGS[game.result.ending]}; {rules_text(game.rules)}."

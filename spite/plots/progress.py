@@ -3,12 +3,11 @@
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from spite.optimizing.optimization import Optimization
 from spite.plots.subjects import basis, nothing_yet, of_kind
 from spite.plots.text import shortened
-from spite.plots.theme import INK, MUTED, SMALL, baseline, canvas, captioned, colours, in_percent
+from spite.plots.theme import INK, MUTED, SMALL, baseline, canvas, captioned, colours, in_percent, whole_ticks
 from spite.runs.comparison import Comparison
 from spite.runs.summary_text import rules_text
 from spite.training.training import Training
@@ -24,11 +23,11 @@ def evidence(result: Any, *, ax: Axes | None = None) -> Axes:
     colour, test = colours([a, b])[a], result.manifest["test"]
     ax.plot([0, *trace["games"]], [0, *trace["llr"]], "o-", color=colour, linewidth=1.8, markevery=[-1])
     ends = ((upper, f"more than {test['elo0']:g} Elo", 1), (lower, f"less than {test['elo1']:g} Elo", -1))
-    for bound, verdict, side in ends:
+    for bound, lead, side in ends:
         baseline(ax, bound)
         place: dict[str, Any] = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
         ax.annotate(
-            f"a lead of {verdict}", (0, bound), (6, 8 * side), va="center", fontsize=SMALL, color=INK, **place
+            f"a lead of {lead}", (0, bound), (6, 8 * side), va="center", fontsize=SMALL, color=INK, **place
         )
     ax.set_xlim(left=0)
     ax.set_ylim(min(1.35 * lower, 1.1 * result.llr), max(1.35 * upper, 1.1 * result.llr))
@@ -89,5 +88,5 @@ def _as_win_rates(ax: Axes) -> None:
 
 
 def _count_along(ax: Axes) -> None:
-    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    whole_ticks(ax.xaxis, most=6)
     ax.xaxis.set_major_formatter("{x:,.0f}")

@@ -3,10 +3,11 @@
 import zlib
 from collections.abc import Iterable, Sequence
 from itertools import cycle
-from typing import Any
+from typing import Any, Literal
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Annotation
 from matplotlib.ticker import MaxNLocator
@@ -135,6 +136,10 @@ def legend(ax: Axes, handles: Sequence[Artist], texts: Sequence[str]) -> None:
 
 def in_percent(ax: Axes) -> None:
     ax.yaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):zg}%")
+
+
+def whole_ticks(axis: Axis, most: int | Literal["auto"] = "auto") -> None:
+    axis.set_major_locator(MaxNLocator(most, integer=True, steps=[1, 2, 5, 10]))
 
 
 def baseline(ax: Axes, level: float) -> None:
