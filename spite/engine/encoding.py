@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from spite.engine.legal import card_from, may_pass, takers
+from spite.engine.legal import card_from, may_pass, pile_takers, stack_takers
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, MOVES, PASS, SOURCES, TO_PILE, make_move
 from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
 from spite.engine.sampling import count_unseen
-from spite.engine.state import COUNT_MASK, NOBODY, held, ranks_in, seat_after
+from spite.engine.state import COUNT_MASK, NOBODY, RANK_BITS, held, ranks_in, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel
 from spite.support.errors import IllegalMove
 
@@ -33,8 +33,9 @@ PLAYER_BYTES = DISCARDS + MAX_PILES * CARDS_SHOWN
 
 # Eight bytes at a time are handled as one word, which the compiler moves with one instruction.
 _WORD_BYTES = 8
-# By four bits, a word with those bits in its four lowest bytes.
-_AS_BYTES = np.array([sum((bits >> at & 1) << 8 * at for at in range(4)) for bits in range(16)], np.int64)
+# By eight bits, a word with one of them in each byte.
+_AS_BYTES = np.array([sum((bits >> at & 1) << 8 * at for at in range(8)) for bits in range(256)], np.int64)
+_EVEN_RANKS = 0x0F0F0F0F0F0F0F0F
 
 
 def observation_size(players: int) -> int:
@@ -96,11 +97,14 @@ def _put_word(row: Array, start: int, word: int) -> None:
 @kernel
 def write_mask(view: Record, mask: Array) -> None:
     """Write a byte for each action, a source's eight at a time, without a branch."""
-    stacks, piles = takers(view, 0), takers(view, TO_PILE)
+    stacks, piles = stack_takers(view), pile_takers(view)
     in_hand = ranks_in(view["hand"]) * COUNT_MASK
+    plays, discards = stacks & in_hand, piles & in_hand
+    # A byte for each rank, with a bit for each of the eight targets.
+    even = plays & _EVEN_RANKS | (discards & _EVEN_RANKS) << TO_PILE
+    odd = plays >> RANK_BITS & _EVEN_RANKS | discards & ~_EVEN_RANKS
     for rank in range(ACE, KING + 1):
-        plays, discards = _AS_BYTES[held(stacks & in_hand, rank)], _AS_BYTES[held(piles & in_hand, rank)]
-        _put_word(mask, make_move(rank, 0), plays | discards << 8 * TO_PILE)
+        _put_word(mask, make_move(rank, 0), _AS_BYTES[(odd if rank & 1 else even) >> 8 * (rank // 2) & 0xFF])
     _put_word(mask, make_move(FROM_PAYOFF, 0), _AS_BYTES[held(stacks, card_from(view, FROM_PAYOFF))])
     for source in range(FROM_PILE, SOURCES):
         _put_word(mask, make_move(source, 0), _AS_BYTES[held(stacks, card_from(view, source))])

@@ -4,10 +4,14 @@ The rules are stated once, as the cards that each target takes: a rank set. The 
 of moves, the environments' mask, the reason for a refusal and the searches all follow from those sets.
 """
 
+import numpy as np
+
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, PASS, SOURCES, TO_PILE, make_move, source_of, target_of
 from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
 from spite.engine.state import (
     ACES,
+    ALL_RANKS,
+    CLOSED,
     DESCENDING,
     NO_CARD,
     PLAIN_RANKS,
@@ -26,16 +30,28 @@ def king_ranks(rules: Record) -> int:
     return PLAIN_RANKS if rules["wild_starts"] else PLAIN_RANKS - one(ACE)
 
 
+def _stack_takes(wild_starts: int, height: int) -> int:
+    wanted = one(height + 1) & PLAIN_RANKS
+    return wanted | (one(KING) if wanted & king_ranks({"wild_starts": wild_starts}) else 0)
+
+
+# Every play is checked, and looking this up is faster than working it out.
+_STACK_TAKES = np.array(
+    [[_stack_takes(starts, height) for height in range(CLOSED + 1)] for starts in (0, 1)], np.int64
+)
+
+
 @helper
 def stack_takes(rules: Record, height: int) -> int:
     """The cards that may go on a centre stack of this height."""
-    wanted = one(height + 1) & PLAIN_RANKS
-    return wanted | (one(KING) if wanted & king_ranks(rules) else 0)
+    return _STACK_TAKES[rules["wild_starts"], height]
 
 
 @helper
 def pile_takes(rules: Record, top: int) -> int:
     """The cards that may be discarded on this card, or on NO_CARD."""
+    if not rules["discard_limits"]:
+        return ALL_RANKS
     cards = PLAIN_RANKS
     if rules["discard_on"] == DESCENDING and ACE <= top <= QUEEN:
         cards &= one(top) | one(top - 1)
@@ -66,9 +82,10 @@ def must_play_first(view: Record) -> bool:
 
 @subroutine
 def _playable(view: Record) -> int:
-    offered, taken = 0, 0
+    offered = 0
     for source in range(SOURCES):
         offered |= one(card_from(view, source))
+    taken = 0
     for stack in range(MAX_STACKS):
         taken |= stack_takes(view["rules"], view["heights"][stack])
     return offered & taken
@@ -86,24 +103,42 @@ def takes(view: Record, target: int) -> int:
 
 
 @helper
-def takers(view: Record, first: int) -> int:
-    """For the four targets from ``first`` on: in the layout of a hand, a bit for each that takes the card."""
+def stack_takers(view: Record) -> int:
+    """In the layout of a hand, a bit for each centre stack that takes the card."""
     found = 0
-    for place in range(MAX_PILES):
-        found |= takes(view, first + place) << place
+    for stack in range(MAX_STACKS):
+        found |= takes(view, stack) << stack
+    return found
+
+
+@helper
+def pile_takers(view: Record) -> int:
+    """In the layout of a hand, a bit for each discard pile that takes the card."""
+    rules = view["rules"]
+    if not rules["discard_limits"]:  # All piles are alike then.
+        return takes(view, TO_PILE) * ((1 << rules["discard_piles"]) - 1)
+    found = 0
+    for pile in range(MAX_PILES):
+        found |= takes(view, TO_PILE + pile) << pile
     return found
 
 
 @helper
 def may_pass(view: Record, piles: int) -> bool:
-    """Only a mover who has no discard may. ``piles`` holds the ``takers`` among the discard piles."""
+    """Only a mover who has no discard may. ``piles`` holds the ``pile_takers``."""
     return ranks_in(view["hand"]) & ranks_in(piles) == 0 and not must_play_first(view)
+
+
+@subroutine
+def has_to_pass(view: Record) -> bool:
+    """Whether `pass` is how the turn ends, if it ends now."""
+    return may_pass(view, pile_takers(view))
 
 
 @helper
 def is_legal(view: Record, move: int) -> bool:
     if not 0 <= move < PASS:
-        return move == PASS and may_pass(view, takers(view, TO_PILE))
+        return move == PASS and has_to_pass(view)
     source, target = source_of(move), target_of(move)
     if target >= TO_PILE and not FROM_PAYOFF < source < FROM_PILE:
         return False
@@ -122,7 +157,7 @@ def _list_moves(first: int, bits: int, moves: Array, count: int) -> int:
 @kernel
 def list_legal(view: Record, moves: Array) -> int:
     """Write the legal moves, in rising order, to an array with room for MOVES. Return how many."""
-    stacks, piles = takers(view, 0), takers(view, TO_PILE)
+    stacks, piles = stack_takers(view), pile_takers(view)
     count = _list_moves(make_move(FROM_PAYOFF, 0), held(stacks, card_from(view, FROM_PAYOFF)), moves, 0)
     ranks = ranks_in(view["hand"])
     while ranks:

@@ -33,7 +33,7 @@ def play(game: Record, move: int) -> int:
         return REFUSED
     if move == PASS:
         game["passes"] = game["passes"] + 1 if game["played"] == 0 else 0
-        view["passes"] = game["passes"] if view["rules"]["limits_discards"] else 0
+        view["passes"] = game["passes"] if view["rules"]["discard_limits"] else 0
     elif target_of(move) >= TO_PILE:
         _discard(view, source_of(move), target_of(move) - TO_PILE)
         game["passes"] = view["passes"] = 0
@@ -130,6 +130,11 @@ def _draw(game: Record) -> None:
 
 
 @subroutine
+def _draw_after_turn(game: Record) -> None:
+    _draw(game)  # Called, not copied in, so that games without this rule keep their speed.
+
+
+@subroutine
 def _restock(game: Record) -> None:
     view = game["view"]
     size = view["set_aside_size"]
@@ -156,7 +161,7 @@ def _end_turn(game: Record) -> None:
     elif game["turn"] >= rules["max_turns"]:
         finish(game, BY_LIMIT)
     elif rules["refill"] == TURN_END:
-        _draw(game)
+        _draw_after_turn(game)
     game["hands"][view["seat"]] = view["hand"]
     view["seat"] = seat_after(view, view["seat"])
     view["hand"] = game["hands"][view["seat"]]

@@ -54,6 +54,6 @@ def _why_no_discard(view: Record, card: int, pile: int) -> str:
 def _why_no_pass(view: Record) -> str:
     if must_play_first(view):
         return _ACE_FIRST
-    if view["rules"]["limits_discards"]:
+    if view["rules"]["discard_limits"]:
         return "a turn ends with a discard while any card in the hand can be discarded"
     return "a turn ends with a discard while there are cards in the hand"

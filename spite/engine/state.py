@@ -9,6 +9,7 @@ layout with counts of 0 or 1, so that ``ranks_in(hand) & wanted`` finds the play
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,6 @@ from spite.engine.rules import (
     PACK_COPIES,
     QUEEN,
     Rules,
-    limits_discards,
     payoff_packs,
 )
 from spite.jit.decorators import Record, helper
@@ -39,6 +39,8 @@ HIGH_CARD = FIELDS["first"].choices.index("high_card")
 TURN_START, TURN_END = map(FIELDS["refill"].choices.index, ("turn_start", "turn_end"))
 DESCENDING = FIELDS["discard_on"].choices.index("descending")
 ACES = FIELDS["must_play"].choices.index("aces")
+# Every pair of `discard_on` and `wild_discards`. The first limits nothing.
+DISCARD_LIMITS = tuple(product(FIELDS["discard_on"].choices, (True, False)))
 
 ENDINGS = ("payoff", "stock", "blocked", "limit", "forfeit")
 BY_PAYOFF, BY_STOCK, BY_BLOCK, BY_LIMIT, BY_FORFEIT = range(len(ENDINGS))
@@ -57,7 +59,7 @@ RULES = np.dtype(
         *((name, "i8") for name in FIELDS),  # A choice is its place among the choices.
         ("points", "i8", (3,)),
         ("pack_copies", "i8"),  # Of each rank, in the packs of the pay-off piles.
-        ("limits_discards", "i8"),
+        ("discard_limits", "i8"),  # A place in DISCARD_LIMITS.
     ],
     align=True,
 )
@@ -104,7 +106,8 @@ GAME = np.dtype(
 @lru_cache(maxsize=256)
 def _rule_numbers(rules: Rules) -> tuple[Any, ...]:
     numbers = (_number_of(getattr(rules, name), each.choices) for name, each in FIELDS.items())
-    return *numbers, rules.points, PACK_COPIES * payoff_packs(rules), limits_discards(rules)
+    limits = DISCARD_LIMITS.index((rules.discard_on, rules.wild_discards))
+    return *numbers, rules.points, PACK_COPIES * payoff_packs(rules), limits
 
 
 def _number_of(value: Any, choices: Sequence[str]) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from spite.engine.ending import winner_by
-from spite.engine.legal import is_legal, pile_takes
+from spite.engine.legal import has_to_pass, pile_takes
 from spite.engine.moves import NO_MOVE, PASS, TO_PILE, make_move, source_of, target_of
 from spite.engine.play import draws_at_turn_start
 from spite.engine.rules import MAX_PILES
@@ -97,12 +97,7 @@ def result_at(view: Record, node: Record, afterstate: Record) -> int:
 @helper
 def _blocks(view: Record, node: Record) -> bool:
     """Whether the turn ends at this node by a pass without a play, as those of all the others just did."""
-    return view["passes"] == view["rules"]["players"] - 1 and node["plays"] == 0 and _may_pass(view)
-
-
-@subroutine
-def _may_pass(view: Record) -> bool:
-    return is_legal(view, PASS)
+    return view["passes"] == view["rules"]["players"] - 1 and node["plays"] == 0 and has_to_pass(view)
 
 
 @subroutine

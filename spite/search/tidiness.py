@@ -10,16 +10,15 @@ import numpy as np
 
 from spite.engine.legal import pile_takes
 from spite.engine.moves import MOVE_BITS, PASS, TO_PILE, make_move
-from spite.engine.rules import FIELDS, KING, MAX_PILES
-from spite.engine.state import CLOSED, NO_CARD, PLAIN_RANKS, held, one
+from spite.engine.rules import KING, MAX_PILES, Rules
+from spite.engine.state import CLOSED, DISCARD_LIMITS, NO_CARD, PLAIN_RANKS, held, new_game, one
 from spite.jit.decorators import Array, Record, helper
 from spite.jit.vectors import WIDTH, Vector, least, lesser, plus, vector_of, where_held
 from spite.support.parameters import Value
 
-_LIMITS = (len(FIELDS["discard_on"].choices), 2)
-# By [discard_on, wild_discards, pile, its top card or CLOSED, card]. A cost has its move in the low bits, so
+# By [the rules' limits, pile, its top card or CLOSED, card]. A cost has its move in the low bits, so
 # one minimum finds both. A forbidden discard has the highest cost, and `pass` for its move.
-DISCARDS = ("i4", (*_LIMITS, MAX_PILES, CLOSED + 1, WIDTH))
+DISCARDS = ("i4", (len(DISCARD_LIMITS), MAX_PILES, CLOSED + 1, WIDTH))
 _NEVER = 1 << 29
 
 
@@ -65,15 +64,16 @@ def is_absurd(card: int, covered: int, in_hand: int, on_top: int) -> bool:
 def _allowed() -> np.ndarray:
     """Which entries of DISCARDS the rules allow."""
     allowed = np.zeros(DISCARDS[1], bool)
-    for discard_on, wild_discards, top in np.ndindex(*_LIMITS, KING + 1):
-        cards = pile_takes({"discard_on": discard_on, "wild_discards": wild_discards}, top)
-        allowed[discard_on, wild_discards, :, top] = [held(cards, card) for card in range(WIDTH)]
+    for limits, (discard_on, wild_discards) in enumerate(DISCARD_LIMITS):
+        rules = new_game(Rules(discard_on=discard_on, wild_discards=wild_discards))["view"]["rules"]
+        for top in range(KING + 1):
+            allowed[limits, :, top] = [held(pile_takes(rules, top), card) for card in range(WIDTH)]
     return allowed
 
 
 def discard_table(costs: Array) -> np.ndarray:
     """The DISCARDS for these ``discard_costs``."""
-    table = np.zeros(DISCARDS[1][len(_LIMITS) :], np.int64)
+    table = np.zeros(DISCARDS[1][1:], np.int64)
     for pile in range(MAX_PILES):
         moves = [make_move(card, TO_PILE + pile) for card in range(KING + 1)]
         table[pile, : KING + 1, : KING + 1] = np.transpose(costs) << MOVE_BITS | moves
@@ -83,7 +83,7 @@ def discard_table(costs: Array) -> np.ndarray:
 @helper
 def best_piles(tables: Array, tops: tuple[int, ...], rules: Record) -> Vector:
     """For each card, its entry of DISCARDS on the pile where it costs least."""
-    table, piles = tables[rules["discard_on"], rules["wild_discards"]], rules["discard_piles"]
+    table, piles = tables[rules["discard_limits"]], rules["discard_piles"]
     costs = vector_of(table[0, tops[0]])
     for pile in range(1, MAX_PILES):
         costs = lesser(costs, vector_of(table[pile, tops[pile] + CLOSED * (pile >= piles)]))
