@@ -17,7 +17,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
 from spite.agents.base import OUTPUT_KEPT
-from spite.agents.bots.process import SAME_HASHES
+from spite.agents.bots.process import SAME_HASHES, how_it_ended
 from spite.arena.arena import Stopped
 from spite.arena.watch import IDLE, WATCH, Breakdowns, Watch
 from spite.jit.decorators import Record
@@ -123,7 +123,7 @@ class ProcessWorker:
         if not (process := self._process) or (status := process.poll()) is None or self._closed:
             return None
         self._end()
-        how, watch = _how_it_ended(status), self._watch.copy()
+        how, watch = how_it_ended(status), self._watch.copy()
         name = limits.watched.get(int(watch["agent"])) if watch["task"] != IDLE else None
         if how.endswith(_FROM_OUTSIDE) or name is None:
             during = f" while {name} was thinking" if name else ""
@@ -204,12 +204,6 @@ def _unpacked(data: bytes) -> Reply:
         return pickle.loads(data)
     except Exception as error:  # The reply holds an exception that cannot be made again here.
         return Reply(error=error)
-
-
-def _how_it_ended(status: int) -> str:
-    with suppress(ValueError):
-        return f"was killed by {signal.Signals(-status).name}"
-    return f"exited with status {status}"
 
 
 def _traceback_in(watch: Record) -> str:

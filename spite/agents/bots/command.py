@@ -1,12 +1,10 @@
 """``cmd:`` agents: programs in any language that speak the bot protocol."""
 
-import hashlib
 import json
 import os
 import re
 import shlex
 import shutil
-import signal
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -17,9 +15,9 @@ import orjson
 
 from spite.agents.base import START_UP_SECONDS, Agent, Fault, History, Player, name_with
 from spite.agents.bots.params import as_sent
-from spite.agents.bots.process import MAX_LINE, Process
+from spite.agents.bots.process import MAX_LINE, Process, how_it_ended
 from spite.agents.cpu_time import cpu_clock, cpu_seconds
-from spite.agents.data_files import check_unchanged
+from spite.agents.data_files import check_unchanged, digest_of
 from spite.engine.game import Result
 from spite.engine.moves import NOTATION
 from spite.engine.position import View
@@ -104,21 +102,13 @@ def _code_hashes(words: tuple[str, ...], folder: Path) -> dict[str, str]:
     for index, word in enumerate(words):
         path = folder / word
         if index == 0 or _CODE_FILE.search(word):
-            with suppress(OSError, ValueError), path.open("rb") as file:
-                hashes[word] = hashlib.file_digest(file, "sha256").hexdigest()
+            with suppress(OSError, InputError):
+                hashes |= {word: digest_of(path)} if path.is_file() else {}
     return hashes
 
 
 def _line(**message: Any) -> bytes:
     return json.dumps(message).encode() + b"\n"
-
-
-def _how_it_ended(status: int | None) -> str:
-    if status is None:
-        return "closed its standard output"
-    with suppress(ValueError):
-        return f"was killed by {signal.Signals(-status).name}"
-    return f"exited with status {status}"
 
 
 def _telling_line(output: str) -> str:
@@ -205,7 +195,7 @@ class Bot(Player):
             raise
         if status is not None and not self._interrupted:
             said = _telling_line(self.dismiss())
-            raise InputError(f"{self._name}: cannot be started: it {_how_it_ended(status)}{said}")
+            raise InputError(f"{self._name}: cannot be started: it {how_it_ended(status)}{said}")
         return process
 
     def _ask(self, message: bytes) -> str:
@@ -237,7 +227,7 @@ class Bot(Player):
 
     def _death(self, process: Process) -> Fault:
         lifetime = time.monotonic() - process.began
-        fault = Fault(_how_it_ended(process.exit_status()), self.dismiss())
+        fault = Fault(how_it_ended(process.exit_status()), self.dismiss())
         if not self._has_answered:
             # Was it the question that killed it, or does it fail anyway, after a slow start-up?
             self._has_answered = True

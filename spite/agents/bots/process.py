@@ -182,6 +182,14 @@ class Process:
                 self._output = (self._output + data[-OUTPUT_KEPT:])[-OUTPUT_KEPT:]
 
 
+def how_it_ended(status: int | None) -> str:
+    if status is None:
+        return "closed its standard output"
+    with suppress(ValueError):
+        return f"was killed by {signal.Signals(-status).name}"
+    return f"exited with status {status}"
+
+
 def _kill_descendants(pid: int) -> None:
     import psutil
 

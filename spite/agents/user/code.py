@@ -1,6 +1,5 @@
 """Agents that users write in Python: where their code comes from, and the parameters that they declare."""
 
-import hashlib
 import inspect
 import pickle
 import sys
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from spite.agents.base import Agent
-from spite.agents.data_files import DataFile, check_unchanged, declared_files
+from spite.agents.data_files import DataFile, check_unchanged, declared_files, digest_of
 from spite.agents.user.contents import Contents, is_users
 from spite.agents.user.opened import OpenedFiles
 from spite.agents.user.source import Source
@@ -136,10 +135,8 @@ def identity_of(agent: Agent, code: Code) -> dict[str, Any]:
     if contents := dict(code.contents) | {file.name: file.digest for file in agent.data_files}:
         identity["contents"] = contents
     for parameter in agent.parameters:
-        if parameter.path:
-            with suppress(OSError), Path(str(agent.params[parameter.name])).open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
-                identity.setdefault("files", {})[parameter.name] = digest
+        if parameter.path and (file := Path(str(agent.params[parameter.name]))).is_file():
+            identity.setdefault("files", {})[parameter.name] = digest_of(file)
     return identity
 
 
