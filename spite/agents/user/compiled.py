@@ -11,6 +11,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from spite.agents.compiled import CompiledAgent
@@ -19,7 +20,7 @@ from spite.agents.user.code import Code, InFile, arguments_of, declared_paramete
 from spite.engine.legal import list_legal
 from spite.engine.moves import MOVES
 from spite.engine.state import VIEW
-from spite.jit.decorators import Record
+from spite.jit.decorators import Record, kernel
 from spite.jit.native import copy_record, new_record, record_reader
 from spite.search.afterstate import AFTERSTATE, CARD
 from spite.search.evaluation import Evaluation, search_planner
@@ -37,6 +38,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # A user's function gets copies, so that what it writes there reaches neither the game nor the search.
 _RNG = np.dtype([("seed", "i8"), ("random", "i8")], align=True)
 _SHOWN = [("view", VIEW), ("afterstate", AFTERSTATE), ("rng", _RNG), ("legal", "i8", (MOVES,))]
+_view_at = record_reader(VIEW)  # The first of those lies at the address of the whole.
 
 
 class CompiledFunction:
@@ -91,7 +93,7 @@ class AuthoredCompiledAgent(CompiledAgent):
         if written.kind == POLICY:
             return Planner(fitted, memory)
         settings = {each.name: self.params[each.name] for each in self._settings}
-        return search_planner(Evaluation(fitted, memory=memory), settings)
+        return search_planner(Evaluation(fitted, _copy_view, memory), settings)
 
     def files_read(self) -> dict[str, Path]:
         return dict(self._code.opened.data_files(self._code.folder))
@@ -190,10 +192,29 @@ def _as_policy(choose: Any, memory_at: Any, takes_rng: bool) -> Any:
     return policy
 
 
+@kernel
+def _copy_view(view: Record, afterstate: Record) -> int:
+    """Once for each search. Copying all the cards for each evaluation would halve its speed."""
+    copy_record(_view_at(afterstate["memory"]), view)
+    return 0
+
+
+@intrinsic
+def _copy_counts(_: Any, target: Any, source: Any) -> Any:
+    """Copy the start of a view: all but the cards that are set aside or discarded."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        size = context.get_constant(types.intp, target.offset("set_aside"))
+        cgutils.raw_memcpy(builder, args[0], args[1], size, 1)
+        return context.get_dummy_value()
+
+    return types.none(target, source), generate
+
+
 def _as_evaluation(judge: Any, memory_at: Any) -> Any:
     def evaluate(view: Record, afterstate: Record) -> int:
         memory = memory_at(afterstate["memory"])
-        copy_record(memory["view"], view)
+        _copy_counts(memory["view"], view)
         copy_record(memory["afterstate"], afterstate)
         value = float(judge(memory["view"], memory["afterstate"], *_params_in(memory)))
         if np.isnan(value):
