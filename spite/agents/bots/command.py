@@ -98,7 +98,7 @@ def _split(command: str) -> tuple[str, ...]:
 
 def _code_hashes(words: tuple[str, ...], folder: Path) -> dict[str, str]:
     """Hashes of the programs and scripts that a command names. Other files may be its logs."""
-    hashes = {}
+    hashes: dict[str, str] = {}
     for index, word in enumerate(words):
         path = folder / word
         if index == 0 or _CODE_FILE.search(word):
