@@ -136,7 +136,9 @@ def _measured(result, above=""):
     """By their paths, the figures in a result's JSON."""
     found = {}
     for key, value in result.items() if isinstance(result, dict) else enumerate(result):
-        if isinstance(value, dict | list):
+        if isinstance(value, dict) and "ending" in value:  # A new kind of ending would shift these rows.
+            found |= _measured(value, f"{above}{value.get('level', '')} {value['ending']}.")
+        elif isinstance(value, dict | list):
             found |= _measured(value, f"{above}{key}.")
         elif key in _MEASURED:
             found[f"{above}{key}"] = round(value, 6) if isinstance(value, float) else value
