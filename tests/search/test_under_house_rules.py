@@ -1,11 +1,16 @@
 """The built-in agents under house rules."""
 
+from itertools import islice
+
 import pytest
 from positions import A, K, Q, game_at
 from random_games import mixed_rules
+from search.test_last_cards import after_the_turn, can_win, endgame, lets_the_rival_win
 
-from spite import Rules, load_agent, run_tournament
+from spite import Game, Rules, load_agent, run_tournament
 from spite.agents.plans import Judge
+from spite.engine.moves import parse_move
+from spite.engine.play import FORESEEN
 
 DESCENDING = Rules(discard_on="descending")
 ALL = {"refill": "turn_end", "discard_on": "descending", "wild_discards": False, "must_play": "aces"}
@@ -64,6 +69,36 @@ def test_a_forced_ace_is_followed_by_the_card_that_keeps_the_rival_out():
     cards = {"hand": [A, 2, 9], "payoff": 7, "centre": [0, 4, 4], "others": [{"payoff": [2]}]}
     plan = best(game_at(Rules(must_play="aces"), **cards), "lookahead:nodes=1")
     assert plan.moves[:2] == ("H1-C1", "H2-C1")
+
+
+def under_all_rules(game):
+    return Game.from_position(game.position(), Rules.load(game.rules, **ALL))
+
+
+def ends_of_turn(game):
+    """Every game after a turn that reveals no card on the way."""
+    for move in game.legal_moves():
+        after = game.clone()
+        if after.play_number(parse_move(move)) == FORESEEN:
+            yield from ends_of_turn(after)
+        elif "-C" not in move:
+            yield after
+
+
+def test_exactly_the_wins_in_sight_are_claimed():
+    judge = Judge(load_agent("lookahead:nodes=1"))
+    games = [under_all_rules(endgame(seed, 1, 5)) for seed in range(80)]
+    assert [judge.ranked(game.view())[0].verdict == "wins" for game in games] == list(map(can_win, games))
+
+
+def test_a_safe_turn_is_found_wherever_the_rules_let_one_end():
+    dangers = 0
+    for game in (under_all_rules(endgame(seed, 5, 1)) for seed in range(300)):
+        if set(map(lets_the_rival_win, islice(ends_of_turn(game), 40))) == {True, False}:
+            dangers += 1
+            after = after_the_turn(game, "lookahead:nodes=1")
+            assert after.over or not lets_the_rival_win(after), game
+    assert dangers > 20
 
 
 def test_greedy_plays_a_king_rather_than_pass():
