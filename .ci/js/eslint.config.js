@@ -19,6 +19,6 @@ export default [
     files: ["spite/export/player/**/*.js"],
     languageOptions: { ecmaVersion: 2022, globals: { URL: "readonly" } },
   },
-  { files: ["spite/table/static/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["spite/board/*.js", "spite/table/static/**/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

@@ -132,12 +132,6 @@ class Agent(ABC):
         return f"<Agent {self.name}>"
 
 
-def comparable(identity: Mapping[str, Any], stored: Mapping[str, Any]) -> dict[str, Any]:
-    """``identity`` as it compares with a ``stored`` one."""
-    is_older = "source" in stored and "contents" not in stored
-    return {key: value for key, value in identity.items() if not (is_older and key == "contents")}
-
-
 def parse_settings(text: str) -> dict[str, str]:
     """``"a=1,b=2"`` as a dict."""
     settings = {}

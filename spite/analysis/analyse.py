@@ -40,9 +40,10 @@ class _Mistake:
     decision: Decision
 
     def to_dict(self) -> dict[str, Any]:
-        found = vars(self.decision) | {"played": [*self.decision.played], "better": [*self.decision.better]}
+        found = vars(self.decision).copy()
         place = {"game": self.game.game, "turn": self.turn, "move": found.pop("at")}
-        return place | {"view": found.pop("start").view()} | found
+        moves = {"played": [*self.decision.played], "better": [*self.decision.better]}
+        return {**place, "view": found.pop("start").view(), **found, **moves}
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from spite.engine.game import Game
 from spite.engine.position import View
 from spite.runs.folder import safe_name
 from spite.support.display import Block, Displayable, Grid, Quoted, Records, frame
-from spite.support.errors import InputError, located
+from spite.support.errors import InputError, SpiteError, located
 from spite.support.fields import check_format
 from spite.support.files import MEGABYTE, read_json, write_atomically, writing_into
 from spite.support.progress import notice
@@ -134,7 +134,7 @@ def store(analysis: Analysis, folder: Path, game: int | None) -> None:
     try:
         with writing_into(path.parent):
             write_atomically(path, json.dumps({"format": ANALYSIS_FORMAT, **analysis.to_dict()}))
-    except (InputError, OSError) as error:
+    except (SpiteError, OSError) as error:
         notice(f"The findings are not kept for the report: {error}")
 
 

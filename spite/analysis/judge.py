@@ -106,7 +106,8 @@ class TurnJudge:
             prospects(decision.start, moves, self._player, _SECOND_WORLDS)
             for moves in (decision.played, decision.better)
         )
-        return replace(decision, **_costs(played, better, decision.kind))
+        loss, chance_lost = _costs(played, better, decision.kind)
+        return replace(decision, loss=loss, chance_lost=chance_lost)
 
     def option(self, plan: Turn, worlds: range = _WORLDS) -> Option:
         return Option(plan, prospects(plan.states[0], plan.moves, self._player, worlds))
@@ -145,12 +146,14 @@ class TurnJudge:
             kind, reason = diagnosis(played, better, lambda: self._blames_discard(plan, advice.plan))
             if better.prospects.lead - played.prospects.lead < _NOTICEABLE:
                 reason = "It does about as well as the judge's own choice."
+        loss, chance_lost = _costs(played.prospects, better.prospects, kind)
         return Decision(
             at=plan.at,
             start=plan.states[0],
             played=plan.moves,
             better=advice.plan.moves,
-            **_costs(played.prospects, better.prospects, kind),
+            loss=loss,
+            chance_lost=chance_lost,
             kind=kind,
             phase=phase_of(plan.states[0].view()),
             reason=reason,
@@ -166,6 +169,7 @@ class TurnJudge:
         return mended > made and mended - made >= best - mended
 
 
-def _costs(played: Prospects, better: Prospects, kind: str) -> dict[str, float]:
+def _costs(played: Prospects, better: Prospects, kind: str) -> tuple[float, float]:
+    """In cards of lead, and in winning chance."""
     best_chance = 1.0 if kind == "missed_win" else better.chance
-    return {"loss": better.lead - played.lead, "chance_lost": best_chance - played.chance}
+    return better.lead - played.lead, best_chance - played.chance

@@ -15,7 +15,10 @@ DEFAULT_PORT = 8713  # As in the library, which is not imported until the comman
 def play(
     agents: Annotated[
         list[str] | None,
-        Argument(metavar="[AGENT]...", help="Opponents to offer beside the levels."),
+        Argument(
+            metavar="[AGENT|levels.json]...",
+            help="Opponents to offer beside the levels, or an export whose levels replace them.",
+        ),
     ] = None,
     rules: Annotated[
         str | None,

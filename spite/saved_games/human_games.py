@@ -4,7 +4,7 @@ import json
 
 import pandas as pd
 
-from spite.saved_games.saved import COMPUTER, HUMAN, SavedGame, attempts
+from spite.saved_games.saved import COMPUTER, HUMAN, SavedGame
 from spite.saved_games.store import stored_games
 from spite.support.fields import Json
 from spite.support.files import PathLike
@@ -49,12 +49,8 @@ def load_human_games(data: PathLike | None = None) -> pd.DataFrame:
     - ``finished``: the time, in UTC.
     """
     games = stored_games(data)
-    deals, tries = {game.seed: game.id for game in reversed(games)}, attempts(games)
-    rows = [
-        _row(game, game.result) | {"deal": deals[game.seed], "attempt": tries[game.id]}
-        for game in games
-        if game.result
-    ]
+    deals = {game.seed: game.id for game in reversed(games)}
+    rows = [_row(game, game.result) | {"deal": deals[game.seed]} for game in games if game.result]
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
 
@@ -68,6 +64,7 @@ def _row(game: SavedGame, result: Json) -> Json:
         "target": game.target,
         "hints": game.hints,
         "daily": game.daily,
+        "attempt": game.attempt,
         "finished": pd.Timestamp(game.updated),
         "rules": json.dumps(game.rules.to_dict(), sort_keys=True),
     }

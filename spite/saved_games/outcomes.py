@@ -10,7 +10,7 @@ from functools import cache
 
 from spite.analysis.judge import TurnJudge
 from spite.engine.rules import Rules
-from spite.saved_games.saved import HUMAN, SavedGame, attempts, person, points_of
+from spite.saved_games.saved import HUMAN, SavedGame, person, points_of
 from spite.saved_games.store import stored_games
 from spite.support.fields import Json
 from spite.support.files import PathLike
@@ -30,7 +30,6 @@ class Outcome:
 def outcomes(data: PathLike | None) -> list[Outcome]:
     """Those of the games in a table's data folder, but for the games in which the person never moved."""
     games, judge = stored_games(data), cache(TurnJudge)
-    tries = attempts(games)
     return [
         Outcome(
             player=person(game.player),
@@ -39,7 +38,7 @@ def outcomes(data: PathLike | None) -> list[Outcome]:
             rules=game.rules,
             points=_points(game, judge),
             ending="resigned" if game.resigned else "finished" if game.result else "unfinished",
-            helped=game.hints > 0 or tries[game.id] > 1,
+            helped=game.hints > 0 or game.is_practice,
         )
         for game in games
         if game.person_has_moved or (game.result and not game.resigned)

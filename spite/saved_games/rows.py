@@ -12,6 +12,7 @@ from spite.engine.moves import parse_move
 from spite.engine.rules import Rules
 from spite.engine.state import ENDINGS, NOBODY
 from spite.saved_games.saved import COMPUTER, HUMAN, SEATS, DamagedGame, SavedGame, Step
+from spite.support import migrations
 from spite.support.errors import InputError
 from spite.support.fields import Json, fields_of, list_of
 from spite.support.values import whole_number
@@ -60,7 +61,8 @@ def saved_game(row: sqlite3.Row) -> SavedGame:
     # A finished game's positions are checked when it is reviewed, so that listing it needs no kernel.
     last = checked_step(row, rules) if result is None else _step(row)
     plain = {name: row[name] for name in ("id", *_TYPES)}
-    return SavedGame(**plain, identity=_object(row, "identity"), rules=rules, last=last, result=result)
+    identity = migrations.identity(_object(row, "identity"))
+    return SavedGame(**plain, identity=identity, rules=rules, last=last, result=result)
 
 
 def checked_step(row: sqlite3.Row, rules: Rules) -> Step:

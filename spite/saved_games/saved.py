@@ -5,14 +5,13 @@ whatever becomes of the shuffles and the agents, and an unfinished one goes on f
 """
 
 import hashlib
-import json
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from spite.engine.game import Game
-from spite.engine.rules import Rules, identifying_fields
+from spite.engine.rules import Rules
 from spite.engine.state import NOBODY
 from spite.support.errors import InputError, SpiteError
 from spite.support.fields import Json
@@ -23,6 +22,7 @@ MAX_NAME = 24
 # What the table notes in the stored identity of a game's opponent.
 ADAPTS = "adapts"  # Its skill was set for this game.
 TOOK_OVER_AT = "took_over_at"  # It went on with another agent's game after so many moves.
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # Unicode calls them letters or symbols, but nothing shows.
 _SEED_BITS = 53  # A bot's seed has to fit a JavaScript number.
 
 
@@ -71,10 +71,7 @@ class SavedGame(NewGame):
     updated: str
     last: Step
     result: Json | None  # The fields of a Result.
-
-    @property
-    def opponent_key(self) -> str:
-        return opponent_key(self.opponent, self.identity, self.rules)
+    attempt: int = 1  # A person's tries at a daily deal are numbered.
 
     @property
     def resigned(self) -> bool:
@@ -99,15 +96,20 @@ class SavedGame(NewGame):
         position, waited = self.last.position, int(self.first != HUMAN)
         return position["turn"] > waited or (position["turn"] == waited and position["played"] > 0)
 
+    @property
+    def can_be_dropped(self) -> bool:
+        """Not after a hint on a daily deal, which would then be dealt again as a try without one."""
+        return not (self.result or self.person_has_moved or (self.daily and self.hints))
 
-def attempts(games: Iterable[SavedGame]) -> dict[int, int]:
-    """By a game's id: 1 for a person's first try at its deal, 2 for the second, and so on."""
-    made: Counter[tuple[str, int]] = Counter()
-    numbers = {}
-    for game in games:
-        made[person(game.player), game.seed] += 1
-        numbers[game.id] = made[person(game.player), game.seed]
-    return numbers
+    @property
+    def is_practice(self) -> bool:
+        """The person has seen these cards before, so the game says nothing about their strength."""
+        return self.attempt > 1
+
+    @property
+    def ranks(self) -> bool:
+        """Whether it counts for the leaderboard."""
+        return bool(self.daily) and not self.is_practice and not self.hints
 
 
 def points_of(result: Json, seat: int) -> float:
@@ -124,22 +126,23 @@ def seed_of(*words: object) -> int:
     return int.from_bytes(digest[:8]) >> 64 - _SEED_BITS
 
 
-def opponent_key(name: str, identity: Json, rules: Rules) -> str:
-    """How a request picks an opponent. It changes with the opponent's play, so records never mix two."""
-    if ADAPTS in identity:
-        identity = identity | {"params": None}
-    return f"{seed_of(json.dumps([name, identity, identifying_fields(rules)], sort_keys=True)):x}"
-
-
 def tidy_name(text: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", text).split())
     if not 1 <= len(name) <= MAX_NAME:
         raise InputError(f"a name has 1 to {MAX_NAME} characters")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         raise InputError("a name cannot hold control characters")
+    if not person(name):
+        raise InputError("a name needs a character that can be seen")
     return name
 
 
+@lru_cache(maxsize=1024)
 def person(name: str) -> str:
-    """Names that differ only in case or spacing belong to one person."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """Names that differ only in case, spacing or invisible characters belong to one person."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    words = "".join(
+        each for each in folded if unicodedata.category(each) != "Cf" and each not in _BLANK_LETTERS
+    ).split()
+    # Accents and the like show only on another character.
+    return " ".join(word for word in words if any(unicodedata.category(each)[0] != "M" for each in word))

@@ -2,18 +2,29 @@
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 from spite.saved_games.rows import checked_step, is_corruption, reading_game, saved_game
-from spite.saved_games.saved import DamagedGame, NewGame, NoSuchGame, OutOfDate, SavedGame, Step
+from spite.saved_games.saved import (
+    DamagedGame,
+    NewGame,
+    NoSuchGame,
+    OutOfDate,
+    SavedGame,
+    Step,
+    games_of,
+    person,
+)
 from spite.support.errors import InputError, SpiteError, located
 from spite.support.fields import Json, check_format
-from spite.support.files import PathLike, no_such_file
+from spite.support.files import PathLike, no_such_file, writing_into
 from spite.support.progress import notice
 
 SCHEMA_VERSION = 1
@@ -44,7 +55,15 @@ _SCHEMA = (
     )""",
     f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
+# A dropped game leaves its deal behind, so that its id never leads a forgotten tab to another game.
+_NEXT_ID = (
+    "SELECT 1 + max((SELECT coalesce(max(id), 0) FROM games), (SELECT coalesce(max(game), 0) FROM steps))"
+)
 _GAMES = "SELECT * FROM games LEFT JOIN steps ON game = id AND number = moves"
+# Checking every card of every game would make a long list slow, so that waits until a game is opened.
+_HAS_GAPS = """SELECT moves + 1 != (
+    SELECT count(*) FROM steps WHERE game = id AND json_valid(position) AND (number = 0 OR move IS NOT NULL)
+) FROM games WHERE id = ?"""
 
 
 def store_path(data: PathLike | None) -> Path:
@@ -59,11 +78,10 @@ class Store:
         """Open the file, or make it. One that is damaged, foreign or newer is refused and left alone."""
         self.path = path
         self.damaged: dict[int, str] = {}  # What is wrong with each game that was left out.
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{path.parent}: cannot be used as a folder: {error.strerror}") from None
-        with self._connection(InputError) as db, located(path):
+        self._checked: dict[
+            int, tuple[tuple[object, ...], SavedGame]
+        ] = {}  # With the row that it was read from.
+        with writing_into(path.parent), self._connection(InputError) as db, located(path):
             if _is_blank(db):
                 db.execute("BEGIN IMMEDIATE")
                 for statement in _SCHEMA if _is_blank(db) else ():  # Another server may have been quicker.
@@ -75,7 +93,7 @@ class Store:
             db.execute(_GAMES + " LIMIT 0")
 
     def add(self, setup: NewGame, deal: Json) -> int:
-        """Keep a new game, and return its id."""
+        """Keep a new game, and return its id. An unfinished try at its daily deal is taken up instead."""
         fields = vars(setup) | {
             "identity": _text(setup.identity),
             "rules": _text(setup.rules.to_dict()),
@@ -83,28 +101,51 @@ class Store:
             "updated": _now(),
         }
         with self._connection() as db:
-            game = db.execute(
-                """INSERT INTO games (player, opponent, identity, target, rules, seed, daily, first, updated)
-                VALUES (:player, :opponent, :identity, :target, :rules, :seed, :daily, :first, :updated)""",
-                fields,
-            ).lastrowid
-            assert game is not None
+            db.execute("BEGIN IMMEDIATE")  # Another server may be dealing the same try.
+            for earlier in games_of(setup.player, self._games(db, setup.daily) if setup.daily else []):
+                if not earlier.result:
+                    return earlier.id
+            game = db.execute(_NEXT_ID).fetchone()[0]
+            db.execute(
+                """INSERT INTO games
+                (id, player, opponent, identity, target, rules, seed, daily, first, updated) VALUES
+                (:id, :player, :opponent, :identity, :target, :rules, :seed, :daily, :first, :updated)""",
+                fields | {"id": game},
+            )
             db.execute("INSERT INTO steps VALUES (?, 0, NULL, ?)", (game, _text(deal)))
         return game
 
     def advance(self, game: SavedGame, step: Step | None, result: Json | None) -> None:
         """Keep a game's next step, its result, or both, unless it has changed since it was read."""
         with self._connection() as db:
-            changed = db.execute(
-                """UPDATE games SET moves = ?, result = ?, updated = ?
-                WHERE id = ? AND moves = ? AND result IS NULL""",
-                ((step or game.last).number, result and _text(result), _now(), game.id, game.last.number),
-            )
-            if changed.rowcount == 0:
-                raise OutOfDate
+            _change(db, game, (step or game.last).number, result)
             if step:
                 row = (game.id, step.number, step.move, _text(step.position))
                 db.execute("INSERT INTO steps VALUES (?, ?, ?, ?)", row)
+
+    def take_back(self, game: SavedGame) -> None:
+        """Forget a game's last step, unless it has changed since it was read."""
+        with self._connection() as db:
+            _change(db, game, game.last.number - 1, None)
+            db.execute("DELETE FROM steps WHERE game = ? AND number = ?", (game.id, game.last.number))
+
+    def drop(self, game: SavedGame) -> None:
+        """Forget a game, unless it has changed since it was read."""
+        with self._connection() as db:
+            _change(db, game, 0, None)
+            db.execute("DELETE FROM games WHERE id = ?", (game.id,))
+            db.execute("DELETE FROM steps WHERE game = ? AND number > 0", (game.id,))
+
+    def rename(self, player: str, name: str) -> None:
+        """Book all of a person's games to another name, which may already have some."""
+        with self._connection() as db:
+            db.execute("BEGIN IMMEDIATE")
+            renamed = [
+                (name, game)
+                for game in _ids(db, None)
+                if _try_of(db, game)[0] in (person(player), person(name))
+            ]
+            db.executemany("UPDATE games SET player = ? WHERE id = ?", renamed)
 
     def count_hint(self, game: int) -> None:
         with self._connection() as db:
@@ -120,37 +161,73 @@ class Store:
 
     def game(self, game: int) -> SavedGame:
         with self._connection() as db:
-            if saved := _read_game(db, game):
-                return saved
-        raise NoSuchGame(f"there is no game {game}")
+            if not (saved := self._read(db, game)):
+                raise NoSuchGame(f"there is no game {game}")
+            same_deal = self._games(db, saved.daily) if saved.daily else []  # They decide its attempt.
+        return next((each for each in same_deal if each.id == game), saved)
 
     def games(self, daily: str | None = None) -> list[SavedGame]:
         """Every sound game, or those of one daily deal, in the order in which they were dealt."""
-        games = []
         with self._connection() as db:
-            for game in _ids(db, daily):
-                try:
-                    games.append(_read_game(db, game))
-                except DamagedGame as damage:
-                    self.report(game, damage)
-        return [game for game in games if game and daily in (None, game.daily)]
-
-    def report(self, game: int, damage: DamagedGame) -> None:
-        if game not in self.damaged:
-            notice(f"{self.path}: {damage}. It is left out, and stays in the file.")
-        self.damaged[game] = str(damage)
+            return self._games(db, daily)
 
     def steps(self, game: SavedGame, start: int = 0) -> list[Step]:
         """The steps from number ``start`` to the game's last."""
-        wanted = range(max(start, 0), game.last.number + 1)
-        with self._connection() as db, reading_game(game.id):
-            rows = db.execute(
-                "SELECT * FROM steps WHERE game = ? AND number BETWEEN ? AND ? ORDER BY number",
-                (game.id, wanted.start, game.last.number),
-            ).fetchall()
-            if len(rows) != len(wanted):
-                raise InputError("some of its moves are missing")
-            return [checked_step(row, game.rules) for row in rows]
+        return list(self.steps_backwards(game, start))[::-1]
+
+    def steps_backwards(self, game: SavedGame, start: int = 0) -> Iterator[Step]:
+        """From the game's last step. Each is checked only when it is asked for."""
+        wanted = range(start, game.last.number + 1)
+        with self._setting_aside(game.id):
+            with self._connection() as db, reading_game(game.id):
+                rows = db.execute(
+                    """SELECT steps.* FROM steps JOIN games ON game = id
+                    WHERE id = ? AND updated = ? AND number >= ? ORDER BY number DESC""",
+                    (game.id, game.updated, start),
+                ).fetchall()
+            if not rows:
+                raise OutOfDate
+            with reading_game(game.id):
+                if len(rows) != len(wanted):
+                    raise InputError("some of its moves are missing")
+                yield from (checked_step(row, game.rules) for row in rows)
+
+    def _games(self, db: sqlite3.Connection, daily: str | None) -> list[SavedGame]:
+        games, tries = [], Counter[tuple[str | None, object]]()
+        for game in _ids(db, daily):
+            try:
+                saved = self._read(db, game)
+            except DamagedGame:
+                tries[_try_of(db, game)] += 1  # A first try stays the first, even if it is damaged.
+                continue
+            if saved and saved.daily:
+                tries[person(saved.player), saved.daily] += 1
+                saved = replace(saved, attempt=tries[person(saved.player), saved.daily])
+            games.append(saved)
+        return [game for game in games if game and daily in (None, game.daily)]
+
+    def _read(self, db: sqlite3.Connection, game: int) -> SavedGame | None:
+        if game in self.damaged:
+            raise DamagedGame(self.damaged[game])
+        with self._setting_aside(game), reading_game(game):
+            if not (row := db.execute(_GAMES + " WHERE id = ?", (game,)).fetchone()):
+                return None
+            known = self._checked.get(game)
+            if not known or known[0] != tuple(row):
+                known = tuple(row), saved_game(row)
+                if db.execute(_HAS_GAPS, (game,)).fetchone()[0]:
+                    raise InputError("some of its moves are missing or cannot be read")
+                self._checked[game] = known
+            return known[1]
+
+    @contextmanager
+    def _setting_aside(self, game: int) -> Iterator[None]:
+        try:
+            yield
+        except DamagedGame as damage:
+            notice(f"{self.path}: {damage}. It is left out, and stays in the file.")
+            self.damaged[game] = str(damage)
+            raise
 
     @contextmanager
     def _connection(self, failure: type[SpiteError] = SpiteError) -> Iterator[sqlite3.Connection]:
@@ -160,7 +237,13 @@ class Store:
                 db.text_factory = bytes.decode  # Its own error for bad text is that of a locked file.
                 yield db
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            raise failure(f"{self.path}: the saved games cannot be used: {error}") from None
+            is_disk = getattr(error, "sqlite_errorcode", 0) & 0xFF in (
+                sqlite3.SQLITE_FULL,
+                sqlite3.SQLITE_IOERR,
+            )
+            raise (SpiteError if is_disk else failure)(
+                f"{self.path}: the saved games cannot be used: {error}"
+            ) from None
 
 
 def stored_games(data: PathLike | None) -> list[SavedGame]:
@@ -188,10 +271,22 @@ def _ids(db: sqlite3.Connection, daily: str | None) -> list[int]:
     return [row[0] for row in db.execute("SELECT DISTINCT game FROM steps ORDER BY game")]
 
 
-def _read_game(db: sqlite3.Connection, game: int) -> SavedGame | None:
-    with reading_game(game):
-        row = db.execute(_GAMES + " WHERE id = ?", (game,)).fetchone()
-        return saved_game(row) if row else None
+def _try_of(db: sqlite3.Connection, game: int) -> tuple[str | None, object]:
+    """The person and the daily deal of a game, as far as they can still be read."""
+    with suppress(DamagedGame), reading_game(game):
+        player, daily = db.execute("SELECT player, daily FROM games WHERE id = ?", (game,)).fetchone()
+        return person(player), daily
+    return None, None
+
+
+def _change(db: sqlite3.Connection, game: SavedGame, moves: int, result: Json | None) -> None:
+    changed = db.execute(
+        """UPDATE games SET moves = ?, result = ?, updated = ?
+        WHERE id = ? AND moves = ? AND updated = ? AND result IS NULL""",
+        (moves, result and _text(result), _now(), game.id, game.last.number, game.updated),
+    )
+    if changed.rowcount == 0:
+        raise OutOfDate
 
 
 def _now() -> str:

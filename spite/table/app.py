@@ -1,28 +1,28 @@
 """The table's HTTP routes. A request holds numbers, a move, a player's name or an opponent's key, no more."""
 
 import mimetypes
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
 import fastapi
-from fastapi import APIRouter, FastAPI, Request
+from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict
 
-from spite.saved_games.saved import NoSuchGame, OutOfDate
+from spite.saved_games.saved import NoSuchGame, OutOfDate, tidy_name
 from spite.support.errors import InputError, SpiteError
 from spite.support.fields import Json
 from spite.table.guard import Guard
-from spite.table.lobby import lobby_json
+from spite.table.lobby import GAMES_AT_FIRST, lobby_json
 from spite.table.progress import Progress
 from spite.table.review import Reviews
 from spite.table.table import Table
 from spite.table.worker import AgentFailed, Pending
 
 _STATIC = Path(__file__).parent / "static"
+_BOARD = Path(__file__).parent.parent / "board"
 _STATUSES = {NoSuchGame: 404, OutOfDate: 409, InputError: 422, AgentFailed: 502, SpiteError: 500}
 
 Number = Annotated[int, fastapi.Path(ge=0, lt=2**53)]
@@ -42,6 +42,10 @@ class _Deal(_Daily):
     opponent: str
 
 
+class _Rename(_Daily):
+    name: str
+
+
 class _At(_Body):
     at: int
 
@@ -57,8 +61,13 @@ def build_app(table: Table, reviews: Reviews) -> FastAPI:
         app.add_exception_handler(kind, _explain)
 
     @app.get("/api/lobby")
-    def lobby(player: str | None = None) -> Json:
-        return lobby_json(table, player) | {"run": reviews.run_json()}
+    def lobby(player: str = "", games: Count = GAMES_AT_FIRST) -> Json:
+        return lobby_json(table, player, games) | {"run": reviews.run_json()}
+
+    @app.post("/api/rename")
+    def rename(body: _Rename) -> Json:
+        table.store.rename(body.player, tidy_name(body.name))
+        return {}
 
     progress = Progress(table)
 
@@ -66,66 +75,84 @@ def build_app(table: Table, reviews: Reviews) -> FastAPI:
     def show_progress(player: str) -> Json:
         return progress.show(player)
 
-    app.include_router(_game_routes(table), prefix="/api")
-    app.include_router(_review_routes(reviews), prefix="/api/review")
+    @app.post("/api/games")
+    def deal(body: _Deal) -> Json:
+        return {"id": table.deal(body.player, body.opponent)}
+
+    @app.post("/api/daily")
+    def deal_daily(body: _Daily) -> Json:
+        return {"id": table.deal_daily(body.player)}
+
+    app.include_router(_game_routes(table))
+    app.include_router(_review_routes(table, reviews))
     # Some systems call these plain text, and a browser then refuses them.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
+    app.mount("/board", StaticFiles(directory=_BOARD))
     app.mount("/", StaticFiles(directory=_STATIC, html=True))
     return app
 
 
 def _game_routes(table: Table) -> APIRouter:
-    routes = APIRouter()
+    def check_viewer(game: Number, viewer: str | None = None) -> None:
+        if viewer is not None:  # The page always says who is looking. A program plays as the game's owner.
+            table.check_viewer(game, viewer, shows_all_cards=False)
 
-    @routes.post("/games")
-    def deal(body: _Deal) -> Json:
-        return {"id": table.deal(body.player, body.opponent)}
+    routes = APIRouter(prefix="/api/games/{game}", dependencies=[Depends(check_viewer)])
 
-    @routes.post("/daily")
-    def deal_daily(body: _Daily) -> Json:
-        return {"id": table.deal_daily(body.player)}
-
-    @routes.get("/games/{game}")
+    @routes.get("")
     def show(game: Number) -> Json:
         return table.show(game)
 
-    @routes.post("/games/{game}/moves")
+    @routes.post("/moves")
     def play(game: Number, body: _Move) -> Json:
         table.play(game, body.at, body.move)
         return table.show(game)
 
-    @routes.post("/games/{game}/reply")
+    @routes.post("/take-back")
+    def take_back(game: Number, body: _At) -> Json:
+        table.take_back(game, body.at)
+        return table.show(game)
+
+    @routes.post("/reply")
     def reply(game: Number, body: _At) -> Json:
         table.reply(game, body.at)
         return table.show(game)
 
-    @routes.post("/games/{game}/accept-change")
+    @routes.post("/accept-change")
     def accept_change(game: Number) -> Json:
         table.accept_change(game)
         return table.show(game)
 
-    @routes.post("/games/{game}/hint")
+    @routes.post("/hint")
     def hint(game: Number, body: _At) -> Json:
         return table.hint(game, body.at)
 
-    @routes.post("/games/{game}/resign")
+    @routes.post("/resign")
     def resign(game: Number) -> Json:
-        with suppress(OutOfDate):  # It is over either way.
-            table.resign(game)
+        table.resign(game)
         return table.show(game)
+
+    @routes.post("/drop")
+    def drop(game: Number) -> Json:
+        table.drop(game)
+        return {}
 
     return routes
 
 
-def _review_routes(reviews: Reviews) -> APIRouter:
-    routes = APIRouter()
+def _review_routes(table: Table, reviews: Reviews) -> APIRouter:
+    def check_viewer(shelf: Shelf, game: Number, viewer: str = "") -> None:
+        if shelf == "saved":
+            table.check_viewer(game, viewer, shows_all_cards=True)
 
-    @routes.get("/{shelf}/{game}")
+    routes = APIRouter(prefix="/api/review/{shelf}/{game}", dependencies=[Depends(check_viewer)])
+
+    @routes.get("")
     def show(shelf: Shelf, game: Number) -> Json:
         return reviews.show(shelf, game)
 
-    @routes.get("/{shelf}/{game}/grades")
+    @routes.get("/grades")
     def grades(shelf: Shelf, game: Number, seat: Count = 0, start: Count = 0) -> Json:
         return reviews.grades(shelf, game, seat, start)
 

@@ -21,15 +21,17 @@ class Computer:
         self._player, self._store = agent.new_player(), store
         self._follows_plans = isinstance(agent, CompiledAgent)
         self._game: int | None = None
-        self._told = 0  # How many moves had been made when the player was last asked.
+        self._told = Step(0, None, {})  # Where the game stood when the player was last asked.
         if self._follows_plans:
             self._answer(Game(seed=0), [])  # This compiles it.
 
     def move(self, saved: SavedGame) -> str:
-        if saved.id != self._game or saved.last.number <= self._told:
-            self._sit_down(saved)
-        steps = self._store.steps(saved, self._told)
-        self._told = saved.last.number
+        goes_on = saved.id == self._game and saved.last.number > self._told.number
+        steps = self._store.steps(saved, self._told.number) if goes_on else []
+        if steps[:1] != [self._told]:  # That step may have been taken back while it was thinking.
+            steps = self._store.steps(saved)
+            self._sit_down(saved, steps)
+        self._told = saved.last
         history = [move_json(old.position, str(new.move)) for old, new in pairwise(steps)]
         return self._answer(Game.from_position(saved.last.position, saved.rules), history)
 
@@ -44,12 +46,12 @@ class Computer:
     def close(self) -> None:
         self._player.close()
 
-    def _sit_down(self, saved: SavedGame) -> None:
-        self._game, self._told = saved.id, 0
+    def _sit_down(self, saved: SavedGame, steps: Sequence[Step]) -> None:
+        self._game = saved.id
         self._player.start(saved.rules, COMPUTER, seed_of("computer", saved.seed))
         if self._follows_plans:
             # Going through the turn so far gives it back its plan, so a restart does not change its play.
-            for step in _earlier_in_turn(self._store.steps(saved), saved.last):
+            for step in _earlier_in_turn(steps, saved.last):
                 self._answer(Game.from_position(step.position, saved.rules), [])
 
     def _answer(self, game: Game, history: list[Json]) -> str:

@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from spite.saved_games.saved import HUMAN, SavedGame, person, seed_of
+from spite.engine.rules import Rules
+from spite.saved_games.saved import HUMAN, SavedGame, games_of, person, seed_of
 from spite.support.fields import Json
 
-DAILY_LEVEL = "medium"  # This and the seed decide a date's game, so no release changes them.
+DAILY_LEVEL = "medium"
+DAILY_RULES = Rules(payoff=20)  # These and the seed decide a date's cards, so no release changes them.
 
 
 def daily_seed(date: str) -> int:
@@ -18,22 +20,21 @@ def today() -> str:
     return datetime.now(UTC).date().isoformat()
 
 
-def counting_tries(games: Sequence[SavedGame]) -> set[int]:
-    """The ids of the daily games that count: each person's first of a date, unless it had a hint."""
-    first_tries: dict[tuple[str, str], SavedGame] = {}
-    for game in games:
-        if game.daily:
-            first_tries.setdefault((person(game.player), game.daily), game)
-    return {game.id for game in first_tries.values() if not game.hints}
+def may_see(viewer: str, date: str, tries: Sequence[SavedGame]) -> bool:
+    """Whether the cards of a date's ``tries`` can no longer help the viewer to a place on the leaderboard."""
+    own = games_of(viewer, tries) if person(viewer) else []
+    if not own and date >= today():
+        return False
+    suspects = own if person(viewer) else tries  # A viewer without a name could be anyone.
+    return not any(game.ranks and not game.result for game in suspects)
 
 
 def leaderboard(games: Sequence[SavedGame]) -> list[Json]:
     """Totals by person, best first. Resigning adds nothing, and alone it earns no ``place``."""
-    counting = counting_tries(games)
     names: dict[str, str] = {}
     totals: dict[str, Counter[str]] = defaultdict(lambda: Counter(deals=0, wins=0, score=0, turns=0))
     for game in games:
-        if game.result and game.id in counting:
+        if game.result and game.ranks:
             names[who := person(game.player)] = game.player
             if not game.resigned:
                 totals[who].update(

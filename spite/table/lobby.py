@@ -1,43 +1,39 @@
 """The front page: a player's unfinished games and record, the opponents, and the daily deal."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 
 from spite.saved_games.saved import COMPUTER, HUMAN, SavedGame, games_of, person
 from spite.support.fields import Json
-from spite.table.daily import counting_tries, leaderboard, today
-from spite.table.opponents import Opponent, offered_for
+from spite.table.daily import leaderboard, today
+from spite.table.opponents import Opponent, offered_for, opponent_key
 from spite.table.table import Table
 
+GAMES_AT_FIRST = 6
 
-def lobby_json(table: Table, player: str | None) -> Json:
-    """Without a ``player``, it is for whoever played last. The page always names one."""
+
+def lobby_json(table: Table, player: str, games_listed: int) -> Json:
+    """Of the player's finished games it lists only the latest, since the page asks again and again."""
     games, date, opponents = table.store.games(), today(), list(table.opponents.values())
-    latest_first = sorted(games, key=lambda game: game.updated, reverse=True)
-    if player is None:
-        player = latest_first[0].player if games else ""
-    own, counting = games_of(player, games), counting_tries(games)
-    unfinished = [game for game in games_of(player, latest_first) if not game.result]
+    own = games_of(player, games)
+    latest_first = sorted(own, key=lambda game: game.updated, reverse=True)
+    finished = [game for game in latest_first if game.result]
     tries = [game for game in own if game.daily == date]
-    # Others' games of today's deal would give it away to someone who has yet to finish it.
-    listed = [g for g in latest_first if (tries and tries[0].result) or g.daily != date or g in tries]
     return {
-        "player": player,
         "players": sorted({person(game.player): game.player for game in games}.values(), key=person),
         "warming_up": table.is_warming_up,
-        "current": unfinished[0].id if unfinished else None,
-        "unfinished": _summaries(unfinished, counting),
+        "unfinished": _summaries(game for game in latest_first if not game.result),
+        "finished": {"count": len(finished), "latest": _summaries(finished[:games_listed])},
         "damaged": list(table.store.damaged.values()),
         "opponents": [opponent_json(each) for each in opponents],
         "record": record(own, opponents),
         "daily": {
             "date": date,
             "opponent": opponent_json(table.daily),
-            "tries": _summaries(tries, counting),
+            "last_try": _summaries(tries[-1:])[0] if tries else None,
             "today": leaderboard([game for game in games if game.daily == date]),
             "all_days": leaderboard(games),
         },
-        "games": _summaries(listed, counting),
     }
 
 
@@ -46,8 +42,9 @@ def record(games: Sequence[SavedGame], opponents: Sequence[Opponent]) -> list[Js
     rows = {each.key: opponent_json(each) | {"offered": True} for each in opponents}
     met = defaultdict(list)
     for game in games:
-        if game.result:
-            key = same.key if (same := offered_for(game, opponents)) else game.opponent_key
+        if game.result and not game.is_practice:
+            same = offered_for(game, opponents)
+            key = same.key if same else opponent_key(game.opponent, game.identity, game.rules)
             earlier = {"name": game.opponent, "rules": game.rules.to_dict(), "target": game.target}
             rows.setdefault(key, earlier | {"offered": False})
             met[key].append(game)
@@ -76,10 +73,9 @@ def opponent_json(opponent: Opponent) -> Json:
     }
 
 
-def _summaries(games: Sequence[SavedGame], counting: Collection[int]) -> list[Json]:
+def _summaries(games: Iterable[SavedGame]) -> list[Json]:
     plain = ("id", "player", "opponent", "daily", "updated", "result")
     return [
-        {name: getattr(game, name) for name in plain}
-        | {"moves": game.last.number, "counts": game.id in counting}
+        {name: getattr(game, name) for name in plain} | {"moves": game.last.number, "counts": game.ranks}
         for game in games
     ]

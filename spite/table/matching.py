@@ -3,14 +3,24 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
+import numpy as np
+
+from spite.agents.catalogue import BuiltIn
 from spite.agents.levels.adaptive import FIRST_SKILL, next_skill
+from spite.agents.levels.level import SHIPPED_LEVELS, level_of
 from spite.saved_games.saved import ADAPTS, HUMAN, SavedGame, points_of
 from spite.table.opponents import Opponent
 
 _SKILL_DIGITS = 2
+_HEAD_START = (
+    10  # It steps as if so many games had gone before. A first step would reach the end of the dial.
+)
 _GAMES_WEIGHED = 20  # People improve, so only their latest games count.
 _PRIOR_SPREAD = 1.0  # How far people differ from the reference player, in the logarithm of their odds.
+# The reference player's win rate, on piles of so many cards. That against `master` follows from its rating.
+_WITHOUT_TARGET = {"expert": (0.07, 20), "master": (0.05, 20)}
 _EDGES = [step / 100 for step in range(-500, 501)]
 
 
@@ -26,7 +36,7 @@ def adapted_skill(games: Sequence[SavedGame]) -> float:
     skill = FIRST_SKILL
     results = [game.result for game in sorted(games, key=_end) if game.result and ADAPTS in game.identity]
     for earlier, result in enumerate(results):
-        skill = next_skill(skill, points_of(result, HUMAN), games=earlier)
+        skill = next_skill(skill, points_of(result, HUMAN), games=earlier + _HEAD_START)
     return round(skill, _SKILL_DIGITS)
 
 
@@ -36,18 +46,42 @@ def even_level(games: Sequence[SavedGame], opponents: Sequence[Opponent]) -> Sug
     Each level has the odds of the reference player against it. The person multiplies all these odds by one
     factor, which is estimated from their games without hints.
     """
-    levels = [(each, _log_odds(rate)) for each in opponents if (rate := each.reference_rate)]
-    evidence = [
-        (odds, points_of(game.result, HUMAN))
-        for game in sorted(games, key=_end)
-        for level, odds in levels
-        if game.result and not game.hints and level.has_played(game)
-    ][-_GAMES_WEIGHED:]
+    levels = [(each, odds) for each in opponents if (odds := _odds_against(each)) is not None]
     if not levels:
         return None
+    results = [(_odds_in(game, levels), game.result) for game in sorted(games, key=_end) if not game.hints]
+    evidence = [(odds, points_of(result, HUMAN)) for odds, result in results if result and odds is not None]
+    evidence = evidence[-_GAMES_WEIGHED:]
     edge = max(_EDGES, key=lambda each: _log_posterior(each, evidence))
     level, odds = min(levels, key=lambda pair: abs(pair[1] + edge))
     return Suggestion(level, _chance(odds + edge), len(evidence))
+
+
+def _odds_against(opponent: Opponent) -> float | None:
+    """The logarithm of the reference player's odds, where they are known."""
+    agent = opponent.agent
+    if level := level_of(agent):
+        return _odds_on(opponent.rules.payoff, level.target, level.rules.payoff)
+    is_known = isinstance(agent, BuiltIn) and agent.name == agent.kind and agent.name in _WITHOUT_TARGET
+    return _odds_on(opponent.rules.payoff, *_WITHOUT_TARGET[agent.name]) if is_known else None
+
+
+def _odds_in(game: SavedGame, levels: Sequence[tuple[Opponent, float]]) -> float | None:
+    if ADAPTS in game.identity:  # The built-in levels mark the way along its dial, which ends near `expert`.
+        marks = [
+            (level.params["skill"], level.target, level.rules.payoff) for level in SHIPPED_LEVELS.values()
+        ]
+        skills, rates, piles = zip(*sorted([*marks, (1.0, *_WITHOUT_TARGET["expert"])]), strict=True)
+        odds = list(map(partial(_odds_on, game.rules.payoff), rates, piles))
+        return float(np.interp(game.identity["params"]["skill"], skills, odds))
+    if game.target:
+        return _log_odds(game.target)
+    return next((odds for level, odds in levels if level.has_played(game)), None)
+
+
+def _odds_on(payoff: int, win_rate: float, measured_on: int) -> float:
+    """Taller piles leave less to luck. From 13 to 26 cards, measured logarithms grew by 1.2 to 1.3 times."""
+    return _log_odds(win_rate) * (payoff / measured_on) ** (1 / 3)
 
 
 def _end(game: SavedGame) -> str:

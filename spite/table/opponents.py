@@ -1,26 +1,26 @@
 """Whom a person can play, and under which rules."""
 
+import json
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
-from spite.agents.base import Agent, comparable
-from spite.agents.catalogue import BuiltIn
+from spite.agents.base import Agent
 from spite.agents.compiled import CompiledAgent
 from spite.agents.levels.level import level_of, rules_against
 from spite.agents.naming import AgentLike, load_agent
 from spite.engine.rules import Rules, RulesLike
-from spite.saved_games.saved import ADAPTS, SEATS, SavedGame, opponent_key
+from spite.runs.manifest import differences
+from spite.saved_games.saved import ADAPTS, SEATS, SavedGame, seed_of
 from spite.support.errors import InputError, located
 from spite.support.fields import Json
+from spite.support.files import MEGABYTE, read_json
 
-# Programs count on the order of the first three.
-LEVELS = ("easy", "medium", "hard")
-FURTHER_LEVELS = ("beginner", "expert", "master")
-ADAPTIVE = "adaptive"
+_LEVELS = ("easy", "medium", "hard", "beginner", "expert", "master")
+_ADAPTIVE = "adaptive"
 _ADAPTIVE_DIAL = "graded"
-# For a level without a target: the win rate of `spite tournament casual LEVEL --games 4000`.
-_REFERENCE_RATES = {"expert": 0.07}
 
 
 @dataclass(frozen=True)
@@ -30,34 +30,40 @@ class Opponent:
     target: float | None  # The reference player's intended win rate, if this is a level under its own rules.
     adapts: bool = False
 
-    @cached_property
-    def _offered_identity(self) -> Json:
-        return self.identity
-
     @property
     def identity(self) -> Json:
         """As it is now: a file that a parameter names may change while the table is open."""
         return self.agent.identity() | ({ADAPTS: True} if self.adapts else {})
 
     @cached_property
+    def _offered_identity(self) -> Json:
+        return _lasting(self.identity)
+
+    @cached_property
     def key(self) -> str:
         return opponent_key(self.agent.name, self._offered_identity, self.rules)
-
-    @property
-    def reference_rate(self) -> float | None:
-        """How often the reference player wins against it, if it is a built-in level under its own rules."""
-        if not isinstance(self.agent, BuiltIn) or self.agent.name != self.identity["agent"]:
-            return None
-        return self.target or (_REFERENCE_RATES.get(self.agent.name) if self.rules == Rules() else None)
 
     def with_skill(self, skill: float) -> "Opponent":
         return replace(self, agent=self.agent.with_params(skill=skill).named(self.agent.name))
 
     def has_played(self, game: SavedGame) -> bool:
-        if game.opponent != self.agent.name:
-            return False
-        identity = comparable(self._offered_identity, game.identity)
-        return game.opponent_key == opponent_key(self.agent.name, identity, self.rules)
+        is_alike = (game.opponent, game.rules) == (self.agent.name, self.rules)
+        return is_alike and not difference(_lasting(game.identity), self._offered_identity)
+
+
+def opponent_key(name: str, identity: Json, rules: Rules) -> str:
+    """How a request picks an opponent. It changes with the opponent's play, so records never mix two."""
+    return f"{seed_of(json.dumps([name, _lasting(identity), rules.to_dict()], sort_keys=True)):x}"
+
+
+def difference(stored: Json, identity: Json) -> str | None:
+    """The first way in which an agent is not the one that was stored."""
+    return next((each.lstrip(".") for each in differences(stored, identity, "")), None)
+
+
+def _lasting(identity: Json) -> Json:
+    """The opponent that adapts stays the same one, whatever its skill."""
+    return identity | {"params": None} if ADAPTS in identity else identity
 
 
 def offered_for(game: SavedGame, opponents: Iterable[Opponent]) -> Opponent | None:
@@ -66,7 +72,7 @@ def offered_for(game: SavedGame, opponents: Iterable[Opponent]) -> Opponent | No
 
 
 def adaptive(rules: RulesLike | None = None, payoff: int | None = None) -> Opponent:
-    return replace(opponent(load_agent(_ADAPTIVE_DIAL).named(ADAPTIVE), rules, payoff), adapts=True)
+    return replace(opponent(load_agent(_ADAPTIVE_DIAL).named(_ADAPTIVE), rules, payoff), adapts=True)
 
 
 def opponent(name: AgentLike, rules: RulesLike | None = None, payoff: int | None = None) -> Opponent:
@@ -84,20 +90,43 @@ def opponent(name: AgentLike, rules: RulesLike | None = None, payoff: int | None
 
 
 def offered(names: Sequence[AgentLike], rules: RulesLike | None, payoff: int | None) -> list[Opponent]:
-    """The named agents, then the levels. The rules are for those named, or with none, for the levels."""
-    level_rules = (None, None) if names else (rules, payoff)
-    levels = [opponent(name, *level_rules) for name in LEVELS]
-    further = [*(opponent(name, *level_rules) for name in FURTHER_LEVELS), adaptive(*level_rules)]
-    identities = {level.agent.name: level.agent.identity() for level in levels}
-    named = []
-    for name in names:
+    """The named agents, then the levels: those of the exports among the names, or else the built-in ones.
+
+    The rules are for the named agents, or with none, for the levels.
+    """
+    exports = [os.fspath(name) for name in names if isinstance(name, str | os.PathLike) and _is_export(name)]
+    agents = [name for name in names if not _is_export(name)]
+    level_rules = (None, None) if agents else (rules, payoff)
+    if exports:
+        found = [agent for path in exports for agent in _levels_of(path, alone=len(exports) == 1)]
+        levels = [opponent(agent, *level_rules) for agent in found]
+    else:
+        levels = [*(opponent(name, *level_rules) for name in _LEVELS), adaptive(*level_rules)]
+    named: list[Opponent] = []
+    identities: dict[str, Json] = {}
+    for name in agents:
         each = opponent(name, rules, payoff)
-        label, identity = each.agent.name, each.agent.identity()
-        if identities.setdefault(label, identity) != identity:
-            if not isinstance(name, str) or name == label:
-                raise InputError(f"two different agents are named {label!r}")
-            each = Opponent(each.agent.named(name), each.rules, each.target)
+        if identities.setdefault(each.agent.name, each.identity) != each.identity:
+            if not isinstance(name, str) or name == each.agent.name:
+                raise InputError(f"two different agents are named {each.agent.name!r}")
+            each = replace(each, agent=each.agent.named(name))
         named.append(each)
-    # A user's own agent may well be called `expert`, and then keeps its name.
-    further = [each for each in further if identities.get(each.agent.name, each.identity) == each.identity]
-    return list({each.key: each for each in [*named, *levels, *further]}.values())
+    # A user's own agent may well be called `expert`, and then takes that level's place.
+    levels = [each for each in levels if identities.get(each.agent.name, each.identity) == each.identity]
+    return list({each.key: each for each in [*named, *levels]}.values())
+
+
+def _is_export(name: AgentLike) -> bool:
+    """A whole file of levels, as opposed to one level of it, or a program that is handed such a file."""
+    if not isinstance(name, str | os.PathLike) or not os.fspath(name).lower().endswith(".json"):
+        return False
+    return Path(name).expanduser().exists() or ":" not in os.fspath(name)
+
+
+def _levels_of(path: str, *, alone: bool) -> list[Agent]:
+    """The levels of several files keep the file in their names."""
+    agents = {
+        level: load_agent(f"{path}:{level}")
+        for level in read_json(Path(path).expanduser(), 32 * MEGABYTE)["levels"]
+    }
+    return [agent.named(level) if alone else agent for level, agent in agents.items()]

@@ -30,7 +30,6 @@ class Progress:
         self._path = table.store.path.with_name(CACHE_NAME)
         self._lock = threading.Lock()
         self._losses: dict[str, dict[str, float]] = {}
-        self._damaged: set[int] = set()
         with suppress(InputError, LookupError, TypeError, ValueError, AttributeError):
             cache = read_json(self._path, limit=_MOST_BYTES)
             if cache | _CACHE_HEADER == cache:
@@ -39,10 +38,11 @@ class Progress:
 
     def show(self, player: str) -> Json:
         """Each call judges one more game, the latest first, until none is ``waiting``."""
-        finished = [game for game in games_of(player, self._table.store.games()) if game.result]
+        own = games_of(player, self._table.store.games())
+        finished = [game for game in own if game.result and not game.is_practice]
         finished.sort(key=lambda game: game.updated)
         # A resigned game is short, so its losses would flatter.
-        whole = [game for game in finished if not game.resigned and game.id not in self._damaged]
+        whole = [game for game in finished if not game.resigned]
         shown = whole[-_GAMES_SHOWN:]
         if waiting := [game for game in shown if game.key not in self._losses]:
             self._judge(waiting.pop())
@@ -59,10 +59,8 @@ class Progress:
     def _judge(self, game: SavedGame) -> None:
         try:
             turns = split_turns(*game.replayed(self._table.store.steps(game)))
-        except DamagedGame as damage:
-            self._damaged.add(game.id)
-            self._table.store.report(game.id, damage)
-            return
+        except DamagedGame:
+            return  # The store has set it aside.
         own = [turn for turn in turns if turn.seat == HUMAN]
         losses = loss_by_kind(self._table.teacher.reviews(game.key, own))
         with self._lock, suppress(OSError):

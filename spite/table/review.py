@@ -16,7 +16,7 @@ from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import PathLike
 from spite.table.grades import summary_json, turn_json
-from spite.table.scenes import result_json, scene_json
+from spite.table.scenes import scene_json
 from spite.table.table import Table
 
 _GAMES_KEPT = 8
@@ -56,7 +56,7 @@ class Reviews:
             "names": game.names,
             "rules": game.rules.to_dict(),
             "scenes": [scene_json(*pair, game.rules, range(game.rules.players)) for pair in pairs],
-            "result": result_json(game.result, game.rules),
+            "result": game.result,
         }
 
     def grades(self, shelf: str, number: int, seat: int, start: int) -> Json:

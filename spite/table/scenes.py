@@ -1,14 +1,12 @@
 """What the page is told of a game. Cards reach the browser through this module only, and only from views."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 
-from spite.analysis.turns import Turn
+from spite.analysis.turns import Turn, is_payoff
 from spite.engine.game import Game
-from spite.engine.moves import parse_move
-from spite.engine.refusal import why_refused
 from spite.engine.rules import Rules
-from spite.saved_games.saved import HUMAN, SavedGame, Step
+from spite.saved_games.saved import COMPUTER, HUMAN, SavedGame, Step
 from spite.support.fields import Json
 
 
@@ -43,35 +41,45 @@ def scene_json(before: Step | None, step: Step, rules: Rules, open_hands: Collec
     }
 
 
-def game_json(saved: SavedGame, before: Step | None) -> Json:
-    """A saved game as its player may see it now."""
-    game = Game.from_position(saved.last.position, saved.rules)
+def game_json(saved: SavedGame, backwards: Iterable[Step]) -> Json:
+    """A saved game as its player may see it now, given its steps from the last."""
+    game, recent = saved.game_at(saved.last), _since_computers_turn(backwards)
+    scenes = [scene_json(*pair, saved.rules, [HUMAN]) for pair in pairwise([None, *recent])]
+    theirs = [
+        at for at, scene in enumerate(scenes) if scene["played"] and scene["played"]["seat"] == COMPUTER
+    ]
     return {
         "id": saved.id,
+        "version": saved.updated,
         "names": [saved.player, saved.opponent],
         "rules": saved.rules.to_dict(),
         "daily": saved.daily,
+        "counts": saved.ranks,
         "hints": saved.hints,
-        "scene": scene_json(before, saved.last, saved.rules, [HUMAN]),
+        "scene": scenes[-1],
+        "last_turn": scenes[: theirs[-1] + 1] if theirs else [],
         "legal": game.legal_moves() if game.to_move == HUMAN and not saved.result else [],
-        "result": saved.result and result_json(saved.result, saved.rules),
+        "can_take_back": can_take_back(saved, recent),
+        "can_drop": saved.can_be_dropped,
+        "result": saved.result,
     }
 
 
-def result_json(result: Json, rules: Rules) -> Json:
-    """A result with the lines that add up to its scores."""
-    left, seats = result["left"], range(rules.players)
-    won = [int(seat == result["winner"]) for seat in seats]
-    per_card_played, win, per_card_left = rules.points
-    lines = [
-        ("Pay-off cards played", per_card_played, [rules.payoff - cards for cards in left]),
-        ("Winning", win, won),
-        ("Cards left to the loser", per_card_left, [won[seat] * (sum(left) - left[seat]) for seat in seats]),
-    ]
-    sums = [{"label": label, "each": each, "counts": counts} for label, each, counts in lines if each]
-    return result | {"sums": sums}
+def can_take_back(saved: SavedGame, recent: Sequence[Step]) -> bool:
+    """Whether the last of these steps is a move of the person's that showed them no new card."""
+    if saved.result or len(recent) < 2 or recent[-2].position["to_move"] != HUMAN:
+        return False
+    move = str(recent[-1].move)
+    before, after = (len(step.position["players"][HUMAN]["hand"]) for step in recent[-2:])
+    return not is_payoff(move) and after == before - move.startswith("H")
 
 
-def refusal(game: Game, move: str) -> str:
-    """Why the engine refuses a move, with the places named as the page names them."""
-    return re.sub(r"\bC(\d)", r"stack \1", why_refused(game.record, parse_move(move)))
+def _since_computers_turn(backwards: Iterable[Step]) -> list[Step]:
+    """From just before the first move of the computer's latest turn, or from the deal if it has had none."""
+    steps: list[Step] = []
+    for step in backwards:
+        # A step has its mover's move after it, unless it is the last.
+        if step.position["to_move"] == HUMAN and len(steps) > 1 and steps[-1].position["to_move"] == COMPUTER:
+            break
+        steps.append(step)
+    return steps[::-1]

@@ -18,7 +18,7 @@ from spite.saved_games.store import Store, store_path
 from spite.support.errors import InputError, SpiteError, missing_extra
 from spite.support.files import PathLike
 from spite.support.values import whole_number
-from spite.table.daily import DAILY_LEVEL
+from spite.table.daily import DAILY_LEVEL, DAILY_RULES
 from spite.table.opponents import offered, opponent
 from spite.table.review import Reviews
 from spite.table.table import Table
@@ -45,7 +45,8 @@ def serve_table(
 ) -> None:
     """Serve the browser table on 127.0.0.1 until interrupted. This needs the ``table`` extra.
 
-    ``agents`` are offered beside the levels. ``rules`` and ``payoff`` apply to them, or if there are
+    ``agents`` are offered beside the levels, and an export such as ``"levels.json"`` among them replaces
+    the built-in levels with its own. ``rules`` and ``payoff`` apply to the agents, or if there are
     none, to the levels. ``review`` is a tournament folder to step through, ``data`` is the folder of the
     saved games, and port 0 is any free one.
     """
@@ -57,7 +58,7 @@ def serve_table(
     with listen(port) as listener, announcing_compiles():
         opponents = offered(named, rules, payoff)
         store = Store(store_path(data))
-        with closing(Table(store, opponents, opponent(DAILY_LEVEL))) as table:
+        with closing(Table(store, opponents, opponent(DAILY_LEVEL, DAILY_RULES))) as table:
             app = build_app(table, Reviews(table, review))
             with serving(app, listener) as server:
                 url = f"http://{HOST}:{listener.getsockname()[1]}/"

@@ -8,21 +8,32 @@ import secrets
 import threading
 from collections.abc import Sequence
 from concurrent.futures import wait
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
 from spite.analysis.turns import current_turn
 from spite.engine.game import Game
 from spite.engine.moves import NOTATION, parse_move
-from spite.saved_games.saved import COMPUTER, HUMAN, NewGame, OutOfDate, SavedGame, Step, games_of, tidy_name
+from spite.saved_games.saved import (
+    COMPUTER,
+    HUMAN,
+    NewGame,
+    OutOfDate,
+    SavedGame,
+    Step,
+    games_of,
+    person,
+    tidy_name,
+)
 from spite.saved_games.store import Store
-from spite.support.errors import IllegalMove, InputError
+from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.values import MAX_SEED
-from spite.table.daily import counting_tries, daily_seed, today
+from spite.table.daily import daily_seed, may_see, today
 from spite.table.matching import adapted_skill
 from spite.table.opponents import Opponent, offered_for
-from spite.table.scenes import game_json, refusal
+from spite.table.scenes import can_take_back, game_json
 from spite.table.seats import Seats
 from spite.table.teacher import Teacher
 from spite.table.worker import Worker
@@ -42,7 +53,7 @@ class Table:
         self.store, self.daily = store, daily
         self.opponents = {each.key: each for each in opponents}
         self.teacher = Teacher()
-        self._hinted_at: dict[int, int] = {}  # The same hint, asked for again, counts once.
+        self._hinted_at: dict[int, Json] = {}  # The same hint, asked for again, counts once.
         self._seats = Seats([each.agent for each in [*opponents, daily]], store)
         self._lock = threading.Lock()
         self.is_warming_up = False
@@ -70,25 +81,38 @@ class Table:
     def deal_daily(self, player: str) -> int:
         """Today's deal. A try that the player has not finished is taken up again."""
         date = today()
-        with self._lock:
-            for game in games_of(player, self.store.games(date)):
-                if not game.result:
-                    return game.id
-            return self._deal(player, self.daily, daily_seed(date), date)
+        return self._deal(player, self.daily, daily_seed(date), date)
+
+    def check_viewer(self, game: int, viewer: str, *, shows_all_cards: bool) -> None:
+        """Refuse a game of a daily deal to a viewer whom it could help to rank, unless it is their own."""
+        saved = self.store.game(game)
+        if not saved.daily or (person(viewer) == person(saved.player) and not shows_all_cards):
+            return
+        if not may_see(viewer, saved.daily, self.store.games(saved.daily)):
+            remedy = "Finish your own try first" if person(viewer) else "Give your name in the menu first"
+            raise InputError(f"game {game} would give away the daily deal of {saved.daily}. {remedy}")
 
     def show(self, game: int) -> Json:
-        saved = self.store.game(game)
-        before = self.store.steps(saved, saved.last.number - 1)[0] if saved.last.number else None
-        offered = offered_for(saved, self.opponents.values())
-        return game_json(saved, before) | {
-            "opponent": offered.key if offered else saved.opponent_key,
-            "offered": offered is not None,
-            "changed": None if saved.result else self._seats.change(saved),
-            "counts": saved.daily is not None and game in counting_tries(self.store.games(saved.daily)),
-        }
+        while True:
+            with suppress(OutOfDate):  # A move was made between reading the game and reading its steps.
+                return self._shown(self.store.game(game))
 
     def play(self, game: int, at: int, move: str) -> None:
         self._advance(self._waiting_for(HUMAN, game, at), NOTATION[parse_move(move)])
+
+    def take_back(self, game: int, at: int) -> None:
+        saved = self.store.game(game)
+        if saved.last.number != at:
+            raise OutOfDate
+        if not can_take_back(saved, self.store.steps(saved, max(at - 1, 0))):
+            raise InputError("only a move of yours that showed you no new card can be taken back")
+        self.store.take_back(saved)
+
+    def drop(self, game: int) -> None:
+        while (saved := self.store.game(game)).can_be_dropped:
+            with suppress(OutOfDate):  # The computer, which began, has just moved.
+                return self.store.drop(saved)
+        raise InputError("this game is under way, so it can only be resigned")
 
     def reply(self, game: int, at: int) -> None:
         """Have the computer make one move."""
@@ -104,21 +128,28 @@ class Table:
             self.store.replace_opponent(game, self._seats.successor(saved))
 
     def resign(self, game: int) -> None:
-        saved = self.store.game(game)
-        if saved.result:
-            raise OutOfDate
-        played = Game.from_position(saved.last.position, saved.rules)
-        played.forfeit(HUMAN)
-        self._save(saved, None, played)
+        """A move that arrives at the same moment is made first. Only one that ends the game comes instead."""
+        while not (saved := self.store.game(game)).result:
+            played = saved.game_at(saved.last)
+            played.forfeit(HUMAN)
+            with suppress(OutOfDate):
+                self._save(saved, None, played)
 
     def hint(self, game: int, at: int) -> Json:
         saved = self._waiting_for(HUMAN, game, at)
         hint = self.teacher.hint(saved.key, current_turn(*saved.replayed(self.store.steps(saved))))
         with self._lock:
-            if self._hinted_at.get(game) != at:
+            if self._hinted_at.get(game) != saved.last.position:
                 self.store.count_hint(game)
-                self._hinted_at[game] = at
+                self._hinted_at[game] = saved.last.position
         return hint
+
+    def _shown(self, saved: SavedGame) -> Json:
+        offered = offered_for(saved, self.opponents.values())
+        return game_json(saved, self.store.steps_backwards(saved)) | {
+            "opponent": offered and offered.key,
+            "changed": None if saved.result else self._seats.change(saved),
+        }
 
     def _workers(self) -> list[Worker[Any]]:
         return [*self._seats.workers(), self.teacher.worker]
@@ -144,10 +175,7 @@ class Table:
     def _advance(self, saved: SavedGame, move: str) -> None:
         number = saved.last.number + 1
         game = saved.game_at(saved.last)
-        try:
-            game.play(move)
-        except IllegalMove:
-            raise IllegalMove(refusal(game, move)) from None
+        game.play(move)
         self._save(saved, Step(number, move, game.position()), game)
 
     def _save(self, saved: SavedGame, step: Step | None, game: Game) -> None:

@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 from table.pages import LAPTOP, PATIENCE_MS
 from table.sitting import sitting
 
-from spite.table import lobby, table
+from spite.table import daily, lobby, table
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
@@ -22,7 +22,7 @@ def ada(tmp_path):
 def calendar(monkeypatch):
     """The last date of this list is today's."""
     days = ["2031-03-01"]
-    for module in (table, lobby):
+    for module in (table, lobby, daily):
         monkeypatch.setattr(module, "today", lambda: days[-1])
     return days
 

@@ -12,6 +12,10 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def sit_down(page, name):
+    page.get_by_label("Your name").fill(name)
+
+
 def resign(page):
     button(page, "Resign").click()
     button(page.get_by_role("dialog"), "Resign").click()
@@ -28,6 +32,8 @@ def wait_for_turn(page, at=None):
 def click_move(page, move):
     for name in move.split("-"):
         place(page, name).click()
+    if page.locator(".asked").count():
+        page.keyboard.press("Enter")
 
 
 def drag_move(page, move):

@@ -26,6 +26,9 @@ def eager(legal):
     return next((move for move in legal if "-C" in move), legal[-1])
 
 
+OWN_GREEDY = load_agent(lambda view, legal: eager(legal)).named("greedy")
+
+
 def save_game(data, position=None, *, against="greedy", player="Ada", seed=1):
     """Put a game in a data folder: a short seeded deal, or one that starts at ``position``."""
     rules = Rules.load(position["rules"]) if position else SHORT
@@ -39,6 +42,10 @@ def save_game(data, position=None, *, against="greedy", player="Ada", seed=1):
 def steps_of(data, number):
     store = Store(store_path(data))
     return store.steps(store.game(number))
+
+
+def games_in(data):
+    return Store(store_path(data)).games()
 
 
 class Person:
@@ -57,6 +64,9 @@ class Person:
         response = self.send(path, body)
         assert response.status_code == 200, response.text
         return response.json()
+
+    def lobby(self, player="Ada"):
+        return self.ask(f"lobby?player={player}")
 
     def deal(self, player="Ada"):
         key = self.ask("lobby")["opponents"][0]["key"]

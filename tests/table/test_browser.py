@@ -6,7 +6,18 @@ import pytest
 from playwright.sync_api import expect
 from positions import J, K, Q, position_with
 from table.pages import PHONE, button, click_move, drag_move, place, play_on, table_shown, wait_for_turn
-from table.sitting import COSTLY_RUN, SHORT, Person, eager, save_game, sitting, spite_play, steps_of
+from table.sitting import (
+    COSTLY_RUN,
+    OWN_GREEDY,
+    SHORT,
+    Person,
+    eager,
+    games_in,
+    save_game,
+    sitting,
+    spite_play,
+    steps_of,
+)
 
 import spite
 from spite.table.opponents import opponent
@@ -79,8 +90,58 @@ def test_click_drag_and_keyboard(open_page, ada, tmp_path):
 
     page.keyboard.press("h")
     expect(page.get_by_role("status")).to_contain_text("Hint: pay-off 7 to stack 1")
+    expect(page.locator(".arrows .better .shaft")).to_have_count(1)
+    expect(page.get_by_role("status")).to_contain_text("This reaches your pay-off card, the 7.")
     page.get_by_role("button", name="Rules").click()
     expect(page.get_by_role("dialog")).to_contain_text("cannot start a stack")
+
+
+def test_house_rules_are_played_and_explained(open_page, ada, tmp_path):
+    rules = {
+        "payoff": 2,
+        "refill": "when_empty",
+        "discard_on": "descending",
+        "wild_discards": False,
+        "must_play": "aces",
+        "scoring": [1, 7, 2],
+    }
+    piles = [[3], [3], [4], [4]]
+    rival = {"hand": [9], "payoff": [Q, Q], "discards": [[5], [5], [6], [6]]}
+    save_game(tmp_path, position_with(rules, hand=[1, 9, K], payoff=[J], discards=piles, others=[rival]))
+    page = open_page(f"{ada.url}#game/1")
+    status = page.get_by_role("status")
+    expect(status).to_contain_text("You must play your ace")
+    click_move(page, "H1-C1")
+    expect(status).to_contain_text("No card may be discarded")
+    for move, reason in (("H9-D1", "takes a 3 or a 2, not a 9"), ("H13-D3", "a king may not be discarded")):
+        click_move(page, move)
+        expect(status).to_contain_text(reason)
+    button(page, "Rules").click()
+    for words in ("only when your hand is empty", "one higher", "is blocked", "have an ace", "7 for winning"):
+        expect(page.get_by_role("dialog")).to_contain_text(words)
+    page.keyboard.press("Escape")
+    for at in (1, 3):
+        wait_for_turn(page, at)
+        button(page, "Pass").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Nobody could discard")
+    expect(page.locator("dialog td:nth-child(2)")).to_have_text(
+        ["1", "7", "2 \N{MULTIPLICATION SIGN} 2 = 4", "12"]
+    )
+
+
+def test_the_computers_whole_last_turn_is_told_and_shown_again(open_page, ada, tmp_path):
+    save_game(tmp_path, position_with(hand=[4, 5, 9, 9, 9], payoff=[Q, Q, 6], centre=[3], to_move=1))
+    ada.play(1, until=lambda game: game["legal"])
+    page = open_page(f"{ada.url}#game/1")
+    expect(page.get_by_role("status")).to_contain_text("greedy played 4, 5, 6 (pay-off), then discarded 9.")
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")
+    button(page, "Last turn").click()
+    for rank in (3, 4, 5, 6):
+        expect(place(page, "C1")).to_have_accessible_name(f"Stack 1: {rank}, needs {rank + 1}")
+        page.clock.run_for(700)
+    page.clock.run_for(1500)
+    wait_for_turn(page, 4)
 
 
 def test_a_second_tab_catches_up_instead_of_moving_again(open_page, ada, tmp_path):
@@ -108,8 +169,8 @@ def test_a_failing_agent_is_shown_and_can_be_tried_again(open_page, tmp_path):
 
 
 def test_a_changed_agent_is_named_before_the_game_goes_on(open_page, tmp_path):
-    save_game(tmp_path, position_with(SHORT, hand=[9], to_move=1))
-    with sitting(tmp_path, opponent(opponent("greedy:bury=1").agent.named("greedy"))) as ada:
+    save_game(tmp_path, position_with(SHORT, hand=[9], to_move=1), against=OWN_GREEDY)
+    with sitting(tmp_path, opponent("greedy")) as ada:
         page = open_page(f"{ada.url}#game/1")
         expect(page.get_by_role("status")).to_contain_text("greedy has changed since this game began")
         button(page, "Go on").click()
@@ -130,7 +191,7 @@ def test_a_drawn_game_and_one_more_for_a_double_click(open_page, ada, tmp_path):
     page.get_by_role("link", name="Menu").click()
     button(page, "Ada").click()
     expect(page.locator(".record tbody td").first).to_have_text("0\N{EN DASH}1\N{EN DASH}0")
-    assert len(ada.ask("lobby")["games"]) == 2
+    assert len(games_in(tmp_path)) == 2
 
 
 def test_a_review_goes_to_a_mistake_shows_the_better_turn_and_keeps_its_place(open_page, ada, tmp_path):
@@ -150,13 +211,19 @@ def test_a_review_goes_to_a_mistake_shows_the_better_turn_and_keeps_its_place(op
     expect(page.locator(".judgement .grade")).to_have_text("Blunder")
     page.keyboard.press("p")
     expect(page.get_by_role("status")).to_contain_text(
-        "Better: 4 from hand to stack 1, 5 from hand to stack 1, pay-off 6 to stack 1."
+        "Better: 4 from hand, 5 from hand, pay-off 6 to stack 1."
     )
     expect(page.locator(".arrows .better .shaft")).to_have_count(3)
     page.keyboard.press("b")
     expect(page.locator(".own .payoff .count")).to_have_text("0")
     page.keyboard.press("Escape")
     expect(page.locator(".own .payoff .count")).to_have_text("1")
+
+    page.keyboard.press("End")
+    expect(page.get_by_role("status")).to_contain_text("won")
+    page.set_viewport_size(PHONE)
+    page.locator(".mistakes button").first.click()
+    expect(page.locator(".rival .name")).to_be_in_viewport()
 
     page.goto(f"{ada.url}#player/Ada")
     expect(page.locator(".losses")).to_contain_text("your costliest habit is a missed win")
@@ -187,6 +254,9 @@ MISFITS = """() => {
     return [
         (scrollWidth > innerWidth || scrollHeight > innerHeight) && "scrolls",
         boxes(".status, .held").some((box) => box.top < header || box.right > innerWidth) && "cut off",
+        innerWidth < 900 &&
+            [...document.querySelectorAll("button, a")].filter((each) => each.checkVisibility())
+                .some((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44) && "small target",
         boxes(".stack .caption").some((box, n, all) => box.right + 4 > all[n + 1]?.left) && "captions",
     ].filter(Boolean);
 }"""

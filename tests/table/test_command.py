@@ -6,7 +6,6 @@ import pytest
 from table.sitting import Person, spite_play
 
 import spite
-from spite.analysis.judge import JUDGE
 from spite.cli import main
 from spite.cli import play as _play
 from spite.table import serve as _serve
@@ -42,7 +41,7 @@ def test_bad_input_gets_one_line(refusal, tmp_path):
     assert "did you mean 'greedy'" in refusal("gredy")
     assert "port = 70000 is too large" in refusal("--port", "70000")
     assert "largest payoff that fits" in refusal("--payoff", "99")
-    assert "cannot be used as a folder" in refusal("--data", str(tmp_path / "file"))
+    assert "is a file, not a folder" in refusal("--data", str(tmp_path / "file"))
     assert "nowhere" in refusal("--review", str(tmp_path / "nowhere"))
 
 
@@ -64,7 +63,7 @@ def test_the_command_serves_the_levels_and_the_strongest_agents_hints_until_inte
         number = ada.ask("daily", {"player": "Ada"})["id"]
         game = ada.play(number, until=lambda game: game["legal"] and game["scene"]["at"] > 0)[-1]
         hint = ada.ask(f"games/{number}/hint", {"at": game["scene"]["at"]})
-        assert (game["names"][1], hint["adviser"]) == ("medium", JUDGE)
+        assert game["names"][1] == "medium" and hint["reason"]
         assert hint["plan"][0]["move"] in game["legal"]
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130

@@ -2,26 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from positions import K, Q, position_with
-from table.sitting import save_game, sitting, steps_of
+from table.sitting import SHORT, save_game, sitting, steps_of
 
-from spite import Game, Rules
-from spite.table.scenes import result_json
-
-
-def test_the_score_lines_add_up_to_the_engines_scores(ada, tmp_path):
-    result = ada.play(save_game(tmp_path))[-1]["result"]
-    assert result["ending"] == "payoff"
-    for seat in (0, 1):
-        assert sum(line["each"] * line["counts"][seat] for line in result["sums"]) == result["scores"][seat]
-
-
-def test_skipbo_scores_add_up_too():
-    game = Game("skipbo", seed=1)
-    game.forfeit(0)
-    lines = result_json(vars(game.result), game.rules)["sums"]
-    assert (
-        tuple(sum(line["each"] * line["counts"][s] for line in lines) for s in (0, 1)) == game.result.scores
-    )
+from spite import Rules
+from spite.saved_games.store import Store
 
 
 def test_nothing_that_is_sent_depends_on_the_hidden_cards(tmp_path):
@@ -30,15 +14,14 @@ def test_nothing_that_is_sent_depends_on_the_hidden_cards(tmp_path):
         position = position_with(hand=[1, 5, 5, 9, K], payoff=7, others=[{"payoff": 4}], filler=filler)
         save_game(tmp_path / str(filler), position, seed=filler)
         with sitting(tmp_path / str(filler)) as ada:
-            answers.append(
-                [
-                    ada.ask("games/1"),
-                    ada.ask("games/1/hint", {"at": 0}),
-                    ada.ask("games/1/moves", {"at": 0, "move": "H1-C1"}),
-                    ada.ask("games/1/moves", {"at": 1, "move": "H9-D1"}),
-                    [game | {"updated": None} for game in ada.ask("lobby")["games"]],
-                ]
-            )
+            sent = [
+                ada.ask("games/1"),
+                ada.ask("games/1/hint", {"at": 0}),
+                ada.ask("games/1/moves", {"at": 0, "move": "H1-C1"}),
+                ada.ask("games/1/moves", {"at": 1, "move": "H9-D1"}),
+                *ada.lobby()["unfinished"],
+            ]
+        answers.append([each | {"updated": None, "version": None} for each in sent])
     assert answers[0] == answers[1]
 
 
@@ -54,7 +37,7 @@ def test_a_game_in_progress_cannot_be_reviewed(ada):
 @pytest.mark.parametrize(
     ("move", "reason"),
     [
-        ("H1-C1", "stack 1 needs a 4, not an ace"),
+        ("H1-C1", "C1 needs a 4, not an ace"),
         ("H13-C2", "a king cannot start a stack"),
         ("P-D1", "a pay-off card never goes to a discard pile"),
         ("sideways", "is not a move"),
@@ -90,7 +73,64 @@ def test_resigning_loses_by_forfeit_and_ends_the_game(ada, tmp_path):
     game = ada.ask("games/1/resign", {})
     assert (game["result"]["winner"], game["result"]["ending"], game["legal"]) == (1, "forfeit", [])
     assert ada.send("games/1/moves", {"at": 0, "move": "H9-D1"}).status_code == 409
-    assert ada.ask("lobby")["current"] is None
+    assert ada.lobby()["unfinished"] == []
+
+
+def test_a_resignation_that_meets_a_move_is_not_lost(ada, tmp_path, monkeypatch):
+    save_game(tmp_path, position_with(hand=[K, 9], centre=[3]))
+    advance = Store.advance
+
+    def overtaken(store, *change):
+        monkeypatch.undo()
+        ada.ask("games/1/moves", {"at": 0, "move": "H13-C1"})
+        advance(store, *change)
+
+    monkeypatch.setattr(Store, "advance", overtaken)
+    game = ada.ask("games/1/resign", {})
+    assert (game["scene"]["at"], game["result"]["ending"]) == (1, "forfeit")
+
+
+@pytest.mark.parametrize(
+    ("rules", "moves", "revealed"),
+    [
+        ({}, "H4-C1", False),
+        ({}, "D1-C1", False),
+        ({}, "H5-D2", False),
+        ({}, "P-C1", True),
+        ({}, "H4-C1 H5-C1", True),
+        ({"refill": "turn_end"}, "H5-D2", True),
+    ],
+)
+def test_a_move_can_be_taken_back_unless_it_revealed_a_card(ada, tmp_path, rules, moves, revealed):
+    save_game(tmp_path, position_with(rules, hand=[4, 5], payoff=4, centre=[3], discards=[[4]]))
+    before = steps_of(tmp_path, 1)
+    for at, move in enumerate(moves.split()):
+        game = ada.ask("games/1/moves", {"at": at, "move": move})
+    assert game["can_take_back"] != revealed
+    assert ada.send("games/1/take-back", {"at": game["scene"]["at"]}).status_code == (
+        422 if revealed else 200
+    )
+    assert (steps_of(tmp_path, 1) == before) != revealed
+
+
+def test_a_discard_stands_once_the_computer_has_moved_and_its_whole_turn_is_sent(ada, tmp_path):
+    rival = {"hand": [4, 5, 9, 9, 9], "payoff": [Q, Q, 6]}
+    save_game(tmp_path, position_with(hand=[1, 9], centre=[3], others=[rival]))
+    ada.ask("games/1/moves", {"at": 0, "move": "H9-D1"})
+    game = ada.play(1, until=lambda game: game["legal"])[-1]
+    assert ada.send("games/1/take-back", {"at": game["scene"]["at"]}).status_code == 422
+    start, *scenes = ada.step(game)["last_turn"]
+    assert (start["at"], [scene["played"]["card"] for scene in scenes]) == (1, [4, 5, 6, 9])
+    assert all(scene["players"][1]["hand"] is None for scene in scenes)
+
+
+def test_a_game_can_be_dropped_until_the_person_moves_and_its_number_is_not_used_again(ada, tmp_path):
+    for _ in range(2):
+        save_game(tmp_path, position_with(SHORT, hand=[9, 9], payoff=[Q, Q], to_move=1))
+    ada.step(ada.play(1, until=lambda game: game["legal"])[-1])
+    ada.play(2, until=lambda game: game["legal"])
+    assert [ada.send(f"games/{number}/drop", {}).status_code for number in (1, 2)] == [422, 200]
+    assert (ada.send("games/2").status_code, ada.deal(), ada.lobby()["finished"]["count"]) == (404, 3, 0)
 
 
 def test_an_empty_hand_can_pass_under_play_on(ada, tmp_path):

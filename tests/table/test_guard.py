@@ -21,7 +21,7 @@ def test_foreign_requests_are_refused(ada, headers):
     assert ada.http.get("", headers=headers).status_code == 403
     assert ada.http.get("api/lobby", headers=headers).status_code == 403
     assert ada.http.post("api/daily", json={"player": "Eve"}, headers=headers).status_code == 403
-    assert ada.ask("lobby")["games"] == []
+    assert ada.ask("lobby")["players"] == []
 
 
 def test_a_link_from_another_page_opens_the_table_and_nothing_else(ada):
@@ -60,7 +60,7 @@ def test_only_the_page_and_existing_games_are_served(ada, path):
 def test_names_stay_text(ada):
     name = "'); DROP TABLE games;--"
     ada.deal(name)
-    assert [game["player"] for game in ada.ask("lobby")["games"]] == [name]
+    assert ada.ask("lobby")["players"] == [name]
 
 
 @pytest.mark.parametrize("name", [" ", "x" * 25, r"a\u0000b", r"\ud800"])
@@ -69,4 +69,4 @@ def test_unusable_names_are_refused(ada, name):
         400,
         422,
     )
-    assert ada.ask("lobby")["games"] == []
+    assert ada.ask("lobby")["players"] == []

@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 from positions import K, position_with
-from table.pages import LAPTOP, PHONE, place, wait_for_turn
-from table.sitting import save_game
+from table.pages import LAPTOP, PHONE, button, click_move, place, wait_for_turn
+from table.sitting import save_game, steps_of
 
 pytestmark = pytest.mark.slow
 
@@ -68,9 +68,7 @@ def open_game(open_page, ada, tmp_path):
         piles = [[8], [*range(12, 3, -1)]]
         save_game(tmp_path, position_with(hand=[5, 9, 9, K, K], payoff=6, centre=[3], discards=piles))
         page, sent = open_page(f"{ada.url}#game/1", **options), []
-        page.on(
-            "request", lambda each: each.url.endswith("/moves") and sent.append(each.post_data_json["move"])
-        )
+        page.on("request", lambda each: "/moves" in each.url and sent.append(each.post_data_json["move"]))
         wait_for_turn(page, 0)
         return page, sent
 
@@ -167,27 +165,46 @@ def test_a_card_that_stays_near_the_hand_goes_back(open_game, device):
     assert sent == []
 
 
-def test_a_scroll_that_starts_on_a_card_discards_nothing(open_game):
+def test_a_swipe_that_starts_on_a_card_discards_nothing(open_game):
     page, sent = open_game(viewport=PHONE, has_touch=True)
-    finger, start, end = Finger(page), spot(page, "H9"), spot(page, "D2")
+    finger, (x, start), (_, end) = Finger(page), spot(page, "H9"), spot(page, "D2", down=0.1)
     page.clock.install()
-    page.clock.pause_at("2100-01-01")  # The flick takes no time, however busy the machine is.
-    finger.down(*start)
-    finger.move(*end)
+    page.clock.pause_at("2100-01-01")  # The swipe takes its 0.6 s, however busy the machine is.
+    finger.down(x, start)
+    for step in range(1, 13):
+        finger.move(spot(page, "D2")[0], start + (end - start) * step / 12)
+        page.clock.run_for(50)
     finger.up()
-    expect(page.get_by_role("status")).to_contain_text("hold the card over the pile")
+    expect(page.get_by_role("status")).to_contain_text("hold the card still over the pile")
     expect_state(page, "idle")
     assert sent == []
 
 
-def test_keys_typed_while_a_move_is_saved_follow_it_unless_it_is_refused(open_game):
+def test_a_click_on_a_pile_asks_and_moves_can_be_taken_back(open_game, tmp_path):
+    page, sent = open_game()
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")
+    for name in ("H9", "D2"):
+        place(page, name).click()
+    expect(page.get_by_role("status")).to_contain_text("Choose this pile again to discard the 9")
+    place(page, "C1").click()  # The person meant to pick up the pile's 4.
+    wait_for_turn(page, 1)
+    click_move(page, "H9-D1")
+    expect(page.locator(".board")).to_have_attribute("data-at", "2")
+    for at in (1, 0):
+        button(page, "Take back").click()
+        wait_for_turn(page, at)
+    page.clock.run_for(5000)
+    expect(button(page, "Take back")).to_be_disabled()
+    assert (sent, len(steps_of(tmp_path, 1))) == (["D2-C1", "H9-D1"], 1)
+
+
+def test_keys_typed_while_a_move_is_saved_follow_it(open_game):
     page, sent = open_game()
     held = []
-    page.route("**/moves", lambda route: held.append(route), times=2)
-    for keys, shown in (("1q2d", "Stack 1 needs a 4"), ("sq1qpq", "Play to the centre")):
-        with page.expect_request("**/moves"):
-            page.keyboard.type(keys)
-        held.pop().continue_()
-        expect(page.get_by_role("status")).to_contain_text(shown)
+    page.route("**/moves?*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/moves?*"):
+        page.keyboard.type("sq1qpq")
+    held.pop().continue_()
     wait_for_turn(page, 3)
-    assert sent == ["H5-C1", "D2-C1", "H5-C1", "P-C1"]
+    assert sent == ["D2-C1", "H5-C1", "P-C1"]

@@ -5,7 +5,7 @@ import sys
 import pytest
 from level_files import untuned_document
 from positions import position_with
-from table.sitting import SHORT, eager, save_game, sitting
+from table.sitting import OWN_GREEDY, SHORT, eager, save_game, sitting, steps_of
 
 from spite import InputError, Rules, load_agent
 from spite.table import worker as _worker
@@ -31,7 +31,7 @@ def test_the_levels_have_their_own_piles_and_targets():
     assert [name for name, *_ in levels[3:]] == ["beginner", "expert", "master", "adaptive"]
 
 
-def test_a_users_agent_keeps_the_name_of_a_level_that_came_later():
+def test_a_users_agent_keeps_the_name_of_a_level():
     mine = load_agent("greedy").named("expert")
     experts = [each for each in offered([mine], None, None) if each.agent.name == "expert"]
     assert [each.identity["agent"] for each in experts] == ["greedy"]
@@ -43,11 +43,17 @@ def test_rules_apply_to_named_agents_and_void_a_levels_target():
     assert described(offered([], None, 13))[:2] == [("easy", 13, 0.75), ("medium", 13, None)]
 
 
-def test_an_exported_level_plays_under_its_own_rules_beside_the_built_in_one(in_tmp_path):
+def test_an_exported_level_plays_under_its_own_rules_and_a_whole_export_replaces_the_levels(in_tmp_path):
     document = untuned_document({"easy": ({"preset": "skipbo", "payoff": 2}, {"skill": 0.3})})
     (in_tmp_path / "levels.json").write_text(json.dumps(document))
     opponents = offered(["levels.json:easy"], None, None)
     assert described(opponents)[:2] == [("levels.json:easy", 2, 0.5), ("easy", 13, 0.75)]
+    assert described(offered(["levels.json"], None, None)) == [("easy", 2, 0.5)]
+    assert described(offered([in_tmp_path / "levels.json"], None, 3)) == [("easy", 3, None)]
+    assert [name for name, *_ in described(offered(["levels.json", "greedy"], None, None))] == [
+        "greedy",
+        "easy",
+    ]
     with sitting(in_tmp_path, *opponents) as ada:
         game = ada.play(
             ada.deal(), until=lambda game: game["scene"]["at"] and game["scene"]["played"]["seat"]
@@ -124,20 +130,28 @@ def test_a_failing_agent_leaves_the_game_to_be_taken_up_again(tmp_path, monkeypa
 
 
 def test_a_game_goes_on_against_a_changed_agent_only_once_the_person_agrees(tmp_path):
-    save_game(tmp_path, position_with(SHORT, to_move=1))
-    retuned = opponent("greedy:bury=1").agent.named("greedy")
-    with sitting(tmp_path, opponent(retuned, SHORT)) as ada:
-        notice = "greedy has changed since this game began: params.bury was 338 and is now 1"
-        assert ada.ask("games/1")["changed"] == notice
+    save_game(tmp_path, position_with(SHORT, to_move=1), against=OWN_GREEDY)
+    with sitting(tmp_path) as ada:
+        notice = ada.ask("games/1")["changed"]
+        assert notice.startswith("greedy has changed since this game began: ")
         assert ada.send("games/1/reply", {"at": 0}).json() == {"error": notice}
         assert ada.ask("games/1/accept-change", {})["changed"] is None
         ada.ask("games/1/reply", {"at": 0})
         ada.ask("games/1/resign", {})
         # Two agents played it, so it is in the record of neither.
-        assert [(row["offered"], row["losses"]) for row in ada.ask("lobby")["record"]] == [
+        assert [(row["offered"], row["losses"]) for row in ada.lobby()["record"]] == [
             (True, 0),
             (False, 1),
         ]
+
+
+def test_a_game_goes_on_against_a_level_as_it_was_before_it_was_retuned(tmp_path):
+    old = load_agent("easy:skill=0.6").named("easy")
+    for data, level in ((tmp_path / "before", old), (tmp_path / "after", "easy")):
+        save_game(data, against=old)
+        with sitting(data, opponent(level, SHORT)) as ada:
+            assert ada.play(1)[0]["changed"] is None
+    assert steps_of(tmp_path / "before", 1) == steps_of(tmp_path / "after", 1)
 
 
 def test_an_edited_agent_file_is_a_changed_agent(tmp_path):

@@ -100,6 +100,6 @@ def test_from_the_menu_through_a_game_to_its_review(ada, tmp_path, driver):
         assert [step.move for step in steps_of(tmp_path, 1)][-3:] == ["H4-C1", "H5-C1", "P-C1"]
         browser.click('dialog a[href^="#review"]')
         browser.find(".arrows .better .shaft")
-        assert browser.text(".verdict .grade") == "Blunder"
+        assert browser.text(".judgement .grade") == "Blunder"
         browser.send("url", url=f"{ada.url}#player/Ada")
         browser.find(".losses circle")

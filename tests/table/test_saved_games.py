@@ -7,11 +7,13 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from positions import position_with
-from table.sitting import save_game, sitting
+from released.releases import archive_of, unpack
+from table.sitting import games_in, save_game, sitting, steps_of
 
 import spite
 from spite.saved_games.outcomes import outcomes
 from spite.saved_games.store import SCHEMA_VERSION, Store, store_path
+from spite.table.opponents import opponent
 
 SAMPLE = Path(__file__).with_name("stored") / "schema-1.sql"
 
@@ -75,10 +77,22 @@ def test_games_of_the_first_release_open_whole_and_go_on(tmp_path):
     with sitting(tmp_path) as ada:
         review = ada.ask("review/saved/1")
         assert (len(review["scenes"]), review["result"]["scores"]) == (16, [0, 130])
-        assert ada.ask("lobby")["current"] == 2
-        assert "king_reach was 2" in ada.ask("games/2")["changed"]
-        ada.ask("games/2/accept-change", {})
+        assert [game["id"] for game in ada.lobby(games_in(tmp_path)[1].player)["unfinished"]] == [2]
         assert ada.play(2)[-1]["result"]
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_an_unfinished_game_of_each_release_goes_on_against_its_own_level(tmp_path, release):
+    unpack(archive_of(release), tmp_path)
+    with sitting(tmp_path / "table", opponent("easy")) as ada:
+        for saved in games_in(tmp_path / "table"):
+            game = ada.ask(f"games/{saved.id}")
+            assert (
+                game["changed"] is None
+                and len(steps_of(tmp_path / "table", saved.id)) == game["scene"]["at"] + 1
+            )
+        (left,) = [each for each in games_in(tmp_path / "table") if not each.result]
+        ada.play(left.id, until=lambda game: game["scene"]["at"] == left.last.number + 12)
 
 
 DAMAGE = [
@@ -91,6 +105,8 @@ DAMAGE = [
     "UPDATE games SET updated = substr(updated, 1, 10) WHERE id = 1",
     "UPDATE games SET hints = 'two' WHERE id = 1",
     "DELETE FROM steps WHERE game = 1",
+    "DELETE FROM steps WHERE game = 1 AND number = 4",
+    "UPDATE steps SET position = substr(position, 1, 40) WHERE game = 1 AND number = 4",
     "UPDATE games SET result = NULL, moves = 0 WHERE id = 1;"
     "UPDATE steps SET position = replace(position, '[11,5,', '[') WHERE game = 1",
 ]
@@ -111,33 +127,38 @@ def test_the_table_opens_around_a_damaged_game(tmp_path, capsys):
     with sitting(tmp_path) as ada:
         assert ada.ask("daily", {"player": "Bo"}) == {"id": 3}
         lobby = ada.ask("lobby")
-        assert [game["id"] for game in lobby["games"]] == [3, 2]
         assert lobby["damaged"] == ["game 1 is damaged: its result cannot be read"]
         assert [ada.send("review/saved/1").json()["error"]] == lobby["damaged"]
     assert capsys.readouterr().err.count("damaged") == 1
+    assert [game.id for game in games_in(tmp_path)] == [2, 3]
 
 
-def test_a_review_names_a_gap_in_the_middle_of_its_game(tmp_path):
-    run_sql(tmp_path, f"{SAMPLE.read_text()} DELETE FROM steps WHERE number = 4")
+def test_a_wrong_card_in_the_middle_of_a_game_sets_it_aside_when_it_is_opened(tmp_path):
+    damage = "UPDATE steps SET position = json_set(position, '$.stock[0]', 99) WHERE game = 1 AND number = 4"
+    run_sql(
+        tmp_path,
+        f"{SAMPLE.read_text()} {damage}",
+    )
     with sitting(tmp_path) as ada:
-        assert "some of its moves are missing" in ada.send("review/saved/1").json()["error"]
+        error = ada.send("review/saved/1").json()["error"]
+        assert "game 1 is damaged" in error and ada.ask("lobby")["damaged"] == [error]
 
 
 def test_a_damaged_page_of_the_file_costs_only_the_games_on_it(tmp_path):
     columns = "opponent, identity, target, rules, seed, daily, first, moves, hints, updated, result"
     copies = "".join(
         f"INSERT INTO games SELECT {n}, 'Player {n}', {columns} FROM games WHERE id = 1;"
-        f"INSERT INTO steps SELECT {n}, number, move, position FROM steps WHERE game = 1 AND number = 15;"
-        for n in range(3, 301)
+        f"INSERT INTO steps SELECT {n}, number, move, position FROM steps WHERE game = 1;"
+        for n in range(3, 101)
     )
     run_sql(tmp_path, f"{SAMPLE.read_text()} BEGIN; {copies} COMMIT")
     data, page = bytearray(store_path(tmp_path).read_bytes()), 4096
-    start = data.index(b"Player 150") // page * page
+    start = data.index(b"Player 50") // page * page
     data[start : start + page] = bytes(page)
     store_path(tmp_path).write_bytes(data)
     store = Store(store_path(tmp_path))
-    assert sorted([*(game.id for game in store.games()), *store.damaged]) == list(range(1, 301))
-    assert 150 in store.damaged
+    assert sorted([*(game.id for game in store.games()), *store.damaged]) == list(range(1, 101))
+    assert 50 in store.damaged
     assert len(store.damaged) < 10
 
 

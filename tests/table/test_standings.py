@@ -1,9 +1,12 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
 import pytest
 from positions import position_with
-from table.sitting import SHORT, save_game, sitting, steps_of
+from table.sitting import SHORT, games_in, save_game, sitting, steps_of
 
 from spite.saved_games.store import Store, store_path
-from spite.table.daily import DAILY_LEVEL
 from spite.table.opponents import Opponent, opponent
 
 pytestmark = pytest.mark.usefixtures("calendar")
@@ -36,10 +39,6 @@ def test_the_daily_deal_is_one_game_everywhere_and_another_tomorrow(tmp_path, ca
 
 def test_a_dates_cards_are_the_same_in_every_release(ada):
     assert ada.ask(f"games/{daily(ada, 'Ada')}")["scene"]["players"][0]["hand"] == [4, 6, 7, 9, 12]
-
-
-def test_the_daily_opponent_and_rules_are_the_same_in_every_release():
-    assert opponent(DAILY_LEVEL).key == "1ea5b02b1af4cb"
 
 
 def test_only_a_first_try_without_hints_is_on_the_board(ada, tmp_path):
@@ -83,19 +82,69 @@ def test_a_person_is_offered_their_own_unfinished_games_however_old(ada):
     ada.ask(f"games/{ada.deal('Ada')}/resign", {})
     ada.deal("Bo")
     lobby = ada.ask("lobby?player=ada")
-    assert (lobby["current"], [game["id"] for game in lobby["unfinished"]]) == (left, [left])
-    assert (ada.ask("lobby?player=")["current"], lobby["players"]) == (None, ["Ada", "Bo"])
+    assert [game["id"] for game in lobby["unfinished"]] == [left]
+    assert (ada.lobby("")["unfinished"], lobby["players"]) == ([], ["Ada", "Bo"])
 
 
 def test_an_unfinished_try_is_taken_up_and_not_dealt_again(ada):
     assert daily(ada, "Ada") == daily(ada, "ada") != daily(ada, "Bo")
 
 
-def test_others_games_of_todays_deal_are_listed_only_after_ones_own(ada):
+def test_two_servers_on_one_folder_deal_a_try_once(ada, tmp_path):
+    with sitting(tmp_path) as other, ThreadPoolExecutor(2) as pool:
+        for player in "ABCDEFGH":
+            assert len(set(pool.map(daily, (ada, other), [player] * 2))) == 1
+
+
+def test_nobody_sees_a_deals_cards_while_their_try_can_rank(ada, tmp_path, calendar):
+    def viewers():
+        paths = ("review/saved/1", "review/saved/1/grades", "games/1")
+        seen = {
+            name: {ada.send(f"{path}?viewer={name}").is_success for path in paths}
+            for name in ("Ada", "Bo", "Cy", "")
+        }
+        assert all(len(each) == 1 for each in seen.values())
+        return [name for name, each in seen.items() if each == {True}]
+
     ada.ask(f"games/{daily(ada, 'Ada')}/resign", {})
-    assert ada.ask("lobby?player=Bo")["games"] == []
-    ada.ask(f"games/{daily(ada, 'Bo')}/resign", {})
-    assert len(ada.ask("lobby?player=Bo")["games"]) == 2
+    open_try = daily(ada, "Bo")
+    assert viewers() == ["Ada"]
+    calendar.append("2031-03-02")
+    assert viewers() == ["Ada", "Cy"]
+    finish(tmp_path, open_try, 10)
+    assert viewers() == ["Ada", "Bo", "Cy", ""]
+
+
+def test_practice_counts_nowhere_even_if_the_first_try_is_damaged(tmp_path):
+    with sitting(tmp_path) as ada:
+        for score in (10, 120, 130):
+            finish(tmp_path, daily(ada, "Ada"), score)
+        assert [(row["wins"], row["losses"]) for row in ada.lobby()["record"]] == [(0, 1)]
+        assert [game["id"] for game in ada.ask("progress?player=Ada")["games"]] == [1]
+    with closing(sqlite3.connect(store_path(tmp_path))) as db, db:
+        db.execute("UPDATE games SET result = '{' WHERE id = 1")
+    with sitting(tmp_path) as ada:
+        assert (board(ada), ada.lobby()["record"][0]["win_rate"]) == ({}, None)
+
+
+def test_the_menu_lists_only_the_players_latest_finished_games(ada):
+    for player in ["Bo", *["Ada"] * 8]:
+        ada.ask(f"games/{ada.deal(player)}/resign", {})
+    finished = ada.lobby()["finished"]
+    assert (finished["count"], [game["id"] for game in finished["latest"]]) == (8, [9, 8, 7, 6, 5, 4])
+
+
+def test_merged_names_keep_only_the_earlier_try(ada, tmp_path):
+    for player, score in (("Player", 10), ("Ada", 120)):
+        finish(tmp_path, daily(ada, player), score)
+    ada.ask("rename", {"player": "player", "name": "Ada"})
+    assert [(game.player, game.ranks) for game in games_in(tmp_path)] == [("Ada", True), ("Ada", False)]
+
+
+@pytest.mark.parametrize("name", ["\u200b\u200d", "\u3164", " \ufe0f", "\u2060 \u2800"])
+def test_a_name_that_cannot_be_seen_is_refused(ada, name):
+    assert "can be seen" in ada.send("daily", {"player": name}).json()["error"]
+    assert daily(ada, "Ada") == daily(ada, "A\u200bda")
 
 
 def test_the_record_is_the_players_own_and_stands_beside_the_target(tmp_path):
@@ -115,5 +164,5 @@ def test_a_retuned_opponent_starts_a_record_of_its_own(tmp_path):
         ada.ask(f"games/{ada.deal()}/resign", {})
     retuned = opponent("greedy:bury=1").agent.named("greedy")
     with sitting(tmp_path, opponent(retuned, SHORT)) as ada:
-        record = ada.ask("lobby")["record"]
+        record = ada.lobby()["record"]
     assert [(row["offered"], row["losses"]) for row in record] == [(True, 0), (False, 1)]

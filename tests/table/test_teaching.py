@@ -116,16 +116,18 @@ def test_a_players_losses_are_kept_and_judged_again_if_the_file_is_spoilt(tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("against", "results", "level"),
+    ("against", "payoff", "results", "level"),
     [
-        ("medium", [], "medium"),
-        ("medium", [1] * 6, "hard"),
-        ("medium", [0] * 4, "easy"),
-        ("hard", [1, 0] * 6, "hard"),
+        ("medium", None, [], "medium"),
+        ("medium", None, [1] * 6, "hard"),
+        ("medium", 5, [0] * 6, "easy"),
+        ("master", None, [1] * 6, "master"),
+        ("adaptive", None, [0] * 8, "beginner"),
+        ("hard", None, [1, 0] * 6, "hard"),
     ],
 )
-def test_the_suggested_level_follows_the_results(tmp_path, against, results, level):
-    opponents = {each.agent.name: each for each in offered([], None, None)}
+def test_the_suggested_level_follows_the_results(tmp_path, against, payoff, results, level):
+    opponents = {each.agent.name: each for each in offered([], None, payoff)}
     table = Table(Store(store_path(tmp_path)), list(opponents.values()), opponents["medium"])
     with closing(table):
         for won in results:
@@ -142,7 +144,7 @@ def test_the_adaptive_opponent_follows_each_person_and_keeps_one_record(tmp_path
         assert [(row["wins"], row["losses"]) for row in ada.ask("lobby?player=Ada")["record"]] == [(1, 1)]
     skills = [game.identity["params"]["skill"] for game in Store(store_path(tmp_path)).games()]
     assert skills[0] == skills[1] < skills[3] < skills[2]
-    assert skills[4] < skills[1]
+    assert 0.25 < skills[4] < skills[1]
     with sitting(tmp_path) as ada:
         game = ada.play(unfinished, until=lambda game: (game["scene"]["played"] or {}).get("seat"))[-1]
         assert (game["names"][1], game["changed"]) == ("adaptive", None)

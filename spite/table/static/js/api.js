@@ -1,18 +1,13 @@
 /** @file Requests to the server, which alone knows the rules and the hidden cards. */
 
-import { pause } from "./dom.js";
+import { pause } from "../../../board/dom.js";
+import { OutOfDate } from "../../../board/errors.js";
 
-export const OUT_OF_DATE = 409;
-export const REFUSED = 422;
+const OUT_OF_DATE = 409;
+/** Where a tab keeps the name of its player, on whom it depends which daily games may be seen. */
+export const NAME_KEY = "player";
 const PENDING = 202;
 const RECONNECT_MS = 1000;
-
-export class ApiError extends Error {
-  constructor(status, message) {
-    super(message);
-    this.status = status;
-  }
-}
 
 /**
  * Get `path`, or post `body` to it. The request is repeated while an agent is at work or the server is away.
@@ -21,12 +16,14 @@ export class ApiError extends Error {
  * @param {object} [options]
  * @param {object} [options.body]
  * @param {AbortSignal} [options.signal]
- * @param {(state: "preparing"|"thinking"|"away") => void} [options.onWait]
+ * @param {import("../../../board/types.js").OnWait} [options.onWait]
  */
 export async function request(path, { body, signal, onWait } = {}) {
   const post = body && { method: "POST", headers: { "Content-Type": "application/json" } };
+  const url = new URL(`api/${path}`, location.href);
+  url.searchParams.set("viewer", sessionStorage.getItem(NAME_KEY) ?? "");
   for (;;) {
-    const reply = await send(`api/${path}`, { ...post, body: JSON.stringify(body), signal });
+    const reply = await send(url, { ...post, body: JSON.stringify(body), signal });
     document.getElementById("away").hidden = reply !== null;
     if (reply === null) {
       onWait?.("away");
@@ -46,6 +43,7 @@ async function send(url, options) {
     options.signal?.throwIfAborted();
     if (!response || response.ok) return null;
   }
-  if (!response.ok) throw new ApiError(response.status, answer?.error ?? "the server met an error");
+  if (response.status === OUT_OF_DATE) throw new OutOfDate(answer?.error);
+  if (!response.ok) throw new Error(answer?.error ?? "the server met an error");
   return { status: response.status, answer };
 }

@@ -1,6 +1,6 @@
 /** @file A seat's winning chance over a game. Mistakes are upright steps, and luck is the slopes. */
 
-import { svg } from "./dom.js";
+import { svg } from "../../../board/dom.js";
 
 const [WIDTH, HEIGHT, LEFT, MARGIN] = [320, 160, 34, 8];
 

@@ -1,7 +1,7 @@
 /** @file Asking for a new game, and going to it. */
 
+import { sentence } from "../../../board/words.js";
 import { request } from "./api.js";
-import { sentence } from "./words.js";
 
 /**
  * A function that deals a game. It ignores calls while one is on its way, so a double click deals only one.

@@ -1,15 +1,16 @@
 /** @file The menu: who is playing, their unfinished games, the opponents and the standings. */
 
+import { face } from "../../../board/cards.js";
+import { Slot, html } from "../../../board/dom.js";
+import { ADAPTIVE, agentTitle, byStrength, count, sentence, waiting } from "../../../board/words.js";
 import { request } from "./api.js";
-import { face } from "./cards.js";
 import { dealer } from "./deal.js";
-import { Slot, html } from "./dom.js";
 import { NamePicker } from "./people.js";
 import { gamesSection, leaderboardSection, recordSection, runSection } from "./standings.js";
-import { ADAPTIVE, agentTitle, byStrength, count, sentence, waiting } from "./words.js";
 
 const TYPING_MS = 200;
 const REFRESH_MS = 5000; // So the page learns of midnight, of other tabs and of the end of compiling.
+const [GAMES_AT_FIRST, MORE_GAMES] = [6, 30];
 const EMBLEMS = new Map([
   ["beginner", [1, 1, 2]],
   ["easy", [2, 3, 4]],
@@ -34,13 +35,15 @@ class Lobby {
   #timer;
   #wanted = new AbortController();
   #problem = html("p.warning", { role: "alert" });
+  #trouble = html("p.warning", { role: "alert" }); // With the last refresh.
+  #gamesListed = GAMES_AT_FIRST;
   #deal;
   #picker = new NamePicker(() => this.#nameChanged());
   #unfinished = new Slot("div.unfinished", unfinishedGames);
   #notices = new Slot("div.notices", notices);
   #tiles = new Slot("div.opponents", (opponents) => byStrength(opponents).map((each) => this.#tile(each)));
   #daily = new Slot("section.box.daily", (daily) => dailyDeal(daily, () => this.#dealTo("daily")));
-  #games = new Slot("section.box.games", gamesSection);
+  #games = new Slot("section.box.games", (finished) => gamesSection(finished, () => this.#listMore()));
   #record = new Slot("section.box.record", recordSection);
   #run = new Slot("section.box.run", (run) => run && runSection(run));
 
@@ -60,6 +63,7 @@ class Lobby {
       this.#unfinished.element,
       html("h1", {}, "Choose your opponent"),
       this.#problem,
+      this.#trouble,
       this.#tiles.element,
       this.#notices.element,
       html("div.standings", {}, column(this.#daily, this.#games), column(this.#record, this.#run)),
@@ -71,17 +75,26 @@ class Lobby {
   async refresh() {
     const player = this.#picker.name;
     const signal = AbortSignal.any([this.#signal, this.#wanted.signal]);
-    const lobby = await request(`lobby?${new URLSearchParams({ player })}`, { signal });
+    const lobby = await request(
+      `lobby?${new URLSearchParams({ player, games: String(this.#gamesListed) })}`,
+      { signal },
+    );
+    this.#trouble.textContent = "";
     this.#picker.offer(lobby.players);
     this.#unfinished.show({ player, games: lobby.unfinished });
     this.#notices.show({ isWarmingUp: lobby.warming_up, damaged: lobby.damaged });
     this.#tiles.show(lobby.opponents);
     this.#daily.show(lobby.daily);
-    this.#games.show(lobby.games.filter((game) => game.result));
+    this.#games.show(lobby.finished);
     this.#record.show({ player, record: lobby.record });
     this.#run.show(lobby.run);
     this.#refreshIn(REFRESH_MS);
     return lobby;
+  }
+
+  #listMore() {
+    this.#gamesListed += MORE_GAMES;
+    this.#refreshIn(0);
   }
 
   #nameChanged() {
@@ -94,7 +107,11 @@ class Lobby {
     clearTimeout(this.#timer);
     this.#wanted.abort();
     const { signal } = (this.#wanted = new AbortController());
-    const complain = (error) => signal.aborted || (this.#problem.textContent = sentence(error.message));
+    const complain = (error) => {
+      if (signal.aborted || this.#signal.aborted) return;
+      this.#trouble.textContent = sentence(error.message);
+      this.#refreshIn(REFRESH_MS);
+    };
     this.#timer = setTimeout(() => this.refresh().catch(complain), milliseconds);
   }
 
@@ -138,7 +155,7 @@ function notices({ isWarmingUp, damaged }) {
 }
 
 function dailyDeal(daily, onclick) {
-  const last = daily.tries.at(-1);
+  const last = daily.last_try;
   const label = !last ? "Play today's deal" : last.result ? "Try it again" : "Go on";
   const rules = `${daily.date} (UTC): the same cards for everyone, against ${agentTitle(daily.opponent.name)}.`;
   const counting =

@@ -8,16 +8,16 @@
  * @param {string} [second]
  * @param {string} [third]
  * @param {string} [fourth]
- * @returns {Promise<{rules?: import("./types.js").Rules, subtitle: string}>}
+ * @returns {Promise<{rules?: import("../../../board/types.js").Rules, subtitle: string}>}
  */
 
-import { html, onShortcut } from "./dom.js";
+import { html, onShortcut } from "../../../board/dom.js";
+import { showRules } from "../../../board/rules.js";
+import { sentence, waiting } from "../../../board/words.js";
 import { lobbyScreen } from "./lobby.js";
 import { playScreen } from "./play.js";
 import { progressScreen } from "./progress.js";
 import { reviewScreen } from "./review.js";
-import { showRules } from "./rules.js";
-import { sentence, waiting } from "./words.js";
 
 /** @type {[RegExp, Screen][]} */
 const ROUTES = [
@@ -25,6 +25,12 @@ const ROUTES = [
   [/^#review\/(saved|run)\/(\d+)(?:\/(\d+))?(?:\/seat(\d))?$/, reviewScreen],
   [/^#player\/(.+)$/, progressScreen],
   [/^/, lobbyScreen],
+];
+
+/** @type {[string, string][]} */
+const KEYS = [
+  ["Hint", "h"],
+  ["In a review: next and previous mistake, the better turn", "npb"],
 ];
 
 const main = document.querySelector("main");
@@ -54,7 +60,7 @@ async function route() {
   }
 }
 
-document.querySelector("#show-rules").addEventListener("click", () => rules && showRules(rules));
-onShortcut((event) => event.key === "?" && rules && showRules(rules));
+document.querySelector("#show-rules").addEventListener("click", () => rules && showRules(rules, KEYS));
+onShortcut((event) => event.key === "?" && rules && showRules(rules, KEYS));
 addEventListener("hashchange", route);
 route();

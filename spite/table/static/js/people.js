@@ -3,19 +3,24 @@
  * since on a shared computer that may be somebody else.
  */
 
-import { Slot, html } from "./dom.js";
+import { Slot, html, showDialog } from "../../../board/dom.js";
+import { sentence } from "../../../board/words.js";
+import { NAME_KEY, request } from "./api.js";
 
-const KEY = "player";
 const MAX_NAME = 24;
-const DEFAULT_NAME = "Player";
 
 const tidy = (name) => name.normalize("NFC").trim().replace(/\s+/g, " ");
+const isSame = (first, second) => first.localeCompare(second, "en", { sensitivity: "accent" }) === 0;
 
 export class NamePicker {
-  #field = html("input", { autocomplete: "off", value: sessionStorage.getItem(KEY) });
-  #known = new Slot("div.known", ({ names }) => names.map((name) => this.#button(name)));
+  #field = html("input", { autocomplete: "off", value: sessionStorage.getItem(NAME_KEY) });
+  #known = new Slot("div.known", ({ names }) => [
+    names.map((name) => this.#button(name)),
+    this.#isTaken(this.name) && html("button.quiet", { onclick: () => this.#askToRename() }, "Rename…"),
+  ]);
   #problem = html("p.warning", { role: "alert" });
   #onChange;
+  #names = [];
 
   /** @param {() => void} onChange */
   constructor(onChange) {
@@ -31,13 +36,13 @@ export class NamePicker {
 
   /** @param {string[]} names Those who have played here. One click takes one of them. */
   offer(names) {
-    this.#field.placeholder = names.length ? "Type or pick it" : DEFAULT_NAME;
+    this.#names = names;
+    this.#field.placeholder = names.length ? "Type or pick it" : "Type it";
     this.#known.show({ names, taken: this.name });
   }
 
   /** The name to deal a game to. If there is none that will do, this says why and returns null. */
   require() {
-    if (!this.name && !this.#known.element.hasChildNodes()) this.#take(DEFAULT_NAME);
     this.#problem.textContent = this.name ? this.#fault() : "Who is playing? Type your name, or pick it.";
     if (!this.#problem.textContent) return this.name;
     this.#field.focus();
@@ -49,13 +54,46 @@ export class NamePicker {
     return html("button", attributes, html("bdi", {}, name));
   }
 
+  #isTaken(name) {
+    return this.#names.some((each) => isSame(each, name));
+  }
+
+  #askToRename() {
+    const player = this.name;
+    const field = html("input", { autocomplete: "off", required: true, autofocus: true });
+    const [note, submit] = [html("p.warning", { role: "alert" }), html("button.primary", {}, "Rename")];
+    field.addEventListener("input", () => {
+      const merges = this.#isTaken(tidy(field.value)) && !isSame(tidy(field.value), player);
+      submit.textContent = merges ? "Merge" : "Rename";
+      note.textContent = merges ? "That name has games too. The two records become one, for good." : "";
+    });
+    const onsubmit = async (event) => {
+      event.preventDefault();
+      try {
+        await request("rename", { body: { player, name: field.value } });
+        dialog.close();
+        this.#take(tidy(field.value));
+      } catch (error) {
+        note.textContent = sentence(error.message);
+      }
+    };
+    const form = html(
+      "form",
+      { onsubmit },
+      html("label", {}, "New name", field),
+      note,
+      html("div.actions", {}, submit),
+    );
+    const dialog = showDialog(`Rename ${player}`, form);
+  }
+
   #take(name) {
     this.#field.value = name;
     this.#changed();
   }
 
   #changed() {
-    sessionStorage.setItem(KEY, this.#field.value);
+    sessionStorage.setItem(NAME_KEY, this.#field.value);
     this.#problem.textContent = this.#fault();
     this.#onChange();
   }

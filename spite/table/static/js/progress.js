@@ -1,15 +1,16 @@
 /** @file A player's page: the cards lost in each game, the costliest habit, and whom to play. */
 
+import { Slot, html, svg } from "../../../board/dom.js";
+import { agentTitle, cardsLost, count, percent, sentence, waiting } from "../../../board/words.js";
 import { request } from "./api.js";
 import { dealer } from "./deal.js";
-import { Slot, html, svg } from "./dom.js";
 import { habitText } from "./report.js";
-import { agentTitle, cardsLost, count, percent, sentence, waiting } from "./words.js";
 
 const [WIDTH, HEIGHT, LEFT, MARGIN, FOOT] = [400, 190, 28, 10, 26];
 const AVERAGED = 5;
 
 const mean = (games) => games.reduce((sum, game) => sum + game.loss, 0) / games.length;
+const latest = (games) => (games > 1 ? `${games} games` : "game");
 const day = (game) => new Date(game.updated).toLocaleDateString([], { dateStyle: "medium" });
 
 /** @type {import("./main.js").Screen} */
@@ -41,7 +42,7 @@ function evenSection({ opponent, win_rate: rate, games }, play) {
   const name = agentTitle(opponent.name);
   const button = html("button.primary", { onclick: () => play(opponent.key) }, `Play ${name}`);
   const text = games
-    ? `Going by your last ${count(games, "game")} against the levels without hints, you would win about ` +
+    ? `Going by your last ${latest(games)} without hints, you would win about ` +
       `${percent(rate)} against ${name}.`
     : `${name} is even for a casual player. This follows your results once you have played the levels.`;
   return [html("div.heading", {}, html("h2", {}, "An even game"), button), html("p", {}, text)];
@@ -50,7 +51,7 @@ function evenSection({ opponent, win_rate: rate, games }, play) {
 function lossesSection({ games, habit }) {
   const heading = html("h2", {}, "Cards lost per game");
   if (!games.length) return [heading, html("p.empty", {}, "No game has been played to its end yet.")];
-  const latest = games.slice(-AVERAGED);
+  const recent = games.slice(-AVERAGED);
   const note =
     "Each dot is a game, and opens its review. It shows the pay-off cards that your mistakes cost, " +
     `and is hollow if you took hints. The line is the mean of ${AVERAGED} games. ` +
@@ -60,7 +61,7 @@ function lossesSection({ games, habit }) {
     html(
       "p",
       {},
-      `In your last ${count(latest.length, "game")} you lost ${cardsLost(mean(latest))} a game.`,
+      `In your last ${latest(recent.length)} you lost ${cardsLost(mean(recent))}${recent.length > 1 ? " a game" : ""}.`,
       habit && [" Over all that are shown, your costliest habit is ", habitText(habit), "."],
     ),
     graph(games),

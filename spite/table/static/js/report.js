@@ -1,8 +1,8 @@
 /** @file The part of a review beside the board: one seat's winning chance, its mistakes and its habit. */
 
+import { html } from "../../../board/dom.js";
+import { capital, cardsLost, listed, percent, signed } from "../../../board/words.js";
 import { ChanceGraph } from "./chance.js";
-import { html } from "./dom.js";
-import { capital, cardsLost, percent, signed } from "./words.js";
 
 const MISTAKES = { blunder: "blunders", mistake: "mistakes", inaccuracy: "inaccuracies" };
 const CAUSES = { mistake: "Own mistakes", others: "Opponent's mistakes", luck: "Luck" };
@@ -108,6 +108,6 @@ function summary({ loss, grades, habit }) {
     .filter(([grade]) => grades[grade])
     .map(([grade, plural]) => `${grades[grade]} ${grades[grade] === 1 ? grade : plural}`);
   if (!counts.length) return ["The judge found no mistake."];
-  const total = `In all, ${counts.join(", ")} cost ${cardsLost(loss)}.`;
+  const total = `In all, ${listed(counts)} cost ${cardsLost(loss)}.`;
   return habit ? [`${total} The costliest habit: `, ...habitText(habit), "."] : [total];
 }

@@ -1,12 +1,12 @@
 /** @file Stepping through a finished game, with each turn graded and the better one shown on the board. */
 
+import { drawArrows } from "../../../board/arrows.js";
+import { Board } from "../../../board/board.js";
+import { html, onShortcut, pause } from "../../../board/dom.js";
+import { FLIGHT_MS } from "../../../board/motion.js";
+import { agentTitle, capital, endingText, planText, sentence, waiting } from "../../../board/words.js";
 import { request } from "./api.js";
-import { drawArrows } from "./arrows.js";
-import { Board } from "./board.js";
-import { html, onShortcut, pause } from "./dom.js";
-import { FLIGHT_MS } from "./motion.js";
 import { Report, costs, isMistake, mistakesOf } from "./report.js";
-import { agentTitle, capital, endingText, planText, sentence, waiting } from "./words.js";
 
 const BETTER_PACE_MS = 2 * FLIGHT_MS;
 
@@ -19,7 +19,7 @@ export async function reviewScreen(main, signal, shelf, id, at = "0", seat = "0"
 }
 
 class Review {
-  /** @type {import("./types.js").Game} */
+  /** @type {import("../../../board/types.js").Game} */
   #game;
   /** @type {import("./types.js").Turn[]} Those that have been judged so far. */
   #turns = [];

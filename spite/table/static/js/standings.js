@@ -1,9 +1,7 @@
 /** @file The menu's tables: the record, the leaderboard, the saved games and a tournament's games. */
 
-import { html, table } from "./dom.js";
-import { DRAW, agentTitle, byStrength, count, percent } from "./words.js";
-
-const GAMES_AT_FIRST = 6;
+import { html, table } from "../../../board/dom.js";
+import { DRAW, agentTitle, byStrength, count, percent } from "../../../board/words.js";
 
 const named = (name) => html("bdi", {}, name);
 const heading = (title, link) => html("div.heading", {}, html("h2", {}, title), link);
@@ -37,7 +35,11 @@ export function recordSection({ player, record }) {
   return [
     heading("Your record", html("a.button", { href: `#player/${encodeURIComponent(player)}` }, "Progress")),
     table(["Against", html("abbr", { title: "won, drawn, lost" }, "W–D–L"), "", "You", "Target"], rows),
-    html("p.note", {}, "The target is how often a casual player is meant to win. A draw counts half."),
+    html(
+      "p.note",
+      {},
+      "The target is how often a casual player is meant to win. A draw counts half, and practice at a daily deal not at all.",
+    ),
   ];
 }
 
@@ -65,27 +67,21 @@ export function leaderboardSection({ today, all_days: allDays }) {
   );
 }
 
-function gameRow({ id, player, opponent, daily, counts, updated, result }) {
+function gameRow({ id, opponent, daily, counts, updated, result }) {
   const outcome = { 0: "Won", 1: "Lost", [DRAW]: "Drawn" }[result.winner];
   const when = new Date(updated).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const notes = [when, daily && "daily deal", daily && !counts && "does not count"].filter(Boolean);
+  const notes = [when, daily && "daily deal", daily && !counts && "not ranked"].filter(Boolean);
   return [
-    [named(player), " v ", named(agentTitle(opponent)), html("small", {}, notes.join(", "))],
+    [named(agentTitle(opponent)), html("small", {}, notes.join(", "))],
     result.ending === "forfeit" ? "Resigned" : `${outcome} ${result.scores.join("–")}`,
     html("a", { href: `#review/saved/${id}` }, "Review"),
   ];
 }
 
-export function gamesSection(games) {
-  if (!games.length) return null;
-  const listed = (shown) => table(["Game", "Result", ""], shown.map(gameRow));
-  const latest = listed(games.slice(0, GAMES_AT_FIRST));
-  const onclick = (event) => {
-    latest.replaceWith(listed(games));
-    event.target.remove();
-  };
-  const more = games.length > GAMES_AT_FIRST && html("button.quiet", { onclick }, `Show all ${games.length}`);
-  return [heading("Finished games"), latest, more];
+export function gamesSection({ count: all, latest }, onclick) {
+  if (!all) return null;
+  const more = all > latest.length && html("button.quiet", { onclick }, `Show more of the ${all}`);
+  return [heading("Your finished games"), table(["Against", "Result", ""], latest.map(gameRow)), more];
 }
 
 export function runSection({ name, games }) {

@@ -1,7 +1,10 @@
 /** @file Drawing cards. Suits never matter, so each band of ranks wears one, to be told apart at a glance. */
 
+import { artwork } from "./artwork.js";
 import { html, svg } from "./dom.js";
 import { FACES, KING } from "./words.js";
+
+document.body.append(artwork);
 
 const SUITS = ["spades", "clubs", "hearts", "diamonds"];
 const RANKS_PER_SUIT = 4;

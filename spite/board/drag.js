@@ -5,9 +5,13 @@ import { fly } from "./motion.js";
 
 const THRESHOLD_PX = 7;
 const HOME_SHARE = 0.25; // While this much of a card is over where it came from, letting go puts it back.
-const SETTLE_MS = 200; // A finger that spends less time on a discard pile was scrolling, not discarding.
+// A finger that does not come to rest on a discard pile, for so long and within so far, was scrolling.
+const REST_MS = 250;
+const REST_PX = 5;
 
 const rectangle = (element) => element.getBoundingClientRect();
+const distance = (first, second) =>
+  Math.hypot(first.clientX - second.clientX, first.clientY - second.clientY);
 const contains = (box, x, y) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 
 /** The share of the rectangle `first` that lies over `second`. */
@@ -26,6 +30,7 @@ export class Drag {
   #start;
   #home;
   #settling;
+  #resting; // Where the finger was when the wait for it to rest began.
 
   /** @param {PointerEvent} press */
   constructor(board, place, press) {
@@ -38,7 +43,7 @@ export class Drag {
   }
 
   hasLeft(event) {
-    return Math.hypot(...this.#offset(event)) >= THRESHOLD_PX;
+    return distance(event, this.#start) >= THRESHOLD_PX;
   }
 
   follow(event) {
@@ -46,10 +51,12 @@ export class Drag {
     this.#card.classList.add("dragged");
     this.#card.style.translate = `${x}px ${y}px`;
     const target = this.#placeBeneath(event);
-    if (target === this.target) return;
+    const isStill = this.#resting && distance(event, this.#resting) <= REST_PX;
+    if (target === this.target && (this.isSettled || isStill)) return;
     this.#aimAt(target);
+    this.#resting = event;
     if (event.pointerType !== "mouse" && target?.matches(".pile")) {
-      this.#settling = setTimeout(() => this.#settle(), SETTLE_MS);
+      this.#settling = setTimeout(() => this.#settle(), REST_MS);
     } else this.#settle();
   }
 

@@ -1,27 +1,34 @@
 /**
- * @file Choosing a move by click, tap, drag or keyboard. It lights the server's legal moves, and judges none.
+ * @file Choosing a move by click, tap, drag or keyboard. It lights the legal moves, and judges none.
  *
- * A discard cannot be taken back, so input is always in exactly one state, and `cancel` leaves any of them.
+ * A discard ends the turn, so input is always in exactly one state, and `cancel` leaves any of them. With a hand
+ * card chosen, a click on a pile that holds cards may mean a discard, or picking up its top card. It is then
+ * "asking": another click on the pile discards, and a click on a stack plays the top card.
  *
  * @typedef {object} State
- * @property {"idle"|"chosen"|"dragging"} name
+ * @property {"idle"|"chosen"|"asking"|"dragging"} name
  * @property {HTMLElement} [place] Where the chosen or dragged card lies.
+ * @property {HTMLElement} [pile] The pile that is asked about.
  * @property {Drag} [drag]
  */
 
 import { topOf } from "./board.js";
 import { onShortcut } from "./dom.js";
 import { Drag } from "./drag.js";
+import { shake } from "./motion.js";
+import { cardName } from "./words.js";
 
 const TYPE_AHEAD_MS = 2000; // What was typed longer ago was meant for a table that did not answer.
+const DOUBLE_CLICK_MS = 250; // A second click on a pile that comes later is an answer.
 const NO_SOURCE = "First choose a card from your hand, your pay-off pile or a discard pile.";
 const NOT_A_TARGET = "A card goes on a centre stack, or from your hand to one of your own discard piles.";
-const TOO_QUICK = "To discard, hold the card over the pile until it lights up.";
+const TOO_QUICK = "To discard, hold the card still over the pile until it lights up.";
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 /** @type {State} */
 const IDLE = { name: "idle" };
 
 const nameOf = (place) => place.dataset.place;
+const moveOf = (source, target) => `${nameOf(source)}-${nameOf(target)}`;
 const isSource = (place) => place.matches("button:not(.stack)") && topOf(place) !== place;
 const isTarget = (place) => place.matches("button.stack, button.pile");
 
@@ -34,6 +41,7 @@ export class Input {
   /** @type {?Drag} A press on a card. It becomes the state once it has moved, and is a click otherwise. */
   #press = null;
   #swallowsClick = false;
+  /** @type {?{place: HTMLElement, at: number}} */
   #clicked = null;
   /** @type {?{at: number, act: () => void}[]} What is done while a move is being saved. */
   #ahead = null;
@@ -43,8 +51,9 @@ export class Input {
    * @param {object} listener
    * @param {(move: string, source: HTMLElement, target: HTMLElement) => Promise<boolean>} listener.onMove
    *   Resolves to whether the move was made, once the next moves are on offer.
-   * @param {() => void} listener.onChoice
-   * @param {(text: string) => void} listener.onMistake
+   * @param {() => void} listener.onChoice What was last said about a choice no longer holds.
+   * @param {(text: string, tone: "warning"|"question") => void} listener.onSay
+   * @param {(move: string) => string} listener.whyRefused
    * @param {AbortSignal} signal
    */
   constructor(board, listener, signal) {
@@ -78,17 +87,25 @@ export class Input {
 
   /** @param {State} state */
   #enter(state) {
+    const wasAsking = this.#state.pile;
     this.#state = state;
-    const { name, place } = state;
-    const isLegal = (target) => place && this.#legal.includes(`${nameOf(place)}-${nameOf(target)}`);
+    const { name, place, pile } = state;
+    const isLegal = (target) => place && this.#legal.includes(moveOf(this.#sourceFor(target), target));
     this.#board.element.dataset.input = name;
     this.#board.mark("selected", [place]);
+    this.#board.mark("asked", [pile]);
     this.#board.mark("legal", this.#buttons().filter(isLegal));
     for (const button of this.#buttons()) {
       button.ariaPressed = isSource(button) ? String(button === place) : null;
       button.ariaDescription = isLegal(button) ? "The chosen card can go here" : null;
     }
-    if (place) this.#listener.onChoice();
+    if (place || wasAsking) this.#listener.onChoice();
+  }
+
+  /** The place from which a card would go to `target`. */
+  #sourceFor(target) {
+    const { place, pile } = this.#state;
+    return pile && target.matches(".stack") ? pile : place;
   }
 
   #buttons() {
@@ -96,23 +113,44 @@ export class Input {
   }
 
   #choose(place) {
-    const { name, place: chosen } = this.#state;
+    const { name, place: chosen, pile } = this.#state;
     if (!this.#legal || name === "dragging" || !place.isConnected) return;
     if (place === chosen) this.cancel();
-    else if (chosen && isTarget(place)) this.#move(chosen, place);
+    else if (chosen && place !== pile && place.matches("button.pile") && (pile || isSource(place)))
+      this.#ask(place);
+    else if (chosen && isTarget(place)) this.#move(this.#sourceFor(place), place);
     else if (isSource(place)) this.#enter({ name: "chosen", place });
     else this.#refuse(chosen ? NOT_A_TARGET : NO_SOURCE);
   }
 
+  /** Where the chosen card cannot be discarded, the pile's own card is chosen instead. */
+  #ask(pile) {
+    const { place } = this.#state;
+    if (this.#legal.includes(moveOf(place, pile))) {
+      this.#enter({ name: "asking", place, pile });
+      const card = cardName(Number(topOf(place).dataset.rank));
+      this.#listener.onSay(`Choose this pile again to discard the ${card} and end your turn.`, "question");
+    } else {
+      this.#enter(isSource(pile) ? { name: "chosen", place: pile } : IDLE);
+      if (place.matches(".held"))
+        this.#listener.onSay(this.#listener.whyRefused(moveOf(place, pile)), "warning");
+    }
+  }
+
   #refuse(text) {
     this.cancel();
-    this.#listener.onMistake(text);
+    this.#listener.onSay(text, "warning");
   }
 
   async #move(source, target) {
+    const move = moveOf(source, target);
+    if (!this.#legal.includes(move)) {
+      shake(target);
+      return this.#refuse(this.#listener.whyRefused(move));
+    }
     this.#enter(IDLE);
     const ahead = (this.#ahead = []);
-    const isMade = await this.#listener.onMove(`${nameOf(source)}-${nameOf(target)}`, source, target);
+    const isMade = await this.#listener.onMove(move, source, target);
     this.#ahead = null;
     if (!isMade || !this.#legal) return;
     for (const { at, act } of ahead) this.#whenReady(act, at);
@@ -127,8 +165,9 @@ export class Input {
   #click(event) {
     const place = event.target.closest(".place");
     // The click that ends a drag, and the second half of a double click, are not new choices.
-    const isDouble = event.detail > 1 && place === this.#clicked;
-    this.#clicked = place;
+    const isAnswer = place === this.#state.pile && event.timeStamp - this.#clicked?.at > DOUBLE_CLICK_MS;
+    const isDouble = event.detail > 1 && place === this.#clicked?.place && !isAnswer;
+    this.#clicked = { place, at: event.timeStamp };
     if ((this.#swallowsClick && event.detail > 0) || isDouble) return;
     this.#whenReady(() => (place ? this.#choose(place) : this.cancel()));
   }

@@ -11,6 +11,7 @@ export const STACK_KEYS = "qwer";
 export const PAYOFF_KEY = "p";
 const DRAW_STAGGER_MS = 60;
 
+const upright = matchMedia("(orientation: portrait)");
 const range = (length) => Array.from({ length }, (_, index) => index);
 const rectangle = (element) => element.getBoundingClientRect();
 
@@ -55,6 +56,10 @@ export class Board {
     const side = html("div.side", {}, panel);
     const centre = html("section.centre", { "aria-label": "Centre" }, this.#stock, stacks, side);
     this.element = html(rivals.length > 1 ? "div.board.crowded" : "div.board", {}, rivals, centre, own);
+    // Upright, the panel goes below the hand, where no arrow crosses it and its buttons are under the thumb.
+    const placePanel = () => (upright.matches ? this.element : centre).append(side);
+    placePanel();
+    upright.addEventListener("change", placePanel, { signal });
     const relayout = () => {
       this.#fanAll();
       this.element.dispatchEvent(new Event("relayout"));

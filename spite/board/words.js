@@ -10,6 +10,7 @@ const SPOKEN = { 1: "ace", 11: "jack", 12: "queen", 13: "king" };
 
 export const cardName = (card) => SPOKEN[card] ?? String(card);
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const listed = (parts) => new Intl.ListFormat("en-GB").format(parts);
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const signed = (share) => `${Math.round(100 * share) < 0 ? "−" : "+"}${percent(Math.abs(share))}`;
 export const cardsLost = (loss) => `${loss.toFixed(1)} cards`;
@@ -30,20 +31,33 @@ export function waiting(who, state) {
   return `${who} is getting ready. The first time, it is compiled, which can take a minute…`;
 }
 
-/** @param {import("./types.js").Played} played */
-function moveText({ move, card }) {
-  if (move === "pass") return "pass";
-  const [source, target] = move.split("-");
-  if (target[0] === "D") return `discard ${cardName(card)} on pile ${target[1]}`;
-  const name = cardName(card);
-  const what = { P: `pay-off ${name}`, H: `${name} from hand`, D: `${name} from pile ${source[1]}` }[
-    source[0]
-  ];
-  return `${what} to stack ${target[1]}`;
+/**
+ * Each card with where it came from and where it went. A run of cards names its stack once.
+ * @param {import("./types.js").Played[]} moves
+ */
+export function planText(moves) {
+  const parts = moves.map(({ move, card }, index) => {
+    if (move === "pass") return "pass";
+    const [[source, target], name] = [move.split("-"), cardName(card)];
+    if (target[0] === "D") return `discard ${name} on pile ${target[1]}`;
+    const from = { P: `pay-off ${name}`, H: `${name} from hand`, D: `${name} from pile ${source[1]}` }[
+      source[0]
+    ];
+    const next = moves[index + 1]?.move;
+    return next?.endsWith(target) ? `${from},` : `${from} to stack ${target[1]}${next ? ";" : ""}`;
+  });
+  return parts.join(" ");
 }
 
-/** @param {import("./types.js").Played[]} moves */
-export const planText = (moves) => moves.map(moveText).join(", ");
+/** A turn in brief, to follow its player's name. @param {import("./types.js").Played[]} moves */
+export function turnText(moves) {
+  const plays = moves.filter(({ move }) => move.includes("-C"));
+  const cards = plays.map(({ move, card }) => cardName(card) + (move[0] === "P" ? " (pay-off)" : ""));
+  const ending = moves
+    .slice(plays.length)
+    .map(({ card }) => (card ? `discarded ${cardName(card)}` : "passed"));
+  return [...(cards.length ? [`played ${cards.join(", ")}`] : []), ...ending].join(", then ");
+}
 
 /**
  * Who won a game, and why.
