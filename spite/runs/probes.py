@@ -53,7 +53,8 @@ def refuse_changed_agents(folder: Path, workers: Workers, setup: Setup) -> Probe
     return stored
 
 
-def stored_probes(folder: Path, agents: int) -> Probes:
+def stored_probes(folder: Path, agents: int | None = None) -> Probes:
+    """``agents`` is how many the run has, if that is known."""
     if not (path := folder / PROBES).exists():
         return ()
     stored = read_json(path, _MAX_BYTES)
@@ -65,7 +66,7 @@ def stored_probes(folder: Path, agents: int) -> Probes:
             raise
         except (LookupError, TypeError, ValueError):
             probes = []
-        if len(probes) != agents:
+        if not probes or agents not in (None, len(probes)):
             raise InputError("is damaged. Restore it from a copy, or delete it if no agent has changed")
     return probes
 

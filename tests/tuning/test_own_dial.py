@@ -41,6 +41,24 @@ def test_levels_on_a_parameter_are_exported_and_play_as_confirmed(tune):
         spite.export_levels("run", "levels.json")
 
 
+def test_levels_are_not_exported_after_a_file_that_their_agent_reads_has_changed(tune):
+    Path("weights.txt").write_text("1")
+    Path("mine.py").write_text(
+        "from pathlib import Path\nfrom spite import Parameter\n"
+        "class Mine:\n"
+        "    parameters = [Parameter('care', 1, 0, 1)]\n"
+        "    def __init__(self, care):\n"
+        "        self.plays = Path(__file__).with_name('weights.txt').read_text() == '1'\n"
+        "    def move(self, view, legal):\n"
+        "        return min(legal, key=lambda move: (('-C' in move) != self.plays, move[0] != 'P'))\n"
+    )
+    tune(agent="mine.py", dial="care", reference="greedy", targets={"medium": 0.62}, payoffs=1, out="run")
+    spite.export_levels("run", "levels.json")
+    Path("weights.txt").write_text("0")
+    with pytest.raises(InputError, match="has changed since it was tuned"):
+        spite.export_levels("run", "levels.json")
+
+
 def test_a_dial_without_a_fitting_value_names_the_nearest_ones(tune):
     with pytest.raises(InputError) as refusal:
         tune(agent="compact", dial="skill=0:1", tolerance=0.1, out="run")

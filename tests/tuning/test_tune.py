@@ -119,7 +119,7 @@ def test_a_stock_limit_is_met_by_pace_or_the_level_fails(tune):
     paces = result.paces.set_index("pace")["stock_share"]
     assert result.levels["pace"][0] > 0 and result.levels["stock_share"][0] <= 0.3 < paces[0]
     with pytest.raises(InputError, match=r"at least .* over --stock-limit 0\.01"):
-        tune(stock_limit=0.01, **hoarder, out="run")
+        tune(stock_limit=0.01, **hoarder | {"tolerance": 0.2}, out="run")
     assert spite.load_run("run").levels.empty
 
 

@@ -10,12 +10,16 @@ from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData
 from spite.agents.levels.file import level_data_in
 from spite.agents.levels.level import Level
 from spite.agents.naming import load_agent
+from spite.arena.setup import make_setup
 from spite.network.weights import Weights
 from spite.runs.manifest import differences, reading_fields
+from spite.runs.probes import stored_probes
+from spite.support.display import for_json
 from spite.support.errors import InputError, unknown
 from spite.support.fields import Json
 from spite.tuning.results.tables import TuningTables
 from spite.tuning.task.tuned_agent import AGENT_FILE, WEIGHTS_FILE
+from spite.workers.workers import Workers
 
 _WRITE_AGAIN = "the same spite tune command, with this folder as --out, writes it again"
 
@@ -39,11 +43,7 @@ class ConfirmedLevels:
         return {
             name: (
                 Level(found.rules[name], each["target"], others | found.tuned[name]["params"], found.agent),
-                {
-                    "win_rate": each["win_rate"],
-                    "interval": [each["low"], each["high"]],
-                    "games": each["games"],
-                },
+                for_json({key: each[key] for key in ("win_rate", "low", "high", "games")}),
             )
             for name, each in zip(found.tuned, found.levels, strict=True)
         }
@@ -109,10 +109,23 @@ class ConfirmedLevels:
                 each.name: stored.get("params", {}).get(each.name) for each in agent.parameters if each.path
             }
             identity = json.loads(json.dumps(agent.identity() | {"params": agent.params | paths}))
-            if change := next(differences(stored, identity, "agent"), None):
+            if change := next(differences(stored, identity, "agent"), None) or self._change_in_play(agent):
                 raise InputError(
                     f"{self._found.agent} has changed since it was tuned in {self._found.folder}: {change}. "
                     "Undo the change, or tune it again into another folder"
                 )
             self._tuned_agent = agent
         return self._tuned_agent
+
+    def _change_in_play(self, agent: Agent) -> str | None:
+        """What its code does not show, such as new weights. ``tune`` probed it in the middle of its dial."""
+        found, dial = self._found, self._found.dial
+        old = next(iter(stored_probes(found.folder)[1:]), None)  # The first is the reference's.
+        if old is None:
+            return None
+        middle, rules = agent.with_params(**{dial.name: dial.value_at(0.5)}), next(iter(found.rules.values()))
+        setup = make_setup([middle, middle], (), rules, found.seed)
+        with Workers(jobs=1) as workers:
+            workers.start(setup)
+            (new,) = workers.probes(setup)
+        return new.change_since(old) if new else None

@@ -52,12 +52,9 @@ class TuningTables:
         ]
         self.log = manifest["log"] and {name: int(manifest["log"][name]) for name in ("games", "players")}
         self.reference: str = self.fitted.get("name", str(manifest["reference"]["name"]))
-        self.reference_identity = {"name": ""} | self.fitted.get("identity", manifest["reference"])
-        self.reference_identity["name"] = self.reference
-        if self.fitted:
-            self.reference_identity["params"] = self.reference_identity["params"] | {
-                "skill": self.fitted["skill"]
-            }
+        identity = self.fitted.get("identity", manifest["reference"])
+        fitted = {"params": identity["params"] | {"skill": self.fitted["skill"]}} if self.fitted else {}
+        self.reference_identity = identity | {"name": self.reference} | fitted
         own, self.player = manifest["own_dial"], manifest["player"]
         self.is_own_dial = own is not None
         self.agent = str((own if self.is_own_dial else self.player)["agent"])
