@@ -14,7 +14,18 @@ from publish.measures import (
     win_rate,
 )
 from publish.strongest import expert, master
-from publish.wording import UNCLEAR, grouped, listed, number, percent, points, rules_name, source, table, verdict
+from publish.wording import (
+    UNCLEAR,
+    grouped,
+    listed,
+    number,
+    percent,
+    points,
+    rules_name,
+    source,
+    table,
+    verdict,
+)
 
 PILES, USUAL_PILE, EVEN = (13, 20, 26), 20, 0.5
 WAYS_TO_START = ("seat_0", "high_card")

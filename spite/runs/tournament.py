@@ -55,7 +55,7 @@ class Tournament(Run):
     - ``p_value`` and ``significant`` are the test against an even match.
     - ``margin``, between ``margin_low`` and ``margin_high``, is the mean lead at the end, in pay-off cards.
     - ``score``, ``turns`` and ``moves`` are the means of a game.
-    - ``by_payoff``, ``by_stock``, ``by_limit`` and ``by_forfeit`` count the games that ended in that way.
+    - ``by_payoff``, ``by_stock``, ``by_blocked``, ``by_limit`` and ``by_forfeit`` count games by ending.
     - Those that start with ``first_`` give the win rate of whoever moved first, and those that start with
       ``clean_`` the win rate without forfeited games.
     - ``seconds_per_move`` is CPU time, from a sample of the moves. For a bot off Linux, or one that works in
