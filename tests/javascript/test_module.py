@@ -45,7 +45,7 @@ def test_levels_reads_as_the_json_does_and_cannot_be_changed(export):
     found = export.evaluate(
         "[levels.format, levels.reference, levels.levels, Object.isFrozen(levels.easy.rules)]"
     )
-    assert found == [1, "casual", export.document["levels"], True]
+    assert found == [3, "casual", export.document["levels"], True]
 
 
 def test_it_is_small_and_imports_nothing(export):
@@ -146,7 +146,7 @@ def test_importing_it_does_not_start_the_bot(export, tmp_path):
     for name, start in programs.items():
         (tmp_path / name).write_text(f"{start}console.log(levels.format);")
         done = run_node(tmp_path / name, "bot", "easy", input="not for the bot\n")
-        assert (done.returncode, done.stdout, done.stderr) == (0, "1\n", "")
+        assert (done.returncode, done.stdout, done.stderr) == (0, "3\n", "")
 
 
 def test_the_specification_has_the_layout_of_the_network():
