@@ -17,8 +17,8 @@ from spite.training.selfplay import MAX_SIBLINGS
 _BATCH = 1400  # Decisions.
 
 # An error counts for more the less luck there is in it. These are for the differences between siblings
-# that leave the same centre, for those between centres, and for the value that all siblings share.
-_SAME_CENTRE, _OTHER_CENTRE, _SHARED = np.float32(6), np.float32(1), np.float32(0.5)
+# that leave the same centre, and for those between centres. `learn` is told that of the value they share.
+_SAME_CENTRE, _OTHER_CENTRE = np.float32(6), np.float32(1)
 _FIRST_STAGE_SHARE = np.float32(0.15)  # The first stage learns to agree with the whole network.
 _DIRECT_GAIN = np.float32(2)  # Direct weights count, and so learn, this much more.
 
@@ -80,11 +80,13 @@ class Learner:
             weights["direct"] = direct.clip(-_MOST_WEIGHT, _MOST_WEIGHT)
         return self._network.resized(weights)
 
-    def learn(self, samples: Array, decisions: Array, rate: float) -> float:
+    def learn(self, samples: Array, decisions: Array, rate: float, level_weight: float) -> float:
         """Take a step for each batch of the decisions that start at these samples.
 
-        Return the sum of the squared errors of the plans that were played.
+        ``level_weight`` is how much an error counts that all siblings share. Return the sum of the squared
+        errors of the plans that were played.
         """
+        self._scratch["level_weight"] = level_weight
         layers, squared_errors = self._layers, 0.0
         for batch in np.array_split(decisions, max(len(decisions) // _BATCH, 1)):
             squared_errors += _add_gradients(layers, self._gradient, samples, batch, self._scratch)
@@ -128,7 +130,7 @@ def _scratch_type(units: int) -> np.dtype[Any]:
         ("shares", "f4", (MAX_SIBLINGS,)),  # One over the siblings with that centre.
     ]
     fields = [("sums", "f4", (units,)), ("first_stage", one_pass), ("whole", one_pass), ("direct_gain", "f4")]
-    return np.dtype(fields, align=True)
+    return np.dtype([*fields, ("level_weight", "f4")], align=True)
 
 
 @vector_kernel
@@ -139,8 +141,8 @@ def _add_gradients(layers: Record, gradient: Record, samples: Array, batch: Arra
         for place in range(len(siblings)):
             _predict(layers, siblings[place], place, scratch)
         squared_errors += scratch["whole"]["errors"][0] ** 2
-        _weigh_errors(siblings, scratch["whole"], _ONE)
-        _weigh_errors(siblings, scratch["first_stage"], _FIRST_STAGE_SHARE)
+        _weigh_errors(siblings, scratch["whole"], _ONE, scratch["level_weight"])
+        _weigh_errors(siblings, scratch["first_stage"], _FIRST_STAGE_SHARE, scratch["level_weight"])
         for place in range(len(siblings)):
             _add_gradient(layers, gradient, siblings[place], place, scratch)
     return squared_errors
@@ -178,7 +180,7 @@ def _activate(sums: Array, output: Array, active: Array) -> np.float32:
 
 
 @vector_kernel
-def _weigh_errors(siblings: Array, of: Record, share: np.float32) -> None:
+def _weigh_errors(siblings: Array, of: Record, share: np.float32, level_weight: np.float32) -> None:
     """Split each error into its three parts, and set the slope of the loss."""
     shared = centres = _ZERO
     for place in range(len(siblings)):
@@ -194,7 +196,7 @@ def _weigh_errors(siblings: Array, of: Record, share: np.float32) -> None:
     for place in range(len(siblings)):
         slope = _SAME_CENTRE * (of["errors"][place] - of["centres"][place])
         slope += _OTHER_CENTRE * (of["centres"][place] - shared) * of["shares"][place]
-        of["slopes"][place] = share * (slope + _SHARED * shared / np.float32(len(siblings)))
+        of["slopes"][place] = share * (slope + level_weight * shared / np.float32(len(siblings)))
 
 
 @vector_kernel

@@ -30,7 +30,9 @@ _SAMPLES_PER_SHARD = 1 << 14
 # Not eager, so that the network learns what holding a pay-off card back is worth.
 _SEARCH = {"nodes": 120, "beam": 2, "finalists": 5, "margin": 800, "eager": False}
 _REFINING_RATE = 2e-4
+_REPLYING_RATE = 5e-4
 _LEARNING_RATE = 1.5e-3  # For random weights, and those that have lost units, which have far to go.
+_LEVEL_WEIGHT = 0.5  # Of an error that all the siblings of a decision share.
 _WARMING_ROUNDS = 4  # Adam's first steps are large and blind.
 
 
@@ -49,8 +51,16 @@ class Schedule:
 
     def rate(self, number: int) -> float:
         """Adam's, in the numbered round. It falls to nothing."""
-        first = _LEARNING_RATE if self.start is None or self.start.units > self.units else _REFINING_RATE
+        if self.start is None or self.start.units > self.units:
+            first = _LEARNING_RATE
+        else:
+            first = _REPLYING_RATE if self.against else _REFINING_RATE
         return first * (1 - number / self.rounds) * min((number + 1) / _WARMING_ROUNDS, 1)
+
+    @property
+    def level_weight(self) -> float:
+        """Against a weak opponent every position is worth more. A reply need not learn that to play well."""
+        return 0.0 if self.against else _LEVEL_WEIGHT
 
 
 class Trainer:
@@ -112,7 +122,8 @@ class Trainer:
             samples, number = self._unlearnt
             chance = np.random.default_rng([self._schedule.seed, number])
             decisions = chance.permutation(np.flatnonzero(samples["siblings"]))
-            self._squared_errors += self._learner.learn(samples, decisions, self._schedule.rate(number))
+            rate, level_weight = self._schedule.rate(number), self._schedule.level_weight
+            self._squared_errors += self._learner.learn(samples, decisions, rate, level_weight)
             self._learnt += len(decisions)
         return self._learner.quantised()
 

@@ -155,7 +155,7 @@ def test_the_learner_fits_both_the_level_and_the_difference_of_two_siblings():
         )
     samples["siblings"][0] = 2
     learner = Learner(EXPERT, 128, Weights.read(EXPERT))
-    errors = [learner.learn(samples, np.array([0]), 1e-4) for _ in range(150)]
+    errors = [learner.learn(samples, np.array([0]), 1e-4, 0.5) for _ in range(150)]
     assert errors[0] == pytest.approx(1, abs=0.05)
     assert errors[-1] < 0.01
 
