@@ -19,7 +19,7 @@ from spite.analysis.endings import may_end
 from spite.analysis.judge import TurnJudge
 
 OPPONENT = "expert"
-LADDER = ("easy", "greedy", "lookahead", "learned", "expert")
+LADDER = ("greedy", "casual", "lookahead", "learned", "expert")
 FLAWS = ("missed_win", "missed_play", "king", "gift", "discard")
 LONG_MATCH = 400
 BANDS = (-1, 0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5)  # Of the chance of the side that is behind.
