@@ -24,7 +24,6 @@ JUDGE = "master"
 _CHOOSING = {"worlds": 256, "eager": True}
 _WORLDS = range(64)
 _SECOND_WORLDS = range(_WORLDS.stop, _WORLDS.stop + 256)
-_NOTICEABLE = 0.05  # Cards.
 _WORTH_WAITING = 0.1  # The cards that passing up a way to the pay-off card has to gain.
 
 
@@ -144,8 +143,6 @@ class TurnJudge:
             kind, reason = "missed_win", "The game could be won for certain in this turn."
         else:
             kind, reason = diagnosis(played, better, lambda: self._blames_discard(plan, advice.plan))
-            if better.prospects.lead - played.prospects.lead < _NOTICEABLE:
-                reason = "It does about as well as the judge's own choice."
         loss, chance_lost = _costs(played.prospects, better.prospects, kind)
         return Decision(
             at=plan.at,

@@ -11,7 +11,10 @@ from spite.engine.play import FORESEEN
 
 @dataclass(frozen=True)
 class Turn:
-    """Moves of one seat, with the game before each and after the last. ``at`` moves were made before them."""
+    """Moves in a row, with the game before each and after the last. ``at`` moves were made before them.
+
+    They are a seat's turn or a part of it, or else a longer stretch of a game that is to be split into turns.
+    """
 
     states: tuple[Game, ...]
     moves: tuple[str, ...]
@@ -71,16 +74,17 @@ def sources(moves: Sequence[str]) -> Counter[str]:
 
 def split_turns(states: Sequence[Game], moves: Sequence[str]) -> list[Turn]:
     """The turns of a game, of which the last may be unfinished."""
-    whole = Turn(tuple(states), tuple(moves))
-    starts = [0, *(at for at, move in enumerate(moves, 1) if not is_play(move))]
-    parts = map(whole.part, starts, [*starts[1:], len(moves)])
-    return [turn for turn in parts if turn.moves]
+    whole, starts = Turn(tuple(states), tuple(moves)), _starts(moves)
+    return [turn for turn in map(whole.part, starts, [*starts[1:], None]) if turn.moves]
 
 
-def current_turn(states: Sequence[Game], moves: Sequence[str]) -> Turn:
+def current_turn(whole: Turn) -> Turn:
     """As much as has been played of the turn that a game is in."""
-    start = max((at for at, move in enumerate(moves, 1) if not is_play(move)), default=0)
-    return Turn(tuple(states), tuple(moves)).part(start)
+    return whole.part(_starts(whole.moves)[-1])
+
+
+def _starts(moves: Sequence[str]) -> list[int]:
+    return [0, *(at for at, move in enumerate(moves, 1) if not is_play(move))]
 
 
 def turn_from(game: Game, moves: Sequence[str]) -> Turn:

@@ -5,7 +5,6 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from spite.analysis.analysis import Analysis
-from spite.analysis.reviews import KINDS
 from spite.plots import theme
 from spite.plots.subjects import nothing_yet, of_kind
 from spite.plots.text import shortened
@@ -26,7 +25,7 @@ _MARGIN = 100  # Elo beside the outermost opponents.
 def mistakes(analysis: Analysis, *, ax: Axes | None = None) -> Axes:
     """The cards that an agent loses a game to each kind of mistake."""
     kinds = _checked(analysis).kinds
-    ax = theme.canvas_with_rows(ax, [KINDS[kind] for kind in kinds["kind"]])
+    ax = theme.canvas_with_rows(ax, [kind.replace("_", " ") for kind in kinds["kind"]])
     errors = (kinds["high"] - kinds["low"]).fillna(0) / 2
     ax.barh(range(len(kinds)), kinds["loss_per_game"], 0.6, xerr=errors, color=_OWN, ecolor=theme.INK)
     caption = f"{analysis.loss_per_game:z.1f} cards a game in all, over {analysis.games:,} games."
@@ -42,7 +41,7 @@ def winning_chance(analysis: Analysis, *, ax: Axes | None = None) -> Axes:
     turns, game = _checked(analysis).course, analysis.to_dict()["course"]
     if turns.empty:
         raise InputError(f"{analysis.agent} had no turn in game {game['game']}")
-    texts = [f"{label}: {100 * turns[cause].sum():+z.0f} points" for cause, (label, _) in _CAUSES.items()]
+    texts = [f"{label}: {turns[cause].sum():+z.0%}" for cause, (label, _) in _CAUSES.items()]
     ax, handles = theme.canvas_with_legend(ax, texts), []
     step = analysis.to_dict()["rules"]["players"] / len(_CAUSES)
     x, y = turns["turn"], turns["chance"]

@@ -30,9 +30,9 @@ _TYPES: dict[str, Any] = {
 _MOST_POINTS = 2**31 - 1  # What a column of a tournament's games holds.
 
 
-def is_corruption(error: Exception) -> bool:
-    """Whether SQLite met a damaged page, as opposed to a locked file or a full disk."""
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
+def error_code(error: Exception) -> int:
+    """SQLite's primary code, which tells a damaged page from a locked file or a full disk."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 @contextmanager
@@ -40,7 +40,7 @@ def reading_game(game: int) -> Iterator[None]:
     try:
         yield
     except (ValueError, TypeError, RecursionError, sqlite3.DatabaseError) as error:
-        if isinstance(error, sqlite3.DatabaseError) and not is_corruption(error):
+        if isinstance(error, sqlite3.DatabaseError) and error_code(error) != sqlite3.SQLITE_CORRUPT:
             raise
         raise DamagedGame(f"game {game} is damaged: {error}") from None
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from spite.analysis.turns import Turn
 from spite.engine.game import Game
 from spite.engine.rules import Rules
 from spite.engine.state import NOBODY
@@ -81,9 +82,10 @@ class SavedGame(NewGame):
         """With the shuffles that the next move meets, so that it comes out as it did or will at the table."""
         return Game.from_position(step.position, self.rules, seed=seed_of(self.seed, step.number + 1))
 
-    def replayed(self, steps: Sequence[Step]) -> tuple[list[Game], list[str]]:
+    def replayed(self, steps: Sequence[Step]) -> Turn:
         """The game at each of these steps, and the moves between them."""
-        return [self.game_at(step) for step in steps], [str(step.move) for step in steps[1:]]
+        moves = tuple(str(step.move) for step in steps[1:])
+        return Turn(tuple(map(self.game_at, steps)), moves, steps[0].number)
 
     @property
     def key(self) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from spite.saved_games.rows import checked_step, is_corruption, reading_game, saved_game
+from spite.saved_games.rows import checked_step, error_code, reading_game, saved_game
 from spite.saved_games.saved import (
     DamagedGame,
     NewGame,
@@ -61,9 +61,9 @@ _NEXT_ID = (
 )
 _GAMES = "SELECT * FROM games LEFT JOIN steps ON game = id AND number = moves"
 # Checking every card of every game would make a long list slow, so that waits until a game is opened.
-_HAS_GAPS = """SELECT moves + 1 != (
+_HAS_GAPS = """SELECT count(*) FROM games WHERE id = ? AND moves + 1 != (
     SELECT count(*) FROM steps WHERE game = id AND json_valid(position) AND (number = 0 OR move IS NOT NULL)
-) FROM games WHERE id = ?"""
+)"""
 
 
 def store_path(data: PathLike | None) -> Path:
@@ -78,9 +78,8 @@ class Store:
         """Open the file, or make it. One that is damaged, foreign or newer is refused and left alone."""
         self.path = path
         self.damaged: dict[int, str] = {}  # What is wrong with each game that was left out.
-        self._checked: dict[
-            int, tuple[tuple[object, ...], SavedGame]
-        ] = {}  # With the row that it was read from.
+        # Each game with the row that it was read from, since the menu lists them all again and again.
+        self._checked: dict[int, tuple[tuple[object, ...], SavedGame]] = {}
         with writing_into(path.parent), self._connection(InputError) as db, located(path):
             if _is_blank(db):
                 db.execute("BEGIN IMMEDIATE")
@@ -237,13 +236,8 @@ class Store:
                 db.text_factory = bytes.decode  # Its own error for bad text is that of a locked file.
                 yield db
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            is_disk = getattr(error, "sqlite_errorcode", 0) & 0xFF in (
-                sqlite3.SQLITE_FULL,
-                sqlite3.SQLITE_IOERR,
-            )
-            raise (SpiteError if is_disk else failure)(
-                f"{self.path}: the saved games cannot be used: {error}"
-            ) from None
+            kind = SpiteError if error_code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) else failure
+            raise kind(f"{self.path}: the saved games cannot be used: {error}") from None
 
 
 def stored_games(data: PathLike | None) -> list[SavedGame]:
@@ -265,7 +259,7 @@ def _ids(db: sqlite3.Connection, daily: str | None) -> list[int]:
         )
         return [row[0] for row in rows]
     except sqlite3.DatabaseError as error:
-        if not is_corruption(error):
+        if error_code(error) != sqlite3.SQLITE_CORRUPT:
             raise
     # A damaged page ends that scan, but the games after it can still be fetched one by one.
     return [row[0] for row in db.execute("SELECT DISTINCT game FROM steps ORDER BY game")]

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from itertools import pairwise
 
 from spite.agents.base import Agent, Fault
 from spite.agents.compiled import CompiledAgent
@@ -11,7 +10,7 @@ from spite.engine.moves import NOTATION, parse_move
 from spite.saved_games.saved import COMPUTER, SavedGame, Step, seed_of
 from spite.saved_games.store import Store
 from spite.support.fields import Json
-from spite.table.scenes import move_json
+from spite.table.scenes import moves_json
 
 
 class Computer:
@@ -32,7 +31,7 @@ class Computer:
             steps = self._store.steps(saved)
             self._sit_down(saved, steps)
         self._told = saved.last
-        history = [move_json(old.position, str(new.move)) for old, new in pairwise(steps)]
+        history = moves_json(saved.replayed(steps))
         return self._answer(Game.from_position(saved.last.position, saved.rules), history)
 
     def end(self, game: int, result: Result) -> None:

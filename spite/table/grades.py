@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from itertools import pairwise
+from dataclasses import asdict, replace
 
 from spite.analysis.reviews import KINDS, Decision, TurnReview, course, loss_by_kind
 from spite.analysis.turns import Turn, turn_from
-from spite.saved_games.saved import Step, points_of
+from spite.saved_games.saved import points_of
 from spite.support.fields import Json
-from spite.table.scenes import moves_json, scene_json
+from spite.table.scenes import moves_json, scenes_json
 
 _HABIT_CARDS = 0.25  # A kind of mistake that costs less in a game cannot be told from noise.
 
@@ -43,12 +42,10 @@ def habit_json(losses: Mapping[str, float]) -> Json | None:
 
 
 def _decision_json(decision: Decision) -> Json:
-    better, rules = turn_from(decision.start, decision.better), decision.start.rules
-    moves = [None, *better.moves]
-    steps = [Step(decision.at + n, moves[n], state.position()) for n, state in enumerate(better.states)]
+    better = replace(turn_from(decision.start, decision.better), at=decision.at)
     return {
         **{name: getattr(decision, name) for name in ("at", "kind", "grade", "chance_lost", "reason")},
         "length": len(decision.played),
         "loss": decision.cards_lost,
-        "better": [scene_json(*pair, rules, range(rules.players)) for pair in pairwise(steps)],
+        "better": scenes_json(better, range(decision.start.rules.players))[1:],
     }

@@ -58,10 +58,10 @@ class Progress:
 
     def _judge(self, game: SavedGame) -> None:
         try:
-            turns = split_turns(*game.replayed(self._table.store.steps(game)))
+            whole = game.replayed(self._table.store.steps(game))
         except DamagedGame:
             return  # The store has set it aside.
-        own = [turn for turn in turns if turn.seat == HUMAN]
+        own = [turn for turn in split_turns(whole.states, whole.moves) if turn.seat == HUMAN]
         losses = loss_by_kind(self._table.teacher.reviews(game.key, own))
         with self._lock, suppress(OSError):
             self._losses[game.key] = losses

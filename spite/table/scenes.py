@@ -1,50 +1,44 @@
 """What the page is told of a game. Cards reach the browser through this module only, and only from views."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import pairwise
 
+from spite.agents.history import card_moved, history_entry
 from spite.analysis.turns import Turn, is_payoff
 from spite.engine.game import Game
-from spite.engine.rules import Rules
+from spite.engine.moves import parse_move
 from spite.saved_games.saved import COMPUTER, HUMAN, SavedGame, Step
 from spite.support.fields import Json
 
 
-def move_json(before: Json, move: str) -> Json:
-    """A move with its seat and the card that it turns over to everyone."""
-    source, player = move.partition("-")[0], before["players"][before["to_move"]]
-    if source == "P":
-        card = player["payoff"][-1]
-    elif source.startswith("D"):
-        card = player["discards"][int(source[1:]) - 1][-1]
-    else:
-        card = None if move == "pass" else int(source[1:])
-    return {"seat": before["to_move"], "move": move, "card": card}
-
-
 def moves_json(turn: Turn) -> list[Json]:
-    return [move_json(game.position(), move) for game, move in zip(turn.states, turn.moves, strict=False)]
+    """Each move with its seat and the card that it turns over to everyone."""
+    made = zip(turn.states, map(parse_move, turn.moves), strict=False)
+    return [
+        history_entry(int(game.record["view"]["seat"]), move, card_moved(game, move)) for game, move in made
+    ]
 
 
-def scene_json(before: Step | None, step: Step, rules: Rules, open_hands: Collection[int]) -> Json:
-    """The table at a step, and the move that led there. Only ``open_hands`` are face up."""
-    game = Game.from_position(step.position, rules)
+def scenes_json(turn: Turn, open_hands: Collection[int]) -> list[Json]:
+    """The table before these moves, and after each with the move that led there."""
+    played = [None, *moves_json(turn)]
+    return [
+        {"at": turn.at + n, "played": played[n], **_cards(game, open_hands)}
+        for n, game in enumerate(turn.states)
+    ]
+
+
+def _cards(game: Game, open_hands: Collection[int]) -> Json:
     view = game.view(HUMAN)
     for seat, player in enumerate(view["players"]):
         player["hand"] = game.view(seat)["hand"] if seat in open_hands else None
-    return {
-        "at": step.number,
-        "played": move_json(before.position, step.move) if before and step.move else None,
-        "to_move": game.to_move,
-        "set_aside_size": len(view["set_aside"]),
-        **{name: view[name] for name in ("centre", "stock_size", "players")},
-    }
+    shown = {name: view[name] for name in ("centre", "stock_size", "players")}
+    return {"to_move": game.to_move, "set_aside_size": len(view["set_aside"]), **shown}
 
 
 def game_json(saved: SavedGame, backwards: Iterable[Step]) -> Json:
     """A saved game as its player may see it now, given its steps from the last."""
     game, recent = saved.game_at(saved.last), _since_computers_turn(backwards)
-    scenes = [scene_json(*pair, saved.rules, [HUMAN]) for pair in pairwise([None, *recent])]
+    scenes = scenes_json(saved.replayed(recent), [HUMAN])
     theirs = [
         at for at, scene in enumerate(scenes) if scene["played"] and scene["played"]["seat"] == COMPUTER
     ]

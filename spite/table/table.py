@@ -137,7 +137,7 @@ class Table:
 
     def hint(self, game: int, at: int) -> Json:
         saved = self._waiting_for(HUMAN, game, at)
-        hint = self.teacher.hint(saved.key, current_turn(*saved.replayed(self.store.steps(saved))))
+        hint = self.teacher.hint(saved.key, current_turn(saved.replayed(self.store.steps(saved))))
         with self._lock:
             if self._hinted_at.get(game) != saved.last.position:
                 self.store.count_hint(game)
@@ -173,10 +173,9 @@ class Table:
         return saved
 
     def _advance(self, saved: SavedGame, move: str) -> None:
-        number = saved.last.number + 1
         game = saved.game_at(saved.last)
         game.play(move)
-        self._save(saved, Step(number, move, game.position()), game)
+        self._save(saved, Step(saved.last.number + 1, move, game.position()), game)
 
     def _save(self, saved: SavedGame, step: Step | None, game: Game) -> None:
         result = game.result

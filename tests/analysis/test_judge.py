@@ -53,7 +53,7 @@ def test_a_plain_mistake_is_named_and_costs_cards(judge, kind, cards, moves, wor
     found = review(judge, game, moves)
     (decision,) = found.decisions
     assert decision.kind == kind and words in decision.reason
-    assert decision.loss > 0.05 and found.chance_after <= found.chance_before
+    assert judge.measured_again(decision).loss > 0.05 and found.chance_after <= found.chance_before
     assert decision.better == hint(judge, Turn((game,), ())).moves
 
 
@@ -204,9 +204,10 @@ def test_mistakes_and_luck_add_up_to_the_result(judge):
     for move in ("H9-D1", None, "H3-C1", "H4-C1", "P-C1"):
         moves.append(move or states[-1].legal_moves()[-1])
         states.append(turn_from(states[-1], moves[-1:]).states[-1])
+    whole = Turn(tuple(states), tuple(moves))
     turns = split_turns(states, moves)
     assert [(turn.seat, turn.at) for turn in turns] == [(0, 0), (1, 1), (0, 2)]
-    assert current_turn(states[:4], moves[:3]).moves == ("H3-C1",)
+    assert current_turn(whole.part(0, 3)).moves == ("H3-C1",)
     first, last = course([judge.review(turn) for turn in turns], 0, 1.0)
     assert first.mistake < 0 < first.luck + first.others and last.mistake == last.luck == 0
     assert first.chance + first.mistake + first.others + first.luck == pytest.approx(last.chance)
