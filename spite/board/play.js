@@ -12,7 +12,7 @@ import { Input } from "./input.js";
 import { FLIGHT_MS } from "./motion.js";
 import { MUST_PLAY_ACE, whyRefused } from "./refusal.js";
 import { headline } from "./result.js";
-import { HUMAN, agentTitle, planText, sentence, turnText, waiting } from "./words.js";
+import { HUMAN, YOU, agentTitle, planText, sentence, turnText, waiting } from "./words.js";
 
 const COMPUTER_PACE_MS = 2 * FLIGHT_MS;
 const TAKE_BACK_MS = 1500; // For so long after a discard, the computer waits.
@@ -154,7 +154,7 @@ export class Play {
     this.#buttons.lastTurn.ariaPressed = String(this.#replay !== null);
     this.#practice.hidden = !daily || counts || Boolean(result);
     const mover = this.#isOwnTurn ? this.#game.names[HUMAN] : this.#rival;
-    const now = result ? headline(this.#game) : `${mover}'s turn`;
+    const now = result ? headline(this.#game) : `${mover === YOU ? "Your" : `${mover}'s`} turn`;
     const heading = this.#replay ? "The last turn again" : now;
     if (this.#heading.textContent !== heading) this.#heading.textContent = heading;
     this.#board.element.dataset.at = this.#game.scene.at;
@@ -171,7 +171,7 @@ export class Play {
 
   /** Take the host's word for where the game stands. */
   #accept(game, lifted) {
-    if (this.#game.result) return; // A reply that was on its way when the person resigned.
+    if (this.#game.result || this.#signal.aborted) return; // The person resigned or left while it was on its way.
     this.#stopReplay();
     const [next, ...rest] = this.#advice?.plan ?? [];
     const isFollowed = game.scene.at === this.#game.scene.at + 1 && game.scene.played.move === next?.move;

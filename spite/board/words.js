@@ -3,6 +3,7 @@
 export const KING = 13;
 export const FACES = ["", "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 export const HUMAN = 0;
+export const YOU = "You"; // The person's name, where none is asked for.
 export const DRAW = -1;
 export const ADAPTIVE = "adaptive";
 const LEVELS = ["beginner", "easy", "medium", "hard", "expert", "master", ADAPTIVE];

@@ -1,7 +1,7 @@
 /** @file The menu: who is playing, their unfinished games, the opponents and the standings. */
 
-import { face } from "../../../board/cards.js";
 import { Slot, html } from "../../../board/dom.js";
+import { tile } from "../../../board/tile.js";
 import { ADAPTIVE, agentTitle, byStrength, count, sentence, waiting } from "../../../board/words.js";
 import { request } from "./api.js";
 import { dealer } from "./deal.js";
@@ -11,16 +11,6 @@ import { gamesSection, leaderboardSection, recordSection, runSection } from "./s
 const TYPING_MS = 200;
 const REFRESH_MS = 5000; // So the page learns of midnight, of other tabs and of the end of compiling.
 const [GAMES_AT_FIRST, MORE_GAMES] = [6, 30];
-const EMBLEMS = new Map([
-  ["beginner", [1, 1, 2]],
-  ["easy", [2, 3, 4]],
-  ["medium", [5, 6, 7]],
-  ["hard", [8, 9, 10]],
-  ["expert", [10, 11, 12]],
-  ["master", [11, 12, 13]],
-  [ADAPTIVE, [2, 7, 12]],
-]);
-const OTHER_EMBLEM = [4, 13, 9];
 
 /** @type {import("./main.js").Screen} */
 export async function lobbyScreen(main, signal) {
@@ -121,14 +111,8 @@ class Lobby {
   }
 
   #tile({ key, name, rules }) {
-    const emblem = (EMBLEMS.get(name) ?? OTHER_EMBLEM).map((rank) => face(rank));
-    return html(
-      "button.tile",
-      { onclick: () => this.#dealTo("games", { opponent: key }) },
-      html("span.emblem", {}, emblem),
-      html("strong", { title: name }, agentTitle(name)),
-      html("span.note", {}, name === ADAPTIVE ? "Keeps it even" : `Piles of ${rules.payoff}`),
-    );
+    const note = name === ADAPTIVE ? "Keeps it even" : `Piles of ${rules.payoff}`;
+    return tile(name, note, () => this.#dealTo("games", { opponent: key }));
   }
 }
 

@@ -84,15 +84,20 @@ export function gamesSection({ count: all, latest }, onclick) {
   return [heading("Your finished games"), table(["Against", "Result", ""], latest.map(gameRow)), more];
 }
 
-export function runSection({ name, games }) {
-  const number = html("input", { type: "number", min: 0, max: games - 1, value: 0, required: true });
+/** The games of a tournament are chosen by number, and those of a playtest by their `labels`. */
+export function runSection({ name, games, labels }) {
+  const options = labels?.map((label, value) => html("option", { value }, label));
+  const field = labels
+    ? html("select", {}, options)
+    : html("input", { type: "number", min: 0, max: games - 1, value: 0, required: true });
   const onsubmit = (event) => {
     event.preventDefault();
-    location.hash = `review/run/${number.valueAsNumber}`;
+    location.hash = `review/run/${Number(field.value)}`;
   };
+  const which = labels ? " with moves" : ", numbered from 0";
   return [
-    heading("Tournament"),
-    html("p.note", {}, named(name), ` has ${count(games, "game")}, numbered from 0.`),
-    html("form", { onsubmit }, html("label", {}, "Game", number), html("button", {}, "Review")),
+    heading(labels ? "Playtest" : "Tournament"),
+    html("p.note", {}, named(name), ` has ${count(games, "game")}${which}.`),
+    html("form", { onsubmit }, html("label", {}, "Game", field), html("button", {}, "Review")),
   ];
 }
