@@ -13,7 +13,7 @@ from spite.agents.levels.entries import LEVEL_ENTRIES
 from spite.agents.levels.level import SHIPPED_LEVELS
 from spite.agents.random import random_policy
 from spite.network.expert.architecture import EXPERT
-from spite.network.learned.architecture import LEARNED
+from spite.network.learned.architecture import LEARNED, SMALL_WEIGHTS
 from spite.network.weights import Weights
 from spite.search.evaluation import search_planner
 from spite.search.finalists import FINALISTS
@@ -41,24 +41,28 @@ class BuiltIn(CompiledAgent):
         super().__init__(kind, (*entry.parameters, _WEIGHTS) if entry.network else entry.parameters)
         self.kind, self.cheats = kind, entry.cheats
         self.level = SHIPPED_LEVELS.get(kind)
-        self._loaded: tuple[Value, Weights] | None = None
+        self._loaded: tuple[str, Weights] | None = None
 
     def new_planner(self) -> Planner:
-        return BUILT_INS[self.kind].make_planner(self._weights(), self.params)
+        return BUILT_INS[self.kind].make_planner(self.weights(), self.params)
 
-    def _weights(self) -> Weights | None:
+    def weights(self) -> Weights | None:
         """Its network's weights, if it has one. They are read once, and then travel with the agent."""
         network = BUILT_INS[self.kind].network
         if network is None or self.params.get("evaluation") == "handwritten":
             return None
-        path = self.params["weights"]
-        if self._loaded is None or self._loaded[0] != path:
-            self._loaded = path, Weights.read(network, str(path))
+        if self._loaded is None or self._loaded[0] != self._path:
+            self._loaded = self._path, Weights.read(network, self._path)
         return self._loaded[1]
+
+    @property
+    def _path(self) -> str:
+        """Empty for the network's own weights."""
+        return str(self.params["weights"] or (SMALL_WEIGHTS if self.params.get("network") == "small" else ""))
 
     def with_weights(self, weights: Weights) -> Self:
         agent = self.named(self.name)
-        agent._loaded = self.params["weights"], weights
+        agent._loaded = self._path, weights
         return agent
 
     def identity(self) -> dict[str, Any]:
@@ -69,12 +73,12 @@ class BuiltIn(CompiledAgent):
         }
         if self.level:  # With its dial, these make the agent again after the level has been retuned.
             identity["dial"] = self.level.agent
-        weights = self._weights()
+        weights = self.weights()
         return identity if weights is None else identity | {"weights": weights.sha256}
 
     def __getstate__(self) -> dict[str, Any]:
         if self.params.get("weights"):
-            self._weights()  # The file may not be there on another machine.
+            self.weights()  # The file may not be there on another machine.
         return self.__dict__
 
     def __copy__(self) -> Self:
@@ -160,3 +164,4 @@ BUILT_INS = {
         cheats=True,
     ),
 }
+LISTED = [name for name, entry in BUILT_INS.items() if not entry.retired]

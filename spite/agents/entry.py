@@ -18,6 +18,7 @@ class Entry:
     make_planner: Callable[[Weights | None, Mapping[str, Value]], Planner]
     network: Architecture | None = None  # If it has one, it also takes the parameter `weights`.
     cheats: bool = False
+    retired: bool = False  # It plays when it is named, and is not listed.
     play_version: int = 1  # Raise it when the same parameters and weights come to give other games.
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from spite.agents.base import Agent
-from spite.agents.catalogue import BUILT_INS
+from spite.agents.catalogue import LISTED
 from spite.agents.naming import load_agent
 from spite.arena.setup import Entrants, Setup, load_entrants, make_setup
 from spite.bench.overhead import seconds_added_per_bot_move, steps_per_cpu_second
@@ -86,7 +86,7 @@ def run_benchmark(
 ) -> Benchmark:
     """Time ``agents``, by default all the built-in ones, and the harness. Each figure takes ``seconds``."""
     rules, seconds = Rules.load(rules), real_number("seconds", seconds, 0.001, 3600)
-    timed = load_entrants(agents) or load_entrants(list(BUILT_INS))
+    timed = load_entrants(agents) or load_entrants(LISTED)
     measures: dict[str, Callable[[], Any]] = {
         "agents": lambda: [_agent_speed(agent, rules, seconds) for agent in timed],
         "scaling": lambda: _scaling(rules, seconds),

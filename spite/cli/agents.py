@@ -32,12 +32,12 @@ def agents(
     as_json: AsJson = False,
 ) -> None:
     """List the built-in agents, or show the parameters of any agent."""
-    from spite.agents.catalogue import BUILT_INS
+    from spite.agents.catalogue import LISTED
     from spite.agents.listing import description, description_text, overview_text
     from spite.agents.naming import load_agent
 
     with output_to_stderr():
-        described = [description(load_agent(name)) for name in names or BUILT_INS]
+        described = [description(load_agent(name)) for name in names or LISTED]
     if as_json:
         print(json.dumps({"agents": described}, indent=2))
     elif names:

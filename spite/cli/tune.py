@@ -19,7 +19,7 @@ def tune(
         Option(
             "--agent",
             metavar="AGENT",
-            help="Whose settings the levels are: a skill dial, or any agent with --dial.  [default: skilled]",
+            help="Whose settings the levels are: a skill dial, or any agent with --dial.  [default: graded]",
         ),
     ] = None,
     dial: Annotated[
@@ -93,7 +93,7 @@ def tune(
         Option(
             metavar="SHARE",
             help="The most of a level's games that may end on the stock. A level that is over it fails.  "
-            "[default: aim for 0.25, and warn]",
+            "[default: aim for 0.12, and warn]",
         ),
     ] = None,
     weights: Annotated[

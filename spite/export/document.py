@@ -1,10 +1,9 @@
 """An export of levels as JSON data. levels.schema.json describes it."""
 
-import base64
 from collections.abc import Iterator, Mapping
 
-from spite.agents.levels.dials import DIALS, Dial, skill_settings
-from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData
+from spite.agents.levels.dials import skill_settings
+from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData, Network
 from spite.agents.levels.file import LEVELS_FORMAT
 from spite.agents.levels.level import Level
 from spite.engine.game import Game
@@ -31,7 +30,6 @@ def document_of(
     levels: Mapping[str, tuple[Level, Json]], numbers: LevelData, reference: str, provenance: Json
 ) -> Json:
     """``levels`` holds each level with what was measured of it."""
-    (agent,) = {level.agent for level, _ in levels.values()}
     return {
         "format": LEVELS_FORMAT,
         "reference": reference,
@@ -47,21 +45,8 @@ def document_of(
             for name, (level, _) in levels.items()
             for case in _cases(ExportedLevel(name, level, numbers))
         ],
-        **_network_field(DIALS[agent], numbers),
+        **({"network": numbers.weights.fields()} if isinstance(numbers.weights, Network) else {}),
     }
-
-
-def _network_field(dial: Dial, numbers: LevelData) -> Json:
-    if dial.network is None:
-        return {}
-    assert isinstance(numbers.weights, bytes)
-    weights = base64.b64encode(numbers.weights).decode()
-    return {"network": {**dial.network.shape, "sha256": numbers.sha256, "weights": weights}}
-
-
-def dial_of(document: Json) -> Dial:
-    """The one that all its levels are on."""
-    return DIALS[next(iter(document["levels"].values()))["agent"]]
 
 
 def _cases(agent: ExportedLevel) -> list[Json]:

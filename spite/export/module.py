@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from spite.agents.levels.exported import Network
 from spite.agents.levels.file import levels_in
-from spite.export.document import dial_of
 from spite.export.weights import network_as_text
 from spite.support.fields import Json
 from spite.support.files import write_atomically
@@ -20,7 +20,7 @@ PLAYER = Path(__file__).with_name("player")
 SCRIPT_GLOBAL = "SpiteLevels"
 
 # The export writes data.js, and puts the levels' own evaluation in the place of evaluation.js.
-_DATA, _EVALUATION, _HANDWRITTEN = "data.js", "evaluation.js", "handwritten.js"
+_DATA, _EVALUATION = "data.js", "evaluation.js"
 _LIBRARY, _BOT = ("levels.js", "adaptive.js"), "main.js"
 _EXPORTS = "{ levels, nextSkill, plan }"
 _FIRST_LINE = "// Computer opponents for Spite and Malice, written by `spite export`."
@@ -62,11 +62,14 @@ def _write(texts: dict[Path, str]) -> list[Path]:
 
 def _joined(document: Json, entries: Sequence[str]) -> str:
     """The data, and then those source files with all that they import."""
-    levels_in(document)  # It refuses what the player could not play.
-    network = dial_of(document).network
-    sections = {_DATA: "".join(f"const {name} = {text};\n" for name, text in _data(document).items())}
+    weights = next(iter(levels_in(document).values())).numbers.weights  # This checks the whole document.
+    if isinstance(weights, Network):
+        evaluation, data = "learned/network.js", _data(document, network_as_text(weights))
+    else:
+        evaluation, data = "handwritten.js", _data(document, {"WEIGHTS": weights})
+    sections = {_DATA: "".join(f"const {name} = {text};\n" for name, text in data.items())}
     for entry in entries:
-        _add_with_imports(entry, sections, network.javascript if network else _HANDWRITTEN)
+        _add_with_imports(entry, sections, evaluation)
     return "".join(f"\n// ---- {name}\n\n{text}" for name, text in sections.items())
 
 
@@ -82,20 +85,16 @@ def _add_with_imports(name: str, sections: dict[str, str], evaluation: str) -> N
     sections[name] = source.replace("\n\n\n", "\n\n")
 
 
-def _data(document: Json) -> dict[str, str]:
+def _data(document: Json, weights: Json) -> dict[str, str]:
     """The source of each constant of player/data.d.ts. No text of a user's is a key."""
     provenance = {key: document.get("provenance", {}).get(key) for key in ("version", "seed", "games")}
-    network = dial_of(document).network
-    weights = (
-        network_as_text(network, document["network"]) if network else {"WEIGHTS": document["evaluation"]}
-    )
     return {
         "FIRST_LINE": _literal(_FIRST_LINE),
         "ABOUT": _literal({"format": document["format"], "reference": document["reference"], **provenance}),
         "LEVELS": _literal(list(document["levels"].items()), indent=1),
         "DIAL": _literal(document["dial"]),
         "DISCARD_COSTS": _literal(document["discard_costs"]),
-        **{name: _literal(value, indent=1) for name, value in weights.items()},
+        **{name: _literal(value) for name, value in weights.items()},
     }
 
 

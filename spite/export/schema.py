@@ -1,11 +1,11 @@
 """The JSON Schema of an export: levels.schema.json, and the parts that follow from declarations."""
 
 from pathlib import Path
-from typing import Any
 
-from spite.agents.levels.dials import Dial
+from spite.agents.levels.dials import DIAL_PARAMETERS
 from spite.engine.rules import FIELDS
 from spite.engine.scoring import MAX_POINTS, PARTS, Scoring
+from spite.support.fields import Json
 from spite.support.files import read_json
 from spite.support.migrations import ALWAYS_STORED_RULES
 from spite.support.parameters import Parameter
@@ -13,39 +13,38 @@ from spite.support.parameters import Parameter
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 
 
-def schema_of(dial: Dial | None) -> dict[str, Any]:
-    """For levels on a dial, or without one for levels that only name their agent."""
+def schema_of(document: Json) -> Json:
     schema = read_json(Path(__file__).with_name("levels.schema.json"))
     definitions, level = schema["$defs"], schema["$defs"]["level"]
     rules = _object({name: _value(each) for name, each in FIELDS.items()})
     definitions["rules"] = rules | {"required": list(ALWAYS_STORED_RULES)}
-    if dial is None:
+    if "dial" not in document:  # Its levels only name their agent.
         _leave_out(schema, "algorithm", "dial", "discard_costs", "conformance", "evaluation", "network")
         _leave_out(level, "settings")
         del definitions["case"]
         definitions["params"] = {"type": "object"}
         return schema
-    _leave_out(schema, "evaluation" if dial.network else "network")
+    _leave_out(schema, "evaluation" if "network" in document else "network")
     _leave_out(level, "folder", "data_files", "fingerprint")
-    level["properties"]["agent"] = {"const": dial.agent}
+    level["properties"]["agent"] = {"const": next(iter(document["levels"].values()))["agent"]}
     definitions |= {
-        "params": _object({each.name: _value(each) for each in dial.parameters}),
-        "settings": _object({name: {"type": "integer", "minimum": 0} for name in list(dial.points)[1:]}),
+        "params": _object({each.name: _value(each) for each in DIAL_PARAMETERS}),
+        "settings": _object({name: {"type": "integer", "minimum": 0} for name in list(document["dial"])[1:]}),
     }
     return schema
 
 
-def _leave_out(schema: dict[str, Any], *fields: str) -> None:
+def _leave_out(schema: Json, *fields: str) -> None:
     schema["required"] = [name for name in schema["required"] if name not in fields]
     for name in fields:
         del schema["properties"][name]
 
 
-def _object(fields: dict[str, Any]) -> dict[str, Any]:
+def _object(fields: Json) -> Json:
     return {"type": "object", "required": list(fields), "additionalProperties": False, "properties": fields}
 
 
-def _value(declared: Parameter) -> dict[str, Any]:
+def _value(declared: Parameter) -> Json:
     if isinstance(declared, Scoring):
         points = {"type": "integer", "minimum": 0, "maximum": MAX_POINTS}
         numbers = {"type": "array", "items": points, "minItems": len(PARTS), "maxItems": len(PARTS)}

@@ -1,12 +1,15 @@
-"""Weights as text that gzips to little more than their entropy. player/weights.js reads it.
+"""Weights as text that gzips to little more than their entropy. player/learned/weights.js reads it.
 
 Nearly every weight is one character, which gzip's Huffman codes then fit. Base64 would smear them.
 """
 
-import base64
 from functools import cache
 
-from spite.network.architecture import Architecture
+import numpy as np
+
+from spite.agents.levels.exported import Network
+from spite.network.learned.architecture import LEARNED
+from spite.support.errors import InputError
 from spite.support.fields import Json
 
 # The printable characters that need no escape in a string or in a page's script element.
@@ -24,9 +27,16 @@ def _spelling(weight: int) -> str:
     return text
 
 
-def network_as_text(network: Architecture, fields: Json) -> Json:
-    """The constants that hold the ``network`` field of an export. Each layer has a string for each row."""
-    record = network.record(base64.b64decode(fields["weights"]))
-    rows = {name: record[name].reshape(-1, record[name].shape[-1]) for name in network.layers.names or ()}
-    layers = {name: ["".join(map(_spelling, row)) for row in each.tolist()] for name, each in rows.items()}
-    return {"DIGITS": DIGITS, "BASE": BASE, "LAYERS": layers}
+def network_as_text(network: Network) -> Json:
+    """The constants of player/data.d.ts that hold a network."""
+    if network.architecture is not LEARNED:
+        raise InputError(
+            f"these levels play the network of {network.architecture.player}, which has no JavaScript any "
+            "more. A module that was written earlier goes on working, and .json can still be exported. For a "
+            "new module, tune again: --agent graded:network=large is the strongest"
+        )
+    weights = LEARNED.resized(network.record, network.units)
+    hidden = weights["hidden"].astype(int).ravel()
+    step = max(int(np.gcd.reduce(hidden)), 1)  # Training may have rounded them.
+    layers = {"HIDDEN": "".join(map(_spelling, (hidden // step).tolist())), "HIDDEN_STEP": step}
+    return {"DIGITS": DIGITS, "BASE": BASE, **layers, "OUTPUT": weights["output"].tolist()}

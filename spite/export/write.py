@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from spite.agents.levels.dials import DIALS
-from spite.export.document import dial_of, document_of
+from spite.export.document import document_of
 from spite.export.module import may_be_replaced, write_module, write_script
 from spite.export.named import named_document_of
 from spite.export.schema import schema_of
@@ -62,9 +62,7 @@ def _document(tuning: Tuning, path: Path) -> Json:
 def _write_json(document: Json, path: Path) -> list[Path]:
     schema = path.with_suffix(".schema.json")
     write_atomically(path, readable_json({"$schema": quote(schema.name), **document}) + "\n")
-    write_atomically(
-        schema, readable_json(schema_of(dial_of(document) if "dial" in document else None)) + "\n"
-    )
+    write_atomically(schema, readable_json(schema_of(document)) + "\n")
     return [path, schema]
 
 

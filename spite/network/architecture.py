@@ -30,7 +30,6 @@ class Architecture:
     limits: Mapping[str, int]  # By layer, the largest weight with which its sums cannot overflow.
     evaluation: Callable[[Record], Evaluation]  # For one thread. The weights are shared, not copied.
     shipped: Path
-    javascript: str  # Its twin, among the sources of the exported player.
     # A quicker evaluation, to choose the finalists.
     first_stage: Callable[[Record], Evaluation] | None = None
 

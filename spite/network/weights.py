@@ -92,7 +92,7 @@ class Weights:
 
     @property
     def architecture(self) -> Architecture:
-        return _architecture_in(self.header)
+        return architecture_of(self.header)
 
     def evaluation(self) -> Evaluation:
         return self.architecture.evaluation(self.record)
@@ -115,15 +115,11 @@ def _header(line: bytes) -> dict[str, Any]:
     return header
 
 
-def _architecture_in(header: dict[str, Any]) -> Architecture:
-    return architecture_of(header | {"units": UNITS})
-
-
 @lru_cache(maxsize=8)
 def _unpack(data: bytes) -> tuple[dict[str, Any], Record]:
     line, _, body = data.partition(b"\n")
     header = _header(line)
-    architecture, units = _architecture_in(header), whole_number("units", header.get("units"), 1, UNITS)
+    architecture, units = architecture_of(header), whole_number("units", header.get("units"), 1, UNITS)
     size = architecture.layers_with(units).itemsize
     if hashlib.sha256(body).hexdigest() != header.get("sha256"):
         raise InputError("the weights are damaged: they do not match their checksum")

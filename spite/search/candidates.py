@@ -33,15 +33,27 @@ from spite.search.afterstate import (
     final_value,
     lead_of,
 )
+from spite.search.natural import natural_discards, overdue_rank, wastes_king
 from spite.search.planner import random_below
 from spite.search.proofs import find_payoff, find_safety, forget_rival, rival_can_finish
 from spite.search.room import room_value
 from spite.search.settings import PER_MILLE
 from spite.search.state import LOST, OPEN, UNSAFE, WON, search_at
 from spite.search.tidiness import best_piles, cheapest_held, is_absurd
-from spite.search.tree import NO_NODE, depth_of, draws_new_hand, has_paid, stock_at, stock_is_out
+from spite.search.tree import (
+    NO_NODE,
+    depth_of,
+    discardable,
+    draws_new_hand,
+    goes_on,
+    has_paid,
+    stock_at,
+    stock_is_out,
+)
 
-_CERTAINTY_SHIFT = 40  # Above any value.
+# A priority holds the certainty, less the flaws against natural play, above any value.
+_CERTAINTY_SHIFT, _FLAW_SHIFT = 40, 36
+_WASTED_KING, _ODD_TURN = 1, 2
 UNDECIDED = 2  # Beside the results 1, 0 and -1.
 
 
@@ -117,17 +129,11 @@ def _draw_is_due(view: Record, node: Record) -> bool:
     rules = view["rules"]
     if node["hand"] == 0 or has_paid(node):
         return node["hand"] == 0
-    if rules["refill"] == TURN_END and (cards_held(node["hand"]) < rules["hand"] or _can_discard(view, node)):
+    if rules["refill"] == TURN_END and (
+        cards_held(node["hand"]) < rules["hand"] or discardable(view, node) != 0
+    ):
         return True
     return draws_at_turn_start(rules, view["hand_sizes"][seat_after(view, view["seat"])])
-
-
-@helper
-def _can_discard(view: Record, node: Record) -> bool:
-    taken = 0
-    for pile in range(view["rules"]["discard_piles"]):
-        taken |= pile_takes(view["rules"], discard_at(view, view["seat"], pile, depth_of(node, pile)))
-    return taken & ranks_in(node["hand"]) != 0
 
 
 @helper
@@ -148,11 +154,31 @@ def _is_safe(view: Record, search: Record, node: Record) -> bool:
 
 
 @helper
-def _tidiest_discard(view: Record, search: Record) -> int:
+def _to_discard_from(view: Record, search: Record, node: Record) -> int:
+    """Cards of the hand, and at least one."""
+    return (natural_discards(view, node) if search["settings"]["natural"] else 0) or node["hand"]
+
+
+@helper
+def overdue(view: Record, search: Record, node: Record) -> int:
+    """The card that these settings would have played before the turn ends at this node, or NO_CARD."""
+    return overdue_rank(view, node) if search["settings"]["natural"] and goes_on(view, node) else NO_CARD
+
+
+@helper
+def _flaws(view: Record, search: Record, index: int) -> int:
+    if not search["settings"]["natural"]:
+        return 0
+    is_odd = overdue(view, search, search["tree"]["nodes"][index]) != NO_CARD
+    return _ODD_TURN * is_odd + _WASTED_KING * wastes_king(view, search["tree"], index)
+
+
+@helper
+def _tidiest_discard(view: Record, search: Record, node: Record) -> int:
     piles = search["afterstate"]["piles"]
     tops = card_at(piles[0], 0), card_at(piles[1], 0), card_at(piles[2], 0), card_at(piles[3], 0)
     costs = best_piles(search["discards"], tops, view["rules"])
-    return cheapest_held(costs, search["afterstate"]["hand"])
+    return cheapest_held(costs, _to_discard_from(view, search, node))
 
 
 @helper
@@ -199,8 +225,9 @@ def _enter(planner: Record, search: Record, candidate: Record) -> None:
     """Count the next candidate in. Among equals the first stays the best, so shorter plans win ties."""
     settings = search["settings"]
     priority = (int(np.int64(candidate["certainty"])) << _CERTAINTY_SHIFT) + candidate["value"]
+    priority -= int(np.int64(candidate["flaws"])) << _FLAW_SHIFT
     if candidate["certainty"] != WON:
-        priority += settings["haste"] * search["afterstate"]["plays"]
+        priority += search["haste"] * search["afterstate"]["plays"]
         priority += random_below(planner, settings["noise"]) if settings["noise"] else 0
         if settings["misjudge"]:
             judged = candidate["value"] - CARD * search["afterstate"]["lead"]
@@ -224,8 +251,9 @@ def add_candidate(view: Record, planner: Record, index: int) -> None:
         passes = afterstate["end"] == TURN_OVER and not stock_is_out(view, node)
         last_move = PASS if passes else NO_MOVE
     else:
-        last_move = _tidiest_discard(view, search) if afterstate["end"] == TURN_OVER else NO_MOVE
+        last_move = _tidiest_discard(view, search, node) if afterstate["end"] == TURN_OVER else NO_MOVE
     candidate["node"], candidate["last_move"] = index, last_move
+    candidate["flaws"] = _flaws(view, search, index)
     result = result_at(view, node, afterstate)
     if result == UNDECIDED and _wins_with_any_new_hand(view, search, node):
         # A little less than the same win without the detour.
@@ -253,9 +281,10 @@ def add_other_discards(view: Record, planner: Record, number: int) -> None:
     search = search_at(planner["memory"])
     first, afterstate = search["candidates"][number], search["afterstate"]
     look_from(view, search, int(np.int64(first["node"])))
-    if result_at(view, search["tree"]["nodes"][first["node"]], afterstate) != UNDECIDED:
+    node = search["tree"]["nodes"][first["node"]]
+    if result_at(view, node, afterstate) != UNDECIDED:
         return
-    ranks = ranks_in(afterstate["hand"])
+    ranks = ranks_in(_to_discard_from(view, search, node))
     while ranks:
         rank = lowest_rank(ranks)
         ranks &= ranks - 1
@@ -270,5 +299,6 @@ def add_other_discards(view: Record, planner: Record, number: int) -> None:
             if move != first["last_move"] and not (is_empty and empty_piles > 1):
                 candidate = search["candidates"][search["count"]]
                 candidate["node"], candidate["certainty"] = first["node"], first["certainty"]
+                candidate["flaws"] = first["flaws"]
                 candidate["last_move"], candidate["value"] = move, value_after(view, search, move)
                 _enter(planner, search, candidate)

@@ -2,36 +2,39 @@
 
 import numpy as np
 
+from spite.engine.legal import forced_ranks
 from spite.engine.moves import NO_MOVE
+from spite.engine.play import cards_to_draw
 from spite.engine.rules import MAX_PILES, MAX_STACKS
+from spite.engine.state import NO_CARD
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import copy_record
 from spite.search.candidates import (
     add_candidate,
     add_other_discards,
     is_discard,
+    overdue,
     prepare,
     rival_is_on_last_card,
     wins_by_block,
 )
 from spite.search.planner import MAX_PLAN, random_below, seed_from_view
 from spite.search.proofs import find_payoff, find_safety
-from spite.search.settings import PER_MILLE
+from spite.search.settings import LOW_STOCK, PER_MILLE
 from spite.search.state import OPEN, WON, search_at
 from spite.search.tree import (
     NO_NODE,
-    NO_SOURCE,
     ROOT,
     clear,
     draws_new_hand,
-    forced_source,
-    grow_by_forced,
+    forced_rank,
+    goes_on,
+    grow_by_held,
     grow_by_others,
     grow_by_payoff,
     has_paid,
     payoff_fits,
     set_table,
-    stock_is_out,
 )
 from spite.search.writing import copy_heights, trace, write_last_move, write_plays
 
@@ -66,6 +69,7 @@ def search_policy(view: Record, planner: Record) -> int:
 def _draw_handicaps(view: Record, planner: Record, search: Record) -> None:
     settings = search["settings"]
     search["horizon"], search["proves"], search["tree"]["overlooked"] = MAX_PLAN, True, 0
+    search["haste"] = settings["haste"] + settings["urgency"] * max(LOW_STOCK - cards_to_draw(view), 0)
     if settings["sight"] | settings["overlook"] | settings["lapse"] | settings["noise"]:
         seed_from_view(view, planner)
         sight = (settings["sight"] + random_below(planner, PER_MILLE)) // PER_MILLE
@@ -79,26 +83,27 @@ def _draw_handicaps(view: Record, planner: Record, search: Record) -> None:
 def _weigh_turns(view: Record, planner: Record, search: Record) -> None:
     tree, settings = search["tree"], search["settings"]
     copy_record(tree["nodes"][ROOT], search["start"])
+    tree["grows_by_held"] = settings["natural"] or forced_ranks(view["rules"]) != 0
     clear(view, view["seat"], tree, settings["nodes"])
     search["count"] = 0
     index = ROOT
     while index < tree["count"]:
         node = tree["nodes"][index]
-        goes_on = not has_paid(node) and not _hand_is_out(view, node)
-        can_pay = goes_on and payoff_fits(view, tree, index)
-        forced = forced_source(view, node) if goes_on else NO_SOURCE
+        is_open = goes_on(view, node)
+        can_pay = is_open and payoff_fits(view, tree, index)
+        forced = forced_rank(view, node) if is_open else NO_CARD
         if can_pay:
             # The pay-off card is never too far away to see, nor beyond the budget.
             tree["limit"] = tree["count"] + MAX_STACKS
             grow_by_payoff(view, tree, index)
             tree["limit"] = settings["nodes"]
         if not (can_pay and settings["eager"]) or wins_by_block(view, node):
-            if forced == NO_SOURCE:
+            if not forced:
                 add_candidate(view, planner, index)
-            if goes_on and _plays_ahead(search, node) < search["horizon"]:
+            if is_open and _plays_ahead(search, node) < search["horizon"]:
                 grow_by_others(view, tree, index)
-            if forced != NO_SOURCE and not can_pay:
-                grow_by_forced(view, tree, index, forced)  # So that some plan can end.
+            if (rank := forced or overdue(view, search, node)) and not can_pay:
+                grow_by_held(view, tree, index, rank)  # So that some plan ends as it should.
         index += 1
     _widen(view, planner, search)
 
@@ -106,11 +111,6 @@ def _weigh_turns(view: Record, planner: Record, search: Record) -> None:
 @helper
 def _plays_ahead(search: Record, node: Record) -> int:
     return int(np.int64(node["plays"] - search["start"]["plays"]))
-
-
-@helper
-def _hand_is_out(view: Record, node: Record) -> bool:
-    return draws_new_hand(view, node) or (node["hand"] == 0 and stock_is_out(view, node))
 
 
 @helper

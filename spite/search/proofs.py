@@ -14,13 +14,12 @@ from spite.jit.native import copy_record
 from spite.search.tree import (
     MAX_NODES,
     NO_NODE,
-    NO_SOURCE,
     NODE,
     ROOT,
     TREE,
     clear,
     draws_new_hand,
-    forced_source,
+    forced_rank,
     grow_by_others,
     grow_by_payoff,
     has_paid,
@@ -108,7 +107,7 @@ def forget_rival(proof: Record) -> None:
 
 @helper
 def _is_safe_end(view: Record, node: Record, rivals_proof: Record) -> bool:
-    if forced_source(view, node) != NO_SOURCE:
+    if forced_rank(view, node):
         return False
     # Cards that came to light on the way may be aces, which then have to fill the free spaces.
     may_be_forced = forced_ranks(view["rules"]) != 0 and (has_paid(node) or draws_new_hand(view, node))

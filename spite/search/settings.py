@@ -11,6 +11,7 @@ from spite.support.parameters import Parameter, Value
 MAX_BUDGET = 4096
 MAX_BEAM = 64
 PER_MILLE = 1000
+LOW_STOCK = 20
 
 BUDGET = (
     Parameter("nodes", 300, 1, MAX_BUDGET, "most positions that it looks at for a decision", tune=False),
@@ -27,6 +28,8 @@ HANDICAPS = (
     Parameter("noise", 0, 0, 10_000, "most thousandths of a card added to a plan at random"),
 )
 HABITS = (
+    Parameter("natural", False, meaning="make no odd turn, waste no king, and hoard no rank in the hand"),
+    Parameter("urgency", 0, 0, 1000, f"more haste for each card that the stock is short of {LOW_STOCK}"),
     Parameter("tidy", False, meaning="never make a discard that looks absurd, whatever it is judged worth"),
     Parameter(
         "misjudge", 0, 0, 10_000, "per mille of its judgement that is lost; past 1000 it prefers bad plans"

@@ -9,9 +9,9 @@ from spite.search.planner import MAX_PLAN
 from spite.search.proofs import PROOF
 from spite.search.settings import MAX_BEAM, MAX_BUDGET, SEARCH_SETTINGS
 from spite.search.tidiness import DISCARDS
-from spite.search.tree import NODE, TREE
+from spite.search.tree import MOST_BEYOND, NODE, TREE
 
-_MAX_WEIGHED = MAX_BUDGET * (1 + MAX_STACKS) + 1  # Plays of the pay-off card come on top of the budget.
+_MAX_WEIGHED = MAX_BUDGET * (1 + MOST_BEYOND) + 1
 
 # What is certain about a plan. A better certainty beats any value.
 LOST, UNSAFE, OPEN, WON = range(4)
@@ -20,9 +20,10 @@ CANDIDATE = np.dtype(
     [
         ("node", "i4"),
         ("last_move", "i4"),  # A discard, `pass` or NO_MOVE.
-        ("certainty", "i4"),
+        ("certainty", "i2"),
+        ("flaws", "i2"),  # Against natural play.
         ("value", "i4"),
-        ("priority", "i8"),  # What it is chosen by: the certainty, then the value with handicaps.
+        ("priority", "i8"),  # What it is chosen by: the certainty, few flaws, the value with handicaps.
     ],
     align=True,
 )
@@ -35,6 +36,7 @@ SEARCH = np.dtype(
         ("discards", *DISCARDS),
         ("afterstate", AFTERSTATE),
         ("horizon", "i8"),  # The plays that this decision sees ahead.
+        ("haste", "i8"),  # That of the settings, with their urgency.
         ("proves", "i8"),  # Whether this decision makes the exact checks.
         ("lead", "i8"),
         ("count", "i8"),  # Of candidates.

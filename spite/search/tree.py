@@ -6,17 +6,19 @@ in the layout of a hand, so equal stacks, equal ranks and transpositions all mee
 
 import numpy as np
 
-from spite.engine.legal import forced_ranks, king_ranks
+from spite.engine.legal import forced_ranks, king_ranks, pile_takes
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE
 from spite.engine.play import cards_to_draw
 from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
-from spite.engine.state import PLAY_ON, discard_at, held, lowest_rank, one, ranks_in
-from spite.jit.decorators import Record, helper
+from spite.engine.state import NO_CARD, PLAY_ON, discard_at, held, lowest_rank, one, ranks_in
+from spite.jit.decorators import Record, helper, subroutine
 from spite.jit.native import lowest_bit
 
 ROOT = 0
-NO_NODE = NO_SOURCE = -1
+NO_NODE = -1
 MAX_NODES = 1 << 16
+# The nodes that each one within the limit can lead to beyond it: by the pay-off card, and by `grow_by_held`.
+MOST_BEYOND = 2 * MAX_STACKS
 _SMALL_TABLE = 1 << 11
 
 DEPTH_BITS = 8
@@ -43,6 +45,7 @@ TREE = np.dtype(
         ("seat", "i8"),
         ("overlooked", "i8"),  # A bit for each discard pile that is not to be played from.
         ("king_ranks", "i8"),  # The ranks that a king may stand for.
+        ("grows_by_held", "i8"),  # Whether `grow_by_held` may be called.
         ("count", "i8"),
         ("limit", "i8"),
         ("last_slot", "i8"),
@@ -52,6 +55,11 @@ TREE = np.dtype(
     ],
     align=True,
 )
+
+
+@helper
+def rank_after(rank: int) -> int:
+    return ACE if rank == QUEEN else rank + 1
 
 
 @helper
@@ -81,6 +89,13 @@ def stock_is_out(view: Record, node: Record) -> bool:
 
 
 @helper
+def goes_on(view: Record, node: Record) -> bool:
+    """Whether no card has come to light on the way to a node, and the game is not over."""
+    hand_is_out = draws_new_hand(view, node) or (node["hand"] == 0 and stock_is_out(view, node))
+    return not has_paid(node) and not hand_is_out
+
+
+@helper
 def set_table(view: Record, seat: int, node: Record) -> None:
     """Make ``node`` the table as it lies, for a seat that holds no cards."""
     wanted, depths = 0, 0
@@ -99,8 +114,7 @@ def clear(view: Record, seat: int, tree: Record, limit: int) -> None:
     tree["seat"], tree["count"], tree["limit"] = seat, 1, limit
     tree["king_ranks"] = king_ranks(view["rules"])
     # A small search uses a small part of the table, which then stays in the cache.
-    # Beyond the limit, each node can lead to plays of the pay-off card and of forced cards.
-    most = limit * (1 + MAX_STACKS + MAX_STACKS * (forced_ranks(view["rules"]) != 0))
+    most = limit * (1 + (MOST_BEYOND if tree["grows_by_held"] else MAX_STACKS))
     tree["last_slot"] = (_SMALL_TABLE if most < _SMALL_TABLE else 2 * MAX_NODES) - 1
 
 
@@ -124,25 +138,46 @@ def grow_by_payoff(view: Record, tree: Record, index: int) -> None:
 
 
 @helper
-def forced_source(view: Record, node: Record) -> int:
-    """The source of a card that the mover must play before the turn may end at this node, or NO_SOURCE."""
-    forced = forced_ranks(view["rules"])
-    if not forced or not (forced := forced & ranks_in(node["wanted"])):
-        return NO_SOURCE
-    seat = view["seat"]
-    if held(forced, view["payoff_tops"][seat]) and not has_paid(node):
-        return FROM_PAYOFF
-    for pile in range(MAX_PILES):
-        if held(forced, discard_at(view, seat, pile, depth_of(node, pile))):
-            return FROM_PILE + pile
-    return lowest_rank(forced) if forced & ranks_in(node["hand"]) else NO_SOURCE
+def _top_at(view: Record, node: Record, pile: int) -> int:
+    return discard_at(view, view["seat"], pile, depth_of(node, pile))
 
 
 @helper
-def grow_by_forced(view: Record, tree: Record, index: int, source: int) -> None:
-    """Add the play of a node's ``forced_source``, past the limit and from an overlooked pile too."""
+def held_ranks(view: Record, node: Record) -> int:
+    """Those in the mover's hand and on top of their discard piles."""
+    ranks = ranks_in(node["hand"])
+    for pile in range(MAX_PILES):
+        ranks |= one(_top_at(view, node, pile))
+    return ranks
+
+
+@helper
+def discardable(view: Record, node: Record) -> int:
+    """The ranks in the hand that one of the mover's piles takes."""
+    taken = 0
+    for pile in range(view["rules"]["discard_piles"]):
+        taken |= pile_takes(view["rules"], _top_at(view, node, pile))
+    return taken & ranks_in(node["hand"])
+
+
+@helper
+def forced_rank(view: Record, node: Record) -> int:
+    """A card that the rules make the mover play before the turn may end at this node, or NO_CARD."""
+    forced = forced_ranks(view["rules"])
+    if not forced or not (forced := forced & ranks_in(node["wanted"])):
+        return NO_CARD
+    forced &= held_ranks(view, node) | one(view["payoff_tops"][view["seat"]]) * (not has_paid(node))
+    return lowest_rank(forced) if forced else NO_CARD
+
+
+@subroutine
+def grow_by_held(view: Record, tree: Record, index: int, rank: int) -> None:
+    """Add the play of a card that fits, past the limit: from the first pile that shows it, or the hand."""
+    source = rank
+    for pile in range(MAX_PILES - 1, -1, -1):
+        source = FROM_PILE + pile if _top_at(view, tree["nodes"][index], pile) == rank else source
     limit, tree["limit"] = tree["limit"], tree["count"] + 1
-    _add_plays(tree, index, source, forced_ranks(view["rules"]))
+    _add_plays(tree, index, source, one(rank))
     tree["limit"] = limit
 
 
@@ -191,7 +226,7 @@ def advance(node: Record, source: int, rank: int, child: Record) -> None:
     else:
         depths -= 1 << DEPTH_BITS * (source - FROM_PILE)
     child["hand"], child["depths"] = hand, depths
-    child["wanted"] = node["wanted"] - one(rank) + one(ACE if rank == QUEEN else rank + 1)
+    child["wanted"] = node["wanted"] - one(rank) + one(rank_after(rank))
     child["source"], child["rank"] = source, rank
     child["plays"], child["finished"] = node["plays"] + 1, node["finished"] + (rank == QUEEN)
 

@@ -20,15 +20,17 @@ ALWAYS_STORED_RULES = (
 
 # Agents
 
-_LEVEL_DIALS = {"beginner": "compact", "easy": "skilled", "medium": "skilled", "hard": "skilled"}
+# Which of today's dials plays as each of these did at play_version 1.
+_RETIRED = {"compact": "compact_1", "graded": "graded_1"}
+_FIRST_DIALS = _RETIRED | {"beginner": "compact_1", "easy": "skilled", "medium": "skilled", "hard": "skilled"}
 _UNCHECKED = "unchecked "
 
 
 def identity(stored: Json) -> Json:
     """An agent's identity, from a manifest or from a game at the table."""
     agent = str(stored.get("agent"))
-    if agent in _LEVEL_DIALS and "play_version" in stored:
-        return {"dial": _LEVEL_DIALS[agent]} | stored
+    if agent in _FIRST_DIALS and stored.get("play_version") == 1:
+        return stored | {"dial": _FIRST_DIALS[agent]}
     if "source" not in stored:
         return stored
     today = {"contents": f"{_UNCHECKED}{stored['source']}"} | stored
@@ -50,6 +52,21 @@ def _with_identities(stored: Any) -> Any:
     if "agent" in stored and "params" in stored:
         return identity(stored)
     return {key: _with_identities(each) for key, each in stored.items()}
+
+
+# Exports
+
+
+def named_levels(stored: Json) -> Json:
+    """An export whose levels only name their agent. One that holds its dial plays from that alone."""
+
+    def level(old: Any) -> Any:
+        is_retired = isinstance(old, dict) and str(old.get("agent")) in _RETIRED
+        return old | {"agent": _RETIRED[old["agent"]]} if is_retired else old
+
+    if stored["format"] not in (1, 2):
+        return stored
+    return stored | {"levels": {name: level(each) for name, each in stored["levels"].items()}}
 
 
 # Manifests

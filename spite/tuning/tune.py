@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.agents.levels.dial_range import DialLike
-from spite.agents.levels.dials import GRADED, SKILLED
+from spite.agents.levels.dials import GRADED
 from spite.agents.naming import AgentLike
 from spite.arena.setup import make_setup
 from spite.engine.rules import RulesLike
@@ -54,7 +54,7 @@ def tune(
 ) -> Tuning:
     """Find levels against which the ``reference`` wins as often as ``targets`` say, within ``tolerance``.
 
-    The levels are settings of ``agent``: by default ``skilled``, or ``graded`` if anything was ``observed``.
+    The levels are settings of ``agent``: by default ``graded``, which has a small network.
     Unless it is a built-in skill dial, ``dial`` names the parameter that sets its strength, as in
     ``"depth"`` or ``"depth=1:9"``.
 
@@ -68,14 +68,13 @@ def tune(
     ``columns`` gives a log's own headings (``{"opponent": "Difficulty"}``).
 
     A level fails if more than ``stock_limit`` of its games end on the stock. Without a limit, the built-in
-    dials aim for 0.25. If a level fails, the others are still tuned and can be exported, and then InputError
+    dials aim for 0.12. If a level fails, the others are still tuned and can be exported, and then InputError
     is raised. The same call finishes an interrupted run in ``out``.
     """
     if agent is None and dial is not None:
         raise InputError("a dial is a parameter of an agent; name that too, with --agent")
     goals = goals_of(targets or {}, payoffs, only, rules)
-    usual = GRADED if observed and weights is None else SKILLED  # Real beginners need the wider range.
-    tuned = tuned_agent(usual.agent if agent is None else agent, dial, weights)
+    tuned = tuned_agent(GRADED.agent if agent is None else agent, dial, weights)
     payoff = None if isinstance(payoffs, Mapping) else payoffs
     seen = observed_in(observed, Opponents(opponents or {}, tuned, goals, rules, payoff), columns or {})
     tolerance = DEFAULT_TOLERANCE if tolerance is None else share_of("tolerance", tolerance)
@@ -133,6 +132,8 @@ def _run(task: Task, matches: StoredMatches) -> None:
         journal.add(Entry.LEVEL, None if search.problem else _level(search, reference), search.goal.name)
     if levels := [(search.goal, search.agent) for search in searches if not search.problem]:
         evidence = Evidence(task, matches, levels, reference.agent)
+        if journal.get(Entry.TURNS) is None:
+            journal.add(Entry.TURNS, evidence.turns())
         journal.add(Entry.CROSS_PLAY, evidence.cross_play())
         journal.add(Entry.EQUAL_PILES, evidence.equal_piles())
     journal.add(Entry.PROBLEMS, [search.problem for search in searches if search.problem] or None)

@@ -26,7 +26,7 @@ from spite.tuning.task.tuned_agent import AGENT_FILE, WEIGHTS_FILE
 if TYPE_CHECKING:
     import pandas as pd
 
-_TABLES = ("levels", "points", "curve", "paces", "cross_play", "equal_piles", "endings")
+_TABLES = ("levels", "points", "curve", "paces", "cross_play", "equal_piles", "endings", "odd_turns")
 
 
 class Tuning(Run):
@@ -120,6 +120,11 @@ class Tuning(Run):
     def endings(self) -> "pd.DataFrame":
         """How each level's confirming games ended, and who won them."""
         return frame(self.found.endings)
+
+    @property
+    def odd_turns(self) -> "pd.DataFrame":
+        """Each level's odd turns a game against the reference: ``king``, ``ace``, ``short`` and ``stall``."""
+        return frame(self.found.odd_turns)
 
     def histogram(self, of: str = "score") -> "pd.DataFrame":
         """How many confirming games had each ``"score"``, ``"margin"`` or ``"turns"``."""

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from spite import InputError, load_agent
 from spite.agents.agent_file import write_agent_file
-from spite.agents.catalogue import BUILT_INS
+from spite.agents.catalogue import BUILT_INS, LISTED
 from spite.cli.app import build_app
 
 CLEAN = 'agent = "greedy"\ndescription = "prudent, très"\n[params]\nking_reach = 1\n'
@@ -153,15 +153,13 @@ def test_an_object_in_memory_cannot_be_saved(tmp_path):
 
 def test_spite_agents_gives_each_agent_one_line():
     _, *lines = CliRunner().invoke(build_app(), ["agents"]).stdout.partition("\n\n")[0].splitlines()
-    assert [line.split(maxsplit=1) for line in lines] == [
-        [name, BUILT_INS[name].summary] for name in BUILT_INS
-    ]
+    assert [line.split(maxsplit=1) for line in lines] == [[name, BUILT_INS[name].summary] for name in LISTED]
 
 
 def test_spite_agents_lists_every_parameter_of_those_named():
     text = CliRunner().invoke(build_app(), ["agents", *BUILT_INS]).stdout
     listed = json.loads(CliRunner().invoke(build_app(), ["agents", "--json"]).stdout)["agents"]
-    assert [each["name"] for each in listed] == list(BUILT_INS)
+    assert [each["name"] for each in listed] == LISTED
     for name, entry in BUILT_INS.items():
         assert f"{name}: {entry.summary}" in text
         assert all(each.meaning and each.meaning in text for each in entry.parameters)

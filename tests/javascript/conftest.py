@@ -16,6 +16,7 @@ def compact(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def graded(tmp_path_factory):
+def skilled(tmp_path_factory):
+    """It has the large network, and does not play naturally."""
     needs.node()
-    return exported(CORNERS, tmp_path_factory.mktemp("graded"), dial="graded")
+    return exported(CORNERS, tmp_path_factory.mktemp("skilled"), dial="skilled")

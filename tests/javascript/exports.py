@@ -15,9 +15,7 @@ from spite.export.module import write_module
 
 # The shipped levels, and the corners of the dial.
 LEVELS = {
-    name: (level.rules, dict(level.params))
-    for name, level in SHIPPED_LEVELS.items()
-    if level.agent == "skilled"
+    name: (level.rules, dict(level.params)) for name, level in SHIPPED_LEVELS.items() if name != "beginner"
 } | {
     "beginner": ("skipbo", {"skill": 0.0}),
     "sharp beginner": ("traditional", {"skill": 0.05, "sharp": True}),
@@ -53,7 +51,7 @@ class Export:
         return json.loads(done.stdout)
 
 
-def exported(levels, folder, weights=None, dial="skilled"):
+def exported(levels, folder, weights=None, dial="graded"):
     document = untuned_document(levels, weights, dial)
     return Export(document, write_module(document, folder / "levels.mjs")[0])
 

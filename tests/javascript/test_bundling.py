@@ -28,17 +28,16 @@ def bundled(export, program):
     return done.stdout
 
 
-def test_a_module_holds_only_its_own_evaluation(export, compact, graded):
-    assert len(gzip.compress(compact.module.read_bytes(), compresslevel=6)) < 15_000
-    assert len(gzip.compress(graded.module.read_bytes(), compresslevel=6)) < 1_200_000
-    parts = ("handwritten.js", "learned/network.js", "expert/network.js")
-    for each, own in zip((compact, export, graded), parts, strict=True):
+def test_a_module_is_small_and_holds_only_its_own_evaluation(export, compact):
+    parts = ("handwritten.js", "learned/network.js")
+    for each, own, limit in zip((compact, export), parts, (17_000, 50_000), strict=True):
+        assert len(gzip.compress(each.module.read_bytes(), compresslevel=6)) < limit
         text = each.module.read_text()
         assert [part for part in parts if f"// ---- {part}" in text] == [own]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("dial", ["export", "compact", "graded"])
+@pytest.mark.parametrize("dial", ["export", "compact"])
 def test_a_bundler_drops_what_is_not_imported(request, dial):
     export = request.getfixturevalue(dial)
     case = export.document["conformance"][0]

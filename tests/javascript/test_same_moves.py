@@ -88,9 +88,9 @@ def test_100_000_decisions_over_all_levels(export, name):
     ("dial", "decisions"),
     [
         ("compact", 80),
-        ("graded", 30),
+        ("skilled", 30),
         pytest.param("compact", 700, marks=pytest.mark.slow),
-        pytest.param("graded", 250, marks=pytest.mark.slow),
+        pytest.param("skilled", 250, marks=pytest.mark.slow),
     ],
 )
 def test_the_other_dials(request, dial, decisions):

@@ -13,11 +13,10 @@ from level_files import untuned_document
 import spite
 from spite import Game, InputError, Rules
 from spite.agents.agent_file import write_agent_file
-from spite.agents.levels.dials import SKILLED
+from spite.agents.levels.dials import GRADED
 from spite.agents.levels.file import levels_in
 from spite.agents.levels.level import level_of
 from spite.export.schema import schema_of
-from spite.network.learned.architecture import LEARNED
 from spite.search.evaluation import FIRST_DISCARD_COSTS
 
 MISSING = object()
@@ -26,7 +25,7 @@ MISSING = object()
 @pytest.fixture(scope="module")
 def exported(tuned, tmp_path_factory):
     path, schema = spite.export_levels(tuned.folder, tmp_path_factory.mktemp("export") / "my lévels.json")
-    assert json.loads(schema.read_text()) == schema_of(SKILLED)
+    assert json.loads(schema.read_text()) == schema_of(json.loads(path.read_text()))
     return path
 
 
@@ -52,7 +51,7 @@ def edited(document, field, value):
 
 
 def test_it_holds_what_was_tuned_and_follows_its_schema(document, tuned):
-    schema = schema_of(SKILLED)
+    schema = schema_of(document)
     jsonschema.validate(document, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(edited(document, "levels.easy.params.skill", 2), schema)
@@ -79,10 +78,10 @@ def test_a_level_plays_as_the_tuned_agent_under_any_rules(exported, document, ru
 
 def test_a_level_plays_from_the_files_own_numbers(exported, document, in_tmp_path, monkeypatch):
     before, built_in = games_of(f"{exported}:hard"), games_of("hard")
-    monkeypatch.setitem(SKILLED.points, "noise", [900] * 6)
+    monkeypatch.setitem(GRADED.points, "noise", [900] * 7)
     monkeypatch.setattr("spite.search.evaluation.FIRST_DISCARD_COSTS", -FIRST_DISCARD_COSTS)
     assert games_of("hard") != built_in
-    monkeypatch.setitem(vars(LEARNED), "shipped", Path("gone"))
+    monkeypatch.setattr("spite.agents.catalogue.SMALL_WEIGHTS", Path("gone"))
     assert games_of(f"{exported}:hard") == before
 
     zeros = bytes(len(base64.b64decode(document["network"]["weights"])))
@@ -134,7 +133,8 @@ def test_a_level_is_an_agent_like_any_other(exported, in_tmp_path):
         ("dial.beam", [1], "dial.beam must be a list of"),
         ("discard_costs", [[0] * 14] * 13 + [[0.5] * 14], r"discard_costs\[13\]\[0\] must be a whole"),
         ("network", MISSING, "network is missing"),
-        ("network.units", 8, "network.units is 8"),
+        ("network.units", 8, "network.weights is damaged: it has 110,048 bytes, not 55,024"),
+        ("network.units", 129, "network.units = 129 is too large"),
         ("network.weights", "é", "network.weights is damaged: it is not base64"),
         ("network.weights", "AAAA", "network.weights is damaged: it has 3 bytes"),
         ("network.sha256", "0", "network.weights does not match network.sha256"),
@@ -169,7 +169,7 @@ def test_a_wrong_name_or_file_is_explained(exported, tuned, in_tmp_path):
 
 def test_the_schema_allows_every_preset():
     document = untuned_document({name: (name, {}) for name in ("traditional", "skipbo")})
-    jsonschema.validate(document, schema_of(SKILLED))
+    jsonschema.validate(document, schema_of(document))
 
 
 @pytest.mark.parametrize("name", ["levels.json", "levels.mjs", "levels.js"])

@@ -12,8 +12,8 @@ from level_files import PROVENANCE, UNMEASURED, untuned_document
 
 import spite
 from spite import InputError, Rules
-from spite.agents.levels.dials import DIALS
 from spite.agents.levels.level import Level, level_of
+from spite.export.module import write_module
 from spite.export.named import named_document_of
 from spite.export.schema import schema_of
 
@@ -40,9 +40,9 @@ def project(in_tmp_path):
 
 
 def export(agent, path):
-    level = Level(Rules(payoff=7), 0.6, agent.params)
+    level = Level(Rules(payoff=7), 0.6, agent.params, agent.name)
     document = named_document_of({"easy": (level, UNMEASURED, agent)}, path, "casual", PROVENANCE)
-    jsonschema.validate(document, schema_of(None))
+    jsonschema.validate(document, schema_of(document))
     path.write_text(json.dumps(document))
     return document
 
@@ -123,13 +123,27 @@ def test_from_tuning_any_agent_to_its_level(in_tmp_path):
             spite.export_levels("run", name)
 
 
-@pytest.mark.parametrize("dial", ["compact", "graded"])
-def test_levels_of_the_later_dials_play_from_the_file(in_tmp_path, dial):
+@pytest.mark.parametrize("dial", ["compact", "compact_1", "graded_1", "skilled"])
+def test_levels_of_any_dial_play_from_the_file(in_tmp_path, dial):
     document = untuned_document({"easy": ("classic", {"skill": 0.15})}, dial=dial)
-    jsonschema.validate(document, schema_of(DIALS[dial]))
-    assert (document["format"], "network" in document) == (2, dial == "graded")
+    jsonschema.validate(document, schema_of(document))
     Path("levels.json").write_text(json.dumps(document))
     assert moves_of("levels.json:easy") == moves_of(f"{dial}:skill=0.15")
+
+
+def test_an_earlier_export_that_names_a_dial_plays_the_dial_of_its_time(in_tmp_path):
+    level = untuned_document({"easy": ("classic", {"skill": 0.15})}, dial="compact")["levels"]["easy"]
+    del level["settings"]
+    for version, dial in ((2, "compact_1"), (3, "compact")):
+        Path("levels.json").write_text(
+            json.dumps({"format": version, "reference": "", "levels": {"easy": level}})
+        )
+        assert moves_of("levels.json:easy") == moves_of(f"{dial}:skill=0.15")
+
+
+def test_the_network_of_expert_is_refused_as_javascript(in_tmp_path):
+    with pytest.raises(InputError, match=r"no JavaScript any more.*tune again"):
+        write_module(untuned_document({"easy": ("classic", {})}, dial="graded_1"), Path("levels.mjs"))
 
 
 def test_compact_plays_from_the_files_own_weights(in_tmp_path):

@@ -89,7 +89,7 @@ def test_a_target_out_of_reach_gives_the_range_and_no_levels(tune):
 
 def test_one_level_out_of_reach_has_remedies_and_leaves_the_others(tune, capsys):
     options = {"agent": "compact", "only": ["medium", "hard"], "payoffs": 13, "tolerance": 0.06}
-    with pytest.raises(InputError, match=r"Use --target hard=0\.\d+, or --agent graded, where") as refusal:
+    with pytest.raises(InputError, match=r"Use --target hard=0\.\d+, or --agent graded:network=large, where") as refusal:
         tune(**options, targets={"hard": 0.19}, out="run")
     assert str(refusal.value.result).startswith("Not confirmed: hard.")
     spite.export_levels("run", "levels.json")
@@ -97,6 +97,16 @@ def test_one_level_out_of_reach_has_remedies_and_leaves_the_others(tune, capsys)
     assert "not confirmed: hard" in capsys.readouterr().err
     offered = re.search(r"hard=([\d.]+\d)", str(refusal.value))[1]
     assert tune(**options | {"only": ["hard"]}, targets={"hard": offered}).finished
+
+
+def test_odd_turns_are_counted_and_shown_for_any_agent(tuned, tune):
+    assert tuned.odd_turns.to_numpy().tolist() == [[name, 100, 0, 0, 0, 0] for name in tuned.targets]
+    assert "in 100 games of each level: none." in str(tuned)
+    odd = tune(agent="skilled", dial="skill", out="run")
+    kings = odd.odd_turns["king"][0]
+    assert kings > 0 and re.search(rf"discards a king while holding another card +{kings:.2f}", str(odd))
+    page = spite.write_report(odd).read_text()
+    assert "A typical turn" in page and "An odd turn: it discards a king" in page and "What seat" in page
 
 
 def test_the_summary_fits_a_screen_and_the_report_keeps_to_the_references_side(tuned, tmp_path):

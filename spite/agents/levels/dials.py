@@ -1,121 +1,104 @@
-"""Skill dials: one number that sets all of a search's handicaps. A released dial never changes."""
+"""Skill dials: one number that sets all of a search's handicaps.
+
+A released dial never changes. When a better one takes its name, it moves to retired.json, so that stored
+games can still be played again.
+"""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from spite.network.architecture import Architecture
-from spite.network.expert.architecture import EXPERT
 from spite.network.learned.architecture import LEARNED
+from spite.network.registry import ARCHITECTURES
+from spite.support.files import read_json
 from spite.support.parameters import Parameter, Value
 
 Points = Mapping[str, Sequence[float]]  # Rising values of `skill`, and each setting's value at them.
 MAX_PACE = 2000
 
+DIAL_PARAMETERS = (
+    Parameter("skill", 0.5, 0.0, 1.0, "from a beginner at 0 to full strength at 1"),
+    Parameter("sharp", False, meaning="never miss a win in plain sight, or a safe turn, whatever the skill"),
+    Parameter("pace", 0, 0, MAX_PACE, "thousandths of a card that it gives up to play a card, not hoard it"),
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Dial:
     agent: str  # The built-in agent that has it, which is also how an export names it.
+    summary: str
     network: Architecture | None  # Without one it judges by the hand-written evaluation,
     evaluation: Mapping[str, int] = field(default_factory=dict)  # with these weights.
-    parameters: tuple[Parameter, ...]
     points: Points  # A setting of the search that it leaves out has its default.
+    play_version: int = 1
 
 
-def _parameters(skill_means: str) -> tuple[Parameter, ...]:
-    return (
-        Parameter("skill", 0.5, 0.0, 1.0, skill_means),
-        Parameter(
-            "sharp", False, meaning="never miss a win in plain sight, or a safe turn, whatever the skill"
-        ),
-        Parameter(
-            "pace", 0, 0, MAX_PACE, "thousandths of a card that it gives up to play a card, not hoard it"
-        ),
-    )
-
-
-SKILLED = Dial(
-    agent="skilled",
-    network=LEARNED,
-    parameters=_parameters("from a beginner at 0 to the strength of `learned` at 1"),
-    points={
-        "skill": (0.0, 0.2, 0.4, 0.6, 0.8, 1.0),
-        "nodes": (300,) * 6,
-        "beam": (3,) * 6,
-        "eager": (1,) * 6,
-        "sight": (1000, 1300, 2200, 4500, 10_000, 20_000),
-        "overlook": (750, 400, 150, 40, 0, 0),
-        "lapse": (1000, 1000, 700, 300, 0, 0),
-        "haste": (4000, 1400, 750, 450, 260, 0),
-        # Noise never exceeds haste, so chance alone cannot make a plan beat one that plays more cards.
-        "noise": (4000, 1200, 550, 280, 100, 0),
-    },
-)
+_POINTS: dict[str, Sequence[float]] = {
+    "skill": (0.0, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0),
+    "nodes": (200,) * 7,
+    "beam": (3,) * 7,
+    "eager": (1,) * 7,
+    # With less than two plays in sight, it would find no use for its kings.
+    "sight": (2000, 2000, 2000, 2200, 3000, 5000, 20_000),
+    "overlook": (1000, 750, 550, 250, 90, 20, 0),
+    "lapse": (1000, 1000, 1000, 900, 500, 200, 0),
+    "haste": (900, 800, 700, 500, 300, 130, 0),
+    # Noise never exceeds haste, so chance alone cannot make a plan beat one that plays more cards.
+    "noise": (0, 200, 400, 400, 250, 100, 0),
+    "natural": (1,) * 7,
+    "tidy": (1,) * 7,
+    "misjudge": (10_000, 1700, 1000, 200, 0, 0, 0),
+}
 COMPACT = Dial(
     agent="compact",
+    summary="Like `graded`, with a hand-written evaluation in place of the network, so it is easy to port.",
+    play_version=2,
     network=None,
-    # Its own copy, found by playing `casual` on piles of 26 with tidy discards.
+    # Its own copy, found by playing `casual` on piles of 26 with natural play.
     evaluation={
-        "king": 565,
-        "hand_card": 176,
-        "twin": 125,
-        "ace": 4,
-        "variety": 84,
-        "in_runs": 24,
-        "near_payoff": 71,
-        "reach": 460,
-        "reach_decay": 40,
-        "block": 1750,
-        "block_decay": 57,
-        "block_early": 68,
-        "after_payoff": 1160,
-        "new_hand": 550,
-        "pile_card": -80,
-        "open_pile": -32,
-        "step_down": -38,
-        "gap_down": -14,
-        "per_rank_down": 5,
-        "bury": 104,
+        "king": 643,
+        "hand_card": 169,
+        "twin": 122,
+        "ace": 13,
+        "variety": 89,
+        "in_runs": 19,
+        "near_payoff": 80,
+        "reach": 470,
+        "reach_decay": 39,
+        "block": 1803,
+        "block_decay": 60,
+        "block_early": 72,
+        "after_payoff": 1077,
+        "new_hand": 495,
+        "pile_card": -78,
+        "open_pile": -42,
+        "step_down": -33,
+        "gap_down": -20,
+        "per_rank_down": 6,
+        "bury": 93,
         "per_rank_up": -8,
-        "bury_king": 30,
-        "discard_king": 12,
+        "bury_king": 48,
+        "discard_king": 8,
     },
-    parameters=_parameters("from a true beginner at 0 to the strength of `lookahead` at 1"),
-    points={
-        "skill": (0.0, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0),
-        "nodes": (300,) * 7,
-        "beam": (3,) * 7,
-        "eager": (1,) * 7,
-        "sight": (1000, 1000, 1200, 1900, 2900, 4400, 12_000),
-        "overlook": (880, 650, 470, 220, 90, 30, 0),
-        "lapse": (1000, 1000, 1000, 900, 600, 300, 0),
-        "haste": (800, 800, 750, 430, 240, 130, 0),
-        "noise": (0, 200, 400, 350, 200, 110, 0),
-        "tidy": (1,) * 7,
-        "misjudge": (4400, 1700, 900, 0, 0, 0, 0),
-    },
+    points=_POINTS | {"urgency": (13,) * 7},
 )
 GRADED = Dial(
     agent="graded",
-    network=EXPERT,
-    parameters=_parameters("from a true beginner at 0 to the strength of `expert` at 1"),
-    points={
-        "skill": (0.0, 0.1, 0.2, 0.4, 0.6, 0.8, 0.99, 1.0),
-        "nodes": (300,) * 8,
-        "beam": (3,) * 8,
-        # Holding a pay-off card back at times makes up for the second stage of `expert`'s search.
-        "eager": (1, 1, 1, 1, 1, 1, 1, 0),
-        "sight": (1000, 1000, 1150, 1750, 3000, 5500, 20_000, 20_000),
-        "overlook": (800, 620, 470, 240, 90, 20, 0, 0),
-        "lapse": (1000, 1000, 1000, 900, 500, 200, 0, 0),
-        "haste": (900, 1000, 1000, 720, 480, 280, 10, 0),
-        "noise": (0, 300, 600, 560, 340, 170, 0, 0),
-        # Now and then an absurd-looking discard is the best one, so full skill may make it.
-        "tidy": (1, 1, 1, 1, 1, 1, 1, 0),
-        "misjudge": (2800, 1250, 800, 0, 0, 0, 0, 0),
-    },
+    summary="A small network with human faults, on one dial. It plays naturally at every skill.",
+    play_version=2,
+    network=LEARNED,
+    # The network has learnt to run the stock out when it leads, so it needs more urging.
+    points=_POINTS | {"urgency": (42,) * 7},
 )
-DIALS = {dial.agent: dial for dial in (SKILLED, COMPACT, GRADED)}
+DIALS = {dial.agent: dial for dial in (GRADED, COMPACT)}
+
+_NETWORKS = {each.player: each for each in ARCHITECTURES}
+RETIRED_DIALS = {
+    name: Dial(agent=name, **fields | {"network": _NETWORKS.get(fields["network"])})
+    for name, fields in read_json(Path(__file__).with_name("retired.json")).items()
+}
 
 
 def skill_settings(params: Mapping[str, Value], dial: Points) -> dict[str, int]:

@@ -1,7 +1,6 @@
 """Reading an export of levels, and naming the field that is wrong. levels.schema.json describes it."""
 
 import base64
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -10,18 +9,18 @@ from typing import Any
 from spite.agents.agent_file import AgentFile
 from spite.agents.base import Agent
 from spite.agents.handwritten import HANDWRITTEN_WEIGHTS
-from spite.agents.levels.dials import DIALS, SKILLED, Points, skill_settings
-from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData
+from spite.agents.levels.dials import DIAL_PARAMETERS, DIALS, RETIRED_DIALS, Points, skill_settings
+from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData, Network
 from spite.agents.levels.level import Level
 from spite.agents.levels.named import NamedLevel
 from spite.engine.rules import FIELDS, KING, Rules
-from spite.network.architecture import Architecture
+from spite.network.lanes import UNITS
 from spite.network.registry import architecture_of
-from spite.search.settings import SEARCH_SETTINGS
+from spite.search.settings import BUDGET, HANDICAPS, SEARCH_SETTINGS
+from spite.support import migrations
 from spite.support.errors import InputError, located, unknown
 from spite.support.fields import Json, check_format, fields_of, list_of, plain_name
 from spite.support.files import MEGABYTE, read_json
-from spite.support.migrations import ALWAYS_STORED_RULES
 from spite.support.parameters import Parameter, Value
 from spite.support.values import choice, real_number, whole_number
 
@@ -32,14 +31,25 @@ _MAX_COST = 1_000_000
 _FILE_FIELDS = ("format", "reference", "levels")
 _SEARCH_FIELDS = ("algorithm", "dial", "discard_costs")
 _LEVEL_FIELDS = ("rules", "agent", "params", "target", "measured")
+_DIAL_FIELDS = ("skill", *(each.name for each in (*BUDGET, *HANDICAPS)))
 _NOTES = ("$schema", "provenance", "conformance")  # Play does not need them, so they may be cut out.
+
+
+def _read_levels(path: Path) -> Mapping[str, ExportedLevel | NamedLevel]:
+    document = read_json(path, _MAX_BYTES)
+    with located(path):
+        return _named_levels_in(document) if _only_names_agents(document) else levels_in(document)
+
+
+def level_names(path: Path) -> list[str]:
+    """In the file's order. The whole file is checked."""
+    return list(_read_levels(path))
 
 
 def exported_level(path: Path, name: str, load: Callable[[AgentFile], Agent]) -> Agent:
     """The named level of a file. The whole file is checked. ``load`` finds an agent that it only names."""
-    document = read_json(path, _MAX_BYTES)
+    levels = _read_levels(path)
     with located(path):
-        levels = _named_levels_in(document) if _only_names_agents(document) else levels_in(document)
         if not name.strip():
             first = next(iter(levels))
             raise InputError(f"say which level is meant, as in {path}:{first}; it has {', '.join(levels)}")
@@ -85,22 +95,21 @@ def levels_in(document: Any) -> dict[str, ExportedLevel]:
         raise InputError(f"its levels are not on one of the dials {', '.join(DIALS)}")
     judged_by = "evaluation" if "evaluation" in _by_plain_name(document) else "network"
     fields = _file_fields(document, (*_SEARCH_FIELDS, judged_by))
-    network, weights = _network(fields["network"]) if judged_by == "network" else (None, b"")
-    numbers = level_data_in(fields, weights)
+    numbers = level_data_in(fields, _network(fields["network"]) if judged_by == "network" else None)
     return {
-        name: ExportedLevel(name, _level(f"levels.{name}", level, numbers.dial, network), numbers)
+        name: ExportedLevel(name, _level(f"levels.{name}", level, numbers.dial), numbers)
         for name, level in fields["levels"].items()
     }
 
 
 def _named_levels_in(document: Any) -> dict[str, NamedLevel]:
-    levels = _file_fields(document)["levels"]
+    levels = migrations.named_levels(_file_fields(document))["levels"]
     return {name: _named_level(f"levels.{name}", level) for name, level in levels.items()}
 
 
-def level_data_in(fields: Mapping[str, Any], weights: bytes) -> LevelData:
-    """``weights`` are the network's, and empty where ``fields`` hold an evaluation instead."""
-    judged_by = weights or _evaluation(fields["evaluation"])
+def level_data_in(fields: Mapping[str, Any], network: Network | None) -> LevelData:
+    """Without a network, ``fields`` hold an evaluation."""
+    judged_by = network or _evaluation(fields["evaluation"])
     return LevelData(_dial(fields["dial"]), _costs(fields["discard_costs"]), judged_by)
 
 
@@ -108,12 +117,10 @@ def _evaluation(value: Any) -> dict[str, int]:
     return {name: int(weight) for name, weight in _params("evaluation", value, HANDWRITTEN_WEIGHTS).items()}
 
 
-def _level(place: str, value: Any, dial: Points, network: Architecture | None) -> Level:
+def _level(place: str, value: Any, dial: Points) -> Level:
     fields = fields_of(value, (*_LEVEL_FIELDS, "settings"), place=place)
-    agent = choice(
-        f"{place}.agent", fields["agent"], [name for name in DIALS if DIALS[name].network is network]
-    )
-    params = _params(f"{place}.params", fields["params"], DIALS[agent].parameters)
+    agent = choice(f"{place}.agent", fields["agent"], [*DIALS, *RETIRED_DIALS])
+    params = _params(f"{place}.params", fields["params"], DIAL_PARAMETERS)
     _check_settings(place, fields["settings"], params, dial)
     return Level(*_goal(place, fields), params, agent)
 
@@ -131,7 +138,7 @@ def _named_level(place: str, value: Any) -> NamedLevel:
 
 def _goal(place: str, fields: Json) -> tuple[Rules, float]:
     """A level's rules and target."""
-    rules = fields_of(fields["rules"], ALWAYS_STORED_RULES, FIELDS, f"{place}.rules")
+    rules = fields_of(fields["rules"], migrations.ALWAYS_STORED_RULES, FIELDS, f"{place}.rules")
     _check_measured(f"{place}.measured", fields["measured"])
     target = real_number(f"{place}.target", fields["target"], 0, 1)
     with located(f"{place}.rules"):
@@ -176,7 +183,7 @@ def _check_settings(place: str, value: Any, params: Mapping[str, Value], dial: P
 
 
 def _dial(value: Any) -> Points:
-    fields = fields_of(value, SKILLED.points, SEARCH_SETTINGS, "dial")
+    fields = fields_of(value, _DIAL_FIELDS, SEARCH_SETTINGS, "dial")
     listed = fields["skill"] if isinstance(fields["skill"], list) else []
     skills = [real_number("dial.skill", skill) for skill in listed]
     if skills[:1] != [0] or skills[-1] != 1 or any(a >= b for a, b in pairwise(skills)):
@@ -198,15 +205,18 @@ def _costs(value: Any) -> list[list[int]]:
     ]
 
 
-def _network(value: Any) -> tuple[Architecture, bytes]:
-    network = architecture_of(value if isinstance(value, dict) else {}, "network.")
-    fields = fields_of(value, (*network.shape, "sha256", "weights"), place="network")
+def _network(value: Any) -> Network:
+    shape = architecture_of(value if isinstance(value, dict) else {}, "network.").shape
+    fields = fields_of(value, (*shape, "sha256", "weights"), place="network")
     try:
-        weights = base64.b64decode(fields["weights"], validate=True)
+        numbers = base64.b64decode(fields["weights"], validate=True)
     except (ValueError, TypeError):
         raise InputError("network.weights is damaged: it is not base64") from None
+    network = Network(
+        fields["rows"], whole_number("network.units", fields["units"], 1, UNITS), fields["inputs"], numbers
+    )
     with located("network.weights is damaged"):
-        network.record(weights)
-    if hashlib.sha256(weights).hexdigest() != fields["sha256"]:
+        network.architecture.record(numbers, network.units)
+    if network.sha256 != fields["sha256"]:
         raise InputError("network.weights does not match network.sha256; one of them is damaged")
-    return network, weights
+    return network

@@ -2,15 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from spite.agents.base import Agent
-from spite.agents.levels.dials import COMPACT, SKILLED
+from spite.agents.levels.dials import GRADED
 from spite.engine.rules import Rules, RulesLike
-from spite.support.files import read_json
 from spite.support.parameters import Value
-
-SHIPPED_FILE = Path(__file__).with_name("levels.json")
 
 
 @dataclass(frozen=True)
@@ -20,15 +16,19 @@ class Level:
     rules: Rules
     target: float
     params: Mapping[str, Value]
-    agent: str = SKILLED.agent  # Whose dial it is.
+    agent: str  # Whose dial it is.
 
 
-# Its skill is the one at which `greedy` wins 97%.
-_BEGINNER = Level(Rules(payoff=13), 0.99, {"skill": 0.05, "sharp": False, "pace": 0}, COMPACT.agent)
+def _shipped(payoff: int, target: float, skill: float, *, sharp: bool = False) -> Level:
+    return Level(Rules(payoff=payoff), target, {"skill": skill, "sharp": sharp, "pace": 0}, GRADED.agent)
 
-SHIPPED_LEVELS = {"beginner": _BEGINNER} | {
-    name: Level(Rules(**fields["rules"]), fields["target"], fields["params"], fields["agent"])
-    for name, fields in read_json(SHIPPED_FILE)["levels"].items()
+
+# The last three are what `spite tune` finds with its defaults.
+SHIPPED_LEVELS = {
+    "beginner": _shipped(13, 0.98, 0.0),
+    "easy": _shipped(13, 0.75, 0.2038),
+    "medium": _shipped(20, 0.5, 0.4382),
+    "hard": _shipped(26, 0.2, 0.93, sharp=True),
 }
 
 
@@ -37,8 +37,8 @@ def level_of(agent: Agent) -> Level | None:
     level: Level | None = getattr(agent, "level", None)
     if level is None:
         return None
-    changed = {name for name, value in agent.params.items() if value != level.params.get(name, "")}
-    return None if changed else level
+    as_tuned = {each.name: each.default for each in agent.parameters} | dict(level.params)
+    return level if agent.params == as_tuned else None
 
 
 def rules_against(opponent: Agent, rules: RulesLike | None, payoff: int | None) -> Rules:

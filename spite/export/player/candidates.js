@@ -7,9 +7,10 @@ import { DISCARD_COSTS } from "./data.js";
 import { evaluationOf } from "./evaluation.js";
 import { PER_MILLE } from "./handicaps.js";
 import { discardsAt, drawIsDue, resultOfBlock } from "./legal.js";
+import { naturalDiscards, overdueRank, wastesKing } from "./natural.js";
 import { Prover } from "./proofs.js";
 import { roomValue } from "./room.js";
-import { CARD, endAt, leadAt, NEW_HAND, stockIsOut, TURN_OVER } from "./table.js";
+import { canGoOn, CARD, endAt, leadAt, NEW_HAND, stockIsOut, TURN_OVER } from "./table.js";
 
 // What is certain about a plan. A better certainty beats any value.
 const LOST = 0;
@@ -17,6 +18,11 @@ const UNSAFE = 1;
 export const OPEN = 2;
 export const WON = 3;
 const CERTAINTY_PRIORITY = 2 ** 40;
+
+// Flaws against natural play. Among equal certainties, fewer beat any value.
+const WASTED_KING = 1;
+const ODD_TURN = 2;
+const FLAW_PRIORITY = 2 ** 36;
 
 const WIN = 5 * CARD; // What winning is worth on top of the lead at the end.
 
@@ -32,11 +38,10 @@ function resultAt(table, node) {
 /** @type {(lead: number, result: number) => number} */
 const finalValue = (lead, result) => (result ? CARD * lead + WIN * result : 0);
 
-/** @type {(table: Table, node: Node) => Discard | null} There is none if the mover can only pass. */
-function tidiestDiscard(table, node) {
+/** @type {(node: Node, discards: Discard[]) => Discard | null} There is none if the mover can only pass. */
+function tidiestDiscard(node, discards) {
   /** @type {(discard: Discard) => number} */
   const cost = ({ card, pile }) => DISCARD_COSTS[card][topOf(node.piles[pile])];
-  const discards = discardsAt(table, node);
   return discards.length > 0 ? discards.reduce((best, next) => (cost(next) < cost(best) ? next : best)) : null;
 }
 
@@ -76,44 +81,56 @@ export class Judge {
     this.evaluate = (node, end) => evaluation(node, end) + roomValue(table.rules, node);
   }
 
-  /** @type {(node: Node) => Candidate} Ending the plan at a node, with the tidiest discard if one is due. */
-  weigh(node) {
-    const { table } = this;
+  /** @type {(node: Node) => Discard[]} Those that it would make. */
+  discardsAt(node) {
+    return (this.settings.natural ? naturalDiscards : discardsAt)(this.table, node);
+  }
+
+  /** @type {(node: Node) => number} */
+  overdueRank(node) {
+    return this.settings.natural && canGoOn(this.table, node) ? overdueRank(this.table, node) : NO_CARD;
+  }
+
+  /** @type {(start: Node, node: Node) => Candidate} Ending the plan at a node, with the tidiest discard. */
+  weigh(start, node) {
+    const { table, settings } = this;
     const [end, lead, result] = [endAt(table, node), leadAt(table, node), resultAt(table, node)];
-    const discard = end === TURN_OVER ? tidiestDiscard(table, node) : null;
+    const discard = end === TURN_OVER ? tidiestDiscard(node, this.discardsAt(node)) : null;
+    const flaws =
+      (this.overdueRank(node) ? ODD_TURN : 0) +
+      (settings.natural && wastesKing(table, start, node) ? WASTED_KING : 0);
+    const plan = { node, discard, flaws };
     if (result !== null) {
-      return this.candidate(
-        node,
-        discard,
-        result > 0 ? WON : result < 0 ? LOST : OPEN,
-        finalValue(lead, result),
-      );
+      const certainty = result > 0 ? WON : result < 0 ? LOST : OPEN;
+      return this.candidate({ ...plan, certainty }, finalValue(lead, result));
     }
     if (end === NEW_HAND && this.winsWithAnyHand(node)) {
       // A little less than the same win without the detour.
-      return this.candidate(node, discard, WON, finalValue(lead + 1, 1) - 1);
+      return this.candidate({ ...plan, certainty: WON }, finalValue(lead + 1, 1) - 1);
     }
     const value = this.evaluate(discard ? afterDiscard(node, discard) : node, end);
-    return this.candidate(node, discard, this.isSafe(node, end) ? OPEN : UNSAFE, value);
+    return this.candidate({ ...plan, certainty: this.isSafe(node, end) ? OPEN : UNSAFE }, value);
   }
 
   /** @type {(candidate: Candidate) => Candidate[]} The same plays with every other discard. */
-  weighOtherDiscards({ node, discard: first, certainty }) {
+  weighOtherDiscards(candidate) {
+    const { node, discard: first } = candidate;
     if (!first || resultAt(this.table, node) !== null) return [];
-    return discardsAt(this.table, node)
+    return this.discardsAt(node)
       .filter(({ card, pile }) => card !== first.card || pile !== first.pile)
       .filter((discard) => !(this.settings.tidy && isAbsurd(this.table, node, discard)))
       .map((discard) =>
-        this.candidate(node, discard, certainty, this.evaluate(afterDiscard(node, discard), TURN_OVER)),
+        this.candidate({ ...candidate, discard }, this.evaluate(afterDiscard(node, discard), TURN_OVER)),
       );
   }
 
-  /** @type {(node: Node, discard: Discard | null, certainty: number, value: number) => Candidate} */
-  candidate(node, discard, certainty, value) {
-    const { haste, misjudge = 0 } = this.settings;
+  /** @type {(plan: Omit<Candidate, "priority">, value: number) => Candidate} */
+  candidate({ node, discard, certainty, flaws }, value) {
+    const { misjudge = 0 } = this.settings;
     const lost = Math.floor(((value - CARD * leadAt(this.table, node)) * misjudge) / PER_MILLE);
-    const bias = certainty === WON ? 0 : haste * node.plays + this.handicaps.noise() - lost;
-    return { node, discard, certainty, priority: certainty * CERTAINTY_PRIORITY + value + bias };
+    const bias = certainty === WON ? 0 : this.handicaps.haste * node.plays + this.handicaps.noise() - lost;
+    const priority = certainty * CERTAINTY_PRIORITY - flaws * FLAW_PRIORITY + value + bias;
+    return { node, discard, certainty, flaws, priority };
   }
 
   /** @type {(node: Node) => boolean} */

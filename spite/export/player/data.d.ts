@@ -15,7 +15,10 @@ export const DISCARD_COSTS: number[][];
 /** Only without a network: the weights of the hand-written evaluation. */
 export const WEIGHTS: Record<string, number>;
 
-/** Only with a network: each layer as a string for each row, and how those spell numbers. */
-export const LAYERS: Record<string, string[]>;
+/** Only with a network: the hidden layer as text, row by row and in steps, and how that spells numbers. */
+export const HIDDEN: string;
+export const HIDDEN_STEP: number;
 export const DIGITS: string;
 export const BASE: number;
+/** A weight for each unit. */
+export const OUTPUT: number[];

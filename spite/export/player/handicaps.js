@@ -3,9 +3,10 @@
 /** @import { Settings } from "./public.js" */
 /** @import { Handicaps, Table } from "./types.js" */
 import { topOf } from "./cards.js";
-import { allPiles } from "./table.js";
+import { allPiles, cardsToDraw } from "./table.js";
 
 export const PER_MILLE = 1000;
+const LOW_STOCK = 20;
 const WORD = 2 ** 32;
 const STEP = 0x9e3779b9;
 
@@ -53,6 +54,7 @@ export function drawHandicaps(table, settings, seed) {
     horizon: settings.sight ? Math.max(sight, 1) : Infinity,
     proves: randomBelow(PER_MILLE) >= settings.lapse,
     overlooked: allPiles(table.me).map(() => randomBelow(PER_MILLE) < settings.overlook),
+    haste: settings.haste + (settings.urgency ?? 0) * Math.max(LOW_STOCK - cardsToDraw(table), 0),
     noise: () => (settings.noise ? randomBelow(settings.noise) : 0),
   };
 }

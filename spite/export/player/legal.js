@@ -26,10 +26,13 @@ export function discardsAt({ rules }, { hand, piles }) {
   return discards;
 }
 
+/** @type {(node: Node, card: number) => boolean} In the hand, or on top of a discard pile. */
+export const holds = ({ hand, piles }, card) => hand.includes(card) || piles.map(topOf).includes(card);
+
 /** @type {(table: Table, node: Node) => boolean} Whether the turn may not end before an ace is played. */
-export function owesAce({ rules, me }, { hand, piles, paid, wanted }) {
-  if (rules.must_play !== "aces" || !wanted.includes(ACE)) return false;
-  return (!paid && me.payoff_top === ACE) || hand.includes(ACE) || piles.map(topOf).includes(ACE);
+export function owesAce({ rules, me }, node) {
+  if (rules.must_play !== "aces" || !node.wanted.includes(ACE)) return false;
+  return (!node.paid && me.payoff_top === ACE) || holds(node, ACE);
 }
 
 /** @type {(table: Table, node: Node) => boolean} Whether somebody must draw as soon as a plan ends here. */

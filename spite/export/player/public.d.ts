@@ -69,6 +69,8 @@ export interface Settings {
   lapse: number;
   haste: number;
   noise: number;
+  natural?: number;
+  urgency?: number;
   tidy?: number;
   misjudge?: number;
 }

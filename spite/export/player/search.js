@@ -3,10 +3,10 @@
 /** @import { Move, Rules, Settings } from "./public.js" */
 /** @import { Candidate, CheckedView, Node, Table } from "./types.js" */
 import { Judge, OPEN, WON } from "./candidates.js";
-import { rankAfter } from "./cards.js";
+import { ACE, rankAfter } from "./cards.js";
 import { drawHandicaps } from "./handicaps.js";
 import { owesAce, resultOfBlock } from "./legal.js";
-import { drawFails, endAt, lineTo, rootOf, tableOf, TURN_OVER } from "./table.js";
+import { canGoOn, endAt, lineTo, rootOf, tableOf, TURN_OVER } from "./table.js";
 import { Tree } from "./tree.js";
 
 /** @type {(view: CheckedView, rules: Rules, settings: Settings, seed: number) => Move[]} */
@@ -28,9 +28,6 @@ export function search(view, rules, settings, seed) {
   }
 }
 
-/** @type {(table: Table, node: Node) => boolean} Whether no card has been revealed, nor the game ended. */
-const canGoOn = (table, node) => endAt(table, node) === TURN_OVER && !drawFails(table, node);
-
 /** @type {(candidates: Candidate[]) => Candidate} Among equals the first, so shorter plans win ties. */
 const bestOf = (candidates) => candidates.reduce((best, next) => (next.priority > best.priority ? next : best));
 
@@ -49,9 +46,10 @@ function look(judge, start) {
       if (settings.eager && canPay && resultOfBlock(table, node) !== 1) continue;
       if (node.plays - start.plays < handicaps.horizon)
         tree.growByOthers(node, settings.nodes, handicaps.overlooked);
-      if (mustGoOn && !canPay) tree.growByAce(node); // So that some plan can end.
+      const overdue = mustGoOn ? ACE : judge.overdueRank(node);
+      if (overdue && !canPay) tree.growByHeld(node, overdue); // So that some plan ends as it should.
     }
-    if (!mustGoOn) candidates.push(judge.weigh(node));
+    if (!mustGoOn) candidates.push(judge.weigh(start, node));
   }
   const beam = candidates
     .filter((candidate) => candidate.discard)
@@ -67,7 +65,7 @@ function checkLastCards(judge, start, certainty) {
   if (!found && certainty < OPEN && table.rival.payoff_size === 1) found = prover.findSafety(start);
   if (!found) return [];
   const firstToReveal = lineTo(found).find((node) => endAt(table, node) !== TURN_OVER);
-  const candidate = judge.weigh(firstToReveal ?? found);
+  const candidate = judge.weigh(start, firstToReveal ?? found);
   return [candidate, ...judge.weighOtherDiscards(candidate)];
 }
 

@@ -47,8 +47,11 @@ export function startOf(player, hand, wanted) {
 export const rootOf = ({ view, me }) =>
   startOf(me, view.hand, sorted(view.centre.map((stack) => stack.length + 1)));
 
+/** @type {(table: Table) => number} */
+export const cardsToDraw = ({ view }) => view.stock_size + view.set_aside.length;
+
 /** @type {(table: Table, node: Node) => number} The cards left to draw, with the stacks finished on the way. */
-export const stockAt = ({ view }, node) => view.stock_size + view.set_aside.length + QUEEN * node.finished;
+export const stockAt = (table, node) => cardsToDraw(table) + QUEEN * node.finished;
 
 /** @type {(table: Table, node: Node) => boolean} Whether the next draw that is due ends the game. */
 export const stockIsOut = (table, node) => stockAt(table, node) === 0 && table.rules.stock_out !== "play_on";
@@ -61,6 +64,9 @@ export function endAt(table, node) {
   if (node.paid) return PAYOFF_PLAYED;
   return node.hand.length === 0 && stockAt(table, node) > 0 ? NEW_HAND : TURN_OVER;
 }
+
+/** @type {(table: Table, node: Node) => boolean} Whether no card has been revealed, nor the game ended. */
+export const canGoOn = (table, node) => endAt(table, node) === TURN_OVER && !drawFails(table, node);
 
 /** @type {(table: Table, node: Node) => number} The pay-off cards ahead of the best of the others. */
 export const leadAt = (table, node) => table.lead + Number(node.paid);

@@ -51,10 +51,10 @@ export class Tree {
     });
   }
 
-  /** @type {(node: Node) => void} A compulsory ace, from the first pile that shows one or else the hand. */
-  growByAce(node) {
-    const pile = node.piles.map(topOf).indexOf(ACE);
-    this.add(pile < 0 ? fromHand(node, ACE, ACE) : fromPile(node, pile, ACE), Infinity);
+  /** @type {(node: Node, rank: number) => void} A card that fits: from the first pile that shows it, or the hand. */
+  growByHeld(node, rank) {
+    const pile = node.piles.map(topOf).indexOf(rank);
+    this.add(pile < 0 ? fromHand(node, rank, rank) : fromPile(node, pile, rank), Infinity);
   }
 
   /** @type {(node: Node, limit: number) => void} */

@@ -51,7 +51,9 @@ export interface Candidate {
   node: Node;
   discard: Discard | null;
   certainty: number;
-  /** What it is chosen by: the certainty, then the value with handicaps. */
+  /** Against natural play. */
+  flaws: number;
+  /** What it is chosen by: the certainty, few flaws, the value with handicaps. */
   priority: number;
 }
 
@@ -62,6 +64,8 @@ export interface Handicaps {
   proves: boolean;
   /** By discard pile. */
   overlooked: boolean[];
+  /** What each card played adds to a plan. */
+  haste: number;
   /** The next candidate's error of judgement. */
   noise: () => number;
 }

@@ -121,5 +121,4 @@ EXPERT = Architecture(
     evaluation=expert_evaluation,
     first_stage=first.network_evaluation,
     shipped=Path(__file__).with_name("expert.weights"),
-    javascript="expert/network.js",
 )

@@ -89,6 +89,9 @@ def list_rows(view: Record, afterstate: Record, rows: Record) -> None:
 # Files identify the inputs by their shapes. A test of the shipped weights' games guards their order.
 _INPUTS_ID = hashlib.sha256(repr(LAYOUT).encode()).hexdigest()[:16]
 
+# Few and rounded weights, for a game to ship.
+SMALL_WEIGHTS = Path(__file__).with_name("small.weights")
+
 LEARNED = Architecture(
     player="learned",
     shape={"rows": ROWS, "units": UNITS, "inputs": _INPUTS_ID},
@@ -96,5 +99,4 @@ LEARNED = Architecture(
     limits={"output": OUTPUT_MAX},
     evaluation=network_evaluation,
     shipped=Path(__file__).with_name("learned.weights"),
-    javascript="learned/network.js",
 )

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from spite.agents.base import Agent
+from spite.agents.catalogue import BuiltIn
 from spite.agents.levels.dials import GRADED
 from spite.engine.rules import Rules
 from spite.support.display import percent
@@ -41,9 +42,10 @@ def remedies(task: Task, goal: Goal, reference: Agent, calibration: Calibration)
 
 
 def _other_dials(task: Task, goal: Goal, skill: float) -> Iterator[tuple[str, Agent, Rules]]:
-    if isinstance(task.tuned, OnSkill) and task.tuned.dial is not GRADED:
-        widest = replace(task, tuned=OnSkill.of(GRADED))
-        yield f"--agent {GRADED.agent}", widest.level(goal, skill), goal.rules
+    if isinstance(task.tuned, OnSkill):
+        for agent in (small := BuiltIn(GRADED.agent), small.with_params(network="large")):
+            if (other := OnSkill.of(agent)) != task.tuned:
+                yield f"--agent {agent.name}", replace(task, tuned=other).level(goal, skill), goal.rules
 
 
 def _other_piles(task: Task, goal: Goal, value: float) -> Iterator[tuple[str, Agent, Rules]]:

@@ -1,4 +1,4 @@
-"""The games that describe tuned levels: against other players, and on equal piles."""
+"""The games that describe tuned levels: turn by turn, against other players, and on equal piles."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -7,8 +7,11 @@ from itertools import pairwise
 from spite.agents.base import Agent
 from spite.agents.naming import load_agent
 from spite.engine.rules import Rules
+from spite.runs.matches import play_matches
 from spite.support.display import Records
+from spite.support.fields import Json
 from spite.tuning.matches.measuring import Request, StoredMatches, games_for
+from spite.tuning.matches.turns import turns_seen
 from spite.tuning.task.goals import Goal
 from spite.tuning.task.task import Task
 from spite.tuning.task.tuned_agent import OnParameter
@@ -17,6 +20,7 @@ OTHER_PLAYERS = ("random", "greedy", "lookahead", "learned")
 
 _SHARE = 1 / 20  # Of the games that confirm an even match, for each of these.
 _LEAST_GAMES, _MOST_GAMES = 200, 1000
+_RECORDED_GAMES = 100
 _LEAST_IF_SLOW = 40  # A user's own agent may be.
 
 
@@ -26,6 +30,18 @@ class Evidence:
     matches: StoredMatches
     levels: Sequence[tuple[Goal, Agent]]  # Easiest first.
     reference: Agent
+
+    def turns(self) -> dict[str, Json]:
+        """By level, how its turns look in games against the reference."""
+        self.matches.announce("odd turns")
+        games = min(_match_games(self.task), _RECORDED_GAMES)
+        requests = [
+            Request(f"turns: {goal.name}", level, self.reference, goal.rules, games, repeatable=True)
+            for goal, level in self.levels
+        ]
+        matches = [replace(request.match(self.task.seed), record=True) for request in requests]
+        results = play_matches(self.matches.workers, matches)
+        return {goal.name: turns_seen(result) for (goal, _), result in zip(self.levels, results, strict=True)}
 
     def cross_play(self) -> Records:
         """Each level under its own rules, against weaker and stronger players."""

@@ -15,6 +15,7 @@ class Entry(StrEnum):
     COURSE = "course"
     REFERENCE = "reference"
     PROBLEMS = "problems"
+    TURNS = "turns"
     CROSS_PLAY = "cross-play"
     EQUAL_PILES = "equal piles"
 

@@ -5,8 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from spite.agents.base import Agent
-from spite.agents.levels.dials import DIALS
-from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData
+from spite.agents.levels.dials import DIALS, RETIRED_DIALS
+from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData, Network
 from spite.agents.levels.file import level_data_in
 from spite.agents.levels.level import Level
 from spite.agents.naming import load_agent
@@ -62,23 +62,23 @@ class ConfirmedLevels:
         if found.is_own_dial:
             return None
         with reading_fields(found.folder):
-            dial, algorithm = DIALS.get(found.agent), found.manifest["algorithm"]
-        if dial is None or algorithm != ALGORITHM:
+            algorithm = found.manifest["algorithm"]
+        if found.agent not in DIALS | RETIRED_DIALS or algorithm != ALGORITHM:
             raise InputError(f"{found.folder}: the levels were tuned by a later release; upgrade the package")
-        record = b""
-        if dial.network:
-            path = found.folder / Path(str(found.manifest.get("weights_file", WEIGHTS_FILE))).name
-            try:
-                weights = Weights.read(dial.network, path)
-            except InputError as error:
-                raise InputError(f"{error}; {_WRITE_AGAIN}") from None
-            if found.player.get("weights") != weights.sha256:
-                raise InputError(
-                    f"the levels were tuned with other weights than those in {path}; {_WRITE_AGAIN}"
-                )
-            record = weights.record.tobytes()
+        network = self._network() if "weights" in found.player else None
         with reading_fields(found.folder):
-            return level_data_in(found.manifest, record)
+            return level_data_in(found.manifest, network)
+
+    def _network(self) -> Network:
+        found = self._found
+        path = found.folder / Path(str(found.manifest.get("weights_file", WEIGHTS_FILE))).name
+        try:
+            weights = Weights.read_any(path)
+        except InputError as error:
+            raise InputError(f"{error}; {_WRITE_AGAIN}") from None
+        if found.player["weights"] != weights.sha256:
+            raise InputError(f"the levels were tuned with other weights than those in {path}; {_WRITE_AGAIN}")
+        return Network.of(weights)
 
     def provenance(self) -> Json:
         found = self._found

@@ -1,12 +1,16 @@
 """The tables of a tuning run's report, below its summary. Every win rate is that of a level's opponent."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from spite.support.display import Block, Grid, Records, duration, interval_text, percent
+from spite.analysis.odd_turns import ODD_TURNS
+from spite.engine.board import board_text
+from spite.engine.position import View
+from spite.support.display import Block, Grid, Quoted, Records, duration, interval_text, percent
 from spite.tuning.calibration.curve import KNOTS
+from spite.tuning.matches.turns import TYPICAL
 from spite.tuning.results.tables import TuningTables
 
 _QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
@@ -14,11 +18,28 @@ _GROUPS = ("weakest_quarter", "all_players", "strongest_quarter")
 
 
 def detail_sections(found: TuningTables) -> dict[str, list[Block]]:
-    sections = {"The players": [*_observed(found), *_groups(found)], "The dial": _curves(found)}
+    sections = {f"How {name} plays": list(_turns(each["examples"])) for name, each in found.turns.items()}
+    sections |= {"The players": [*_observed(found), *_groups(found)], "The dial": _curves(found)}
     if found.levels:
         sections["The dial"] += _paces(found)
         sections |= {"Other opponents": [*_cross_play(found), *_equal_piles(found)], "Scores": _scores(found)}
     return sections
+
+
+def _turns(examples: Mapping[str, Any]) -> Iterator[Block]:
+    if typical := examples.get(TYPICAL):
+        yield f"A typical turn, in seat {typical['before']['seat']}, starts here."
+        yield _board(typical["before"])
+        yield f"It plays {typical['moves']}."
+        yield _board(typical["after"])
+    for kind, text in ODD_TURNS.items():
+        if odd := examples.get(kind):
+            yield f"An odd turn: it {text}. Its last move from here is to {odd['moves']}."
+            yield _board(odd["before"])
+
+
+def _board(view: Mapping[str, Any]) -> Quoted:
+    return Quoted(board_text(view), View(view))
 
 
 def _observed(found: TuningTables) -> list[Block]:

@@ -2,6 +2,7 @@
 
 import shlex
 
+from spite.analysis.odd_turns import ODD_TURNS
 from spite.runs.summary_text import rules_text
 from spite.support.display import Block, Grid, percent, rate_cells
 from spite.tuning.results.tables import TuningTables
@@ -13,7 +14,7 @@ _ENDINGS = {"stock": "end on the stock", "blocked": "end blocked", "limit": "end
 def summary_blocks(found: TuningTables) -> list[Block]:
     blocks: list[Block] = ["\n".join([_outcome(found), *_setting(found), found.note, *_quits(found)])]
     if found.levels:
-        blocks.append(_levels(found))
+        blocks += [_levels(found), *_odd_turns(found)]
     if warnings := warnings_about(found):
         blocks.append("\n".join(["Warnings:", *(f"- {each}" for each in warnings)]))
     return [*blocks, _next_step(found)]
@@ -76,6 +77,17 @@ def _levels(found: TuningTables) -> Grid:
     return Grid([*header, *(_ENDINGS[each] for each in endings)], rows)
 
 
+def _odd_turns(found: TuningTables) -> list[Block]:
+    if not found.odd_turns:
+        return []
+    games = found.odd_turns[0]["games"]
+    title = f"Odd turns, which a player would take for a bug, in {games} games of each level"
+    if not any(each[kind] for each in found.odd_turns for kind in ODD_TURNS):
+        return [f"{title}: none."]
+    rows = [[text, *(f"{each[kind]:.2f}" for each in found.odd_turns)] for kind, text in ODD_TURNS.items()]
+    return [Grid(["times a game that it", *found.turns], rows, title=f"{title}:")]
+
+
 def _next_step(found: TuningTables) -> str:
     folder = shlex.quote(str(found.folder))
     export = f"spite export {folder} --out levels.json"
@@ -85,4 +97,4 @@ def _next_step(found: TuningTables) -> str:
     if not found.finished:
         return f"Next: run the same spite tune command again with --out {folder}, which goes on from here."
     javascript = "" if found.is_own_dial else "  (or --out levels.mjs, for JavaScript)"
-    return f"Next: {export}{javascript}\nFor curves, other opponents and scores: spite report {folder}"
+    return f"Next: {export}{javascript}\nFor sample turns, curves and scores: spite report {folder}"

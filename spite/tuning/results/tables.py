@@ -35,6 +35,7 @@ class TuningTables:
         # A level means nothing while the line that names its reference is damaged.
         self.tuned = journal.by_name(Entry.LEVEL, self.targets) if bool(self.fitted) == self.is_fitted else {}
         self._counts = {name: Counts(each["counts"]) for name, each in self.tuned.items()}
+        self.turns: dict[str, Any] = journal.get(Entry.TURNS) or {}  # Earlier releases counted none.
         on_equal_piles: Sequence[Records] = journal.get(Entry.EQUAL_PILES) or ([], [])
         self.against_reference, self.neighbours = on_equal_piles
         self.equal_piles: Records = [*self.against_reference, *self.neighbours]
@@ -162,6 +163,12 @@ class TuningTables:
     @property
     def paces(self) -> Records:
         return [{"level": name, **each} for name, course in self._courses.items() for each in course["paces"]]
+
+    @property
+    def odd_turns(self) -> Records:
+        return [
+            {"level": name, "games": each["games"], **each["odd_turns"]} for name, each in self.turns.items()
+        ]
 
     @property
     def cross_play(self) -> Records:

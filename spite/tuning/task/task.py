@@ -14,7 +14,7 @@ from spite.tuning.task.tuned_agent import TunedAgent
 
 METHOD = 2  # The way of searching. A run cannot go on with another than it began with.
 DEFAULT_REFERENCE = "casual"
-DEFAULT_STOCK_LIMIT = 0.25
+DEFAULT_STOCK_LIMIT = 0.12
 DEFAULT_TOLERANCE = 0.005
 TOLERANCES = (0.003, 0.2)
 

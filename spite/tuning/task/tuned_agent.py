@@ -1,5 +1,6 @@
 """The agent whose settings the levels are: a built-in skill dial, or any agent with a parameter."""
 
+import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -30,10 +31,8 @@ class OnSkill:
     range = SKILL
 
     @classmethod
-    def of(cls, dial: Dial, weights: PathLike | None = None) -> "OnSkill":
-        if dial.network is None and weights is not None:
-            raise InputError(f"{dial.agent} has no network, so it takes no weights")
-        return cls(dial, Weights.read(dial.network, weights) if dial.network else None)
+    def of(cls, agent: BuiltIn) -> "OnSkill":
+        return cls(DIALS[agent.kind], agent.weights())
 
     @property
     def agent(self) -> Agent:
@@ -84,8 +83,10 @@ def tuned_agent(given: AgentLike, dial: DialLike | None, weights: PathLike | Non
     agent = load_agent(given)
     if isinstance(agent, BuiltIn) and agent.kind in DIALS and dial in (None, SKILL.name):
         changed = {name for name, _ in agent.params.items() - BuiltIn(agent.kind).params.items()}
-        if changed <= {SKILL.name, "weights"}:
-            return OnSkill.of(DIALS[agent.kind], weights or str(agent.params.get("weights", "")) or None)
+        if changed <= {SKILL.name, "network", "weights"}:
+            if weights is not None and "weights" not in agent.params:
+                raise InputError(f"{agent.kind} has no network, so it takes no weights")
+            return OnSkill.of(agent if weights is None else agent.with_params(weights=os.fspath(weights)))
         dial = SKILL.name
     if weights is not None:
         raise InputError(f"weights are for a built-in skill dial; give {agent.name} its own as a parameter")

@@ -5,14 +5,13 @@ import { ACE, cardAt, clamp, copiesOf, distinct, has, KING, NO_CARD, only, QUEEN
 import { rankBefore, setOf, sizeOf, topOf } from "../cards.js";
 import { RECYCLES, STOCK_OUTS, unseenCounts } from "../checks.js";
 import { missingOn, runOf, stillNeeded } from "../reach.js";
-import { rowsFor } from "../rows.js";
-import { burialsIn, gapTo, reachOf, waitOf, windowOn } from "../sight.js";
 import { allPiles, leadAt, stockAt, TURN_OVER } from "../table.js";
+import { burialsIn, gapTo, reachOf, waitOf, windowOn } from "./sight.js";
 
 const CARDS = 14;
-export const GAPS = 14;
+const GAPS = 14;
 const WINDOWS = 16;
-export const ENDS = 3;
+const ENDS = 3;
 const MOST_LEAD = 12;
 const MOST_LACKING = 5;
 
@@ -53,7 +52,26 @@ const SHAPES = {
   pileWaits: [GAPS, GAPS],
   pileSecond: [GAPS, 4, 2],
 };
-const ROW = /* @__PURE__ */ rowsFor(SHAPES, 0);
+
+/** @typedef {(a: number, b?: number | boolean, c?: number | boolean) => number} RowOf */
+
+/**
+ * For each input, the row that its numbers select. A number beyond its size counts as the largest.
+ * @type {() => Record<keyof typeof SHAPES, RowOf>}
+ */
+function rowsByInput() {
+  let next = 0;
+  const entries = Object.entries(SHAPES).map(([name, [sizeA, sizeB = 1, sizeC = 1]]) => {
+    const first = next;
+    next += sizeA * sizeB * sizeC;
+    /** @type {RowOf} */
+    const rowOf = (a, b = 0, c = 0) =>
+      first + (Math.min(a, sizeA - 1) * sizeB + Math.min(+b, sizeB - 1)) * sizeC + Math.min(+c, sizeC - 1);
+    return [name, rowOf];
+  });
+  return Object.fromEntries(entries);
+}
+const ROW = /* @__PURE__ */ rowsByInput();
 
 /** @type {(count: number) => number} A count in 16 steps, which are finer at the low end. */
 function coarse(count) {

@@ -1,6 +1,6 @@
-/** @file Distances between cards, for the inputs of networks. */
+/** @file Distances between cards, for the inputs of the network. */
 
-import { has, KING, NO_CARD, only, QUEEN, rankAfter, stepsUp } from "./cards.js";
+import { has, KING, NO_CARD, only, QUEEN, rankAfter, stepsUp } from "../cards.js";
 
 const WINDOW_RANKS = 4;
 const KINGS_IN_REACH = 2;

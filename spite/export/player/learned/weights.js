@@ -1,18 +1,18 @@
 /** @file Reading the weights of a network from text. */
 
-import { BASE, DIGITS } from "./data.js";
+import { BASE, DIGITS } from "../data.js";
 
 const DIGIT_VALUES = /* @__PURE__ */ Uint8Array.from({ length: 128 }, (_, code) =>
   DIGITS.indexOf(String.fromCharCode(code)),
 );
 
 /**
- * A row of weights. 0, -1, 1, -2... are numbered 0, 1, 2, 3... Each number ends in one of the first BASE
+ * 0, -1, 1, -2... are numbered 0, 1, 2, 3... Each number ends in one of the first BASE
  * digits, which is its remainder by BASE. The other digits, counted from 1, spell the quotient before it.
  * @type {(text: string) => Int16Array}
  */
-export function decodeRow(text) {
-  const row = new Int16Array(text.length);
+export function decodeWeights(text) {
+  const weights = new Int16Array(text.length);
   let length = 0;
   for (let at = 0, quotient = 0; at < text.length; at++) {
     const digit = DIGIT_VALUES[text.charCodeAt(at)];
@@ -20,9 +20,9 @@ export function decodeRow(text) {
       quotient = quotient * (DIGITS.length - BASE) + digit - BASE + 1;
     } else {
       const number = quotient * BASE + digit;
-      row[length++] = (number >> 1) ^ -(number & 1);
+      weights[length++] = (number >> 1) ^ -(number & 1);
       quotient = 0;
     }
   }
-  return row.slice(0, length);
+  return weights.subarray(0, length);
 }

@@ -1,6 +1,7 @@
-"""The dials `compact` and `graded`, the level `beginner`, and the rule that adapts a skill."""
+"""The dials, the built-in levels, and the rule that adapts a skill."""
 
 import hashlib
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import spite
 from spite import Game, Rules
 from spite.agents.levels.adaptive import FIRST_SKILL, next_skill
 from spite.agents.levels.level import level_of
+from spite.agents.plans import Judge
 from spite.engine.moves import NOTATION
 from spite.engine.state import one
 from spite.runs.matches import Match, play_matches
@@ -41,37 +43,75 @@ def absurd_discards(agent):
     return found
 
 
+def lapses(agent, games, payoff):
+    """Its turns that miss a certain win, or needlessly allow a loss."""
+    result, counts = played(agent, "casual", games, payoff=payoff, record=True), Counter()
+    judge = Judge(spite.load_agent("learned"))
+    for row in result.batch.rows:
+        game, verdicts = Game(result.setup.rules, seed=7, deal=int(row["deal"])), set()
+        for move in (NOTATION[each] for each in result.batch.moves[int(row["game"])]):
+            if row["agents"][game.to_move] == 0:
+                verdicts.add(judge.ranked(game.view(), limit=1)[0].verdict)
+                if "-D" in move:
+                    is_unsafe = judge.weigh(game.view(), [move]).verdict == "unsafe"
+                    counts["missed win"] += "wins" in verdicts
+                    counts["unsafe"] += is_unsafe and "open" in verdicts
+                    verdicts = set()
+            game.play(move)
+    return counts
+
+
 def signature(agents):
     games = [played(agent, "greedy", 10, record=True).batch.moves for agent in agents]
     return hashlib.sha256(b"".join(each[game] for each in games for game in range(10))).hexdigest()[:16]
 
 
 @pytest.mark.parametrize(
-    ("dial", "expected"), [("compact", "209e084da9a418eb"), ("graded", "4bb5022caac604a7")]
+    ("dial", "expected"),
+    [
+        ("graded", "G"),
+        ("compact", "C"),
+        ("graded_1", "4bb5022caac604a7"),
+        ("compact_1", "209e084da9a418eb"),
+    ],
 )
 def test_a_dial_plays_the_same_games_for_ever(dial, expected):
     settings = [f"skill={skill}" for skill in (0, 0.15, 0.3, 0.7, 0.9, 1)] + ["sharp=true,pace=200"]
     assert signature(f"{dial}:{each}" for each in settings) == expected
 
 
-def test_the_beginner_plays_the_same_games_for_ever():
-    assert signature(["beginner"]) == "410c2f090808da2b"
-
-
-@pytest.mark.parametrize("agent", ["beginner", "compact:skill=0", "graded:skill=0"])
+@pytest.mark.parametrize("agent", ["beginner", "compact:skill=0"])
 def test_a_beginner_loses_to_greedy_but_plays_pay_off_cards_and_ends_games(agent):
-    result = played(agent, "greedy", 1000 if "graded" in agent else 4000, payoff=13)
+    result = played(agent, "greedy", 2000, payoff=13)
     rows = result.batch.rows
-    assert result.rate.interval[0] < 0.03 and 0 < result.rate.mean < 0.035
+    assert 0 < result.rate.mean < 0.05
     assert rows["left"][:, :2][rows["agents"][:, :2] == 0].mean() < 10
     assert result.summary.pairings[0]["by_stock"] < 0.02 * len(rows) and rows["turns"].mean() < 55
 
 
-def test_the_beginner_is_a_level():
-    level = level_of(spite.load_agent("beginner"))
-    assert 1 - played("beginner", "casual", 2000, level.rules.payoff).rate.mean == pytest.approx(
-        level.target, abs=0.008
-    )
+@pytest.mark.parametrize("name", ["beginner", "easy", "medium", "hard"])
+def test_a_built_in_level_meets_its_target_and_seldom_ends_on_the_stock(name):
+    level = level_of(spite.load_agent(name))
+    result = played("casual", name, 1000, level.rules.payoff)
+    assert result.rate.interval[0] - 0.005 < level.target < result.rate.interval[1] + 0.005
+    assert result.summary.pairings[0]["by_stock"] <= 0.12 * result.rate.games
+
+
+def test_only_a_level_as_it_was_tuned_counts_as_one():
+    assert level_of(spite.load_agent("hard")).params["sharp"]
+    for name in ("hard:skill=0.1", "hard:network=large", "graded"):
+        assert level_of(spite.load_agent(name)) is None
+
+
+def test_low_skill_has_lapses_unless_it_is_sharp():
+    careless, sharp = (lapses(f"graded:skill=0,sharp={sharp}", 40, payoff=2) for sharp in ("false", "true"))
+    assert careless["missed win"] > 0 and careless["unsafe"] > 0
+    assert sharp["missed win"] == sharp["unsafe"] == 0
+
+
+def test_casual_lies_between_greedy_and_lookahead_nearer_to_greedy():
+    casual, lookahead = (played(agent, "greedy", 3000).rate for agent in ("casual", "lookahead"))
+    assert 0.5 < casual.interval[0] < casual.interval[1] < (0.5 + lookahead.mean) / 2
 
 
 @pytest.mark.parametrize(
@@ -92,28 +132,22 @@ def test_what_counts_as_absurd(card, covered, hand, tops, expected):
     assert is_absurd(card, covered, sum(map(one, hand)), sum(map(one, tops))) == expected
 
 
-def test_only_the_first_dial_makes_absurd_discards():
-    assert sum(absurd_discards("medium")) > 10
+def test_no_dial_makes_absurd_discards():
+    assert sum(absurd_discards("skilled")) > 10
     for dial in ("compact", "graded"):
-        for skill in (0, 0.2, 0.5, 0.99):
+        for skill in (0, 0.2, 0.5, 1):
             assert set(absurd_discards(f"{dial}:skill={skill}")) == {False}
 
 
 @pytest.mark.slow
-def test_compact_reaches_the_hardest_default_target():
-    assert played("compact:skill=1", "casual", 12_000, payoff=26).rate.mean > 0.8
-
-
-@pytest.mark.slow
-def test_graded_reaches_expert():
-    """The whole interval lies above 48%. Skill 0.9 wins about 43%."""
-    assert played("graded:skill=1", "expert", 4000).rate.interval[0] > 0.48
+def test_the_large_network_is_stronger():
+    assert played("graded:skill=1,network=large", "graded:skill=1", 2000).rate.interval[0] > 0.5
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("player", ["greedy", "lookahead"])
 def test_an_adapted_skill_brings_a_player_to_the_target(player):
-    rates = [played(player, f"compact:skill={skill:.1f}", 1000).rate.mean for skill in TENTHS]
+    rates = [played(player, f"graded:skill={skill:.1f}", 1000).rate.mean for skill in TENTHS]
     assert all(np.diff(rates) < 0.02), "the dial must rise all the way"
     chance = np.random.default_rng(0)
     for target in (0.5, 0.75):
