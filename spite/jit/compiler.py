@@ -48,11 +48,12 @@ class _UnsignedIndexes(FunctionPass):
         return True
 
 
-def hide_callees(module: Any) -> None:
-    """Keep another module's function of the same name from replacing one that this module calls."""
+def _hide_callees(module: Any) -> None:
+    """Keep the functions that this module calls to itself, since the optimiser changes their arguments."""
     for function in module.functions:
         if function.linkage == Linkage.linkonce_odr and not function.is_declaration:
             function.linkage = Linkage.internal
+            function.name += ".own"  # The loader finds even internal names, when users' code asks for one.
 
 
 class _Library(JITCodeLibrary):
@@ -64,7 +65,7 @@ class _Library(JITCodeLibrary):
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        hide_callees(self._final_module)
+        _hide_callees(self._final_module)
         builder = self._codegen._pass_builder(loop_vectorize=self.vectorises)
         builder.getModulePassManager().run(self._final_module, builder)
 

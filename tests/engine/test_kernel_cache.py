@@ -7,9 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import pytest
 
 import spite
+from spite.jit.compiler import KernelCompiler
+from spite.jit.decorators import subroutine
 
 CALLEE = "from spite.jit.decorators import helper\n\n@helper\ndef bonus():\n    return {}\n"
 MIDDLE = (
@@ -138,3 +141,18 @@ def test_kernels_run_where_no_cache_can_be_written(package, tmp_path):
 def test_bounds_checks_report_an_index_from_the_end(package, tmp_path):
     (package / "caller.py").write_text(INDEXER)
     assert run(package, tmp_path / "cache", NUMBA_BOUNDSCHECK="1") == ["4", "refused", "refused"]
+
+
+def test_a_users_function_never_calls_a_kernels_own_copy_of_a_subroutine():
+    """The optimiser changes the arguments of that copy, so such a call would read stray memory."""
+
+    @subroutine
+    def weighted(unused, first, second):
+        return 10 * first + second
+
+    def call(first, second):
+        return weighted(7, first, second)
+
+    as_kernel = numba.njit(pipeline_class=KernelCompiler)(call)
+    assert as_kernel(1, 2) == 12
+    assert numba.njit(call)(3, 4) == 34
