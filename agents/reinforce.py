@@ -73,6 +73,8 @@ class Trained(Policy):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Train a linear policy against random.")
     parser.add_argument("out", nargs="?", default="policy.npy", type=Path, help="where the weights go")
-    out = parser.parse_args().out.with_suffix(".npy")
-    np.save(out, train())
+    parser.add_argument("--updates", default=150, type=int, help="how long it trains")
+    arguments = parser.parse_args()
+    out = arguments.out.with_suffix(".npy")
+    np.save(out, train(arguments.updates))
     print(f"Now try: spite tournament agents/reinforce.py:Trained:weights={out} random")

@@ -133,15 +133,16 @@ class BatchEnv:
                 raise IllegalMove(f"action {np.asarray(actions)[index]} in game {index}: {error}") from None
         return self._advance(numbers)
 
-    def step_or_resign(self, actions: ArrayLike, idle: ArrayLike = False) -> tuple[Step, np.ndarray]:
-        """As ``step``, but an illegal action loses its game, and the games that are ``idle`` make no move.
+    def step_or_resign(self, actions: ArrayLike, idle: np.ndarray | None = None) -> tuple[Step, np.ndarray]:
+        """As ``step``, but an illegal action loses its game, and the games marked as ``idle`` make no move.
 
         It also returns which actions were illegal.
         """
         numbers = self._one_for_each_game("actions", actions)
         illegal = np.empty(self.size, np.bool_)
         stepping.resign_if_illegal(self._games, numbers, illegal)
-        numbers[idle], illegal[idle] = NO_ACTION, False
+        if idle is not None:
+            numbers[idle], illegal[idle] = NO_ACTION, False
         return self._advance(numbers), illegal
 
     def plans(self, search: AgentLike = DEFAULT_SEARCH) -> Plans:

@@ -145,7 +145,8 @@ class SpiteVectorEnv(_Games, VectorEnv):
         return self._last.observations, self._for_all(action_mask=self._last.masks.view(np.int8))
 
     def step(self, actions: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Info]:
-        step, illegal = self._batch.step_or_resign(actions, idle=self._resets_late and self._present().done)
+        idle = self._present().done if self._resets_late else None
+        step, illegal = self._batch.step_or_resign(actions, idle)
         self._last, finals = step, self._batch.final_observations
         info = self._for_all(action_mask=step.masks.view(np.int8))
         if self._resets_late:

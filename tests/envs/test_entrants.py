@@ -55,7 +55,8 @@ def test_a_bad_answer_is_named(answer, error, cause):
 def test_the_training_example_beats_random(tmp_path, monkeypatch):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # Its threads crawl while other tests hold the cores.
     weights = tmp_path / "policy.npy"
-    subprocess.run([sys.executable, AGENTS / "reinforce.py", weights], check=True, capture_output=True)
+    command = [sys.executable, AGENTS / "reinforce.py", weights, "--updates=40"]
+    subprocess.run(command, check=True, capture_output=True)
     entrant = f"{AGENTS / 'reinforce.py'}:Trained:weights={weights}"
     games = run_tournament([entrant, "random"], games=60, seed=1, jobs=1, out=tmp_path / "run").games()
     assert "forfeit" not in set(games["ending"])
