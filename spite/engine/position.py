@@ -3,7 +3,7 @@
 from typing import Any
 
 from spite.engine.html import board_html
-from spite.engine.rules import ACE, KING, Rules, limits_discards
+from spite.engine.rules import ACE, KING, Rules, limits_discards, words
 from spite.engine.state import COUNT_MASK, IN_PLAY, RANK_BITS
 from spite.jit.decorators import Record
 
@@ -13,6 +13,10 @@ class View(dict[str, Any]):
 
     rules: Rules
     is_movers = True  # Nothing in the JSON tells the view of a seat that is waiting from the mover's.
+
+    def text(self, version: int = 1) -> str:
+        """All of the view in plain English, in the terms of ``Rules.text``."""
+        return words().view_in_words(self, version)
 
     def _repr_html_(self) -> str:
         return board_html(f"What seat {self['seat']} sees", self)

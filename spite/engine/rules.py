@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,6 @@ from spite.engine.scoring import NAMED, Points, Scoring
 from spite.support.errors import InputError, located, unknown
 from spite.support.fields import check_format_of, known_fields, plain_name
 from spite.support.files import PathLike, read_toml
-from spite.support.migrations import ALWAYS_STORED_RULES
 from spite.support.parameters import Parameter
 
 RULES_FORMAT = 1
@@ -102,6 +102,15 @@ class Rules:
         """Every field, as the JSON formats hold them."""
         return asdict(self) | ({} if isinstance(self.scoring, str) else {"scoring": list(self.scoring)})
 
+    def text(self, version: int = 1) -> str:
+        """These rules and the notation of moves in plain English. The words of a ``version`` never change."""
+        return words().rules_in_words(self, version)
+
+
+def words() -> Any:
+    """engine/text.py, which is imported by name so that editing it recompiles no kernel."""
+    return import_module("spite.engine.text")
+
 
 RulesLike = Rules | Mapping[str, Any] | PathLike
 FIELDS = {
@@ -110,15 +119,6 @@ FIELDS = {
     )
     for each in fields(Rules)
 }
-
-
-def identifying_fields(rules: Rules) -> dict[str, Any]:
-    """The fields to make a digest of. It stays the same when a rule is added, since defaults are left out."""
-    return {
-        name: value
-        for name, value in rules.to_dict().items()
-        if name in ALWAYS_STORED_RULES or value != FIELDS[name].default
-    }
 
 
 def payoff_packs(rules: Rules) -> int:

@@ -8,7 +8,6 @@ from positions import A, K, cards_of, deck, game_at
 from random_games import walk
 
 from spite import Game, IllegalMove, InputError, Rules
-from spite.engine.rules import identifying_fields
 
 DESCENDING = Rules(discard_on="descending")
 STUCK = {"hand": [2, 2, 3, 3, 4], "discards": [[9], [9], [10], [10]], "payoff": [7] * 3}
@@ -97,11 +96,6 @@ def test_scoring_as_numbers(written):
 def test_impossible_rules_are_refused(changes, message):
     with pytest.raises(InputError, match=message):
         Rules(**changes)
-
-
-def test_a_house_rule_is_part_of_a_digest_only_where_it_applies():
-    assert len(identifying_fields(Rules())) == 13
-    assert identifying_fields(DESCENDING) == identifying_fields(Rules()) | {"discard_on": "descending"}
 
 
 def test_the_example_files_differ_from_each_other():
