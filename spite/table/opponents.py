@@ -9,6 +9,7 @@ from pathlib import Path
 
 from spite.agents.base import Agent
 from spite.agents.compiled import CompiledAgent
+from spite.agents.levels.file import level_names
 from spite.agents.levels.level import level_of, rules_against
 from spite.agents.naming import AgentLike, load_agent
 from spite.engine.rules import Rules, RulesLike
@@ -16,7 +17,6 @@ from spite.runs.manifest import differences
 from spite.saved_games.saved import ADAPTS, SEATS, SavedGame, seed_of
 from spite.support.errors import InputError, located
 from spite.support.fields import Json
-from spite.support.files import MEGABYTE, read_json
 
 _LEVELS = ("easy", "medium", "hard", "beginner", "expert", "master")
 _ADAPTIVE = "adaptive"
@@ -125,8 +125,5 @@ def _is_export(name: AgentLike) -> bool:
 
 def _levels_of(path: str, *, alone: bool) -> list[Agent]:
     """The levels of several files keep the file in their names."""
-    agents = {
-        level: load_agent(f"{path}:{level}")
-        for level in read_json(Path(path).expanduser(), 32 * MEGABYTE)["levels"]
-    }
+    agents = {level: load_agent(f"{path}:{level}") for level in level_names(Path(path).expanduser())}
     return [agent.named(level) if alone else agent for level, agent in agents.items()]
