@@ -311,9 +311,9 @@ def dial(runs):
     rates = [rate(row) for row in runs["skill"].pairings.to_dict("records")]
     steps = [after.minus(before).side_of(0) for before, after in pairwise(rates)]
     yield "## The skill dial"
-    yield "![skilled's win rate against greedy, by skill](skill.png)"
+    yield "![graded's win rate against greedy, by skill](skill.png)"
     yield (
-        f"Against `greedy`, `skilled` wins {percent(rates[0])} at skill 0 and {percent(rates[-1])} at "
+        f"Against `greedy`, `graded` wins {percent(rates[0])} at skill 0 and {percent(rates[-1])} at "
         f"skill 1. Of the {len(steps)} steps between, {steps.count(1)} clearly rise and "
         f"{steps.count(-1)} clearly fall. " + source(runs, "skill")
     )

@@ -34,7 +34,7 @@ _BUILT_IN_COLOURS = {
     "lookahead": "#009e73",
     "montecarlo": "#d55e00",
     "casual": "#56b4e9",
-    "skilled": "#cc79a7",
+    "graded": "#cc79a7",
     "easy": "#999933",
     "medium": "#cc6677",
     "hard": "#332288",

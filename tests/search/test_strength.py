@@ -7,7 +7,7 @@ import pytest
 import spite
 from spite.agents.catalogue import BUILT_INS
 
-# These never change. A better player gets a new name.
+# A player whose games change needs a new play_version, and its old games need a name that still plays them.
 SIGNATURES = {
     "random": 1398323988,
     "greedy": 3766447648,
@@ -16,15 +16,17 @@ SIGNATURES = {
     "learned": 670158643,
     "montecarlo": 373709023,
     "skilled": 3947553633,
-    "easy": 3197209633,
-    "medium": 3365127867,
-    "hard": 415861952,
+    "easy": 3340547012,
+    "medium": 2072045627,
+    "hard": 3825471980,
     "cheater": 546476412,
     "expert": 1369002283,
     "master": 3685765602,
-    "compact": 2156703283,
-    "graded": 2405412733,
-    "beginner": 3432601119,
+    "compact_1": 2156703283,
+    "graded_1": 2405412733,
+    "compact": 1507451878,
+    "graded": 673870283,
+    "beginner": 2416453333,
 }
 
 

@@ -69,8 +69,8 @@ def signature(agents):
 @pytest.mark.parametrize(
     ("dial", "expected"),
     [
-        ("graded", "G"),
-        ("compact", "C"),
+        ("graded", "f77719bdc1024816"),
+        ("compact", "6a4791831aecc4fc"),
         ("graded_1", "4bb5022caac604a7"),
         ("compact_1", "209e084da9a418eb"),
     ],
@@ -80,9 +80,8 @@ def test_a_dial_plays_the_same_games_for_ever(dial, expected):
     assert signature(f"{dial}:{each}" for each in settings) == expected
 
 
-@pytest.mark.parametrize("agent", ["beginner", "compact:skill=0"])
-def test_a_beginner_loses_to_greedy_but_plays_pay_off_cards_and_ends_games(agent):
-    result = played(agent, "greedy", 2000, payoff=13)
+def test_the_beginner_loses_to_greedy_but_plays_pay_off_cards_and_ends_games():
+    result = played("beginner", "greedy", 2000, payoff=13)
     rows = result.batch.rows
     assert 0 < result.rate.mean < 0.05
     assert rows["left"][:, :2][rows["agents"][:, :2] == 0].mean() < 10

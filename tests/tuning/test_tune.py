@@ -88,9 +88,11 @@ def test_a_target_out_of_reach_gives_the_range_and_no_levels(tune):
 
 
 def test_one_level_out_of_reach_has_remedies_and_leaves_the_others(tune, capsys):
-    options = {"agent": "compact", "only": ["medium", "hard"], "payoffs": 13, "tolerance": 0.06}
-    with pytest.raises(InputError, match=r"Use --target hard=0\.\d+, or --agent graded:network=large, where") as refusal:
-        tune(**options, targets={"hard": 0.19}, out="run")
+    options = {"agent": "compact", "only": ["medium", "hard"], "payoffs": 20, "tolerance": 0.03}
+    with pytest.raises(
+        InputError, match=r"Use --target hard=0\.\d+, or --agent graded:network=large, where"
+    ) as refusal:
+        tune(**options, targets={"hard": 0.17}, out="run")
     assert str(refusal.value.result).startswith("Not confirmed: hard.")
     spite.export_levels("run", "levels.json")
     assert list(json.loads(Path("levels.json").read_text())["levels"]) == ["medium"]

@@ -28,7 +28,7 @@ SHIPPED_LEVELS = {
     "beginner": _shipped(13, 0.98, 0.0),
     "easy": _shipped(13, 0.75, 0.2038),
     "medium": _shipped(20, 0.5, 0.4382),
-    "hard": _shipped(26, 0.2, 0.93, sharp=True),
+    "hard": _shipped(26, 0.2, 0.9261, sharp=True),
 }
 
 

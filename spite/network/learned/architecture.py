@@ -9,7 +9,7 @@ from spite.engine.state import PILE_ROOM
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import address_of, new_record, record_reader
 from spite.network.architecture import Architecture
-from spite.network.lanes import UNITS, add, store, weigh_squares, zeros_of
+from spite.network.lanes import UNITS, Lanes, add, store, weigh_squares, zeros_of
 from spite.network.learned.inputs import (
     INPUTS,
     LAYOUT,
@@ -40,13 +40,16 @@ NETWORK = np.dtype(
     align=True,
 )
 _network_at = record_reader(NETWORK)
-_zeros = zeros_of(UNITS)
+_SMALL_UNITS = 16
+_zeros, _small_zeros = zeros_of(UNITS), zeros_of(_SMALL_UNITS)
 
 
 def network_evaluation(weights: Record) -> Evaluation:
     network = new_record(NETWORK)
     network["weights"] = address_of(weights)
-    return Evaluation(_evaluate, _prepare, network, keeps=weights)
+    # A small network gives the same values sooner if the zeros that pad it are left out.
+    is_small = not weights["hidden"][:, _SMALL_UNITS:].any()
+    return Evaluation(_evaluate_small if is_small else _evaluate, _prepare, network, keeps=weights)
 
 
 @kernel
@@ -60,14 +63,24 @@ def _prepare(view: Record, afterstate: Record) -> int:
 
 @kernel
 def _evaluate(view: Record, afterstate: Record) -> int:
+    return _value(view, afterstate, _zeros())
+
+
+@kernel
+def _evaluate_small(view: Record, afterstate: Record) -> int:
+    return _value(view, afterstate, _small_zeros())
+
+
+@helper
+def _value(view: Record, afterstate: Record, zeros: Lanes) -> int:
     network = _network_at(afterstate["memory"])
     weights, inputs = _weights_at(network["weights"]), network["inputs"]
     centre = _centre_key(afterstate)
     if centre != network["centre"]:
-        rows = RowSum(add(_zeros(), network["view_sums"]), weights["hidden"], OF_CENTRE)
+        rows = RowSum(add(zeros, network["view_sums"]), weights["hidden"], OF_CENTRE)
         store(add_plan_inputs(rows, view, afterstate, inputs).sums, network["centre_sums"])
         network["centre"] = centre
-    rows = RowSum(add(_zeros(), network["centre_sums"]), weights["hidden"], OF_CARDS)
+    rows = RowSum(add(zeros, network["centre_sums"]), weights["hidden"], OF_CARDS)
     sums = add_plan_inputs(rows, view, afterstate, inputs).sums
     return CARD * afterstate["lead"] + (weigh_squares(sums, weights["output"]) >> OUTPUT_SHIFT)
 

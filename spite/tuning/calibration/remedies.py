@@ -10,10 +10,11 @@ from spite.agents.base import Agent
 from spite.agents.catalogue import BuiltIn
 from spite.agents.levels.dials import GRADED
 from spite.engine.rules import Rules
+from spite.stats.rates import Rate
 from spite.support.display import percent
 from spite.support.errors import InputError
 from spite.tuning.calibration.calibration import Calibration
-from spite.tuning.matches.measuring import Request
+from spite.tuning.matches.measuring import Request, games_for
 from spite.tuning.task.goals import Goal
 from spite.tuning.task.task import Task
 from spite.tuning.task.tuned_agent import OnSkill
@@ -34,11 +35,21 @@ def remedies(task: Task, goal: Goal, reference: Agent, calibration: Calibration)
     ):
         for option, level, rules in alternatives:
             request = Request(f"{goal.name} with {option}", reference, level, rules, calibration.quoted_games)
-            rate = calibration.matches.measure([request])[0].rate
+            rate = _measured(request, calibration)
             if rate.interval[1] < goal.target if is_too_hard else rate.interval[0] > goal.target:
                 offers.append(f"{option}, where the range extends to {percent(rate.mean, 0)}")
                 break
     return f"Use {', or '.join(offers)}" if offers else "Choose another reference"
+
+
+def _measured(request: Request, calibration: Calibration) -> Rate:
+    """On more games while the target is within the interval, up to as many as a confirmation takes."""
+    rate, most = Rate(), games_for(calibration.target, calibration.tolerance)
+    while True:
+        rate += calibration.matches.measure([request])[0].rate
+        if rate.games >= most or not rate.interval[0] <= calibration.target <= rate.interval[1]:
+            return rate
+        request = request.followed_by(rate.games)
 
 
 def _other_dials(task: Task, goal: Goal, skill: float) -> Iterator[tuple[str, Agent, Rules]]:
