@@ -10,10 +10,26 @@ from typing import Any
 import numpy as np
 
 from spite.agents.user.compiled import EVALUATION, POLICY, CompiledFunction
+from spite.agents.user.worlds import (
+    clone,
+    copy_into,
+    evaluate,
+    key_of,
+    legal_moves,
+    new_tree,
+    node_of,
+    play,
+    play_out,
+    sample,
+    to_move,
+    turns_played,
+    view_of,
+    winner,
+)
 from spite.engine.legal import card_from
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, MOVES, PASS, TO_PILE, source_of, target_of
 from spite.engine.rules import ACE, KING, MAX_PILES, MAX_PLAYERS, QUEEN
-from spite.engine.state import NO_CARD, PILE_ROOM, held, seat_after
+from spite.engine.state import NO_CARD, NOBODY, PILE_ROOM, held, seat_after
 from spite.jit.decorators import Record, helper
 from spite.search.afterstate import NEW_HAND, PAYOFF_PLAYED, TURN_OVER, card_at
 from spite.search.planner import random_below
@@ -23,6 +39,7 @@ __all__ = [
     "ACE",
     "KING",
     "NEW_HAND",
+    "NOBODY",
     "NO_CARD",
     "PASS",
     "PAYOFF_PLAYED",
@@ -30,24 +47,40 @@ __all__ = [
     "TURN_OVER",
     "card_at",
     "card_of",
+    "clone",
+    "copy_into",
     "destination",
     "discard_at",
     "discard_top",
+    "evaluate",
     "evaluation",
     "held",
     "is_discard",
     "is_from_hand",
     "is_from_payoff",
+    "key_of",
+    "legal_moves",
+    "new_tree",
+    "node_of",
+    "play",
+    "play_out",
     "policy",
     "random_below",
+    "sample",
     "seat_after",
+    "to_move",
+    "turns_played",
+    "view_of",
+    "winner",
 ]
 
 
 def policy(function: Callable[..., int] | None = None, /, *, parameters: Sequence[Parameter] = ()) -> Any:
     """Make an agent of ``function(view, legal)``, which returns one of the ``legal`` move numbers.
 
-    A third argument named ``rng`` is for ``random_below``. Further arguments are the agent's parameters.
+    Next may come an argument named ``rng``, which is for ``random_below``, and one named ``world``, a game
+    to search in, whose hidden cards are dealt at random. Further arguments are the agent's parameters.
+    With a ``world``, one whose default is text names a built-in agent, for ``play_out`` and ``evaluate``.
 
     ``view`` is a record with the fields below. Seats, stacks and piles count from 0. The arrays have room for
     the largest game, so loop up to the counts in ``rules``.

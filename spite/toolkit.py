@@ -19,18 +19,19 @@ from spite.agents.plans import Judge, Plan
 from spite.analysis.judge import TurnJudge
 from spite.analysis.turns import is_play, turn_from
 from spite.engine.game import Game, rules_for
-from spite.engine.loading import load_view, unseen_cards
+from spite.engine.loading import recent_view
 from spite.engine.moves import NOTATION, parse_move
 from spite.engine.play import FORESEEN
 from spite.engine.rules import ACE, KING
 from spite.engine.state import IN_PLAY, NOBODY, VIEW
 from spite.jit.decorators import Record
-from spite.jit.native import new_record
+from spite.jit.native import address_of, new_record
 from spite.search import rollouts as kernels
 from spite.search.afterstate import CARD
+from spite.search.forward_model import evaluates
 from spite.search.planner import Planner
-from spite.search.state import SEARCH
 from spite.support.errors import InputError
+from spite.support.fields import list_of
 from spite.support.values import seed_number, whole_number
 
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "Rollouts",
     "evaluate",
     "loss",
+    "move",
     "plans",
     "play_out",
     "rollouts",
@@ -65,13 +67,20 @@ class Rollouts:
 
 def unseen(view: Mapping[str, Any]) -> dict[int, int]:
     """By rank, the cards that the mover cannot see: in the stock, other hands and under pay-off tops."""
-    counts = unseen_cards(load_view(view, rules_for(view, None))).tolist()
+    counts = recent_view(view, rules_for(view, None))[1].tolist()
     return {rank: counts[rank] for rank in range(ACE, KING + 1)}
 
 
 def sample(view: Mapping[str, Any], *, seed: int) -> Game:
     """A game that the mover's view could have come from, with the hidden cards dealt at random."""
     return Game.sample(view, seed=seed)
+
+
+def move(view: Mapping[str, Any], *, agent: Agent | str = "greedy", seed: int = 0) -> str:
+    """The move that a built-in or other compiled agent makes in the mover's view."""
+    planner, _ = _workspace(current_agent(agent), threading.get_ident())
+    seen, _ = recent_view(view, rules_for(view, None))
+    return NOTATION[planner.plan(seen, seed_number(seed))[0]]
 
 
 def plans(
@@ -126,7 +135,7 @@ def evaluate(game: Game, seat: int, *, agent: Agent | str = "lookahead") -> floa
     if not isinstance(game, Game):
         raise InputError("evaluate takes a Game; sample(view, seed=0) makes one from a view")
     planner, scratch = _workspace(current_agent(agent), threading.get_ident())
-    if planner.memory is None or planner.memory.dtype != SEARCH:
+    if not evaluates(planner):
         raise InputError(f"{current_agent(agent).name} has no evaluation of its own; lookahead has")
     return kernels.static_value(game.record, game._seat(seat), scratch, planner.record) / CARD
 
@@ -143,30 +152,33 @@ def rollouts(
     view: Mapping[str, Any],
     moves: Plan | Sequence[str] | str = (),
     *,
-    agent: Agent | str = "greedy",
+    agent: Agent | str | Sequence[Agent | str] = "greedy",
     worlds: int = 100,
     turns: int | None = None,
     seed: int = 0,
 ) -> Rollouts:
     """Make ``moves`` in each of many sampled worlds, and play on as ``play_out`` does.
 
-    ``agent`` is any compiled one, and the present turn counts as the first of ``turns``.
+    ``agent`` is any compiled one, or a list with one for each seat.
+    The present turn counts as the first of ``turns``.
     A seed gives the same worlds whatever the moves are, so that plans can be compared world by world.
     """
     world = Game.sample(view, seed=0)
-    seen = world.clone().record["view"]
+    seen, unseen = recent_view(view, world.rules)
     job = new_record(kernels.JOB)
-    job["seed"], job["turns"], job["unseen"] = seed_number(seed), _turn_limit(turns), unseen_cards(seen)
+    job["seed"], job["turns"], job["unseen"] = seed_number(seed), _turn_limit(turns), unseen
     plan = _checked_plan(world, moves)
     job["length"], job["plan"][: len(plan)] = len(plan), plan
-    planner, _ = _workspace(current_agent(agent), threading.get_ident())
+    players = world.rules.players
+    by_seat = [agent] * players if isinstance(agent, Agent | str) else list_of("agent", agent, players)
+    agents = list(map(current_agent, by_seat))
+    planners = [_workspace(each, threading.get_ident())[0] for each in agents]
+    job["planners"][:players] = [address_of(planner.record) for planner in planners]
     results = np.zeros(whole_number("worlds", worlds, 1, MAX_WORLDS), kernels.ROLLOUT)
     for first in range(0, len(results), _WORLDS_AT_A_TIME):
         job["first_world"] = first
-        if not kernels.roll_out(
-            seen, world.record, planner.record, job, results[first : first + _WORLDS_AT_A_TIME]
-        ):
-            raise InputError(f"{current_agent(agent).name} made an illegal move")
+        if not kernels.roll_out(seen, world.record, job, results[first : first + _WORLDS_AT_A_TIME]):
+            raise InputError(f"{agents[world.record['view']['seat']].name} made an illegal move")
     by_result = np.where(results["winner"] == NOBODY, _DRAW, results["winner"] == seen["seat"])
     by_lead = _DRAW + _DRAW * np.sign(results["lead"])
     return Rollouts(np.where(results["ending"] == IN_PLAY, by_lead, by_result), results["lead"].copy())

@@ -11,8 +11,9 @@ from spite.engine.board import board_text
 from spite.engine.deal import deal as deal_cards
 from spite.engine.ending import forfeit, score, turns_taken
 from spite.engine.html import board_html
+from spite.engine.knowledge import key_for, list_distinct
 from spite.engine.legal import list_legal
-from spite.engine.loading import load_position, load_view, unseen_cards
+from spite.engine.loading import load_position, recent_view
 from spite.engine.moves import MOVES, NOTATION, parse_move
 from spite.engine.play import REFUSED, play
 from spite.engine.position import View, hand_of, position_json, view_json
@@ -87,9 +88,8 @@ class Game:
     def sample(cls, view: Mapping[str, Any], rules: RulesLike | None = None, *, seed: int) -> "Game":
         """A game that the mover's ``view`` could have come from, with the hidden cards dealt at random."""
         rules = rules_for(view, rules)
-        seen = load_view(view, rules)
-        world = new_game(rules)
-        sample_world(seen, unseen_cards(seen), world, seed_number(seed))
+        world = np.zeros(1, GAME)[0]
+        sample_world(*recent_view(view, rules), world, seed_number(seed))
         return cls.from_record(rules, world)
 
     @property
@@ -119,12 +119,15 @@ class Game:
             turns=int(turns_taken(record)),
         )
 
-    def legal_moves(self) -> list[str]:
-        """The moves that ``play`` accepts. There are none only when the game is over."""
+    def legal_moves(self, *, distinct: bool = False) -> list[str]:
+        """The moves that ``play`` accepts. There are none only when the game is over.
+
+        ``distinct`` drops those that differ only by an equal stack or pile, which holds the very same cards.
+        """
         if self.over:
             return []
         moves = np.empty(MOVES, np.uint8)
-        count = list_legal(self.record["view"], moves)
+        count = (list_distinct if distinct else list_legal)(self.record["view"], moves)
         return [NOTATION[move] for move in moves[:count].tolist()]
 
     def play(self, move: str) -> None:
@@ -149,10 +152,17 @@ class Game:
 
     def view(self, seat: int | None = None) -> View:
         """What a seat may know: by default, the seat to move."""
+        return view_json(self.record, self._rules, self._viewer(seat))
+
+    def key(self, seat: int | None = None) -> int:
+        """A 64-bit hash of a seat's ``view`` and of whose move it is, to find a node of a search by."""
+        return key_for(self.record, self._viewer(seat))
+
+    def _viewer(self, seat: int | None) -> int:
         seat = self.to_move if seat is None else self._seat(seat)
         if seat is None:
             raise InputError("the game is over, so nobody is to move; say whose view you want")
-        return view_json(self.record, self._rules, seat)
+        return seat
 
     def position(self) -> dict[str, Any]:
         """The whole truth, as the position JSON."""

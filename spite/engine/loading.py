@@ -4,12 +4,13 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
+import orjson
 
 from spite.engine.ending import finish, finish_by_passes, forfeit
 from spite.engine.rules import ACE, KING, MAX_DECK, QUEEN, Rules, limits_discards
 from spite.engine.sampling import count_unseen
 from spite.engine.state import BY_LIMIT, BY_PAYOFF, BY_STOCK, IN_PLAY, NOBODY, new_game, one
-from spite.jit.decorators import Record
+from spite.jit.decorators import Array, Record
 from spite.support.errors import InputError, located
 from spite.support.fields import check_format_of, fields_of, list_of
 from spite.support.values import whole_number
@@ -21,6 +22,8 @@ _POSITION_OPTIONAL = ("set_aside", "turn", "passes", "played", "forfeit", "rules
 _VIEW = ("seat", "hand", "centre", "stock_size", "players")
 _VIEW_OPTIONAL = ("set_aside", "passes", "rules", "format")
 _MOST_PLAYS_IN_A_TURN = 2**31
+
+_recent: tuple[object, Record, Array] = None, None, None
 
 
 def _cards(name: str, value: object, most: int = MAX_DECK) -> list[int]:
@@ -113,6 +116,23 @@ def load_view(data: object, rules: Rules) -> Record:
     _check_can_move(view, rules)
     _check_view_adds_up(view, rules)
     return view
+
+
+def recent_view(data: object, rules: Rules) -> tuple[Record, Array]:
+    """``load_view`` and its ``unseen_cards``, which must not be written to.
+
+    A search samples one view many times, and checking it costs far more than sampling, so the last is kept.
+    """
+    global _recent
+    try:
+        key: object = orjson.dumps(data), rules, getattr(data, "is_movers", True)
+    except TypeError:  # It holds more than plain JSON.
+        key = object()
+    found = _recent  # Another thread may replace it.
+    if found[0] != key:
+        view = load_view(data, rules)
+        found = _recent = key, view, unseen_cards(view)
+    return found[1:]
 
 
 def _check_view_adds_up(view: Record, rules: Rules) -> None:

@@ -1,17 +1,18 @@
-"""The kernels behind ``spite.toolkit``."""
+"""The kernels behind ``spite.toolkit``, which the forward model shares."""
 
 import numpy as np
 
 from spite.engine.chance import agent_seed
+from spite.engine.knowledge import show
 from spite.engine.play import REFUSED, play
-from spite.engine.rules import KING
+from spite.engine.rules import KING, MAX_PLAYERS
 from spite.engine.sampling import sample_world
 from spite.engine.state import IN_PLAY, cards_held, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel
-from spite.jit.native import call_at, copy_record
+from spite.jit.native import call_at, record_reader
 from spite.search.afterstate import TURN_OVER, lead_of, value_at_end
 from spite.search.candidates import evaluate, look_from, prepare
-from spite.search.planner import MAX_PLAN, follow_plan
+from spite.search.planner import MAX_PLAN, PLANNER, follow_plan
 from spite.search.state import search_at
 from spite.search.tree import ROOT, set_table
 
@@ -25,10 +26,12 @@ JOB = np.dtype(
         ("unseen", "i8", (KING + 1,)),
         ("length", "i8"),
         ("plan", "i8", (MAX_PLAN,)),  # The moves that every rollout opens with.
+        ("planners", "i8", (MAX_PLAYERS,)),  # The address of each seat's.
     ],
     align=True,
 )
 ROLLOUT = np.dtype([("lead", "i8"), ("winner", "i8"), ("ending", "i8")], align=True)
+planner_at = record_reader(PLANNER)
 
 
 @kernel
@@ -42,17 +45,19 @@ def play_out(game: Record, planner: Record, turns: int) -> bool:
 
 
 @kernel
-def roll_out(view: Record, world: Record, planner: Record, job: Record, results: Array) -> bool:
+def roll_out(view: Record, world: Record, job: Record, results: Array) -> bool:
     """Play a JOB in a new world for each ROLLOUT of ``results``. Return whether every move was legal."""
     for index in range(len(results)):
         number = job["first_world"] + index
         sample_world(view, job["unseen"], world, agent_seed(job["seed"], number, 0))
-        planner["seed"] = agent_seed(job["seed"], number, 1)
         for step in range(job["length"]):
             if play(world, job["plan"][step]) == REFUSED:
                 return False
-        if not play_out(world, planner, job["turns"] - world["turn"]):
-            return False
+        while world["ending"] == IN_PLAY and world["turn"] < job["turns"]:
+            planner = planner_at(job["planners"][world["view"]["seat"]])
+            planner["seed"] = agent_seed(job["seed"], number, 1)
+            if not play_out(world, planner, 1):
+                return False
         result = results[index]
         result["lead"], result["winner"] = lead_of(world["view"], view["seat"]), world["winner"]
         result["ending"] = world["ending"]
@@ -62,9 +67,7 @@ def roll_out(view: Record, world: Record, planner: Record, job: Record, results:
 @kernel
 def static_value(game: Record, seat: int, view: Record, planner: Record) -> int:
     """A searching planner's evaluation for a seat, as if it had just ended its turn. ``view`` is scratch."""
-    copy_record(view, game["view"])
-    if seat != view["seat"]:
-        view["seat"], view["hand"] = seat, game["hands"][seat]
+    show(game, seat, view)
     if game["ending"] != IN_PLAY:
         return value_at_end(game, seat)
     if game["view"]["seat"] == seat_after(view, seat):

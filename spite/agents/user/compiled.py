@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import cache, update_wrapper
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from spite.agents.base import parse_settings
+from spite.agents.catalogue import BUILT_INS, BuiltIn
 from spite.agents.compiled import CompiledAgent
 from spite.agents.data_files import check_unchanged
 from spite.agents.user.code import Code, InFile, arguments_of, declared_parameters, identity_of
@@ -24,21 +27,24 @@ from spite.jit.decorators import Record, kernel
 from spite.jit.native import copy_record, new_record, record_reader
 from spite.search.afterstate import AFTERSTATE, CARD
 from spite.search.evaluation import Evaluation, search_planner
+from spite.search.forward_model import AGENT, HANDLE, MAX_AGENTS, ForwardModel, start
 from spite.search.planner import Planner, seed_from_view
 from spite.search.settings import BUDGET
 from spite.support.errors import InputError, located
-from spite.support.parameters import Parameter
+from spite.support.parameters import Parameter, Value
+from spite.support.values import choice
 
 POLICY, EVALUATION = "policy", "evaluation"
 MAX_VALUE = 1_000_000  # In pay-off cards. The search holds thousandths in 32 bits.
 
-_FIELD_TYPES = {bool: "?", int: "i8", float: "f8"}
+_FIELD_TYPES: dict[type, Any] = {bool: "?", int: "i8", float: "f8", str: AGENT}
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 # A user's function gets copies, so that what it writes there reaches neither the game nor the search.
 _RNG = np.dtype([("seed", "i8"), ("random", "i8")], align=True)
-_SHOWN = [("view", VIEW), ("afterstate", AFTERSTATE), ("rng", _RNG), ("legal", "i8", (MOVES,))]
+_SHOWN = [("view", VIEW), ("afterstate", AFTERSTATE), ("legal", "i8", (MOVES,))]
 _view_at = record_reader(VIEW)  # The first of those lies at the address of the whole.
+_EXTRAS = {"rng": _RNG, "world": HANDLE}  # What a policy may ask for by name, before its parameters.
 
 
 class CompiledFunction:
@@ -51,11 +57,20 @@ class CompiledFunction:
         update_wrapper(self, function)  # type: ignore[arg-type]
         self.function, self.kind = function, kind
         arguments = arguments_of(function)
-        self.takes_rng = kind == POLICY and [each.name for each in arguments[2:3]] == ["rng"]
+        self.extras = [each.name for each in takewhile(_is_extra, arguments[2:]) if kind == POLICY]
         with located(function.__name__):
             if len(arguments) < 2:
                 raise InputError(f"a {kind} takes (view, {'legal' if kind == POLICY else 'afterstate'})")
-            self.parameters = _parameters_of(arguments[2 + self.takes_rng :], listed)
+            self.parameters = _parameters_of(arguments[2 + len(self.extras) :], listed)
+            self.agents = [each.name for each in self.parameters if each.type is str]  # Parameters' names.
+            if self.agents and "world" not in self.extras:
+                raise InputError(f"{self.agents[0]!r} needs a default that is a number or a bool")
+            if len(self.agents) > MAX_AGENTS:
+                raise InputError(f"{len(self.agents)} parameters name agents, and the limit is {MAX_AGENTS}")
+
+
+def _is_extra(argument: inspect.Parameter) -> bool:
+    return argument.name in _EXTRAS and not isinstance(argument.default, Value)
 
 
 def _parameters_of(
@@ -66,7 +81,7 @@ def _parameters_of(
     for name in declared.keys() - {argument.name for argument in arguments}:
         raise InputError(f"the parameter {name!r} needs an argument of that name")
     for argument in arguments:
-        if argument.name not in declared or declared[argument.name].type not in _FIELD_TYPES:
+        if argument.name not in declared:
             raise InputError(f"the argument {argument.name!r} needs a default that is a number or a bool")
     return tuple(declared[argument.name] for argument in arguments)
 
@@ -88,8 +103,12 @@ class AuthoredCompiledAgent(CompiledAgent):
             check_unchanged(self.data_files)
             fitted = _fitted(self._code)
         memory = new_record(_memory_type(written))
-        for field, parameter in zip(memory.dtype.names[len(_SHOWN) :], written.parameters, strict=True):
-            memory[field] = self.params[parameter.name]
+        places = {name: (place,) for place, name in enumerate(written.agents)}
+        for parameter in written.parameters:
+            memory[f"param_{parameter.name}"] = (self.params | places)[parameter.name]
+        if "world" in written.extras:
+            planners = [agent.new_planner() for agent in self._built_ins().values()]
+            return Planner(fitted, memory, keeps=ForwardModel(memory["world"], planners))
         if written.kind == POLICY:
             return Planner(fitted, memory)
         settings = {each.name: self.params[each.name] for each in self._settings}
@@ -99,18 +118,29 @@ class AuthoredCompiledAgent(CompiledAgent):
         return dict(self._code.opened.data_files(self._code.folder))
 
     def identity(self) -> dict[str, Any]:
-        return identity_of(self, self._code)
+        agents = {name: agent.identity() for name, agent in self._built_ins().items()}
+        return identity_of(self, self._code) | ({"agents": agents} if agents else {})
+
+    def _built_ins(self) -> dict[str, BuiltIn]:
+        """Those that it plays on with or values by, under the parameters that name them."""
+        fair, agents = [kind for kind, entry in BUILT_INS.items() if not entry.cheats], {}
+        for name in self._code.get().agents:
+            kind, _, settings = str(self.params[name]).partition(":")
+            with located(self.name):
+                agents[name] = BuiltIn(choice(name, kind, fair)).with_params(**parse_settings(settings))
+        return agents
 
 
 def _memory_type(written: CompiledFunction) -> np.dtype[Any]:
-    """Room for what it is shown, and then the parameters."""
+    """Room for what it is shown, and then for its further arguments."""
+    extras = [(name, _EXTRAS[name]) for name in written.extras]
     params = [(f"param_{each.name}", _FIELD_TYPES[each.type]) for each in written.parameters]
-    return np.dtype([*_SHOWN, *params], align=True)
+    return np.dtype([*_SHOWN, *extras, *params], align=True)
 
 
 @intrinsic
-def _params_in(_: Any, record: Any) -> Any:
-    """The parameters in a record of ``_memory_type``, as a tuple."""
+def _arguments_in(_: Any, record: Any) -> Any:
+    """The further arguments in a record of ``_memory_type``, as a tuple."""
     names = list(record.fields)[len(_SHOWN) :]
     values = types.BaseTuple.from_types([record.typeof(name) for name in names])
 
@@ -136,15 +166,15 @@ def _compiled(written: CompiledFunction, contents: object) -> Any:
     memory_at = record_reader(_memory_type(written))
     if written.kind == EVALUATION:
         return numba.njit(_as_evaluation(function, memory_at))
-    return numba.njit(_as_policy(function, memory_at, written.takes_rng))
+    return numba.njit(_as_policy(function, memory_at, "rng" in written.extras, "world" in written.extras))
 
 
 def _compile(written: CompiledFunction, function: Any) -> None:
     """Compile the user's function by itself, so that an error speaks of that alone."""
     second = numba.from_dtype(AFTERSTATE) if written.kind == EVALUATION else types.int64[::1]
-    rng = [numba.from_dtype(_RNG)] * written.takes_rng
-    params = (numba.typeof(each.default) for each in written.parameters)
-    arguments = (numba.from_dtype(VIEW), second, *rng, *params)
+    memory = _memory_type(written)
+    further = (numba.from_dtype(memory[name]) for name in list(memory.names or ())[len(_SHOWN) :])
+    arguments = (numba.from_dtype(VIEW), second, *further)
     try:
         function.compile(arguments)
     except Exception as error:
@@ -178,16 +208,18 @@ def _plan_of(planner: Record, move: int) -> int:
     return 1
 
 
-def _as_policy(choose: Any, memory_at: Any, takes_rng: bool) -> Any:
+def _as_policy(choose: Any, memory_at: Any, takes_rng: bool, takes_world: bool) -> Any:
     def policy(view: Record, planner: Record) -> int:
         memory = memory_at(planner["memory"])
         legal = memory["legal"][: list_legal(view, memory["legal"])]
         copy_record(memory["view"], view)
-        if not takes_rng:  # numba compiles only the branch that applies.
-            return _plan_of(planner, choose(memory["view"], legal, *_params_in(memory)))
-        memory["rng"]["seed"] = planner["seed"]
-        seed_from_view(view, memory["rng"])
-        return _plan_of(planner, choose(memory["view"], legal, memory["rng"], *_params_in(memory)))
+        if takes_rng:  # numba compiles only the branches that apply.
+            memory["rng"]["seed"] = planner["seed"]
+            seed_from_view(view, memory["rng"])
+        if takes_world:
+            seed_from_view(view, planner)
+            start(memory["world"], view, planner["random"])
+        return _plan_of(planner, choose(memory["view"], legal, *_arguments_in(memory)))
 
     return policy
 
@@ -216,7 +248,7 @@ def _as_evaluation(judge: Any, memory_at: Any) -> Any:
         memory = memory_at(afterstate["memory"])
         _copy_counts(memory["view"], view)
         copy_record(memory["afterstate"], afterstate)
-        value = float(judge(memory["view"], memory["afterstate"], *_params_in(memory)))
+        value = float(judge(memory["view"], memory["afterstate"], *_arguments_in(memory)))
         if np.isnan(value):
             raise ValueError("the evaluation returned NaN")
         return round(min(max(value, -MAX_VALUE), MAX_VALUE) * CARD)
