@@ -16,12 +16,10 @@ from spite.analysis.judge import JUDGE, TurnJudge
 from spite.analysis.reviews import KINDS, PHASES, Decision, course
 from spite.engine.state import NOBODY
 from spite.jit.decorators import announcing_compiles
-from spite.runs.manifest import read_manifest
 from spite.runs.store.replay import Replay, replay
 from spite.runs.store.stored import StoredGames
 from spite.support.display import for_json
 from spite.support.errors import InputError, shown, suggestion
-from spite.support.files import PathLike
 from spite.support.progress import progress_bar
 from spite.support.values import whole_number
 from spite.workers.workers import job_count
@@ -68,10 +66,10 @@ def analyse(
 ) -> Analysis:
     """Judge the decisions of the ``agent`` of that name, in its first ``games`` of a run or in one ``game``.
 
-    The run is a tournament or a comparison, or its folder. The ``worst`` decisions are kept with their
-    boards. The findings are also stored in the run's folder, for its report and its plots.
+    The run is a tournament, a comparison or a rating, or its folder. The ``worst`` decisions are kept
+    with their boards. The findings are also stored in the run's folder, for its report and its plots.
     """
-    stored = _games_in(getattr(run, "folder", run))
+    stored = StoredGames.open(getattr(run, "folder", run))
     agent, worst = _name_in(stored, agent), whole_number("worst", worst, 0, _MOST_SHOWN)
     count, jobs = whole_number("games", games, 1, _MOST_GAMES), job_count(jobs)
     chosen = games_of(stored, agent, count) if game is None else [replay(stored.folder, game)]
@@ -94,13 +92,6 @@ def analyse(
     analysis = Analysis(about | _figures(totals, _ALL) | found)
     store(analysis, stored.folder, None if game is None else chosen[0].game)
     return analysis
-
-
-def _games_in(folder: PathLike) -> StoredGames:
-    manifest = read_manifest(folder)
-    if manifest["kind"] == "rating":
-        raise InputError(f"{folder}: a rating keeps no moves; analyse the folder of a tournament")
-    return StoredGames.open(folder, manifest)
 
 
 def _name_in(run: StoredGames, agent: object) -> str:

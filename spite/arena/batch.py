@@ -33,6 +33,18 @@ class Batch:
             self.nanoseconds,
         )
 
+    def moved(self, rows: Array, table: int) -> "Batch":
+        """These games of a lone table, without forfeits, as the ``rows`` of a ``table`` in a larger run."""
+        shift, moved = int(rows["game"][0]) - self.games.start, self.rows.copy()
+        moved["game"], moved["agents"] = rows["game"], rows["agents"]
+        moves = {game + shift: each for game, each in self.moves.items()}
+        agents = dict(zip(self.rows["agents"][0].tolist(), rows["agents"][0].tolist(), strict=True))
+        timings = (
+            Counter({(table, agents[agent]): count for (_, agent), count in counts.items()})
+            for counts in (self.timed_moves, self.nanoseconds)
+        )
+        return Batch(moved, moves, [], *timings)
+
     @classmethod
     def join(cls, batches: Sequence["Batch"]) -> "Batch":
         dtype = batches[0].rows.dtype

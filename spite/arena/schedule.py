@@ -4,7 +4,7 @@ Games are numbered ``(round * tables + table) * seats + rotation``, so a longer 
 lists its agents by *slot*; within a round, the slots rotate through the seats on one deal.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, cycle, islice, permutations
@@ -115,6 +115,44 @@ class Schedule:
     def _arranged(self, seatings: Array, games: Array) -> Array:
         in_use = 1 if self.fixed_seats else len(seatings)
         return seatings.take(self.nth_at_table(games) % in_use, axis=0)
+
+
+@dataclass(frozen=True)
+class Stretches(Schedule):
+    """Tables that take turns of any length, as in a rating. Each plays its deals 0, 1, 2 and so on."""
+
+    # In the order of play: a table, and which of its own games it plays.
+    stretches: tuple[tuple[int, range], ...] = ()
+
+    @property
+    def games(self) -> int:
+        return sum(len(own) for _, own in self.stretches)
+
+    def split(self, games: range) -> Iterator[tuple[int, range, range]]:
+        """Some games of the run by stretch: its table, their numbers in the run, and those at the table."""
+        start = 0
+        for table, own in self.stretches:
+            wanted = slice(max(games.start - start, 0), max(games.stop - start, 0))
+            if own[wanted]:
+                yield table, range(start, start + len(own))[wanted], own[wanted]
+            start += len(own)
+
+    def table_of(self, games: Array) -> Array:
+        return self._located(games)[0]
+
+    def nth_at_table(self, games: Array) -> Array:
+        return self._located(games)[1]
+
+    def rows(self, games: range) -> Array:
+        return self._rows(games)
+
+    def _deals(self, games: Array) -> Array:
+        return self.nth_at_table(games) // self.players
+
+    def _located(self, games: Array) -> tuple[Array, Array]:
+        tables, stops, lengths = np.array([(table, own.stop, len(own)) for table, own in self.stretches]).T
+        place = np.searchsorted(lengths.cumsum(), games, side="right")
+        return tables[place], games + (stops - lengths.cumsum())[place]
 
 
 @cache

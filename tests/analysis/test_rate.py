@@ -1,14 +1,19 @@
 """``spite rate``: its mathematics on simulated games, and the run on real ones."""
 
 import json
+import shutil
 import zlib
+from collections import Counter
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from commands import run_spite
 
 import spite
 from spite import InputError
+from spite.runs.journal import Journal
 from spite.runs.ratings.suites import SUITES
 from spite.stats.anchored import estimate, next_round
 from spite.stats.rates import WIN, Rate, win_rate_of
@@ -84,12 +89,61 @@ def test_a_rating_has_its_rows_its_cost_and_a_line_to_cite(rated):
     assert "<img" in spite.write_report(rated).read_text("utf-8")
 
 
-def test_a_run_that_was_cut_short_finishes_as_an_unbroken_one_does(rated, tmp_path):
-    (tmp_path / "manifest.json").write_bytes((rated.folder / "manifest.json").read_bytes())
-    lines = (rated.folder / "journal.jsonl").read_bytes().splitlines(keepends=True)
-    (tmp_path / "journal.jsonl").write_bytes(b"".join(lines[: len(lines) // 2]))
-    assert "Unfinished" in str(spite.load_run(tmp_path))
-    assert results_of(spite.rate("casual", precision=40, out=tmp_path, jobs=2)) == results_of(rated)
+@pytest.mark.parametrize("lost", [slice(1, None), slice(0, 1)], ids=["cut short", "damaged"])
+def test_a_run_that_lacks_games_finishes_as_an_unbroken_one_does(rated, tmp_path, lost):
+    folder = shutil.copytree(rated.folder, tmp_path / "rating")
+    for part in sorted((folder / "games").iterdir())[lost]:
+        part.unlink()
+    assert "Unfinished" in str(spite.load_run(folder))
+    assert results_of(spite.rate("casual", precision=40, out=folder, jobs=2)) == results_of(rated)
+    assert pd.read_parquet(folder / "games").equals(pd.read_parquet(rated.folder / "games"))
+
+
+@pytest.mark.parametrize("suite", ["classic", "four-players"])
+def test_the_games_are_stored_as_a_tournaments_are(tmp_path, suite):
+    result = spite.rate("greedy", suite=suite, games=120, out=tmp_path, jobs=1, progress=False)
+    games = pd.read_parquet(tmp_path / "games")
+    assert games["game"].tolist() == list(range(result.played))
+    seats = games.filter(like="agent_").astype(str).to_numpy()
+    met = Counter(next(name for name in row if name != "greedy") for row in seats)
+    assert met == {row.b.replace("greedy", "greedy #2"): row.games for row in result.opponents.itertuples()}
+    for number in range(0, result.played, 7):
+        game = spite.replay(result, number)  # It refuses moves that do not lead to the stored result.
+        assert game.agents == tuple(seats[number]) and game.result.winner == games["winner"][number]
+
+
+def test_a_rating_can_be_analysed(rated):
+    assert spite.analyse(rated, "casual", games=1, worst=0, jobs=1, progress=False).to_dict()["games"] == 1
+
+
+def released_rating(folder, lines=None):
+    """That of ``casual`` at a precision of 40, as 0.2.0 stored it: sums in a journal, and no games."""
+    shutil.copytree(Path(__file__).with_name("stored") / "rating", folder)
+    journal = folder / "journal.jsonl"
+    journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[:lines]))
+    return folder
+
+
+def figures_of(rating):
+    return rating.elo, rating.interval, rating.csv_tables()
+
+
+@pytest.mark.parametrize("lines", [None, 4])
+def test_a_rating_without_games_opens_and_goes_on_to_the_same_elo(rated, tmp_path, lines):
+    folder = released_rating(tmp_path / "old", lines)
+    before = spite.load_run(folder)
+    assert before.finished == (lines is None) and before.played > 0
+    assert figures_of(spite.rate("casual", precision=40, out=folder, jobs=1)) == figures_of(rated)
+    if added := rated.played - before.played:
+        assert len(pd.read_parquet(folder / "games")) == added and spite.replay(folder, added - 1).moves
+
+
+def test_stored_sums_that_rest_on_forfeits_are_played_again(rated, tmp_path, capsys):
+    journal = Journal(folder := released_rating(tmp_path / "old"))
+    key, value = next(iter(journal.entries.items()))
+    journal.add(key, value | {"sums": value["sums"] | {"forfeits": 1}})
+    assert not spite.load_run(folder).finished and "rest on forfeits" in capsys.readouterr().err
+    assert figures_of(spite.rate("casual", precision=40, out=folder, jobs=1)) == figures_of(rated)
 
 
 def test_another_agent_or_suite_is_refused(rated):

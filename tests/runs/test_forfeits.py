@@ -90,16 +90,15 @@ def test_a_measurement_stops_at_the_first_forfeit_and_stores_none(in_tmp_path, k
     assert not kept.finished and "forfeit" not in str(kept) and "To cite" not in str(kept)
 
 
-@pytest.mark.parametrize("kind", ["rating", "deals"])
-def test_stored_figures_that_rest_on_forfeits_are_played_again(in_tmp_path, kind, capsys):
-    whole = MEASUREMENTS[kind]("greedy")
+def test_stored_figures_that_rest_on_forfeits_are_played_again(in_tmp_path, capsys):
+    whole = MEASUREMENTS["deals"]("greedy")
     journal = Journal(whole.folder)
     key, value = next(iter(json.loads(json.dumps(journal.entries)).items()))
-    value.get("sums", value)["forfeits"] = 1
+    value["forfeits"] = 1
     journal.add(key, value)
     assert not spite.load_run("run").finished
     assert "rest on forfeits" in capsys.readouterr().err
-    assert MEASUREMENTS[kind]("greedy").csv_tables() == whole.csv_tables()
+    assert MEASUREMENTS["deals"]("greedy").csv_tables() == whole.csv_tables()
 
 
 def test_a_stored_comparison_with_forfeits_has_no_verdict(play):

@@ -2,22 +2,23 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.agents.naming import AgentLike, load_agent
 from spite.arena.batch import Batch
 from spite.arena.setup import Setup
-from spite.engine.rules import Rules
 from spite.runs.forfeits import play_until_forfeit
 from spite.runs.journal import JOURNAL, Journal
-from spite.runs.manifest import reading_fields
+from spite.runs.manifest import reading_fields, write_manifest
 from spite.runs.ratings.suites import suite_named
 from spite.runs.run import Claim, Run
-from spite.runs.store.storing import game_limit
+from spite.runs.store.parts import DETAILS, GAMES, MAX_GAMES, list_parts
+from spite.runs.store.stored import RatedGames
+from spite.runs.store.storing import game_limit, games_to_play, storing
 from spite.runs.summary_text import rules_text
 from spite.stats.anchored import Estimate, estimate, next_round
 from spite.stats.rates import Rate, elo_of, win_rate_of
@@ -37,28 +38,38 @@ _TABLE = "opponents.csv"
 _MISFIT = 0.01  # The chance of a false warning that one rating does not explain the rows.
 _RESULTS = ("games", "wins", "draws", "losses")
 
-# An entry of the journal: the sums over some consecutive games against one opponent.
+# The sums over some consecutive games against one opponent.
 Stretch = dict[str, Any]
 
 
 class Rating(Run):
     """An agent's ``elo`` on a ``suite``, with ``greedy`` at 0. Get one from ``rate`` or ``load_run``."""
 
-    outputs = (JOURNAL, _TABLE)
+    outputs = (GAMES, DETAILS, JOURNAL, _TABLE)
 
     def __init__(self, folder: PathLike) -> None:
+        """With none of its stored games counted yet."""
         super().__init__(folder)
-        self._journal = Journal(self.folder, migrations.rests_on_forfeits)
+        self._stored = RatedGames.of(self.folder, self.manifest)
+        self.agent, self._rules = self._stored.names[0], self._stored.rules
+        # By opponent and first game. A journal has those of a rating whose games were not kept.
+        self._known = Journal(self.folder, migrations.rests_on_forfeits).entries
         with reading_fields(self.folder):
-            self.agent, self.suite = (
-                str(next(iter(self.manifest["agents"].keys()))),
-                str(self.manifest["suite"]),
-            )
-            self._rules = Rules.load(dict(self.manifest["rules"]))
+            self.suite = str(self.manifest["suite"])
             self._ratings = {name: float(elo) for name, elo in self.manifest["opponents"].items()}
             self._aim = float(self.manifest["precision"]), int(self.manifest["games"])
-            self._stretches = {name: list(self._stored(name, 0)) for name in self._ratings}
+        self._stretches: dict[str, list[Stretch]] = {name: [] for name in self._ratings}  # That count.
         self.title = f"The rating of {self.agent}"
+
+    @classmethod
+    def load(cls, folder: PathLike) -> Self:
+        result = cls(folder)
+        for batch in result._stored.batches():
+            result._sum_up(batch)
+        with reading_fields(result.folder):
+            for name in result._ratings:
+                result._take_known(name, MAX_GAMES)
+        return result
 
     @property
     def elo(self) -> float:
@@ -116,11 +127,6 @@ class Rating(Run):
             "citation": self.citation if self.finished else None,
             "opponents": list(map(for_json, self._rows())),
         }
-
-    def _stored(self, opponent: str, game: int) -> Iterator[Stretch]:
-        while stretch := self._journal.entries.get(f"{opponent} {game}"):
-            game += whole_number("games", stretch["sums"]["games"], 1)
-            yield stretch
 
     def _sums(self, *opponents: str) -> Counter[str]:
         sums: Counter[str] = Counter()
@@ -186,37 +192,63 @@ class Rating(Run):
 
     def play_on(self, workers: Workers, setups: dict[str, Setup], bar: Bar) -> None:
         """Go through the rounds from the first, so that a resumed run decides as an unbroken one would."""
-        self._stretches = {name: [] for name in self._ratings}
+        missing = games_to_play(self._stored, self._sum_up)
+        reached = max((part.games.stop for part in list_parts(self.folder)), default=0)
+        damaged = [games for games in missing if games.stop < reached]
+        self._plan(reached, {})
+        self._play(workers, setups, damaged, bar)
         while any((games := self._next_round()).values()):
-            missing = {name: self._take_stored(name, games[name]) for name in games}
-            names = [name for name in missing if missing[name]]
+            lacking = {name: self._take_known(name, games[name]) for name in games}
             bar.skip(self.played - int(bar.n))
-            orders = [Order(setups[name], [missing[name]]) for name in names]
-            for index, batch in play_until_forfeit(workers, orders):
-                stretch = _summed(setups[names[index]], batch)
-                self._journal.add(f"{names[index]} {batch.games.start}", stretch)
-                self._stretches[names[index]].append(stretch)
-                bar.update(len(batch.rows))
+            planned = self._stored.planned
+            self._plan(planned, lacking)
+            self._play(workers, setups, [range(planned, self._stored.planned)], bar)
+            for name, own in lacking.items():
+                self._take_known(name, len(own))
             bar.set_postfix_str(f"Elo {self.elo:+.0f} ± {self._estimate().error:.0f}", refresh=False)
 
-    def _take_stored(self, opponent: str, games: int) -> range:
-        """Count in what the journal has of so many more games, and return the rest."""
+    def _plan(self, kept: int, more: dict[str, range]) -> None:
+        """Say in the manifest whom the games are against: so many as before, and then some ``more``."""
+        names = list(self._ratings)
+        before = [(names[table], own) for table, _, own in self._stored.schedule.split(range(kept))]
+        stretches = [[name, own.start, own.stop] for name, own in (*before, *more.items()) if own]
+        manifest = self._stored.manifest | {"stretches": stretches}
+        write_manifest(self.folder, self.kind, manifest, self._stored.manifest)
+        self._stored = RatedGames.of(self.folder, manifest)
+
+    def _play(self, workers: Workers, setups: dict[str, Setup], ranges: Iterable[range], bar: Bar) -> None:
+        schedule, names = self._stored.schedule, list(self._ratings)
+        stretches = [stretch for games in ranges for stretch in schedule.split(games)]
+        orders = [Order(setups[names[table]], [own]) for table, _, own in stretches]
+        with storing(self._stored, self._sum_up) as store:
+            for index, batch in play_until_forfeit(workers, orders):
+                table, games, own = stretches[index]
+                numbers = games[own.index(batch.games.start) :][: len(batch.rows)]
+                store(batch.moved(schedule.rows(numbers), table))
+                bar.update(len(batch.rows))
+
+    def _sum_up(self, batch: Batch) -> None:
+        schedule, names = self._stored.schedule, list(self._ratings)
+        timed = set()  # A batch has one time for each table, however many of its stretches it holds.
+        for table, games, own in schedule.split(batch.games):
+            tally = Tally(schedule)
+            tally.add(Batch(batch.rows[games.start - batch.games.start :][: len(games)]))
+            sums = {field: Summary(tally, self._stored.names).pairings[0][field] for field in _RESULTS}
+            if table not in timed:
+                timed.add(table)
+                sums["timed_moves"] = batch.timed_moves[table, 0]
+                sums["nanoseconds"] = batch.nanoseconds[table, 0]
+            rate = astuple(tally.pairings[0, 1 + table].wins)
+            self._known[f"{names[table]} {own.start}"] = {"sums": sums, "rate": rate}
+
+    def _take_known(self, opponent: str, games: int) -> range:
+        """Count in what has been played of so many more games, and return the rest."""
         start = self._sums(opponent)["games"]
         stop = start + games
-        for stretch in self._stored(opponent, start):
-            if start >= stop:
-                break
+        while start < stop and (stretch := self._known.get(f"{opponent} {start}")):
             self._stretches[opponent].append(stretch)
-            start += stretch["sums"]["games"]
+            start += whole_number("games", stretch["sums"]["games"], 1)
         return range(start, stop)
-
-
-def _summed(setup: Setup, batch: Batch) -> Stretch:
-    tally = Tally(setup.schedule)
-    tally.add(batch)
-    sums = {field: Summary(tally, setup.names).pairings[0][field] for field in _RESULTS}
-    sums |= {"timed_moves": int(batch.timed_moves[0, 0]), "nanoseconds": int(batch.nanoseconds[0, 0])}
-    return {"sums": sums, "rate": astuple(tally.pairings[0, 1].wins)}
 
 
 def rate(
@@ -234,6 +266,7 @@ def rate(
     """Rate an agent against the opponents of a suite that are nearest to it in strength.
 
     It plays until the 95% interval is within ``precision`` Elo either way, or for ``games`` at most.
+    Its folder keeps the games, for ``replay`` and ``analyse``.
     The other options are those of ``run_tournament``.
     """
     chosen, loaded = suite_named(suite), load_agent(agent)
@@ -247,6 +280,6 @@ def rate(
         progress_bar(None, show=progress) as bar,
     ):
         Rating(folder).play_on(workers, setups, bar)
-        result = Rating(folder)
+        result = Rating.load(folder)
         result.write_tables()
         return result

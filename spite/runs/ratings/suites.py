@@ -8,7 +8,8 @@ from spite.agents.naming import load_agent
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.engine.rules import Rules
-from spite.engine.seeds import seed_for
+from spite.runs.store.parts import MAX_GAMES
+from spite.runs.store.stored import suite_seed
 from spite.support.values import choice
 
 _OPPONENTS = (
@@ -29,11 +30,10 @@ class Suite:
     ratings: dict[str, int]  # Of the opponents, from `experiments/fix_suites.py`.
 
     def setup(self, agent: Agent, opponent: str) -> Setup:
-        """Each takes half the seats. Every opponent is met on deals of its own."""
+        """Each takes half the seats."""
         schedule = Schedule(((0, 1) * (self.rules.players // 2),))
-        return Setup(
-            self.rules, (agent, load_agent(opponent)), schedule, seed_for(0, f"{self.name} {opponent}")
-        )
+        agents, seed = (agent, load_agent(opponent)), suite_seed(self.name, opponent)
+        return Setup(self.rules, agents, schedule, seed, record=MAX_GAMES)
 
     def to_dict(self) -> dict[str, Any]:
         return {"suite": self.name, "rules": self.rules.to_dict(), "opponents": self.ratings}

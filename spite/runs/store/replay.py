@@ -128,7 +128,7 @@ def _replay_of(run: StoredGames, batch: Batch, game: int) -> Replay:
         agents=tuple(run.names[agent] for agent in row["agents"][seats]),
         moves=tuple(NOTATION[move] for move in moves),
         result=Result(int(row["winner"]), ENDINGS[row["ending"]], scores, left, int(row["turns"])),
-        _start=starting_game(run.rules, run.seed, int(row["deal"]), _position_of(run, row)),
+        _start=starting_game(run.rules, run.seed_of(game), int(row["deal"]), _position_of(run, row)),
         _forfeiter=forfeit.seat if forfeit else NOBODY,
         _cause=forfeit.cause if forfeit else "",
     )

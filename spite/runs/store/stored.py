@@ -1,4 +1,4 @@
-"""The games of a tournament or comparison on disk, for reading."""
+"""The games of a tournament, comparison or rating on disk, for reading."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,9 +8,10 @@ from typing import Any
 
 from spite.arena.batch import Batch
 from spite.arena.positions import Positions
-from spite.arena.schedule import Schedule
+from spite.arena.schedule import Schedule, Stretches
 from spite.arena.setup import Setup
 from spite.engine.rules import Rules
+from spite.engine.seeds import seed_for
 from spite.runs.manifest import read_manifest, reading_fields
 from spite.runs.store import game_rows
 from spite.runs.store.parts import GAMES, MAX_GAMES, DamagedPart, OnDamage, Part, whole_parts
@@ -51,6 +52,8 @@ class StoredGames:
     @classmethod
     def open(cls, folder: PathLike, manifest: dict[str, Any] | None = None) -> "StoredGames":
         folder, manifest = Path(folder), manifest or read_manifest(folder)
+        if manifest["kind"] == "rating":
+            return RatedGames.of(folder, manifest)
         if "tables" not in manifest and manifest["kind"] not in ("tournament", "comparison"):
             raise InputError(f"{folder}: this {manifest['kind']} has no games folder of its own")
         with reading_fields(folder):
@@ -70,9 +73,42 @@ class StoredGames:
     def positions(self) -> Positions:
         return stored_positions(self.folder, self.manifest["positions"])
 
+    def seed_of(self, game: int) -> int:
+        return self.seed
+
     def batches(self, on_damage: OnDamage = leave_out) -> Iterator[Batch]:
         """The stored games in order, a part at a time."""
         return (batch for _, batch in whole_parts(self.folder / GAMES, self.decode, on_damage))
 
     def decode(self, games: range, file: Any, details: Json) -> Batch:
         return game_rows.decode(self.schedule, games, file, details)
+
+
+def suite_seed(suite: str, opponent: str) -> int:
+    """In a rating, every opponent is met on deals of its own."""
+    return seed_for(0, f"{suite} {opponent}")
+
+
+class RatedGames(StoredGames):
+    """The games of a rating, with a table for each opponent. All their moves are recorded."""
+
+    schedule: Stretches
+    positions = ()
+
+    @classmethod
+    def of(cls, folder: Path, manifest: dict[str, Any]) -> "RatedGames":
+        with reading_fields(folder):
+            rules, agent = Rules.load(dict(manifest["rules"])), str(next(iter(manifest["agents"].keys())))
+            opponents = list(manifest["opponents"].keys())
+            tables = tuple((0, 1 + table) * (rules.players // 2) for table in range(len(opponents)))
+            stretches = tuple(
+                (opponents.index(name), range(*(whole_number("a game", end, 0, MAX_GAMES) for end in ends)))
+                for name, *ends in manifest.get("stretches", ())
+            )
+            schedule = Stretches(tables, stretches=stretches)
+            names = [agent, *(f"{name} #2" if name == agent else name for name in opponents)]
+            return cls(folder, manifest, rules, names, schedule, 0, schedule.games)
+
+    def seed_of(self, game: int) -> int:
+        table = int(self.schedule.table_of(game))
+        return suite_seed(self.manifest["suite"], list(self.manifest["opponents"])[table])
