@@ -1,6 +1,6 @@
 """Information-set Monte Carlo tree search (ISMCTS), compiled. Copy it to start a search of your own.
 
-spite tournament agents/ismcts.py:ismcts:simulations=1000 greedy --games 100
+spite tournament agents/ismcts.py:simulations=1000 greedy --games 100
 
 Each simulation deals the hidden cards anew, and walks down a tree whose nodes are what the mover knows, so
 that no choice in it can depend on a card that the mover has not seen. The walk ends at a new node. A built-in

@@ -159,6 +159,8 @@ def _from_python_file(file: str, path: Path, rest: str) -> tuple[Agent, str]:
 def _only_agent_in(source: Source, file: str) -> str:
     defined = defined_in(source).items()
     names = [name for name, thing in defined if isinstance(thing, CompiledFunction) or is_agent(thing)]
+    # A numba function is the helper of an agent beside it, if there is one.
+    names = [name for name in names if not is_jitted(defined_in(source)[name])] or names
     if not names:
         raise InputError(f"{file} defines no function (view, legal) and no class with a method move")
     if len(names) > 1:

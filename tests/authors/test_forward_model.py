@@ -123,9 +123,9 @@ def test_the_agents_of_a_world_are_fair_built_ins_and_part_of_the_identity():
 
 
 def test_the_example_search_beats_greedy_and_plays_any_rules():
-    rows, played = play(f"{EXAMPLES}/ismcts.py:ismcts:simulations=150", rules=Rules(), games=60)
+    rows, played = play(f"{EXAMPLES}/ismcts.py:simulations=150", rules=Rules(), games=60)
     assert not played.forfeits and (rows["winner"] == rows["game"] % 2).mean() > 0.55
-    deep = load_agent(f"{EXAMPLES}/ismcts.py:ismcts:simulations=40,turns=4")
+    deep = load_agent(f"{EXAMPLES}/ismcts.py:simulations=40,turns=4")
     for rules in RULES[1:]:
         game = Game(rules, seed=1)
         while not game.over:
