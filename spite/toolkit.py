@@ -137,7 +137,8 @@ def evaluate(game: Game, seat: int, *, agent: Agent | str = "lookahead") -> floa
     planner, scratch = _workspace(current_agent(agent), threading.get_ident())
     if not evaluates(planner):
         raise InputError(f"{current_agent(agent).name} has no evaluation of its own; lookahead has")
-    return kernels.static_value(game.record, game._seat(seat), scratch, planner.record) / CARD
+    seat = whole_number("seat", seat, 0, game.rules.players - 1)
+    return kernels.static_value(game.record, seat, scratch, planner.record) / CARD
 
 
 def play_out(game: Game, *, agent: Agent | str = "greedy", turns: int | None = None, seed: int = 0) -> None:
