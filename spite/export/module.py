@@ -1,6 +1,6 @@
 """Joining the player's source files and an export's data into one JavaScript file, with its declarations.
 
-The files share one scope there, so their top-level names must differ, and an import takes one line.
+The files share one scope there, so their top-level names must differ.
 """
 
 import json
@@ -21,12 +21,13 @@ SCRIPT_GLOBAL = "SpiteLevels"
 
 # The export writes data.js, and puts the levels' own evaluation in the place of evaluation.js.
 _DATA, _EVALUATION = "data.js", "evaluation.js"
-_LIBRARY, _BOT = ("levels.js", "adaptive.js"), "main.js"
-_EXPORTS = "{ levels, nextSkill, plan }"
-_FIRST_LINE = "// Computer opponents for Spite and Malice, written by `spite export`."
+_LIBRARY, _BOT = ("levels.js", "adaptive.js", "game/game.js"), "main.js"
+_EXPORTS = "{ levels, nextSkill, plan, newGame, legalMoves, makeMove, viewOf, forfeit, resultOf }"
+_MARK, _MARK_WITHIN = "written by `spite export`", 200
+_FIRST_LINE = f"// Computer opponents for Spite and Malice, {_MARK}."
 _ANY_NAME = "export type LevelName = string;"
 
-_IMPORT = re.compile(r'^import \{[\w, ]+\} from "(\.[\w./]+\.js)";\n', re.MULTILINE)
+IMPORT = re.compile(r'^import (\{[\w,\s]+\}) from "(\.[\w./]+\.js)";\n', re.MULTILINE)
 _TYPES_ONLY = re.compile(r"^ */\*\* @(import .*|type \{.*\} )\*/\n", re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
@@ -38,20 +39,24 @@ def write_module(document: Json, path: Path) -> list[Path]:
 
 
 def write_script(document: Json, path: Path) -> list[Path]:
-    """Write a classic script, which defines one global. It has no bot, which would need ``import.meta``."""
-    text = (
+    exports = f"typeof import({_literal(f'./{path.name}')})"
+    declarations = f"{_declarations(document)}\ndeclare global {{\n  const {SCRIPT_GLOBAL}: {exports};\n}}\n"
+    return _write({path: script_of(document), path.with_suffix(".d.ts"): declarations})
+
+
+def script_of(document: Json) -> str:
+    """A classic script, which defines one global. It has no bot, which would need ``import.meta``."""
+    return (
         f'globalThis.{SCRIPT_GLOBAL} = (() => {{\n"use strict";\n{_joined(document, _LIBRARY)}\n'
         f"return Object.freeze({_EXPORTS});\n}})();\n"
         f'if (typeof module === "object") module.exports = globalThis.{SCRIPT_GLOBAL};\n'
     )
-    exports = "{ levels: Levels; nextSkill: NextSkill; plan: Plan }"
-    declarations = f"{_declarations(document)}\ndeclare global {{\n  const {SCRIPT_GLOBAL}: {exports};\n}}\n"
-    return _write({path: text, path.with_suffix(".d.ts"): declarations})
 
 
 def may_be_replaced(path: Path) -> bool:
-    """A game's own sources may well have a levels.js."""
-    return not path.is_file() or path.read_bytes()[: len(_FIRST_LINE)] in (b"", _FIRST_LINE.encode())
+    """A game's own sources may well have a levels.js or an index.html."""
+    start = path.read_bytes()[:_MARK_WITHIN] if path.is_file() else b""
+    return not start or _MARK.encode() in start
 
 
 def _write(texts: dict[Path, str]) -> list[Path]:
@@ -76,11 +81,11 @@ def _joined(document: Json, entries: Sequence[str]) -> str:
 def _add_with_imports(name: str, sections: dict[str, str], evaluation: str) -> None:
     """Add a source file after those that it imports."""
     source = (PLAYER / name).read_text(encoding="utf-8")
-    for relative in _IMPORT.findall(source):
+    for _, relative in IMPORT.findall(source):
         imported = posixpath.normpath(f"{name}/../{relative}")
         if (imported := evaluation if imported == _EVALUATION else imported) not in sections:
             _add_with_imports(imported, sections, evaluation)
-    for pattern in (_IMPORT, _TYPES_ONLY, _EXPORT):
+    for pattern in (IMPORT, _TYPES_ONLY, _EXPORT):
         source = pattern.sub("", source)
     sections[name] = source.replace("\n\n\n", "\n\n")
 

@@ -43,7 +43,8 @@ class Export:
         """The value of JavaScript that may use the exports and ``given``."""
         script = f"""
             import {{ readFileSync }} from "node:fs";
-            import {{ levels, nextSkill, plan }} from "./{self.module.name}";
+            import * as exported from "./{self.module.name}";
+            Object.assign(globalThis, exported);
             const given = JSON.parse(readFileSync(0, "utf8"));
             console.log(JSON.stringify({expression}));"""
         done = run_node("--input-type=module", "-e", script, input=json.dumps(given), cwd=self.module.parent)

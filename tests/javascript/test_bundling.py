@@ -30,7 +30,7 @@ def bundled(export, program):
 
 def test_a_module_is_small_and_holds_only_its_own_evaluation(export, compact):
     parts = ("handwritten.js", "learned/network.js")
-    for each, own, limit in zip((compact, export), parts, (17_000, 50_000), strict=True):
+    for each, own, limit in zip((compact, export), parts, (21_000, 50_000), strict=True):
         assert len(gzip.compress(each.module.read_bytes(), compresslevel=6)) < limit
         text = each.module.read_text()
         assert [part for part in parts if f"// ---- {part}" in text] == [own]
@@ -44,7 +44,9 @@ def test_a_bundler_drops_what_is_not_imported(request, dial):
     assert len(bundled(export, 'export { levels, nextSkill } from "./levels.mjs";')) < 6000
     call = f"plan(...{json.dumps([case['level'], case['view'], case['seed']])})"
     game = bundled(export, f'import {{ plan }} from "./levels.mjs"; console.log({call}.join());')
-    assert "node:readline" not in game
+    assert "node:readline" not in game and "legal moves are" not in game  # The bot, and the rules.
+    rules = bundled(export, 'export { newGame, legalMoves, makeMove, viewOf, resultOf } from "./levels.mjs";')
+    assert "legal moves are" in rules and len(rules) < 12_000
     assert run_node("--input-type=module", input=game).stdout == ",".join(case["moves"]) + "\n"
 
 
@@ -68,13 +70,20 @@ def test_a_classic_script_defines_one_global(compact, tmp_path):
 def test_the_declarations_fit_what_a_game_writes(compact):
     folder = compact.module.parent
     write_script(compact.document, folder / "classic.js")
-    (folder / "page.ts").write_text("const reference: string = SpiteLevels.levels.reference;\n")
+    (folder / "page.ts").write_text("""
+        const reference: string = SpiteLevels.levels.reference;
+        // @ts-expect-error
+        SpiteLevels.newGame("easier", 1);
+    """)
     (folder / "game.mts").write_text("""
-        import { levels, nextSkill, plan, type SeatView, type View } from "./levels.mjs";
+        import { levels, makeMove, newGame, nextSkill, plan, resultOf, viewOf } from "./levels.mjs";
+        import { type SeatView, type View } from "./levels.mjs";
         declare const view: View;
         const over: SeatView = { hand_size: 0, payoff_size: 0, payoff_top: null, discards: [] };
         const facts: [string, number, number] = [levels.reference, levels.format, levels.levels.easy.target];
         plan(nextSkill(levels.easy.params.skill, "win", { games: 0 }), view);
+        const game = newGame("easy", 1, { hand: 6 });
+        const winner: number | undefined = resultOf(makeMove(game, plan("easy", viewOf(game))[0]))?.winner;
         // @ts-expect-error
         plan("easier", view);
     """)

@@ -74,7 +74,7 @@ function cardsOf(name, value, most = MAX_DECK) {
 export const checkedSeed = (seed) => wholeNumber("seed", seed, 0, Number.MAX_SAFE_INTEGER);
 
 /** @type {(rules: Rules) => number} */
-const deckSize = (rules) => QUEEN * rules.copies + rules.wilds;
+export const deckSize = (rules) => QUEEN * rules.copies + rules.wilds;
 
 /** @type {(base: Rules, changes: unknown) => Rules} Only the rules that bear on a plan are checked. */
 export function checkedRules(base, changes) {

@@ -1,8 +1,14 @@
-/** @file How the rules let a turn end. */
+/** @file What the rules let a player play, and how they let a turn end. */
 
 /** @import { Rules } from "./public.js" */
 /** @import { Discard, Node, Table } from "./types.js" */
 import { ACE, distinct, KING, NO_CARD, topOf } from "./cards.js";
+
+/** @type {(rules: Rules, node: Node, card: number) => number[]} The ranks as which it can be played, rising. */
+export function ranksFor(rules, { wanted }, card) {
+  if (card !== KING) return wanted.includes(card) ? [card] : [];
+  return distinct(wanted).filter((rank) => rank !== ACE || rules.wild_starts);
+}
 
 /** @type {(rules: Rules) => boolean} Whether a player who holds cards can be left without a discard. */
 export const limitsDiscards = (rules) => rules.discard_on !== "any" || !rules.wild_discards;

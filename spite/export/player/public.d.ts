@@ -126,6 +126,67 @@ export type NextSkill = (
   options?: { target?: number; games?: number },
 ) => number;
 
+export interface Player {
+  /** Sorted. */
+  hand: Card[];
+  payoff: Card[];
+  discards: Card[][];
+}
+
+export type Ending = "payoff" | "stock" | "blocked" | "limit" | "forfeit";
+
+/** The whole truth, hidden cards included. It is plain data, so `JSON.stringify` saves it. */
+export interface Game {
+  rules: Rules;
+  /** This seat has already drawn. It is null once the game is over. */
+  to_move: number | null;
+  centre: Card[][];
+  /** Cards are drawn from its end. */
+  stock: Card[];
+  set_aside: Card[];
+  players: Player[];
+  /** The turns that are over, how many of the last were passed without a play, and the plays of this one. */
+  turn: number;
+  passes: number;
+  played: number;
+  /** It decides the shuffles to come. */
+  chance: string;
+  end: Pick<Result, "winner" | "ending"> | null;
+}
+
+export interface Result {
+  /** A seat, or -1 for a draw. */
+  winner: number;
+  ending: Ending;
+  /** By seat, the points and the pay-off cards left. */
+  scores: number[];
+  left: number[];
+  turns: number;
+}
+
+/**
+ * Deal a game under a level's rules.
+ * @param seed A whole number from 0 to 2^53 - 1. It gives the cards of `spite.Game(rules, seed=seed)`.
+ * @param rules Any rules that differ from the level's own.
+ */
+export type NewGame = (level: LevelName, seed: number, rules?: Partial<Rules>) => Game;
+/** Those of the seat to move. There are none only when the game is over. */
+export type LegalMoves = (game: Game) => Move[];
+/** The game after a move and the draws that follow it. An illegal move throws an error named `InputError`. */
+export type MakeMove = (game: Game, move: Move) => Game;
+/** What a seat may know: by default, the seat to move. */
+export type ViewOf = (game: Game, seat?: number) => View;
+/** The game after a seat has given up. Of the others, the first with the fewest pay-off cards wins. */
+export type Forfeit = (game: Game, seat: number) => Game;
+/** Null until the game is over. */
+export type ResultOf = (game: Game) => Result | null;
+
 export const levels: Levels;
 export const plan: Plan;
 export const nextSkill: NextSkill;
+export const newGame: NewGame;
+export const legalMoves: LegalMoves;
+export const makeMove: MakeMove;
+export const viewOf: ViewOf;
+export const forfeit: Forfeit;
+export const resultOf: ResultOf;

@@ -2,7 +2,8 @@
 
 /** @import { Rules } from "./public.js" */
 /** @import { Node } from "./types.js" */
-import { ACE, distinct, KING, QUEEN, rankAfter, replaced, sorted, topOf, without } from "./cards.js";
+import { distinct, KING, QUEEN, rankAfter, replaced, sorted, topOf, without } from "./cards.js";
+import { ranksFor } from "./legal.js";
 
 export class Tree {
   /**
@@ -19,15 +20,9 @@ export class Tree {
     this.known = new Set();
   }
 
-  /** @type {(node: Node, card: number) => number[]} The ranks as which a card can be played, rising. */
-  ranksFor(node, card) {
-    if (card !== KING) return node.wanted.includes(card) ? [card] : [];
-    return distinct(node.wanted).filter((rank) => rank !== ACE || this.rules.wild_starts);
-  }
-
   /** @type {(node: Node) => number[]} */
   payoffRanks(node) {
-    return node.paid ? [] : this.ranksFor(node, this.payoffTop);
+    return node.paid ? [] : ranksFor(this.rules, node, this.payoffTop);
   }
 
   /** @type {(node: Node, limit: number) => void} No node is added once there are `limit`. */
@@ -39,7 +34,7 @@ export class Tree {
   growByOthers(node, limit, overlooked = []) {
     const { hand, piles } = node;
     for (const card of distinct(hand)) {
-      for (const rank of this.ranksFor(node, card)) {
+      for (const rank of ranksFor(this.rules, node, card)) {
         // A king never stands in for a rank in the same hand: the other way round is at least as good.
         if (card === KING && hand.includes(rank)) continue;
         this.add(fromHand(node, card, rank), limit);
@@ -47,7 +42,8 @@ export class Tree {
     }
     piles.forEach((cards, pile) => {
       if (overlooked[pile]) return;
-      for (const rank of this.ranksFor(node, topOf(cards))) this.add(fromPile(node, pile, rank), limit);
+      for (const rank of ranksFor(this.rules, node, topOf(cards)))
+        this.add(fromPile(node, pile, rank), limit);
     });
   }
 
@@ -69,7 +65,10 @@ export class Tree {
 }
 
 /** @type {(node: Node, card: number, rank: number) => Node} */
-const fromHand = (node, card, rank) => ({ ...childOf(node, `H${card}`, rank), hand: without(node.hand, card) });
+const fromHand = (node, card, rank) => ({
+  ...childOf(node, `H${card}`, rank),
+  hand: without(node.hand, card),
+});
 
 /** @type {(node: Node, pile: number, rank: number) => Node} */
 const fromPile = (node, pile, rank) => ({
