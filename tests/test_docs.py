@@ -71,6 +71,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     if not page.name.startswith("tutorial"):  # Those promise to work in any folder.
         for folder in ("agents", "examples", "experiments"):
             shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(
+        ROOT / "examples/simulate_playtest.mjs", tmp_path
+    )  # As the levels' tutorial tells its reader to.
     follow = [sys.executable, ROOT / "tests/follow_page.py", page]
     done = subprocess.run(follow, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-5000:]

@@ -20,5 +20,9 @@ export default [
     languageOptions: { ecmaVersion: 2022, globals: { URL: "readonly" } },
   },
   { files: ["spite/board/*.js", "spite/table/static/**/*.js"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["spite/export/playtest/*.js"],
+    languageOptions: { globals: { ...globals.browser, PAGE: "readonly", SpiteLevels: "readonly" } },
+  },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

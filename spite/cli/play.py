@@ -26,7 +26,8 @@ def play(
     ] = None,
     payoff: Payoff = None,
     review: Annotated[
-        Path | None, Option(metavar="DIR", help="A tournament folder whose games to step through.")
+        Path | None,
+        Option(metavar="PATH", help="Games to step through: a tournament folder, or results of a playtest."),
     ] = None,
     port: Annotated[
         int, Option(metavar="N", help="The port on 127.0.0.1; 0 is any free one.")

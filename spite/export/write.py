@@ -11,6 +11,7 @@ from spite.agents.levels.dials import DIALS
 from spite.export.document import document_of
 from spite.export.module import may_be_replaced, write_module, write_script
 from spite.export.named import named_document_of
+from spite.export.page import write_page
 from spite.export.schema import schema_of
 from spite.jit.decorators import announcing_compiles
 from spite.support.errors import InputError, located
@@ -26,12 +27,13 @@ def export_levels(run: Tuning | PathLike, out: PathLike) -> list[Path]:
     """Write the confirmed levels of a tuning run, or of its folder, to ``out``. Returns the files written.
 
     The name's ending chooses the format. A ``.json`` file gets its JSON Schema beside it. A ``.mjs``
-    JavaScript module, or a classic ``.js`` script, gets its TypeScript declarations.
+    JavaScript module, or a classic ``.js`` script, gets its TypeScript declarations. An ``.html`` file is
+    a page on which people play the levels.
     """
     path = Path(out)
     if path.suffix.lower() not in _WRITERS:
-        raise InputError(f"{path}: the name must end in .json, .mjs or .js")
-    if path.suffix.lower() == ".js" and not may_be_replaced(path):
+        raise InputError(f"{path}: the name must end in .json, .mjs, .js or .html")
+    if path.suffix.lower() in (".js", ".html") and not may_be_replaced(path):
         raise InputError(f"{path}: was not written by `spite export`, and would be lost; choose another name")
     if path.name.lower() == "manifest.json" and path.exists():
         raise InputError(f"{path}: is the manifest of a run, which would be lost; choose another name")
@@ -82,4 +84,5 @@ _WRITERS: dict[str, Callable[[Json, Path], list[Path]]] = {
     ".json": _write_json,
     ".mjs": write_module,
     ".js": write_script,
+    ".html": write_page,
 }

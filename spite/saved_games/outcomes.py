@@ -4,11 +4,11 @@ People leave when they are losing, so finished games alone flatter them. Countin
 loss errs the other way. It counts here as its winning chance at that point, and so does a resigned one.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
 from spite.analysis.judge import TurnJudge
+from spite.engine.game import Game
 from spite.engine.rules import Rules
 from spite.saved_games.saved import HUMAN, SavedGame, person, points_of
 from spite.saved_games.store import stored_games
@@ -27,16 +27,28 @@ class Outcome:
     helped: bool  # By hints, or by an earlier try at the same deal.
 
 
+class WinningChance:
+    """The person's, in games that are not over."""
+
+    @cached_property
+    def _judge(self) -> TurnJudge:
+        return TurnJudge()
+
+    def at(self, game: Game) -> float:
+        chance = self._judge.chance(game)
+        return chance if game.to_move == HUMAN else 1 - chance
+
+
 def outcomes(data: PathLike | None) -> list[Outcome]:
     """Those of the games in a table's data folder, but for the games in which the person never moved."""
-    games, judge = stored_games(data), cache(TurnJudge)
+    games, chance = stored_games(data), WinningChance()
     return [
         Outcome(
             player=person(game.player),
             opponent=game.opponent,
             identity=game.identity,
             rules=game.rules,
-            points=_points(game, judge),
+            points=_points(game, chance),
             ending="resigned" if game.resigned else "finished" if game.result else "unfinished",
             helped=game.hints > 0 or game.is_practice,
         )
@@ -45,9 +57,7 @@ def outcomes(data: PathLike | None) -> list[Outcome]:
     ]
 
 
-def _points(saved: SavedGame, judge: Callable[[], TurnJudge]) -> float:
+def _points(saved: SavedGame, chance: WinningChance) -> float:
     if saved.result and not saved.resigned:
         return points_of(saved.result, HUMAN)
-    game = saved.game_at(saved.last)
-    chance = judge().chance(game)
-    return chance if game.to_move == HUMAN else 1 - chance
+    return chance.at(saved.game_at(saved.last))

@@ -47,7 +47,7 @@ def serve_table(
 
     ``agents`` are offered beside the levels, and an export such as ``"levels.json"`` among them replaces
     the built-in levels with its own. ``rules`` and ``payoff`` apply to the agents, or if there are
-    none, to the levels. ``review`` is a tournament folder to step through, ``data`` is the folder of the
+    none, to the levels. ``review`` holds a tournament's or a playtest's games, ``data`` is the folder of the
     saved games, and port 0 is any free one.
     """
     if not (find_spec("fastapi") and find_spec("uvicorn")):

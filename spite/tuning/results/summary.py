@@ -5,6 +5,7 @@ import shlex
 from spite.analysis.odd_turns import ODD_TURNS
 from spite.runs.summary_text import rules_text
 from spite.support.display import Block, Grid, percent, rate_cells
+from spite.tuning.results.players import answers_blocks, players_lines
 from spite.tuning.results.tables import TuningTables
 from spite.tuning.results.warnings import warnings_about
 
@@ -12,7 +13,8 @@ _ENDINGS = {"stock": "end on the stock", "blocked": "end blocked", "limit": "end
 
 
 def summary_blocks(found: TuningTables) -> list[Block]:
-    blocks: list[Block] = ["\n".join([_outcome(found), *_setting(found), found.note, *_quits(found)])]
+    blocks: list[Block] = ["\n".join([_outcome(found), *_setting(found), found.note, *players_lines(found)])]
+    blocks += answers_blocks(found)
     if found.levels:
         blocks += [_levels(found), *_odd_turns(found)]
     if warnings := warnings_about(found):
@@ -40,18 +42,6 @@ def _setting(found: TuningTables) -> list[str]:
     seats = "The reference has one seat and the level the others; they are compared by pay-off cards left."
     tuned = f"Tuned on {found.agent} in {found.played:,} games, {under}, seed {found.seed}."
     return [tuned, seats] if rules.players > 2 else [tuned]
-
-
-def _quits(found: TuningTables) -> list[str]:
-    if not (found.players and (quits := found.players["quits"])):
-        return []
-    counted = "by the winning chance at that point" if quits["points"] else "as losses"
-    text = f"The players quit {quits['games']:,} of those games. These count {counted}."
-    if (without := quits["skill_without"]) is not None:
-        text += (
-            f" Without them, the fitted skill would be {without:.3f} instead of {found.players['skill']:.3f}."
-        )
-    return [text]
 
 
 def _levels(found: TuningTables) -> Grid:
@@ -96,5 +86,5 @@ def _next_step(found: TuningTables) -> str:
         return f"Next: make one of the changes above, and tune into a new folder.{others}"
     if not found.finished:
         return f"Next: run the same spite tune command again with --out {folder}, which goes on from here."
-    javascript = "" if found.is_own_dial else "  (or --out levels.mjs, for JavaScript)"
+    javascript = "" if found.is_own_dial else "  (or levels.mjs for JavaScript, playtest.html for people)"
     return f"Next: {export}{javascript}\nFor sample turns, curves and scores: spite report {folder}"

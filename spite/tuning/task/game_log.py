@@ -1,23 +1,33 @@
-"""Reading people's games: a CSV file with a row a game, or the data folder of the table."""
+"""Reading people's games: CSV files with a row a game, or the data folder of the table."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from spite.engine.rules import Rules
 from spite.saved_games.saved import person
+from spite.saved_games.store import store_path
 from spite.support.errors import InputError, located, shown, suggestion
 from spite.support.fields import known_fields, plain_name
 from spite.support.files import MEGABYTE, read_text
 from spite.support.progress import notice
 from spite.support.values import whole_number
+from spite.tuning.task.goals import level_name
+from spite.tuning.task.playtest_rows import (
+    FORMAT_COLUMN,
+    PLAYTEST_COLUMNS,
+    PlaytestRow,
+    playtest_row,
+    unguarded,
+)
 
 MAX_BYTES = 50 * MEGABYTE
 
+_SUFFIXES = (".csv", ".tsv", ".txt")  # Of the files that are read from a folder.
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_LINES = 50
 # Each column with its usual headings.
@@ -53,9 +63,59 @@ class LoggedGame(NamedTuple):
     was_quit: bool
     player: str  # Empty if unknown.
     rules: Rules | int | None  # The rules, or only the size of the piles.
+    playtest: PlaytestRow | None = None
 
 
-def csv_games(path: Path, columns: Mapping[str, str]) -> Iterator[LoggedGame]:
+def is_table_folder(path: Path) -> bool:
+    return path.is_dir() and store_path(path).exists()
+
+
+def games_in_files(paths: Iterable[Path], columns: Mapping[str, str]) -> list[LoggedGame]:
+    """The games of CSV files, and of folders of them. Of a playtest's game, only its latest row is kept."""
+    games, latest, repeats = [], dict[tuple[str, str], LoggedGame](), 0
+    for path in {file.resolve(): file for each in paths for file in _files_at(each)}.values():
+        for game in _csv_games(path, columns):
+            if game.playtest is None:
+                games.append(game)
+                continue
+            key = (game.player, game.playtest.game)
+            repeats += key in latest
+            latest[key] = max(latest.get(key, game), game, key=_recency)
+    if repeats:
+        notice(f"Left out {repeats:,} of the rows, whose games were sent more than once.")
+    # In an order of their own, so that a run does not depend on that of the files.
+    return games + sorted(latest.values(), key=lambda game: (game.opponent, game.player, _recency(game)))
+
+
+def _recency(game: LoggedGame) -> tuple[int, int, str]:
+    assert game.playtest
+    return game.playtest.revision, len(game.playtest.moves), game.playtest.game
+
+
+def _files_at(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = sorted(each for each in path.glob("[!.]*") if each.suffix.lower() in _SUFFIXES)
+    if not files:
+        raise InputError(
+            f"{path}: holds neither the table's games nor a file that ends in {', '.join(_SUFFIXES)}"
+        )
+    return files
+
+
+def with_quits_judged(games: Iterable[LoggedGame]) -> Iterator[LoggedGame]:
+    """A game that was quit counts as one at the table does, if its moves are there."""
+    from spite.saved_games.outcomes import WinningChance  # Here, since it brings the judge of turns with it.
+
+    chance = WinningChance()
+    for game in games:
+        row = game.playtest
+        yield (
+            game._replace(points=chance.at(row.last_state())) if game.was_quit and row and row.moves else game
+        )
+
+
+def _csv_games(path: Path, columns: Mapping[str, str]) -> Iterator[LoggedGame]:
     """``columns`` gives the heading of each column that does not have its usual one."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: is a workbook; save the sheet of games as CSV")
@@ -91,7 +151,9 @@ def _header(text: str, given: Mapping[str, str]) -> tuple[int, str, list[str], d
             cells = next(
                 csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True)
             )
-            found = [names.get(plain_name(cell), "") for cell in cells]
+            plain = [plain_name(cell) for cell in cells]
+            own = PLAYTEST_COLUMNS if FORMAT_COLUMN in plain else ()  # Other logs may use these headings too.
+            found = [each if each in own else names.get(each, "") for each in plain]
             if set(_NEEDED) <= set(found):
                 return number, separator, cells, _places(found, cells, given)
     raise InputError(
@@ -119,7 +181,13 @@ def _game(place: str, cells: dict[str, str]) -> LoggedGame:
     payoff = None if _EMPTY.fullmatch(piles) else whole_number("payoff", piles)
     player = person(cells.get("player", ""))
     player = "" if _NO_ID.fullmatch(player) else player
-    return LoggedGame(place, cells["opponent"], *_result(cells.get("result", "")), player, payoff)
+    points, was_quit = _result(cells.get("result", ""))
+    if FORMAT_COLUMN not in cells:
+        return LoggedGame(place, cells["opponent"], points, was_quit, player, payoff)
+    row = playtest_row(cells, None if was_quit else points)
+    return LoggedGame(
+        place, level_name(unguarded(cells["opponent"])), points, was_quit, player, row.rules, row
+    )
 
 
 def _result(cell: str) -> tuple[float, bool]:

@@ -59,14 +59,14 @@ def goals_of(
 def _targets(given: Mapping[str, Share]) -> dict[str, float]:
     if not isinstance(given, Mapping):
         raise InputError(f"targets must map the names of levels to win rates, not {given!r:.60}")
-    names = {plain_name(name): name for name in (*map(_level_name, given), *DEFAULT_TARGETS)}
+    names = {plain_name(name): name for name in (*map(level_name, given), *DEFAULT_TARGETS)}
     if len(names) > MAX_LEVELS:
         raise InputError(f"{len(names):,} levels are over the limit of {MAX_LEVELS}")
     spelt = known_fields(given, names.values(), "level")
     return DEFAULT_TARGETS | {name: share_of(f"the target of {name}", rate) for name, rate in spelt.items()}
 
 
-def _level_name(name: object) -> str:
+def level_name(name: object) -> str:
     text = name.strip() if isinstance(name, str) else ""
     if not 0 < len(text) <= MAX_NAME_LENGTH or not text.isprintable() or set(text) & set(":="):
         raise InputError(

@@ -21,8 +21,15 @@ from spite.support.fields import plain_name
 from spite.support.files import PathLike, no_such_file
 from spite.support.progress import notice
 from spite.support.values import real_number, whole_number
-from spite.tuning.task.game_log import LoggedGame, csv_games, table_games
+from spite.tuning.task.game_log import (
+    LoggedGame,
+    games_in_files,
+    is_table_folder,
+    table_games,
+    with_quits_judged,
+)
 from spite.tuning.task.goals import Goal, Share, share_of
+from spite.tuning.task.playtest_rows import ANSWERS
 from spite.tuning.task.tuned_agent import TunedAgent
 
 MAX_OPPONENTS = 30  # Each costs games of its own.
@@ -44,6 +51,7 @@ class Observation:
     bare_rate: float | None = None
     points: float = 0.0
     games: int = 0
+    answers: Counter[str] = field(default_factory=Counter)  # To a playtest's question.
 
     @property
     def rate(self) -> float:
@@ -111,6 +119,7 @@ class Observed:
         opponents = {
             each.name: {"rate": each.rate, "rules": each.rules.to_dict(), **each.agent.identity()}
             | ({"games": each.games} if each.games else {})
+            | ({"answers": {answer: each.answers[answer] for answer in ANSWERS}} if each.answers else {})
             for each in self.opponents
         }
         if not self.games:
@@ -156,6 +165,21 @@ class Opponents:
         played = rules if isinstance(rules, Rules) else Rules.load(usual, payoff=rules)
         return Observation(agent.name, agent, played)
 
+    def met_in(self, game: LoggedGame) -> Observation:
+        """A playtest's row says who its level was, unless that had weights of its own."""
+        name, row = game.opponent, game.playtest
+        if row and row.agent:
+            self._used.add(plain_name(name))
+            return Observation(name, row.agent.named(name), row.rules)
+        if row and plain_name(name) not in self._agents:
+            raise InputError(
+                f"{shown(name)} does not play as the agent that its row names. If it was tuned with weights "
+                "of your own, export that run as levels.json, and add --opponent NAME=levels.json:NAME"
+            )
+        if not self.is_known(name):
+            raise self.unknown(name)
+        return self.met(name, game.rules)
+
     def check_all_used(self) -> None:
         for name in self.given:
             if plain_name(name) not in self._used:
@@ -183,13 +207,16 @@ def observed_in(given: ObservedLike | None, opponents: Opponents, columns: Mappi
     observed, sources = Observed(), list(_sources(given))
     if not isinstance(columns, Mapping):
         raise InputError(f"columns must map the names of columns to headings, not {shown(columns)}")
-    if columns and not any(isinstance(source, Path) and not source.is_dir() for source in sources):
+    files = [source for source in sources if isinstance(source, Path) and not is_table_folder(source)]
+    if columns and not files:
         raise InputError("--column names the headings of a CSV file; give one with --observed")
     for source in sources:
-        if isinstance(source, Path):
-            _add_log(observed, source, opponents, columns)
-        else:
+        if not isinstance(source, Path):
             _add_figure(observed, opponents.met(source[0]), source[1])
+        elif source not in files:
+            _add_log(observed, _against_known(table_games(source), opponents), opponents, [source])
+        elif source is files[0]:  # They are read together, since a game may be in several.
+            _add_log(observed, with_quits_judged(games_in_files(files, columns)), opponents, files)
     opponents.check_all_used()
     names = Counter(each.name for each in observed.opponents)
     for number, each in enumerate(observed.opponents, 1):
@@ -230,19 +257,22 @@ def _add_figure(observed: Observed, met: Observation, figure: Share) -> None:
         met.bare_rate = share_of(f"the win rate observed against {met.name}", figure)
 
 
-def _add_log(observed: Observed, path: Path, opponents: Opponents, columns: Mapping[str, str]) -> None:
+def _add_log(
+    observed: Observed, games: Iterable[LoggedGame], opponents: Opponents, paths: list[Path]
+) -> None:
     before, places = observed.games, {}
-    for game in _against_known(table_games(path), opponents) if path.is_dir() else csv_games(path, columns):
-        if (key := (game.opponent, game.rules)) not in places:
+    for game in games:
+        row = game.playtest
+        if (key := (game.opponent, game.rules, row and row.fingerprint)) not in places:
             with located(game.place):
-                if not opponents.is_known(game.opponent):
-                    raise opponents.unknown(game.opponent)
-                places[key] = _place_of(observed, opponents.met(*key))
+                places[key] = _place_of(observed, opponents.met_in(game))
                 if observed.opponents[places[key]].bare_rate is not None:
                     raise InputError(f"observed has a rate for {game.opponent!r} as well as games")
         observed.add(places[key], game.points, player=game.player, was_quit=game.was_quit)
+        if row and row.answer:
+            observed.opponents[places[key]].answers[row.answer] += 1
     if observed.games == before:
-        raise InputError(f"{path}: holds no game that can be used")
+        raise InputError(f"{', '.join(map(str, paths))}: holds no game that can be used")
 
 
 def _against_known(games: Iterable[LoggedGame], opponents: Opponents) -> Iterator[LoggedGame]:

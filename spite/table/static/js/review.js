@@ -15,7 +15,7 @@ export async function reviewScreen(main, signal, shelf, id, at = "0", seat = "0"
   const path = `review/${shelf}/${id}`;
   const game = await request(path, { signal });
   new Review(main, game, { path, at: Number(at), seat: Number(seat) % game.names.length }, signal);
-  return { rules: game.rules, subtitle: `Review of ${shelf === "run" ? "tournament " : ""}game ${id}` };
+  return { rules: game.rules, subtitle: `Review of game ${id}` };
 }
 
 class Review {
