@@ -26,6 +26,11 @@ def require(holds):
         raise AssertionError("a check failed")  # numba cannot compile the asserts that pytest rewrites.
 
 
+@numba.njit
+def write(numbers, index):
+    numbers[index] = 0
+
+
 @compiled.policy
 def explorer(view, legal, world, rng, fault=0, player="greedy", judge="lookahead"):
     """It checks its worlds as it goes, unless it is to make a ``fault``, and plays by their values."""
@@ -40,6 +45,7 @@ def explorer(view, legal, world, rng, fault=0, player="greedy", judge="lookahead
         require(compiled.node_of(tree, -7 * key) == key and compiled.node_of(tree, 0) == 0)
     if fault == 5:
         player["agent"] = 2
+    write(np.zeros(2), 2 if fault == 6 else 1)
     view["stock_size"] = view["depths"][0, 0] = 10**9  # No world is made from this copy.
 
     known = compiled.key_of(world, me)
@@ -92,6 +98,7 @@ def test_no_hidden_card_reaches_a_world():
         ({"fault": 3}, "at most 1,000 worlds"),
         ({"fault": 4}, "the tree is full"),
         ({"fault": 5}, "no such agent"),
+        ({"fault": 6}, "raised IndexError"),
         ({"judge": "greedy"}, "an evaluation of its own"),
     ],
 )

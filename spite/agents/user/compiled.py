@@ -12,7 +12,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.extending import intrinsic
 
 from spite.agents.base import parse_settings
@@ -20,6 +20,7 @@ from spite.agents.catalogue import BUILT_INS, BuiltIn
 from spite.agents.compiled import CompiledAgent
 from spite.agents.data_files import check_unchanged
 from spite.agents.user.code import Code, InFile, arguments_of, declared_parameters, identity_of
+from spite.agents.user.contents import is_users
 from spite.engine.legal import list_legal
 from spite.engine.moves import MOVES
 from spite.engine.state import VIEW
@@ -169,6 +170,22 @@ def _compiled(written: CompiledFunction, contents: object) -> Any:
     return numba.njit(_as_policy(function, memory_at, "rng" in written.extras, "world" in written.extras))
 
 
+class _CheckedHelpers(event.Listener):
+    """Has the indexes of a user's numba helpers checked too, unless they say ``boundscheck=False``."""
+
+    def on_start(self, compiling: Any) -> None:
+        dispatcher = compiling.data["dispatcher"]
+        compiling.data["options"] = dict(options := dispatcher.targetoptions)
+        if is_users(dispatcher.py_func) and options.get("boundscheck") is None:
+            options["boundscheck"] = True
+
+    def on_end(self, compiling: Any) -> None:
+        """The options are put back, since they are part of the agent's identity."""
+        options = compiling.data["dispatcher"].targetoptions
+        options.clear()
+        options.update(compiling.data["options"])
+
+
 def _compile(written: CompiledFunction, function: Any) -> None:
     """Compile the user's function by itself, so that an error speaks of that alone."""
     second = numba.from_dtype(AFTERSTATE) if written.kind == EVALUATION else types.int64[::1]
@@ -176,7 +193,8 @@ def _compile(written: CompiledFunction, function: Any) -> None:
     further = (numba.from_dtype(memory[name]) for name in list(memory.names or ())[len(_SHOWN) :])
     arguments = (numba.from_dtype(VIEW), second, *further)
     try:
-        function.compile(arguments)
+        with event.install_listener("numba:compile", _CheckedHelpers()):
+            function.compile(arguments)
     except Exception as error:
         raise InputError(
             f"numba cannot compile it: {_numba_said(error, written.function.__code__.co_filename)}"
