@@ -21,8 +21,8 @@ ALWAYS_STORED_RULES = (
 # Agents
 
 # Which of today's dials plays as each of these did at play_version 1.
-_RETIRED = {"compact": "compact_1", "graded": "graded_1"}
-_FIRST_DIALS = _RETIRED | {"beginner": "compact_1", "easy": "skilled", "medium": "skilled", "hard": "skilled"}
+_FIRST_DIALS = {"beginner": "compact_1", "compact": "compact_1", "graded": "graded_1"}
+_FIRST_DIALS |= dict.fromkeys(("easy", "medium", "hard"), "skilled")
 _UNCHECKED = "unchecked "
 
 
@@ -61,8 +61,8 @@ def named_levels(stored: Json) -> Json:
     """An export whose levels only name their agent. One that holds its dial plays from that alone."""
 
     def level(old: Any) -> Any:
-        is_retired = isinstance(old, dict) and str(old.get("agent")) in _RETIRED
-        return old | {"agent": _RETIRED[old["agent"]]} if is_retired else old
+        is_retired = isinstance(old, dict) and str(old.get("agent")) in _FIRST_DIALS
+        return old | {"agent": _FIRST_DIALS[old["agent"]]} if is_retired else old
 
     if stored["format"] not in (1, 2):
         return stored

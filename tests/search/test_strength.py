@@ -16,17 +16,17 @@ SIGNATURES = {
     "learned": 670158643,
     "montecarlo": 373709023,
     "skilled": 3947553633,
-    "easy": 3340547012,
-    "medium": 2072045627,
-    "hard": 3825471980,
+    "easy": 579372370,
+    "medium": 1126957807,
+    "hard": 4078622804,
     "cheater": 546476412,
     "expert": 1369002283,
     "master": 3685765602,
     "compact_1": 2156703283,
     "graded_1": 2405412733,
     "compact": 1507451878,
-    "graded": 673870283,
-    "beginner": 2416453333,
+    "graded": 749201213,
+    "beginner": 1943054215,
 }
 
 

@@ -69,7 +69,7 @@ def signature(agents):
 @pytest.mark.parametrize(
     ("dial", "expected"),
     [
-        ("graded", "f77719bdc1024816"),
+        ("graded", "ec61ba9b9f15d7a9"),
         ("compact", "6a4791831aecc4fc"),
         ("graded_1", "4bb5022caac604a7"),
         ("compact_1", "209e084da9a418eb"),

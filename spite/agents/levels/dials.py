@@ -90,7 +90,7 @@ GRADED = Dial(
     play_version=2,
     network=LEARNED,
     # The network has learnt to run the stock out when it leads, so it needs more urging.
-    points=_POINTS | {"urgency": (42,) * 7},
+    points=_POINTS | {"urgency": (50,) * 7},
 )
 DIALS = {dial.agent: dial for dial in (GRADED, COMPACT)}
 

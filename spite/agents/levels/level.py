@@ -26,9 +26,9 @@ def _shipped(payoff: int, target: float, skill: float, *, sharp: bool = False) -
 # The last three are what `spite tune` finds with its defaults.
 SHIPPED_LEVELS = {
     "beginner": _shipped(13, 0.98, 0.0),
-    "easy": _shipped(13, 0.75, 0.2038),
-    "medium": _shipped(20, 0.5, 0.4382),
-    "hard": _shipped(26, 0.2, 0.9261, sharp=True),
+    "easy": _shipped(13, 0.75, 0.2028),
+    "medium": _shipped(20, 0.5, 0.3899),
+    "hard": _shipped(26, 0.2, 0.8212, sharp=True),
 }
 
 

@@ -97,6 +97,8 @@ class ConfirmedLevels:
 
     def _own_agent(self) -> Agent:
         """The agent that was tuned, if it is still the same."""
+        if (dial := self._found.player.get("dial")) in RETIRED_DIALS:  # The name in its file has passed on.
+            return load_agent(dial, **self._found.player["params"])
         if self._tuned_agent is None:
             path = self._found.folder / AGENT_FILE
             try:
