@@ -3,6 +3,8 @@ from . import compiled as compiled
 from . import plots as plots
 from . import toolkit as toolkit
 from .agents.base import Agent as Agent
+from .agents.base import Postponed as Postponed
+from .agents.base import TryLater as TryLater
 from .agents.naming import load_agent as load_agent
 from .analysis.analyse import analyse as analyse
 from .analysis.analysis import Analysis as Analysis

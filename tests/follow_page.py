@@ -33,7 +33,7 @@ SMALLER = {
 # These never end, are slow however small they are, or need the reader's own files or machines. They are only
 # parsed, and so is the rest of their block, which may need their output.
 NOT_RUN = re.compile(
-    r"^(?!spite|node|cd)|^spite (play|train|bench)\b|--cluster|--observed|\.onnx|cmd:node bot\.mjs"
+    r"^(?!spite|node|cd)|^spite (play|train|bench)\b|--cluster|--observed|\.onnx|llm\.py|cmd:node bot\.mjs"
 )
 
 

@@ -33,7 +33,7 @@ LIMITS = {
     "Generations of an optimization": "optimizing.optimization:MAX_GENERATIONS",
     "Candidates in a generation": "optimizing.optimize:MAX_POPULATION",
     "Games in a generation": "optimizing.optimize:MAX_GAMES_AT_ONCE",
-    "Jobs": "workers.workers:MAX_JOBS",
+    "Jobs, and games at once": "workers.options:MAX_JOBS",
     "Agent files that name one another": "agents.naming:_MOST_FILES_IN_A_CHAIN",
     "Games in a `BatchEnv`": "envs.batch:MAX_SIZE",
     "A rules, agent or experiment file": "support.files:MAX_FILE_BYTES",

@@ -2,11 +2,12 @@
 
 import copy
 import re
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from spite.agents.data_files import DataFile
 from spite.engine.game import Game, Result
@@ -17,6 +18,8 @@ from spite.support.parameters import Parameter, Value, as_typed, checked
 from spite.support.timeouts import DEFAULT_MOVE_TIMEOUT as DEFAULT_MOVE_TIMEOUT
 
 History = list[dict[str, Any]]  # [{"seat": 1, "move": "H11-D1", "card": 11}, ...]
+
+Notes = dict[str, float | str]  # What an agent says about an answer, such as its tokens or its reasons.
 
 START_UP_SECONDS = 60.0  # On top of the time for its first move, in which an agent may load a model.
 OUTPUT_KEPT = 2000  # Characters from the end of an agent's error output.
@@ -34,14 +37,63 @@ class Fault(SpiteError):
         self.output = output
 
 
+class TryLater(SpiteError):
+    """Raise this in an agent whose service is busy or down. It is asked again later, and loses nothing.
+
+    ``seconds`` is the least time to wait.
+    """
+
+    def __init__(self, reason: object = "it gave no reason", seconds: float = 0.0) -> None:
+        super().__init__(reason)
+        self.seconds = float(seconds)
+
+
+class Postponed(SpiteError):
+    """A run was stopped with nothing counted against any agent, and can go on. An agent may raise this too.
+
+    ``result`` is what there is of the run, if anything, and ``folder`` is where it is.
+    """
+
+    result: Any = None
+    folder: Path | None = None
+
+    def __str__(self) -> str:
+        return super().__str__() + (f". The run so far is in {self.folder}" if self.folder else "")
+
+
+class Call(NamedTuple):
+    """One call of a user's agent."""
+
+    seconds: float  # On the wall clock.
+    notes: Notes
+    error: str | None = None  # Why it gave no move.
+    is_retry: bool = False
+    move: int = 0  # How many moves had been made in the game. The referee fills in these two.
+    seat: int = 0
+
+
+class Supervisor:
+    """The terms on which a player calls its agent. An arena has its own, which also keeps the budget."""
+
+    move_timeout = DEFAULT_MOVE_TIMEOUT  # Only a player in another process can be held to it.
+    retries = 0
+
+    def before_call(self) -> None:
+        """Raise if the call must not be made."""
+
+    def wait(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+
 class Player(ABC):
     """An agent at work, in one thread. It plays many games, one after another, as a protocol bot does.
 
     ``start`` and ``move`` raise a Fault when the agent fails. The player is then fit for another ``start``.
     """
 
-    move_timeout = DEFAULT_MOVE_TIMEOUT  # Only a player in another process can be held to it.
-    seconds = 0.0  # The time that the agent has taken over its moves since this was last reset.
+    supervisor = Supervisor()
+    seconds = 0.0  # The CPU time that the agent has taken over its moves since this was last reset.
+    calls: list[Call] = []  # noqa: RUF012 - A player that makes any has a list of its own for each game.
 
     def seated(self) -> AbstractContextManager[object]:
         """A context to hold for the length of a game, by a caller that has other work in this process."""
@@ -86,6 +138,7 @@ class Agent(ABC):
     is_watched = False  # It runs a user's code in the worker's own process, where it may hang or crash.
     in_memory = False  # It was handed over as an object, and not named by a file.
     is_batched = False  # Its player is a BatchPlayer.
+    is_asked = False  # Its player is an AskedPlayer, whose every call may be slow or paid for.
     needs_probe = False  # It may read files that its identity knows nothing of. See arena/probe.py.
     data_files: tuple[DataFile, ...] = ()
     read_from: tuple[str, ...] = ()  # The agent files, exports and code that loading it read.

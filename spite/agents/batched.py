@@ -51,18 +51,21 @@ class BatchPlayer(Player):
     _seeds: Mapping[int, int] = {}  # By seat, in the game that it plays alone.
 
     @abstractmethod
-    def _answer(self, observations: Array, masks: Array, chances: Array) -> Array:
-        """An action, or a score for every action, in each row."""
+    def _answer(self, observations: Array, masks: Array, extras: Mapping[str, Array]) -> Array:
+        """An action, or a score for every action, in each row. The extras are a Policy's."""
 
     def check(self, rules: Rules) -> None:
         """Raise InputError if it cannot play under these rules."""
 
     def actions(self, inputs: Inputs, shown: Sequence[int] | Array) -> Array:
-        """An action for each row of a batch. ``shown`` says which row of ``inputs`` to put there."""
+        """An action for each row of a batch. ``shown`` says which row of ``inputs`` to put there.
+
+        A row is real if it is in its own place, and any other is padding.
+        """
+        self.supervisor.before_call()
         began, masks = time.process_time(), inputs.masks.take(shown, axis=0).view(np.bool_)
-        answer = self._answer(
-            inputs.observations.take(shown, axis=0), masks.copy(), inputs.chances.take(shown)
-        )
+        extras = {"chances": inputs.chances.take(shown), "real": np.arange(BATCH_GAMES) == shown}
+        answer = self._answer(inputs.observations.take(shown, axis=0), masks.copy(), extras)
         self.seconds += time.process_time() - began
         if answer.shape == (BATCH_GAMES, MOVES) and answer.dtype.kind in "biuf":
             return best_actions(answer, masks)
@@ -75,7 +78,11 @@ class BatchPlayer(Player):
 
     def start(self, rules: Rules, seat: int, seed: int) -> None:
         self.check(rules)
-        self._rules, self._alone, self._observer = rules, Inputs(1, rules.players), new_record(OBSERVER)
+        self._rules, self._alone, self._observer = (
+            rules,
+            Inputs(BATCH_GAMES, rules.players),
+            new_record(OBSERVER),
+        )
         self._seeds = {**self._seeds, seat: seed}
 
     def move(self, view: View, legal: list[str], history: History) -> str:
@@ -86,8 +93,9 @@ class BatchPlayer(Player):
 
     def _move_at(self, view: Record) -> str:
         alone, self._observer["seed"] = self._alone, self._seeds[int(view["seat"])]
-        alone.chances[0] = observe(view, self._observer, alone.observations[0], alone.masks[0])
-        action = int(self.actions(alone, np.zeros(BATCH_GAMES, np.intp))[self.row])
+        row = self.row
+        alone.chances[row] = observe(view, self._observer, alone.observations[row], alone.masks[row])
+        action = int(self.actions(alone, np.full(BATCH_GAMES, row))[row])
         if action == NO_ACTION:
             raise Fault("gave a legal action the score NaN, or chose action -1")
         if not 0 <= action < MOVES:

@@ -23,20 +23,22 @@ class Policy(ABC):  # noqa: B024 - Either of two methods will do.
         """For each row, an action or a score for every action. The rows are from different games.
 
         To choose at random, take a third argument, ``chances``: a number from 0 up to 1 for each row.
+        A batch is padded with copies of rows. To skip those, take an argument ``real``, which is False there.
         """
         raise NotImplementedError("a Policy needs a method act_batch, or else act")
 
     def act(self, observation: np.ndarray, mask: np.ndarray) -> Any:
         """An action, or a score for every action, in which case the best legal one is played."""
-        chances = [np.random.random(1)] * takes_chances(self)
-        return np.asarray(self.act_batch(observation[np.newaxis], mask[np.newaxis], *chances))[0]
+        extras = {"chances": lambda: np.random.random(1), "real": lambda: np.ones(1, bool)}
+        wanted = {name: extras[name]() for name in wanted_extras(self)}
+        return np.asarray(self.act_batch(observation[np.newaxis], mask[np.newaxis], **wanted))[0]
 
     def move(self, view: View, legal: list[str]) -> str:
         return move_at(self, load_view(view, rules_for(view, None)))
 
 
-def takes_chances(policy: Policy) -> bool:
-    return "chances" in inspect.signature(policy.act_batch).parameters
+def wanted_extras(policy: Policy) -> set[str]:
+    return {"chances", "real"}.intersection(inspect.signature(policy.act_batch).parameters)
 
 
 def keeps(thing: Any, method: str) -> bool:

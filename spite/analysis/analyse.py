@@ -22,7 +22,7 @@ from spite.support.display import for_json
 from spite.support.errors import InputError, shown, suggestion
 from spite.support.progress import progress_bar
 from spite.support.values import whole_number
-from spite.workers.workers import job_count
+from spite.workers.options import job_count
 
 _MOST_GAMES = 10_000
 _MOST_SHOWN = 1000

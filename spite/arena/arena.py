@@ -9,29 +9,26 @@ from typing import Self
 
 import numpy as np
 
-from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent
+from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent, Call
 from spite.agents.batched import BATCH_GAMES, BatchPlayer
 from spite.arena.batches import Batches
-from spite.arena.failures import CannotStart
+from spite.arena.failures import CannotStart, Stopped
 from spite.arena.lineup import Lineup
 from spite.arena.loop import LOOP, play_rows, set_up, write_result
 from spite.arena.positions import Positions, position_records
 from spite.arena.referee import Referee
 from spite.arena.schedule import Schedule
+from spite.arena.supervisor import ArenaSupervisor
 from spite.arena.watch import IDLE, Breakdowns, Watch
 from spite.engine.game import Game
 from spite.engine.rules import Rules
 from spite.engine.state import new_game
 from spite.jit.decorators import Array, Record
 from spite.jit.native import address_of, new_record
-from spite.support.errors import InputError, SpiteError
+from spite.support.errors import InputError
 
 MAX_FORFEITS_IN_A_ROW = 20
 _GROWTH = 16  # With a deadline, the fast loop plays at most this many times the games that it has timed.
-
-
-class Stopped(SpiteError):
-    """The arena was told to stop before it had played all its rows."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +46,7 @@ class Played:
 
     moves: dict[int, bytes] = field(default_factory=dict)  # By game number, a byte a move.
     forfeits: list[Forfeit] = field(default_factory=list)
+    calls: dict[int, list[Call]] = field(default_factory=dict)  # Of users' agents, by game number.
     done: int = 0  # How many of the rows are finished: all, unless the arena gave up or ran out of time.
     gave_up: bool = False  # MAX_FORFEITS_IN_A_ROW of one agent's games in a row ended in a forfeit.
     # By agent, the CPU time of a sample of its moves and the size of that sample.
@@ -68,6 +66,7 @@ class Arena:
         agents: Sequence[Agent],
         *,
         move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+        retries: int = 0,
         schedule: Schedule | None = None,
         positions: Positions = (),
         watch: Watch | None = None,
@@ -83,7 +82,8 @@ class Arena:
         loop["positions"], loop["position_count"] = self._positions.ctypes.data, len(positions)
         loop["seeds_by_deal"] = bool(schedule and schedule.same_deals)
         loop["watch"] = address_of(watch.record) if watch else 0
-        self.lineup = lineup = Lineup(rules, agents, move_timeout, self.watch)
+        self.supervisor = ArenaSupervisor(self.watch, move_timeout, retries)
+        self.lineup = lineup = Lineup(rules, agents, self.supervisor, self.watch)
         self._batches = Batches(rules, lineup, self.watch) if lineup.batched.any() else None
         try:
             lineup.compile(address_of(self.record))
@@ -96,7 +96,7 @@ class Arena:
     def play(self, rows: np.ndarray, seed: int, record: Collection[int] = ()) -> Played:
         """Play an array of ROW and fill in its results.
 
-        The moves are kept of the games in ``record`` and of those that end in a forfeit.
+        The moves are kept of the games in ``record`` and of those that have notes or end in a forfeit.
         """
         played, entrants = Played(), self.lineup.entrants
         seated = rows["agents"][:, : self.rules.players]
@@ -131,6 +131,7 @@ class Arena:
     def stop(self) -> None:
         """Make ``play`` raise Stopped soon. Any thread may call this."""
         self.loop["stop"] = 1
+        self.supervisor.stop()
         if self._batches:
             self._batches.stop()
         self.lineup.interrupt()
@@ -214,7 +215,9 @@ class Arena:
             entrant["nanoseconds"] += round(player.seconds * 1e9)
             entrant["timed_moves"] += referee.movers.count(seat)
             player.seconds = 0.0
-        if keep or referee.fault:
+        if self.supervisor.wants_kept(referee.calls):
+            played.calls[number] = referee.calls
+        if keep or referee.fault or any(call.notes for call in referee.calls):
             played.moves[number] = bytes(referee.moves)
         if fault := referee.fault:
             played.forfeits.append(

@@ -1,13 +1,16 @@
 """The results of consecutive games, as they travel from a worker to the disk and the statistics."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
 
 import numpy as np
 
+from spite.agents.base import Call
 from spite.arena.arena import Forfeit
+from spite.engine.moves import NOTATION, parse_move
 from spite.jit.decorators import Array
+from spite.support.fields import Json
 
 
 @dataclass
@@ -18,6 +21,7 @@ class Batch:
     # By (table, agent): a sample of its moves, and the time that they took.
     timed_moves: Counter[tuple[int, int]] = field(default_factory=Counter)
     nanoseconds: Counter[tuple[int, int]] = field(default_factory=Counter)
+    calls: dict[int, list[Call]] = field(default_factory=dict)  # By game, where they are worth keeping.
 
     @property
     def games(self) -> range:
@@ -31,6 +35,43 @@ class Batch:
             [forfeit for forfeit in self.forfeits if forfeit.game < game],
             self.timed_moves,
             self.nanoseconds,
+            {number: calls for number, calls in self.calls.items() if number < game},
+        )
+
+    def calls_by_agent(self) -> Iterator[tuple[int, int, Call]]:
+        """Each call in order, after its game and its agent."""
+        seated = dict(zip(self.rows["game"].tolist(), self.rows["agents"], strict=True)) if self.calls else {}
+        for game, calls in sorted(self.calls.items()):
+            agents = seated[game].tolist()
+            yield from ((game, agents[call.seat], call) for call in calls)
+
+    def details(self) -> Json:
+        """All but the rows."""
+        details = {
+            "moves": {game: " ".join(NOTATION[move] for move in moves) for game, moves in self.moves.items()},
+            "forfeits": [asdict(forfeit) for forfeit in self.forfeits],
+            "timings": [
+                {
+                    "table": table,
+                    "agent": agent,
+                    "moves": moves,
+                    "nanoseconds": self.nanoseconds[table, agent],
+                }
+                for (table, agent), moves in self.timed_moves.items()
+            ],
+        }
+        calls = {game: [call._asdict() for call in calls] for game, calls in self.calls.items()}
+        return details | {"calls": calls} if calls else details
+
+    @classmethod
+    def from_details(cls, rows: Array, details: Json) -> "Batch":
+        return Batch(
+            rows,
+            {int(game): bytes(map(parse_move, moves.split())) for game, moves in details["moves"].items()},
+            [Forfeit(**forfeit) for forfeit in details["forfeits"]],
+            Counter({(each["table"], each["agent"]): each["moves"] for each in details["timings"]}),
+            Counter({(each["table"], each["agent"]): each["nanoseconds"] for each in details["timings"]}),
+            {int(game): [Call(**call) for call in calls] for game, calls in details.get("calls", {}).items()},
         )
 
     def moved(self, rows: Array, table: int) -> "Batch":
@@ -39,11 +80,12 @@ class Batch:
         moved["game"], moved["agents"] = rows["game"], rows["agents"]
         moves = {game + shift: each for game, each in self.moves.items()}
         agents = dict(zip(self.rows["agents"][0].tolist(), rows["agents"][0].tolist(), strict=True))
-        timings = (
+        timed_moves, nanoseconds = (
             Counter({(table, agents[agent]): count for (_, agent), count in counts.items()})
             for counts in (self.timed_moves, self.nanoseconds)
         )
-        return Batch(moved, moves, [], *timings)
+        calls = {game + shift: each for game, each in self.calls.items()}
+        return Batch(moved, moves, [], timed_moves, nanoseconds, calls)
 
     @classmethod
     def join(cls, batches: Sequence["Batch"]) -> "Batch":
@@ -52,6 +94,7 @@ class Batch:
         joined = cls(np.concatenate([batch.rows.view(np.uint8) for batch in batches]).view(dtype))
         for batch in batches:
             joined.moves |= batch.moves
+            joined.calls |= batch.calls
             joined.forfeits += batch.forfeits
             joined.timed_moves.update(batch.timed_moves)
             joined.nanoseconds.update(batch.nanoseconds)

@@ -1,8 +1,12 @@
-"""The errors that end a run on account of one agent."""
+"""The errors that end a run."""
 
 from typing import Any
 
 from spite.support.errors import InputError, SpiteError
+
+
+class Stopped(SpiteError):
+    """The arena was told to stop before it had played all its rows."""
 
 
 class AgentFailure(SpiteError):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from spite.agents.base import Agent, Player
+from spite.agents.base import Agent, Player, Supervisor
 from spite.agents.batched import BatchPlayer
 from spite.agents.bots.command import CommandAgent
 from spite.agents.compiled import CompiledAgent
@@ -21,8 +21,8 @@ MOST_BOTS = 24  # Alive at once. Each holds four or five of the 256 files that m
 
 
 class Lineup:
-    def __init__(self, rules: Rules, agents: Sequence[Agent], move_timeout: float, watch: Watch) -> None:
-        self._rules, self._agents, self._move_timeout, self._watch = rules, agents, move_timeout, watch
+    def __init__(self, rules: Rules, agents: Sequence[Agent], supervisor: Supervisor, watch: Watch) -> None:
+        self._rules, self._agents, self._supervisor, self._watch = rules, agents, supervisor, watch
         self.entrants = np.zeros(len(agents), ENTRANT)
         self.addresses = np.array([address_of(entrant) for entrant in self.entrants], np.int64)
         self.compiled = np.array([isinstance(agent, CompiledAgent) for agent in agents])
@@ -52,7 +52,7 @@ class Lineup:
         self._close_idle_bots()
         with self._making(agent):
             self._players[key] = player = self._agents[agent].for_copy(key[1]).new_player()
-            player.move_timeout = self._move_timeout
+            player.supervisor = self._supervisor
             if isinstance(player, BatchPlayer):
                 player.check(self._rules)
         return player

@@ -5,6 +5,7 @@ turns, and a hash of each file that it was seen to read.
 """
 
 import math
+import statistics
 import time
 import zlib
 from collections.abc import Callable, Sequence
@@ -13,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
 
-from spite.agents.base import Agent, Fault, History, Player
+from spite.agents.base import Agent, Call, Fault, History, Player
 from spite.agents.catalogue import BuiltIn
 from spite.agents.data_files import digest_of
 from spite.agents.history import card_moved, history_entry
@@ -33,6 +34,8 @@ _TURNS_A_DEAL = 100
 
 # A slow agent, which may be paid for by the call, gets only the first few positions.
 _SECONDS, _FEWEST_POSITIONS = 1.0, 4
+_SHARE_OF_BUDGET = 0.02  # Of the calls that are left, for the first tries.
+_CALLS_A_TURN = 4  # To be expected.
 _LARGEST_FILE = 2**30
 
 _MANY_POSITIONS = 100  # An agent that repeats itself in so many is not expected to differ in any by chance.
@@ -43,11 +46,19 @@ _CHANCE = 1e-4  # Of taking an unchanged agent that chooses at random for a chan
 class Probe:
     turns: Sequence[Sequence[str]] = ()  # For each position, the moves of the first and the second try.
     files: dict[str, str] = field(default_factory=dict)  # Hashes, by name.
-    paths: dict[str, str] = field(default_factory=dict)  # Where those files are. This is not stored.
+    paths: dict[str, str] = field(default_factory=dict)  # Where those files are. This is not stored,
+    # and nor is what a game is likely to take, for one seat.
+    calls_a_game: float = 0.0
+    seconds_a_game: float = 0.0
 
     @property
     def repeats_itself(self) -> bool:
         return all(first == second for first, second in self.turns)
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether an agent that chooses at random could have repeated itself in it by luck."""
+        return len(self.turns) < _MANY_POSITIONS
 
     def change_since(self, old: "Probe") -> str | None:
         """What shows that this is another agent than the ``old`` one, if anything does."""
@@ -82,9 +93,12 @@ def probe_files(agent: Agent) -> Probe:
     return Probe((), files, paths)
 
 
-def probe_turns(arena: Arena, agent: int) -> list[tuple[str, str]]:
+def probe_turns(arena: Arena, agent: int) -> Probe:
     """It is asked through the player that it has in the arena, so that no model is loaded twice."""
-    player, positions = arena.lineup.player(agent), _positions(arena.rules)
+    player, (positions, turns_a_game) = arena.lineup.player(agent), _positions(arena.rules)
+    if (ledger := arena.supervisor.ledger) and (left := ledger.calls_left()) is not None:
+        positions = positions[: int(left * _SHARE_OF_BUDGET / _CALLS_A_TURN)]
+    calls: list[Call] = []
 
     def tell_watch() -> None:
         arena.check_not_stopped()
@@ -98,6 +112,8 @@ def probe_turns(arena: Arena, agent: int) -> list[tuple[str, str]]:
             player.dismiss()
             arena.lineup.warm.discard(player)
             return FORFEIT
+        finally:
+            calls.extend(player.calls)
         arena.lineup.warm.add(player)
         return moves
 
@@ -107,7 +123,11 @@ def probe_turns(arena: Arena, agent: int) -> list[tuple[str, str]]:
     arena.watch.call(IDLE)
     arena.check_not_stopped()
     player.seconds = 0.0
-    return turns
+    seconds = statistics.median(call.seconds for call in calls) if calls else 0.0
+    calls_a_game = (
+        (len(calls) / len(turns) / 2 if turns else _CALLS_A_TURN) * turns_a_game / arena.rules.players
+    )
+    return Probe(turns, calls_a_game=calls_a_game, seconds_a_game=seconds * calls_a_game)
 
 
 def _first_tries(turn_in: Callable[[int], str], positions: int) -> list[str]:
@@ -141,8 +161,11 @@ def _turn(player: Player, game: Game, seed: int, before_call: Callable[[], None]
 
 
 @lru_cache(maxsize=4)
-def _positions(rules: Rules) -> list[Game]:
-    """The starts of turns from greedy's games, mixed so that even the first few come from every phase."""
+def _positions(rules: Rules) -> tuple[list[Game], float]:
+    """The starts of turns from greedy's games, and how many a game has.
+
+    They are mixed so that even the first few come from every phase.
+    """
     greedy, deals = BuiltIn("greedy").new_planner(), count()
     starts: list[Game] = []
     while len(starts) < _POSITIONS:
@@ -152,4 +175,4 @@ def _positions(rules: Rules) -> list[Game]:
             while not game.over and game.record["turn"] == turn:
                 game.play_number(greedy.plan(game.record["view"], _SEED)[0])
     order = sorted(range(len(starts)), key=lambda number: zlib.crc32(b"%d" % number))
-    return [starts[number] for number in order[:_POSITIONS]]
+    return [starts[number] for number in order[:_POSITIONS]], len(starts) / next(deals)

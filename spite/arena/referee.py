@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import ExitStack
 
-from spite.agents.base import Fault, History, Player
+from spite.agents.base import Call, Fault, History, Player
 from spite.agents.compiled import EMPTY_PLAN as EMPTY_PLAN_CAUSE
 from spite.agents.compiled import raised
 from spite.agents.history import card_moved, history_entry
@@ -30,6 +30,7 @@ class Referee:
         self.moves = bytearray()
         self.movers = bytearray()
         self._cards = bytearray()
+        self.calls: list[Call] = []
         self.seat = 0  # Whose call is under way, and so who is to blame for a fault.
         self.fault: Fault | None = None
 
@@ -66,13 +67,20 @@ class Referee:
         while (seat := self._game.to_move) is not None and not loop["stop"] and len(self.moves) < limit:
             if player := self._players.get(seat):
                 self._turn_to(seat, MOVING if player in self._warm else STARTING)
-                self._make(seat, parse_move(player.move_in(self._game, self._news_for(seat))))
+                self._make(seat, self._move_of(player, seat))
                 self._warm.add(player)
             elif loop["planners"][seat]:
                 self._turn_to(seat, MOVING)
                 self._run_compiled_agents()
             else:
                 return  # Only after a breakdown, past the end of its log.
+
+    def _move_of(self, player: Player, seat: int) -> int:
+        try:
+            return parse_move(player.move_in(self._game, self._news_for(seat)))
+        finally:
+            while player.calls:
+                self.calls.append(Call(*player.calls.pop(0)[:-2], len(self.moves), seat))
 
     def _follow(self, breakdown: Breakdown) -> None:
         for move in breakdown.logged:

@@ -61,11 +61,12 @@ def note_plan(watch: Record, loop: Record, seat: int) -> None:
 
 
 class Watch(event.Listener):
-    def __init__(self, memory: mmap | bytearray | None = None) -> None:
-        memory = bytearray(WATCH.itemsize) if memory is None else memory
-        self.record: Record = np.frombuffer(memory, WATCH)[0]
+    def __init__(self, memory: mmap | None = None, number: int = 0) -> None:
+        """The one of that ``number`` among those in the ``memory``."""
+        own = memoryview(bytearray(WATCH.itemsize) if memory is None else memory)[number * WATCH.itemsize :]
+        self.record: Record = np.frombuffer(own, WATCH, 1)[0]
         # Several times quicker to write to than the record's fields.
-        self._words = memoryview(memory).cast("q")
+        self._words = own.cast("q")
         self._log = self.record["log"].data
 
     def begin(self, game: int) -> None:
@@ -76,6 +77,18 @@ class Watch(event.Listener):
         words = self._words
         words[_CALLS] += 1
         words[_TASK], words[_AGENT], words[_SEAT], words[_BATCH_SIZE] = task, agent, seat, 0
+
+    def call_again(self) -> None:
+        self._words[_CALLS] += 1
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For a wait that is not the agent's doing."""
+        task, self._words[_TASK] = self._words[_TASK], IDLE
+        try:
+            yield
+        finally:
+            self._words[_TASK] = task
 
     def call_for(self, task: int, agent: int, games: Sequence[int]) -> None:
         self.call(task, agent)

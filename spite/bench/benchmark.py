@@ -18,7 +18,8 @@ from spite.runs.summary_text import rules_text
 from spite.support.display import Block, Displayable, Grid, Records, duration, frame
 from spite.support.progress import notice
 from spite.support.values import choice, real_number
-from spite.workers.workers import Order, Workers, all_cores
+from spite.workers.options import all_cores
+from spite.workers.workers import Order, Workers
 
 if TYPE_CHECKING:
     import pandas as pd

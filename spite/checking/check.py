@@ -1,20 +1,25 @@
 """``spite check``: does an agent play legally, repeat itself, and see what is plain to see?"""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing
-from dataclasses import asdict, dataclass
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, closing
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import zip_longest
-from typing import Any
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent, Fault, History, Player
 from spite.agents.naming import AgentLike, load_agent
 from spite.arena.arena import Played
+from spite.arena.ledger import LEDGER, Ledger
 from spite.arena.loop import ROW
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
+from spite.arena.supervisor import ArenaSupervisor
 from spite.arena.watch import MAKING, MOVING, STARTING, Breakdowns, Watch
 from spite.checking.advice import play_plan
 from spite.checking.tactics import TACTICS
@@ -27,9 +32,9 @@ from spite.jit.decorators import announcing_compiles
 from spite.support.display import duration
 from spite.support.values import seed_number, whole_number
 from spite.workers.limits import Limits
+from spite.workers.options import Options, SlowOptions
 from spite.workers.pools import new_worker
-from spite.workers.worker import OpenArena
-from spite.workers.workers import checked_timeout
+from spite.workers.worker import OpenArena, Worker
 
 MAX_CHECK_GAMES = 10_000
 _OPPONENT = "greedy"
@@ -99,29 +104,52 @@ def check_agent(
     games: int = 10,
     seed: int = 0,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+    **slow: Unpack[SlowOptions],
 ) -> Check:
     """Play ``games`` against greedy, play them again with a fresh start, and try the tactical positions."""
     agent, rules, seed = load_agent(agent), Rules.load(rules), seed_number(seed)
-    timeout = checked_timeout(move_timeout)
+    options = Options(jobs=1, move_timeout=move_timeout, **slow)
     rows = _rows(whole_number("games", games, 1, MAX_CHECK_GAMES), rules)
     setup = Setup(rules, (agent, load_agent(_OPPONENT)), Schedule.gauntlet([0], [1], rules.players), seed)
-    limits = Limits.of(setup.agents, timeout, jobs=1)
-    with closing(new_worker(limits)) as worker:
-        moves, forfeit = worker.run(partial(_play_until_forfeit, setup, rows, timeout), limits)
-        # Backwards, to catch an agent that carries something over from one game to the next.
-        backwards = rows[: len(moves)][::-1].copy()
-        again = worker.run(partial(_play_again, setup, backwards, timeout), limits) if moves else None
-        outcomes, tactical_forfeit = worker.run(partial(_try_tactics, agent, seed, timeout), limits)
+    with ExitStack() as stack:
+        ledger = Ledger(Path(stack.enter_context(TemporaryDirectory()), LEDGER), options.max_calls)
+        limits = replace(Limits.of(setup.agents, options), ledger=ledger)
+        shares = np.array_split(rows, min(options.concurrency, len(rows)))
+        threads = stack.enter_context(ThreadPoolExecutor(len(shares)))
+        workers = [first := stack.enter_context(closing(new_worker(limits)))]
+        workers += [stack.enter_context(closing(new_worker(limits, first))) for _ in shares[1:]]
+        # With one share it stays in this thread, for a debugger.
+        spread = threads.map if shares[1:] else map
+        rounds = list(spread(partial(_play_twice, setup, limits), workers, shares))
+        outcomes, tactical_forfeit = first.run(partial(_try_tactics, agent, seed, limits), limits)
+    moves = {game: made for each in rounds for game, made in each.moves.items()}
+    # The second round is free of any compiling that the agent does in its first moves.
+    again = [each.again for each in rounds if each.again]
+    repeated = {game: made for played in again for game, made in played.moves.items()}
+    timed_moves = sum(played.timed_moves[0] for played in again)
     return Check(
         agent=agent.name,
         games=len(moves),
-        forfeit=forfeit or tactical_forfeit,
-        difference=next(_differences(moves, again.moves, rules, seed), None) if again else None,
-        # The second round is free of any compiling that the agent does in its first moves.
-        seconds_per_move=again.seconds[0] / again.timed_moves[0] if again and again.timed_moves[0] else None,
+        forfeit=next((each.forfeit for each in rounds if each.forfeit), tactical_forfeit),
+        difference=next(_differences(moves, repeated, rules, seed), None),
+        seconds_per_move=sum(played.seconds[0] for played in again) / timed_moves if timed_moves else None,
         tactics=len(outcomes),
         misses=tuple(filter(None, outcomes)),
     )
+
+
+class _Rounds(NamedTuple):
+    moves: Moves
+    forfeit: Finding | None
+    again: Played | None
+
+
+def _play_twice(setup: Setup, limits: Limits, worker: Worker, rows: np.ndarray) -> _Rounds:
+    moves, forfeit = worker.run(partial(_play_until_forfeit, setup, rows, limits), limits)
+    # Backwards, to catch an agent that carries something over from one game to the next.
+    backwards = rows[: len(moves)][::-1].copy()
+    again = worker.run(partial(_play_again, setup, backwards, limits), limits) if moves else None
+    return _Rounds(moves, forfeit, again)
 
 
 def _rows(games: int, rules: Rules) -> np.ndarray:
@@ -133,13 +161,13 @@ def _rows(games: int, rules: Rules) -> np.ndarray:
 
 
 def _play_until_forfeit(
-    setup: Setup, rows: np.ndarray, timeout: float, open_arena: OpenArena, breakdowns: Breakdowns
+    setup: Setup, rows: np.ndarray, limits: Limits, open_arena: OpenArena, breakdowns: Breakdowns
 ) -> tuple[Moves, Finding | None]:
-    _, arena = open_arena.get("first", lambda: setup, timeout)
+    _, arena = open_arena.get("first", lambda: setup, limits)
     arena.breakdowns, rules, seed = breakdowns, setup.rules, setup.seed
     moves: Moves = {}
-    for number in range(len(rows)):
-        played = arena.play(rows[number : number + 1], seed, record=[number])
+    for place, number in enumerate(rows["game"].tolist()):
+        played = arena.play(rows[place : place + 1], seed, record=[number])
         for forfeit in played.forfeits:
             made = played.moves[number]
             title = f"Forfeit in game {number}, at move {len(made) + 1}, in seat {forfeit.seat}"
@@ -151,9 +179,9 @@ def _play_until_forfeit(
 
 
 def _play_again(
-    setup: Setup, rows: np.ndarray, timeout: float, open_arena: OpenArena, breakdowns: Breakdowns
+    setup: Setup, rows: np.ndarray, limits: Limits, open_arena: OpenArena, breakdowns: Breakdowns
 ) -> Played:
-    _, arena = open_arena.get("second", lambda: setup, timeout)
+    _, arena = open_arena.get("second", lambda: setup, limits)
     arena.breakdowns = breakdowns
     return arena.play(rows, setup.seed, record=rows["game"].tolist())
 
@@ -201,7 +229,7 @@ class _Watched(Player):
 
 
 def _try_tactics(
-    agent: Agent, seed: int, timeout: float, open_arena: OpenArena, breakdowns: Breakdowns
+    agent: Agent, seed: int, limits: Limits, open_arena: OpenArena, breakdowns: Breakdowns
 ) -> tuple[list[Finding | None], Finding | None]:
     """The miss, or None, in each position up to the first forfeit, and that forfeit."""
     outcomes: list[Finding | None] = []
@@ -211,7 +239,8 @@ def _try_tactics(
     watch = open_arena.watch or Watch()
     watch.call(MAKING)
     with closing(agent.new_player()) as player, open_arena.interrupting(player):
-        player.move_timeout, watched = timeout, _Watched(player, watch)
+        player.supervisor = ArenaSupervisor(watch, limits.move_timeout, limits.retries, limits.ledger)
+        watched = _Watched(player, watch)
         for number, tactic in enumerate(TACTICS):
             game = tactic.game()
             board = board_text(game.view())

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -56,6 +56,7 @@ def check(
     seed: options.Seed = 0,
     move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
     as_json: AsJson = False,
+    **slow: Any,
 ) -> None:
     """Check an agent: legal moves, same seed same moves, time per move, and tactics.
 

@@ -1,6 +1,6 @@
 """``spite dataset``."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -26,6 +26,7 @@ def dataset(
     cluster: options.Cluster = None,
     out: options.Out = None,
     as_json: options.AsJson = False,
+    **slow: Any,
 ) -> None:
     """Store what an agent saw and did at each of its moves, as Parquet, for a network to learn from."""
     arguments = options.for_library(locals())

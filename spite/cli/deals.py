@@ -1,6 +1,6 @@
 """``spite deals``."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -27,6 +27,7 @@ def deals(
     cluster: options.Cluster = None,
     out: options.Out = None,
     as_json: options.AsJson = False,
+    **slow: Any,
 ) -> None:
     """List how hard each of many deals is, and what score is par, with their starting positions."""
     arguments = options.for_library(locals())

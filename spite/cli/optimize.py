@@ -1,7 +1,7 @@
 """``spite optimize``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -60,6 +60,7 @@ def optimize(
         Path | None, Option(metavar="FILE", help="Write the agent file here, as well as to DIR/agent.toml.")
     ] = None,
     as_json: options.AsJson = False,
+    **slow: Any,
 ) -> None:
     """Tune an agent's parameters by play, and write an agent file.
 

@@ -1,5 +1,6 @@
 """What the commands share: their list, their options, and the way from options to the library."""
 
+import inspect
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -45,9 +46,25 @@ Out = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON instead.")]
 
+# A command gets these three by taking **slow.
+_SLOW_OPTIONS = {
+    "concurrency": (None, "Games in progress at once, for agents that mostly wait.  [default: one a job]"),
+    "retries": (0, "How often to ask an agent again after an illegal or unreadable answer."),
+    "max_calls": (None, "Stop before users' agents have been called more often than this, in all."),
+}
+
 
 def command(function: Callable[..., None]) -> Callable[..., None]:
     """Make a function the command of its name."""
+    signature = inspect.signature(function)
+    if "slow" in signature.parameters:
+        own = [each for each in signature.parameters.values() if each.name != "slow"]
+        for name, (default, text) in _SLOW_OPTIONS.items():
+            kind = Annotated[int | None, Option(metavar="N", help=text)]
+            own.append(
+                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+            )
+        function.__signature__ = signature.replace(parameters=own)  # type: ignore[attr-defined]
     COMMANDS[function.__name__] = function
     return function
 
@@ -55,6 +72,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
 def for_library(given: dict[str, Any]) -> dict[str, Any]:
     """A command's ``locals()`` as the arguments of its function in the library, which has the same names."""
     arguments = {name: value for name, value in given.items() if value is not None and name != "as_json"}
+    arguments |= {name: value for name, value in arguments.pop("slow", {}).items() if value is not None}
     if "players" in given:
         changes = {name: arguments.pop(name, None) for name in ("payoff", "players")}
         arguments["rules"] = spite.Rules.load(given["rules"], **changes)

@@ -25,6 +25,9 @@ def run_and_print(run: Callable[[], Any], as_json: bool) -> None:
     except SpiteError as error:
         if partial := getattr(error, "result", None):
             print_result(partial, as_json)
+            if getattr(error, "as_asked", False):
+                print(f"Unfinished: {error}.", file=sys.stderr)
+                return
         raise
     except KeyboardInterrupt as interrupt:
         print("Interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)

@@ -1,6 +1,6 @@
 """The commands that say how strong an agent is and why it loses: ``spite rate`` and ``analyse``."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -25,6 +25,7 @@ def rate(
     cluster: options.Cluster = None,
     out: options.Out = None,
     as_json: options.AsJson = False,
+    **slow: Any,
 ) -> None:
     """Give an agent an Elo rating that can be cited, on a frozen suite where greedy is 0.
 

@@ -1,7 +1,7 @@
 """The commands that play agents against each other: ``spite tournament``, ``compare`` and ``run``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -43,6 +43,7 @@ def tournament(
     cluster: options.Cluster = None,
     out: options.Out = None,
     as_json: options.AsJson = False,
+    **slow: Any,
 ) -> None:
     """Play agents against each other, and print win rates and ratings.
 
@@ -76,6 +77,7 @@ def compare(
     cluster: options.Cluster = None,
     out: options.Out = None,
     as_json: options.AsJson = False,
+    **slow: Any,
 ) -> None:
     """Play until it is clear whether A is stronger than B."""
     arguments = options.for_library(locals())
@@ -101,6 +103,7 @@ def run(
         Path | None, Option(metavar="DIR", help="The folder to write to or go on with.  [default: runs/NAME]")
     ] = None,
     as_json: options.AsJson = False,
+    **slow: Any,
 ) -> None:
     """Play an experiment, with its sweeps, into one table.
 

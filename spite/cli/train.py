@@ -1,6 +1,6 @@
 """``spite train``."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -53,6 +53,7 @@ def train(
     move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
     out: options.Out = None,
     as_json: options.AsJson = False,
+    **slow: Any,
 ) -> None:
     """Learn weights for a network from self-play, or a reply to one opponent, with a learning curve.
 
@@ -71,6 +72,7 @@ def train(
             jobs=jobs,
             move_timeout=move_timeout,
             out=out,
+            **slow,
         ),
         as_json,
     )

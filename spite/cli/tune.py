@@ -105,6 +105,7 @@ def tune(
     cluster: options.Cluster = None,
     out: options.Out = None,
     as_json: options.AsJson = False,
+    **slow: Any,
 ) -> None:
     """Calibrate difficulty levels against a reference player.
 

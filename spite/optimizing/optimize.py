@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -34,6 +34,7 @@ from spite.support.files import PathLike, writing_into
 from spite.support.migrations import rests_on_forfeits
 from spite.support.progress import Bar, progress_bar
 from spite.support.values import choice, real_number, seed_number, whole_number
+from spite.workers.options import SlowOptions
 from spite.workers.workers import Workers
 
 OBJECTIVES = ("margin", "wins")
@@ -121,6 +122,7 @@ def optimize(
     cluster: str | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     progress: bool = True,
+    **slow: Unpack[SlowOptions],
 ) -> Optimization:
     """Search for the ``params`` with which ``agent`` does best ``against`` others, by default its old self.
 
@@ -147,7 +149,7 @@ def optimize(
         "confirm": whole_number("confirm", confirm, 20, MAX_GAMES_AT_ONCE // 2),
     }
     _check_destinations(start, out, save)
-    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow)
     setup = make_setup([start], search.opponents, search.rules, search.seed)
     claim, label = Claim(search.fields(), length), f"optimize {start.name}"
     with Optimization.playing(workers, setup, claim, out=out, label=label, progress=progress) as folder:

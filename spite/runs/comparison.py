@@ -1,7 +1,7 @@
 """Playing two agents until it is clear whether the first is stronger."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from spite.runs.store.storing import (
     recording,
     storing,
 )
-from spite.runs.summary_text import forfeit_blocks, match_blocks, pairings_blocks
+from spite.runs.summary_text import calls_blocks, forfeit_blocks, match_blocks, pairings_blocks
 from spite.runs.tournament import Tournament
 from spite.stats.outcomes import outcomes_by_table
 from spite.stats.rates import WIN, elo_of
@@ -30,6 +30,7 @@ from spite.stats.summary import Summary
 from spite.support.display import Block, for_json, frame
 from spite.support.files import PathLike
 from spite.support.progress import Bar, progress_bar
+from spite.workers.options import SlowOptions
 from spite.workers.workers import Order, Workers
 
 if TYPE_CHECKING:
@@ -157,6 +158,7 @@ class Comparison(Tournament):
             self.heading(),
             *table,
             *match_blocks(self.summary.pairings),
+            *calls_blocks(self.summary.calls),
             f"{evidence}\n{self._verdict_text()}",
         ]
 
@@ -200,6 +202,7 @@ def compare(
     cluster: str | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     progress: bool = True,
+    **slow: Unpack[SlowOptions],
 ) -> Comparison:
     """Play until ``a`` is shown to be stronger than ``b`` or not, or for at most ``games`` a pairing.
 
@@ -213,7 +216,7 @@ def compare(
     else:
         *candidates, third = _told_apart([a, b, against])
         setup = make_setup(candidates, [third], Rules.load(rules), seed, record, same_deals=True)
-    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow)
     claim = games_claim(setup, game_limit(games, setup.schedule), workers, test=test)
     setup, label = recording(setup), " ".join(["compare", *setup.names])
     with Comparison.playing(workers, setup, claim, out=out, label=label, progress=progress) as folder:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
@@ -35,7 +36,8 @@ from spite.support.fields import Json
 from spite.support.files import PathLike
 from spite.support.progress import notice, progress_bar
 from spite.workers.dataset_chunks import DatasetWorkers
-from spite.workers.workers import Order, job_count
+from spite.workers.options import SlowOptions
+from spite.workers.workers import Order
 
 _MOST_WRITERS = 8  # One thread could not keep up with many workers.
 
@@ -108,6 +110,7 @@ def make_dataset(
     cluster: str | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     progress: bool = True,
+    **slow: Unpack[SlowOptions],
 ) -> Dataset:
     """Store a row for each move of ``teacher``, who plays itself unless an ``opponent`` has the other seats.
 
@@ -122,13 +125,15 @@ def make_dataset(
     roles = {"teacher": setup.agents[0], "opponent": setup.agents[-1]}
     fixed: Json = {role: {"name": agent.name, **agent.identity()} for role, agent in roles.items()}
     fixed |= {"rules": setup.rules.to_dict(), **seeds}
-    workers = DatasetWorkers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    workers = DatasetWorkers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow)
     claim = Claim(fixed, {"games": games}, lambda folder: _extent(folder, games))
     label = f"dataset {teacher.name}"
     with Dataset.playing(workers, setup, claim, out=out, label=label, progress=progress) as folder:
         planned = Dataset.manifest_in(folder)["games"]
         missing = missing_games(folder / ROWS, planned, dataset_rows.decode_counts)
-        layout = Layout(dataset_rows.encode, dataset_rows.share_of_part, min(job_count(jobs), _MOST_WRITERS))
+        layout = Layout(
+            dataset_rows.encode, dataset_rows.share_of_part, min(workers.options.jobs, _MOST_WRITERS)
+        )
         with progress_bar(planned, show=progress) as bar, writing_parts(folder / ROWS, layout) as store:
             bar.skip(planned - sum(map(len, missing)))
             for _, batch in play_until_forfeit(workers, [Order(setup, missing)]):

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
@@ -32,6 +32,7 @@ from spite.support.fields import Json
 from spite.support.files import PathLike, write_atomically
 from spite.support.progress import progress_bar
 from spite.support.values import seed_number, whole_number
+from spite.workers.options import SlowOptions
 from spite.workers.workers import Order, Workers
 
 if TYPE_CHECKING:
@@ -157,6 +158,7 @@ def measure_deals(
     cluster: str | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     progress: bool = True,
+    **slow: Unpack[SlowOptions],
 ) -> Deals:
     """Play each of the first ``deals`` of a seed ``games`` times, with ``player`` in seat 0.
 
@@ -176,7 +178,7 @@ def measure_deals(
     }
     fixed |= {"rules": rules.to_dict(), "games": games, "seed": setup.seed}
     workers, claim = (
-        Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout),
+        Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow),
         Claim(fixed, {"deals": deals}),
     )
     with (

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from spite.engine.rules import Rules
+from spite.engine.text import TEXT_VERSION
 from spite.support import migrations
 from spite.support.errors import InputError, located
 from spite.support.fields import check_format
@@ -80,7 +81,7 @@ def write_manifest(
 
 
 def provenance() -> dict[str, Any]:
-    versions = {"spite": __version__, "python": platform.python_version()}
+    versions = {"spite": __version__, "text": TEXT_VERSION, "python": platform.python_version()}
     return {
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": versions | {name: metadata.version(name) for name in _DEPENDENCIES},

@@ -121,6 +121,8 @@ def _check_alike(first: StoredGames, other: StoredGames) -> None:
         f"{name} is {ours[name]} and {theirs[name]}" for name in ours if ours[name] != theirs[name]
     ]:
         raise InputError(f"{first.folder} and {other.folder} have different rules: {'; '.join(changed)}")
+    if first.manifest.get("retries") != other.manifest.get("retries"):
+        raise InputError(f"{first.folder} and {other.folder} do not allow the same number of retries")
     if first.manifest["positions"] != other.manifest["positions"]:
         raise InputError(f"{first.folder} and {other.folder} do not start from the same positions")
 

@@ -18,6 +18,7 @@ from spite.workers.workers import Workers
 PROBES = "probes.json"
 _FORMAT = 1
 _MAX_BYTES = 50_000_000
+_BRIEF_PROBES = 4
 
 Probes = Sequence[Probe | None]  # In the order of the run's agents. None is for one that needs no probe.
 
@@ -44,13 +45,28 @@ def same_agents(folder: Path, workers: Workers, setup: Setup) -> Iterator[None]:
 def refuse_changed_agents(folder: Path, workers: Workers, setup: Setup) -> Probes:
     """Return the run's stored probes, which are none for a new run."""
     stored = stored_probes(folder, len(setup.agents)) if (folder / MANIFEST).exists() else ()
-    for name, old, new in zip(setup.names, stored, workers.probes(setup), strict=False):
-        if old and new and (change := new.change_since(old)):
+    for agent, old in enumerate(stored):
+        if old and (change := _change(workers, setup, agent, old)):
+            name = setup.names[agent]
             raise InputError(
                 f"{folder} holds a different run: {name} has changed since, for {change}. "
                 "Choose another folder"
             )
     return stored
+
+
+def _change(workers: Workers, setup: Setup, agent: int, old: Probe) -> str | None:
+    """An agent that chooses at random may seem changed in a brief probe, but not in several."""
+    for attempt in range(_BRIEF_PROBES):
+        new = workers.probes(setup, afresh=attempt > 0)[agent]
+        change = new and new.change_since(old)
+        if (
+            not (new and change)
+            or not (new.is_brief or old.is_brief)
+            or replace(new, turns=()).change_since(old)
+        ):
+            break
+    return change or None
 
 
 def stored_probes(folder: Path, agents: int | None = None) -> Probes:

@@ -9,11 +9,12 @@ whole. And it writes all its outputs at the end of every call, even one that had
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from spite.agents.base import Postponed
 from spite.arena.setup import Setup
 from spite.runs.folder import chosen_folder, locked, remove_leftovers
 from spite.runs.manifest import (
@@ -134,15 +135,30 @@ class Run(Displayable):
     def claimed(cls, folder: Path, claim: Claim, workers: Workers, setup: Setup) -> Iterator[None]:
         """Hold a folder while this run is played in it, new or from where it stopped."""
         cls.check_not_taken(folder)  # Before the lock, whose file would be left there.
-        with locked(folder):
+        retries = {"retries": workers.options.retries}
+        with locked(folder), workers.accounting(folder), cls._postponing(folder):
             earlier, changes = None, {}
             if (folder / MANIFEST).exists():
                 cls.check_same(folder, earlier := cls.manifest_in(folder), claim.fixed)
+                refuse_changes(folder, {"retries": 0} | earlier, retries)
                 changes = dict(claim.resume(folder))
                 remove_leftovers(folder)
             with same_agents(folder, workers, setup) if claim.probed else nullcontext():
-                write_manifest(folder, cls.kind, {**claim.extent, **changes, **claim.fixed}, earlier)
+                fields = {**claim.extent, **changes, **claim.fixed, **(retries if retries["retries"] else {})}
+                write_manifest(folder, cls.kind, fields, earlier)
                 yield
+
+    @classmethod
+    @contextmanager
+    def _postponing(cls, folder: Path) -> Iterator[None]:
+        try:
+            yield
+        except Postponed as error:
+            error.result, error.folder = None, folder
+            with suppress(InputError):  # It may have nothing to show yet.
+                error.result = cls.load(folder)
+                error.result.write_tables()
+            raise
 
     @classmethod
     def check_not_taken(cls, folder: Path) -> None:

@@ -11,6 +11,7 @@ from spite.stats.summary import Summary
 from spite.support.display import Block, Grid, Quoted, Records, duration, interval_text, percent, rate_cells
 
 _MOST_CHANGES_TO_A_PRESET = 2  # Rules that are further from all of them are described from the classic ones.
+_MOST_NOTES_SHOWN = 8
 
 
 def rules_text(rules: Rules) -> str:
@@ -109,8 +110,36 @@ def summary_blocks(summary: Summary) -> list[Block]:
         _agents_grid(summary),
         f"{_ratings_note(summary)} "
         f"The first player wins {percent(first['win_rate'])} ({interval_text(first)}).",
+        *calls_blocks(summary.calls),
         *forfeit_blocks(summary),
     ]
+
+
+def retries_text(manifest: Mapping[str, Any]) -> list[str]:
+    retries = manifest.get("retries")
+    return [f"up to {retries} {'retry' if retries == 1 else 'retries'} a move"] if retries else []
+
+
+def calls_blocks(calls: Records) -> list[Block]:
+    """None, unless some agent is slow or gives notes, or the run has retries or a budget."""
+    if not calls:
+        return []
+    notes = list(dict.fromkeys(name for each in calls for name in each["notes"]))[:_MOST_NOTES_SHOWN]
+    rows = [
+        [
+            each["agent"],
+            *(f"{each[count]:,}" for count in ("games", "calls", "retries")),
+            duration(each["seconds"] / each["calls"]),
+            duration(each["seconds"]),
+            *(_sum_text(each["notes"][name]) if name in each["notes"] else "-" for name in notes),
+        ]
+        for each in calls
+    ]
+    return [Grid(["agent", "games", "calls", "retries", "wall time a call", "wall time", *notes], rows)]
+
+
+def _sum_text(total: float) -> str:
+    return f"{total:,.0f}" if isinstance(total, int) or abs(total) >= 1000 else f"{total:.4g}"
 
 
 def _ratings_note(summary: Summary) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.arena.batch import Batch
@@ -26,7 +26,7 @@ from spite.runs.store.storing import (
     recording,
     storing,
 )
-from spite.runs.summary_text import deals_text, rules_text, summary_blocks
+from spite.runs.summary_text import deals_text, retries_text, rules_text, summary_blocks
 from spite.stats.match_to import match_fields
 from spite.stats.summary import MEASURES, Summary
 from spite.stats.tally import Tally
@@ -34,6 +34,7 @@ from spite.support.display import Block, Records, for_json, frame
 from spite.support.errors import InputError, unknown
 from spite.support.files import PathLike
 from spite.support.progress import Bar, notice, progress_bar
+from spite.workers.options import SlowOptions
 from spite.workers.workers import Order, Workers
 
 if TYPE_CHECKING:
@@ -117,6 +118,11 @@ class Tournament(Run):
         return frame(self.summary.forfeits, ["game", "seat", "agent", "cause", "output"])
 
     @property
+    def calls(self) -> "pd.DataFrame":
+        """For slow agents: their ``calls``, ``retries``, wall ``seconds``, and sums of their ``notes``."""
+        return frame(self.summary.calls, ["agent", "games", "calls", "retries", "seconds", "notes"])
+
+    @property
     def first_player(self) -> dict[str, float]:
         """The ``win_rate`` of whoever moved first, with its ``low`` and ``high``, over all ``games``."""
         return self.summary.first_player
@@ -156,6 +162,8 @@ class Tournament(Run):
             "first_player": for_json(summary.first_player),
             "forfeits": summary.tally.forfeit_count,
             "first_forfeit": next(iter(summary.forfeits), None),
+            "retries": self.stored.manifest.get("retries", 0),
+            "calls": summary.calls,
         }
 
     def count(self, batch: Batch) -> None:
@@ -205,7 +213,8 @@ class Tournament(Run):
             f"{self.played:,}" if self.finished else f"Unfinished: {self.played:,} of {self.stored.planned:,}"
         )
         deals = deals_text(self.stored.manifest["positions"], self._shares_deals)
-        return ", ".join([f"{count} games", rules_text(self.rules), f"seed {self.stored.seed}", *deals])
+        about = [f"{count} games", rules_text(self.rules), f"seed {self.stored.seed}", *deals]
+        return ", ".join([*about, *retries_text(self.stored.manifest)])
 
     def blocks(self) -> list[Block]:
         return [self.heading(), *summary_blocks(self.summary)]
@@ -232,6 +241,7 @@ def run_tournament(
     cluster: str | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     progress: bool = True,
+    **slow: Unpack[SlowOptions],
 ) -> Tournament:
     """Play a round robin of ``agents``, or each of them ``against`` each of some others.
 
@@ -245,6 +255,10 @@ def run_tournament(
     ``jobs`` is the number of cores, by default all, and ``cluster`` the address of a Dask scheduler. Neither
     changes the games, which follow from ``seed``. ``move_timeout`` is in seconds. Unless it is given, bots
     have ten seconds a move and other agents ten minutes. ``progress`` shows a bar on standard error.
+
+    Three more options serve slow agents. ``concurrency`` is the number of games in progress at once, by
+    default one for each job. ``retries`` is how often an agent is asked again after an illegal or unreadable
+    answer. ``max_calls`` limits the calls of users' agents for the folder, and then raises ``Postponed``.
     """
     rules = Rules.load(rules)
     starts, rules = ((), rules) if positions is None else read_positions(positions, rules)
@@ -258,7 +272,7 @@ def run_tournament(
         notice(f"{games:,} games reach only the first {deals:,} of the {len(starts):,} positions.")
     if starts and out is not None and Path(out, POSITIONS).exists() and not Path(out, MANIFEST).exists():
         raise InputError(f"{out}: is not a run, and its {POSITIONS} would be overwritten; choose another")
-    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow)
     claim, label = games_claim(setup, games, workers), " ".join(setup.names)
     with (
         Tournament.playing(

@@ -67,6 +67,10 @@ class Summary:
         return [vars(each) | {"agent": self.names[each.agent]} for each in self.tally.forfeits]
 
     @property
+    def calls(self) -> Records:
+        return self.tally.usage.records(self.names)
+
+    @property
     def first_player(self) -> dict[str, float]:
         return {"games": self.tally.games, **rate_fields(self.tally.starters_wins)}
 

@@ -15,6 +15,7 @@ from spite.engine.state import BY_FORFEIT, ENDINGS
 from spite.jit.decorators import Array
 from spite.stats.outcomes import Outcomes, outcomes_by_table
 from spite.stats.rates import WIN, Margin, Rate, Sums
+from spite.stats.usage import Usage
 
 MOST_FORFEITS_LISTED = 1000
 LOST, DRAWN, WON = range(3)
@@ -134,6 +135,7 @@ class Tally:
         self.starters_wins = Rate()
         self.forfeit_count = 0
         self.forfeits: list[Forfeit] = []  # The earliest ones.
+        self.usage = Usage()
         self._timed_moves: Counter[tuple[int, int]] = Counter()
         self._nanoseconds: Counter[tuple[int, int]] = Counter()
 
@@ -144,7 +146,8 @@ class Tally:
             self.add_deals([outcomes])
 
     def add_details(self, batch: Batch, schedule: Schedule) -> None:
-        """Count the forfeits and timings of a batch that was played on this schedule."""
+        """Count the forfeits, calls and timings of a batch that was played on this schedule."""
+        self.usage.add(batch)
         self.forfeit_count += len(batch.forfeits)
         self.forfeits = sorted(self.forfeits + batch.forfeits, key=lambda each: each.game)[
             :MOST_FORFEITS_LISTED

@@ -17,6 +17,7 @@ from numba.extending import intrinsic
 from spite.agents.base import Agent, Fault, History, Player
 from spite.agents.compiled import CompiledAgent
 from spite.agents.history import card_moved, history_entry
+from spite.arena.supervisor import ArenaSupervisor
 from spite.engine.game import Game
 from spite.engine.moves import parse_move
 from spite.engine.rules import Rules
@@ -47,14 +48,14 @@ class _TurnFailed(Exception):
 class Opponent:
     """A compiled one serves many threads at once, and any other only one."""
 
-    def __init__(self, agent: Agent, rules: Rules, move_timeout: float) -> None:
-        self._agent, self._rules = agent, rules
+    def __init__(self, agent: Agent, rules: Rules, supervisor: ArenaSupervisor) -> None:
+        self._agent, self._rules, self._supervisor = agent, rules, supervisor
         self._planners = (
             [agent.new_planner() for _ in range(SHARDS)] if isinstance(agent, CompiledAgent) else []
         )
         self._player = None if self._planners else agent.new_player()
         if self._player:
-            self._player.move_timeout = move_timeout
+            self._player.supervisor = supervisor
         self._callback = _CALLBACK(self._answer)
         self._error: BaseException | None = None
 
@@ -82,6 +83,7 @@ class Opponent:
     def interrupt(self) -> None:
         """End the game in progress soon. Any thread may call this."""
         self._error = self._error or Fault("was interrupted")
+        self._supervisor.stop()
         if self._player:
             self._player.interrupt()
 
@@ -92,7 +94,8 @@ class Opponent:
     def _answer(self, address: int, seed: int) -> bool:
         if self._player and self._error is None:
             try:
-                record = np.frombuffer((ctypes.c_char * GAME.itemsize).from_address(address), GAME)[0]
+                memory: Any = (ctypes.c_char * GAME.itemsize).from_address(address)
+                record = np.frombuffer(memory, GAME)[0]
                 _play_turn(self._player, Game.from_record(self._rules, record), seed)
             except BaseException as error:  # ctypes would print it and go on.
                 self._error = error

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from spite.agents.base import Agent
+from spite.arena.supervisor import ArenaSupervisor
 from spite.engine.rules import Rules
 from spite.engine.seeds import practice_seed
 from spite.engine.state import new_game
@@ -66,13 +67,13 @@ class Schedule:
 class Trainer:
     """It has threads, and maybe a bot's process, until it is closed."""
 
-    def __init__(self, schedule: Schedule, learner: Learner, jobs: int, move_timeout: float) -> None:
+    def __init__(self, schedule: Schedule, learner: Learner, jobs: int, supervisor: ArenaSupervisor) -> None:
         self._schedule, self._learner, self._weights = schedule, learner, learner.quantised()
         rules, against = schedule.rules, schedule.against
         self._mix = MIXES[schedule.network.player] if rules is None else Mix((), [training_rules(rules)])
         self._planners = [(self._planner(), self._planner()) for _ in range(SHARDS)]
         self._samples = np.zeros((SHARDS, _SAMPLES_PER_SHARD), SAMPLE)
-        self._opponent = against and Opponent(against, self._mix.rules(0, 0), move_timeout)
+        self._opponent = against and Opponent(against, self._mix.rules(0, 0), supervisor)
         self._threads = ThreadPoolExecutor(1 if against and against.in_python else jobs)
         self._unlearnt: tuple[Array, int] | None = None
         self._squared_errors, self._learnt = 0.0, 0

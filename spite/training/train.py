@@ -3,11 +3,13 @@
 import time
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from spite.agents.base import Agent
 from spite.agents.catalogue import BuiltIn
 from spite.agents.naming import AgentLike, load_agent
+from spite.arena.supervisor import ArenaSupervisor
+from spite.arena.watch import Watch
 from spite.engine.rules import Rules, RulesLike
 from spite.engine.seeds import seed_for
 from spite.network.architecture import Architecture
@@ -31,7 +33,8 @@ from spite.training.learner import Learner
 from spite.training.replies import compared
 from spite.training.rounds import GAMES_PER_ROUND, Schedule, Trainer
 from spite.training.training import CURVE_OPPONENTS, NETWORKS, Training
-from spite.workers.workers import Workers, job_count
+from spite.workers.options import SlowOptions
+from spite.workers.workers import Workers
 
 _METHOD = "siblings"
 _RANDOM = "random"
@@ -58,6 +61,7 @@ def train(
     jobs: int | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     progress: bool = True,
+    **slow: Unpack[SlowOptions],
 ) -> Training:
     """Learn weights for ``expert``, or for another ``network``. The same call with the same ``out`` resumes.
 
@@ -88,11 +92,11 @@ def train(
         rounds=-(-whole_number("games", games, 1, _MOST_GAMES) // GAMES_PER_ROUND),
     )
     _check_method(out)
-    workers = Workers(jobs=jobs, move_timeout=move_timeout)
+    workers = Workers(jobs=jobs, move_timeout=move_timeout, **slow)
     setup = _match(schedule, BuiltIn(architecture.player), "curve", 1).order().setup
     claim = Claim(_fields(schedule), {"against_name": opponent and opponent.name})
     with Training.playing(workers, setup, claim, out=out, label="training", progress=progress) as folder:
-        _Session(folder, schedule, workers).finish(job_count(jobs), move_timeout, progress)
+        _Session(folder, schedule, workers).finish(progress)
     return Training(folder)
 
 
@@ -160,7 +164,7 @@ class _Session:
         self._began = time.monotonic() - (self._points[-1]["seconds"] if self._points else 0)
         self._stride = max(min(_ROUNDS_BETWEEN_CHECKPOINTS, schedule.rounds // _FEWEST_CHECKPOINTS), 1)
 
-    def finish(self, jobs: int, move_timeout: float, progress: bool) -> None:
+    def finish(self, progress: bool) -> None:
         schedule, points = self._schedule, self._points
         if points:  # Its outputs may have been lost or cut since.
             write_outputs(self._folder, self._weights(points[-1]["games"]), points)
@@ -169,8 +173,10 @@ class _Session:
         done = points[-1]["games"] // GAMES_PER_ROUND if points else 0
         if done >= schedule.rounds:
             return
+        options = self._workers.options
+        supervisor = ArenaSupervisor(Watch(), options.move_timeout, options.retries, self._workers.ledger)
         with (
-            closing(Trainer(schedule, self._learner, jobs, move_timeout)) as trainer,
+            closing(Trainer(schedule, self._learner, options.jobs, supervisor)) as trainer,
             progress_bar(schedule.rounds * GAMES_PER_ROUND, label="training", show=progress) as bar,
         ):
             bar.skip(done * GAMES_PER_ROUND)

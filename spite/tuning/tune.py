@@ -1,6 +1,7 @@
 """Calibrating difficulty levels against a reference player."""
 
 from collections.abc import Mapping, Sequence
+from typing import Unpack
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.agents.levels.dial_range import DialLike
@@ -27,6 +28,7 @@ from spite.tuning.task.observed import ObservedLike, Opponents, observed_in
 from spite.tuning.task.task import DEFAULT_STOCK_LIMIT, DEFAULT_TOLERANCE, TOLERANCES, Task, reference_for
 from spite.tuning.task.tuned_agent import tuned_agent
 from spite.tuning.tuning import Tuning
+from spite.workers.options import SlowOptions
 from spite.workers.workers import Workers
 
 
@@ -51,6 +53,7 @@ def tune(
     cluster: str | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     progress: bool = True,
+    **slow: Unpack[SlowOptions],
 ) -> Tuning:
     """Find levels against which the ``reference`` wins as often as ``targets`` say, within ``tolerance``.
 
@@ -90,7 +93,7 @@ def tune(
         requires_stock_limit=stock_limit is not None,
         seed=seed_number(seed),
     )
-    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow)
     others = [task.level(goals[0], tuned.range.value_at(0.5)), *(each.agent for each in seen.opponents)]
     setup = make_setup([task.reference], others, goals[0].rules, task.seed)
     with Tuning.playing(

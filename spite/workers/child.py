@@ -5,18 +5,14 @@ import faulthandler
 import gc
 import mmap
 import os
-import pickle
 import signal
 import sys
-import threading
-import traceback
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
-from queue import SimpleQueue
 from typing import IO, Any
 
 _PR_SET_PDEATHSIG = 1
-_SECONDS_TO_EXIT = 0.5
+_MOST_FILES = 10_000  # macOS allows no more.
 _OBJECTS_PER_COLLECTION = 100_000
 
 
@@ -28,7 +24,7 @@ def main(settings: dict[str, Any]) -> None:
     watch_file = os.open(settings["watch"], os.O_RDWR | getattr(os, "O_TEMPORARY", 0))
     if sys.platform != "win32":
         Path(settings["watch"]).unlink()
-    _serve(requests, replies, watch_file, announce=settings["first"])
+    _serve(requests, replies, watch_file, settings)
     gc.freeze()  # Collecting numba's objects would be most of the time that it takes to exit.
 
 
@@ -49,39 +45,33 @@ def _follow_parent() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def _serve(requests: IO[bytes], replies: IO[bytes], watch_file: int, *, announce: bool) -> None:
+def _serve(requests: IO[bytes], replies: IO[bytes], watch_file: int, settings: dict[str, Any]) -> None:
     # These imports take a second, so they come after all that has to hold from the start.
     thresholds = gc.get_threshold()
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    from spite.arena.watch import IDLE, WATCH, Watch
+    from spite.agents.user.process_state import play_side_by_side
+    from spite.arena.watch import WATCH
     from spite.jit.decorators import announcing_compiles
-    from spite.workers.worker import OpenArena, Reply
+    from spite.workers.lanes import Lanes
 
     gc.freeze()
     gc.set_threshold(*thresholds)
-    arena = OpenArena(watch := Watch(mmap.mmap(watch_file, WATCH.itemsize)))
+    if settings["lanes"] > 1:
+        play_side_by_side()
+        _allow_more_files()
     _write_tracebacks_to(watch_file, WATCH.fields["traceback"][1])  # type: ignore[index]
-    jobs: SimpleQueue[bytes | None] = SimpleQueue()
-    idle = threading.Event()
-    threading.Thread(target=_listen, args=(requests, jobs, arena, idle), daemon=True).start()
-    with (
-        announcing_compiles() if announce else nullcontext(),
-        watch.noting_compiles(),
-        suppress(BrokenPipeError),
-    ):
-        for request in iter(jobs.get, None):
-            idle.clear()
-            try:
-                job, breakdowns = pickle.loads(request)
-                reply = Reply(job(arena, breakdowns))
-            except BaseException as error:
-                error.add_note("In a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
-                reply = Reply(error=error)
-            watch.call(IDLE)
-            idle.set()
-            pickle.dump(pickle.dumps(reply), replies)
-            replies.flush()
-    arena.close()
+    with announcing_compiles() if settings["first"] else nullcontext():
+        Lanes(mmap.mmap(watch_file, 0), replies).serve(requests)
+
+
+def _allow_more_files() -> None:
+    """Each game may have a bot or a connection."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < (wanted := _MOST_FILES if hard < 0 else min(hard, _MOST_FILES)):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _write_tracebacks_to(file: int, offset: int) -> None:
@@ -89,14 +79,3 @@ def _write_tracebacks_to(file: int, offset: int) -> None:
     faulthandler.enable(file, all_threads=False)
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR2, file, all_threads=False)
-
-
-def _listen(requests: IO[bytes], jobs: SimpleQueue[bytes | None], arena: Any, idle: threading.Event) -> None:
-    with suppress(EOFError, OSError, pickle.UnpicklingError):
-        while True:
-            jobs.put(pickle.load(requests))
-    jobs.put(None)
-    if not idle.is_set():
-        arena.stop()
-    if not idle.wait(_SECONDS_TO_EXIT):
-        os._exit(1)

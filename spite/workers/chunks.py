@@ -1,16 +1,19 @@
 """A chunk of a run's games, and how a worker plays it."""
 
+import json
 import math
 import pickle
 import time
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from spite.arena.arena import Arena, Played
 from spite.arena.batch import Batch
-from spite.arena.probe import probe_files, probe_turns
+from spite.arena.loop import ROW
+from spite.arena.probe import Probe, probe_files, probe_turns
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
 from spite.arena.watch import Breakdowns
@@ -22,11 +25,12 @@ from spite.workers.worker import OpenArena
 # A chunk that is slower than expected comes back in part after this long, so that a crash loses little.
 _MOST_SECONDS = 1.5
 _NANOSECONDS = 1e9
+SLOW_GAME = 0.05  # Seconds. Such games of users' agents are played one to a chunk, and go into the ledger.
 
 
 class Outcome(NamedTuple):
     batch: Batch | None  # The first games of the chunk, in whole deals. None for a chunk of no games.
-    seconds: float = 0.0
+    seconds: float = 0.0  # 0 if nothing had to be played.
     batch_seconds: float = 0.0  # The part that policies took, which hardly depends on the number of games.
 
 
@@ -35,16 +39,25 @@ class Chunk:
     owner: str  # Names the Workers that sent it.
     key: str  # Names the setup.
     setup: Setup | bytes  # Pickled for another process, which unpacks it only once.
-    games: range  # With none, the agents are only started.
+    games: range  # Whole deals, or one game. With none, the agents are only started.
     limits: Limits
     seconds: float = math.inf  # How long it is expected to take.
+    in_ledger: str = ""  # Names the setup there, if this is one game that the ledger is to be used for.
 
     def play(self, open_arena: OpenArena, breakdowns: Breakdowns) -> Outcome:
-        setup, arena = open_arena.get(
-            self.key, self.unpacked, self.limits.move_timeout, lazily=bool(self.games)
-        )
+        setup, arena = open_arena.get(self.key, self.unpacked, self.limits, lazily=bool(self.games))
         if not self.games:
             return Outcome(None)
+        if not (self.in_ledger and (ledger := self.limits.ledger)):
+            return self._played(setup, arena, breakdowns)
+        if kept := ledger.game(self.in_ledger, self.games.start):
+            return Outcome(_from_json(kept, setup.schedule.rows(self.games)))
+        outcome = self._played(setup, arena, breakdowns)
+        if (batch := outcome.batch) and (outcome.seconds > SLOW_GAME or ledger.max_calls is not None):
+            ledger.keep(self.in_ledger, self.games.start, _as_json(batch), forfeited=bool(batch.forfeits))
+        return outcome
+
+    def _played(self, setup: Setup, arena: Arena, breakdowns: Breakdowns) -> Outcome:
         # Stopping at a breakdown hands its game over at once, and not after all the others that may hang.
         ends = [setup.schedule.whole(game + 1) for game, breakdown in breakdowns.items() if breakdown]
         began = time.perf_counter()
@@ -58,9 +71,27 @@ class Chunk:
 
     def unpacked(self) -> Setup:
         try:
-            return self.setup if isinstance(self.setup, Setup) else pickle.loads(self.setup)
+            if isinstance(self.setup, Setup):
+                return self.setup
+            return (_shared_setup if self.limits.lanes > 1 else pickle.loads)(self.setup)
         except Exception as error:  # Unpickling runs the agent's own imports.
             raise InputError(f"a worker cannot load the agents: {type(error).__name__}: {error}") from None
+
+
+_shared_setup = lru_cache(maxsize=2)(pickle.loads)  # One copy of a model serves all the lanes of a process.
+
+
+def _as_json(batch: Batch) -> str:
+    return json.dumps(
+        {"row": {name: batch.rows[name].tolist() for name in ROW.names or ()}, **batch.details()}
+    )
+
+
+def _from_json(text: str, rows: Array) -> Batch:
+    details = json.loads(text)
+    for name, values in details["row"].items():
+        rows[name] = values
+    return Batch.from_details(rows, details)
 
 
 @dataclass(frozen=True)
@@ -70,10 +101,11 @@ class ProbeChunk(Chunk):
     agent: int = 0
 
     def play(self, open_arena: OpenArena, breakdowns: Breakdowns) -> Any:
-        setup, arena = open_arena.get(self.key, self.unpacked, self.limits.move_timeout, lazily=True)
+        setup, arena = open_arena.get(self.key, self.unpacked, self.limits, lazily=True)
         # One that has hung or crashed its process is not asked again.
-        turns = [] if breakdowns else probe_turns(arena, self.agent)
-        return replace(probe_files(setup.agents[self.agent]), turns=turns)
+        probe = Probe() if breakdowns else probe_turns(arena, self.agent)
+        files = probe_files(setup.agents[self.agent])
+        return replace(probe, files=files.files, paths=files.paths)
 
 
 def _play(arena: Arena, setup: Setup, games: range) -> Batch:
@@ -104,7 +136,8 @@ def _play_table(arena: Arena, setup: Setup, rows: Array, batch: Batch) -> int:
     table = int(schedule.table_of(numbers[0]))
     recorded = set(numbers[: max(setup.record - schedule.nth_at_table(int(numbers[0])), 0)].tolist())
     done = 0
-    while done == 0 or done % schedule.step:  # An arena that gives up early still finishes its deal.
+    # An arena that gives up early still finishes its deal.
+    while done == 0 or (done % schedule.step and done < len(rows)):
         played = arena.play(rows[done : schedule.whole(done) or None], setup.seed, recorded)
         _note(played, table, schedule, batch)
         done += played.done
@@ -113,6 +146,7 @@ def _play_table(arena: Arena, setup: Setup, rows: Array, batch: Batch) -> int:
 
 def _note(played: Played, table: int, schedule: Schedule, batch: Batch) -> None:
     batch.moves |= played.moves
+    batch.calls |= played.calls
     batch.forfeits += played.forfeits
     for agent in set(schedule.tables[table]):
         batch.timed_moves[table, agent] += int(played.timed_moves[agent])

@@ -55,18 +55,18 @@ class _DatasetChunk(Chunk):
     def play(self, open_arena: OpenArena, breakdowns: Breakdowns) -> Outcome:
         if not self.games:
             return super().play(open_arena, breakdowns)
-        setup, arena = open_arena.get(self.key, self.unpacked, self.limits.move_timeout, lazily=True)
-        began, batch_seconds = time.perf_counter(), 0.0
+        setup, arena = open_arena.get(self.key, self.unpacked, self.limits, lazily=True)
+        began, seconds, batch_seconds = time.perf_counter(), 1.0, 0.0
         # Any agent that may fail plays under the arena's referee, and its games are then gone through again.
         if replays := bool(setup.in_python or self.limits.watched):
-            played, _, batch_seconds = super().play(open_arena, breakdowns)
+            played, seconds, batch_seconds = super().play(open_arena, breakdowns)
             assert played is not None
         else:
             played = Batch(setup.schedule.rows(self.games))
         room = int(played.rows["moves"].sum()) if replays else _CHUNK_ROWS
         while not len((batch := _with_columns(arena, setup, played, room, replays=replays)).rows):
             room *= 2
-        return Outcome(batch, time.perf_counter() - began, batch_seconds)
+        return Outcome(batch, seconds and time.perf_counter() - began, batch_seconds)
 
 
 def _with_columns(arena: Arena, setup: Setup, played: Batch, room: int, *, replays: bool) -> DatasetBatch:
@@ -88,10 +88,10 @@ def _with_columns(arena: Arena, setup: Setup, played: Batch, room: int, *, repla
     work = arena.lineup.addresses, rows, known, ends
     done = write_games(arena.record, arena.loop, writer, work, tuple(columns.values()))
     arena.check_not_stopped()
-    done -= done % setup.schedule.step
+    done -= done % setup.schedule.step if done < len(rows) else 0
     counts = np.diff(ends[:done], prepend=0)
     columns = {name: column[: counts.sum()] for name, column in columns.items()}
     games, winners = (rows[name][:done].repeat(counts) for name in ("game", "winner"))
     outcomes = np.where(winners == NOBODY, 0, np.where(winners == columns["seat"], 1, -1)).astype(np.int8)
     columns = {"game": games, **columns, "mask": columns["mask"].view(np.bool_), "outcome": outcomes}
-    return DatasetBatch(rows[:done], forfeits=played.forfeits, columns=columns)
+    return DatasetBatch(rows[:done], forfeits=played.forfeits, calls=played.calls, columns=columns)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any, Protocol
 
-from spite.arena.arena import Stopped
+from spite.arena.failures import Stopped
 from spite.workers.chunks import Chunk, Outcome
 from spite.workers.limits import Limits
-from spite.workers.process import ProcessWorker
+from spite.workers.process import Processes
+from spite.workers.process_worker import ProcessWorker
 from spite.workers.worker import InlineWorker, Worker
 
 _SPARE_WORKERS = 8  # Of other owners. On a cluster, an owner that was killed never dismisses its own.
@@ -62,8 +63,11 @@ class Threads(Pool):
         dismiss(self._owner)
 
 
-def new_worker(limits: Limits, *, first: bool = True) -> Worker:
-    return ProcessWorker(first=first) if limits.own_process else InlineWorker()
+def new_worker(limits: Limits, beside: Worker | None = None) -> Worker:
+    """It shares its processes with the one that it works ``beside``."""
+    if not limits.own_process:
+        return InlineWorker()
+    return ProcessWorker(beside.processes if isinstance(beside, ProcessWorker) else Processes())
 
 
 @dataclass(eq=False)
@@ -111,7 +115,9 @@ def _take_worker(chunk: Chunk) -> _Kept:
         if kept := next((each for each in reversed(alike) if not each.busy), None):
             _kept.remove(kept)
             kept.busy = True
-        _kept.append(kept or _Kept(chunk.owner, kind, new_worker(chunk.limits, first=not alike)))
+        _kept.append(
+            kept or _Kept(chunk.owner, kind, new_worker(chunk.limits, alike[0].worker if alike else None))
+        )
         return _kept[-1]
 
 

@@ -17,28 +17,22 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
 from spite.agents.base import OUTPUT_KEPT
-from spite.agents.bots.process import SAME_HASHES, how_it_ended
-from spite.arena.arena import Stopped
-from spite.arena.watch import IDLE, WATCH, Breakdowns, Watch
+from spite.agents.bots.process import SAME_HASHES
+from spite.arena.watch import WATCH, Watch
 from spite.jit.decorators import Record
-from spite.support.errors import SpiteError
-from spite.workers.limits import Limits
-from spite.workers.watching import CallTimer, Halt, breakdowns_of
-from spite.workers.worker import Answer, Job, Reply
+from spite.workers.lanes import DONE, GIVEN_UP
+from spite.workers.worker import Reply
 
-_POLL_SECONDS = 0.05
+_SECONDS_TO_GIVE_UP = 1.0
 _SECONDS_TO_EXIT = 2.0
 _SECONDS_FOR_A_TRACEBACK = 0.1
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT", "SIGXCPU")
 _PACKAGE = str(Path(__file__).parents[1])
 _START = (
     "import json, sys; settings = json.loads(sys.argv[1]); sys.path[:] = settings['path']\n"
     "from spite.workers.child import main; main(settings)"
 )
 _FILES_A_WORKER, _OTHER_FILES = 4, 64
-
-_one_launch_at_a_time = threading.Lock()
 
 
 def most_processes() -> int:
@@ -51,110 +45,120 @@ def most_processes() -> int:
     return sys.maxsize if limit < 0 else max((limit - _OTHER_FILES) // _FILES_A_WORKER, 1)
 
 
-class ProcessWorker:
-    """It starts a process for its first job, and another whenever that one has died or had to be killed."""
+class Lane:
+    """A thread of a worker process, which runs one job at a time."""
 
-    def __init__(self, *, first: bool = True) -> None:
-        self._first = first  # One worker is enough to tell the user of a wait, and to read the keyboard.
-        self._process: subprocess.Popen[bytes] | None = None
-        self._watch_file = ""
-        self._starting = threading.Lock()
-        self._timer = CallTimer()
-        self._closed = False
+    def __init__(self, process: "Process", number: int, watch: Record) -> None:
+        self.process, self._number, self.watch = process, number, watch
+        self.replies = process.inboxes.setdefault((number, DONE), SimpleQueue())
+        self._last_words = process.inboxes.setdefault((number, GIVEN_UP), SimpleQueue())
 
-    def run(self, job: Job[Answer], limits: Limits) -> Answer:
-        breakdowns: Breakdowns = {}
-        while True:
-            self._send(job, breakdowns, limits)
-            outcome = self._await(limits)
-            if isinstance(outcome, Halt):
-                breakdowns |= breakdowns_of(outcome, breakdowns, limits)
-            elif outcome.error:
-                raise outcome.error
-            else:
-                return outcome.answer
+    def send(self, job: bytes | None) -> None:
+        self.process.send(pickle.dumps((self._number, job)))
 
-    def _await(self, limits: Limits) -> Reply | Halt:
-        self._timer.restart()
-        while not self._closed:
-            with suppress(Empty):
-                return self._replies.get(timeout=_POLL_SECONDS)
-            if halt := self._died(limits):
-                return halt
-            if halt := self._timer.overdue(self._watch, limits):
-                return halt._replace(output=self._kill())
-        raise Stopped("the games were stopped")
+    def give_up(self) -> str | None:
+        """End its job, and return where the agent was. None if that took other lanes' jobs with it."""
+        if self.process.lanes == 1:
+            self.process.write_traceback()
+            self.process.end()
+            return self.traceback()
+        self.send(None)
+        try:
+            return _agents_frames(self._last_words.get(timeout=_SECONDS_TO_GIVE_UP).answer[::-1])
+        except Empty:
+            self.process.end()
+            return None
 
-    def _send(self, job: Job[Any], breakdowns: Breakdowns, limits: Limits) -> None:
-        import cloudpickle
+    def traceback(self) -> str:
+        """From faulthandler's report of a crash or a kill."""
+        return _agents_frames(self.watch["traceback"].decode(errors="replace").splitlines())
 
-        message = pickle.dumps(cloudpickle.dumps((job, breakdowns)))
-        with self._starting:
-            if self._closed:
-                raise Stopped("the games were stopped")
-            process = self._process or self._start(limits)
-        with suppress(OSError, ValueError):  # It has died, which the wait for its reply will find.
-            pipe = cast(IO[bytes], process.stdin)
+
+class Process:
+    def __init__(self, lanes: int, *, first: bool, one_thread: bool) -> None:
+        """The ``first`` one tells the user of a wait, and may read the keyboard."""
+        self.lanes, self.first, self.was_killed = lanes, first, False
+        self.inboxes: dict[tuple[int, str], SimpleQueue[Reply]] = {}
+        self.taken: set[Lane] = set()
+        self._sending = threading.Lock()
+        # A lane that was given up may still be running, so none is used twice, and there are spare ones.
+        self._unused = list(range(1 if lanes == 1 else 2 * lanes))
+        # Windows deletes the file when the last handle closes. Elsewhere the child does, once it has it open.
+        with tempfile.NamedTemporaryFile(prefix="spite-", delete=sys.platform == "win32") as file:
+            file.write(bytes(WATCH.itemsize * len(self._unused)))
+            file.flush()
+            self._watch_file, self._watches = Path(file.name), mmap.mmap(file.fileno(), 0)
+        settings = {"watch": file.name, "first": first, "lanes": lanes, "argv": sys.argv[:1]}
+        settings["path"] = [entry for entry in sys.path if isinstance(entry, str)]
+        environment = SAME_HASHES | os.environ | dict.fromkeys(_THREAD_LIMITS if one_thread else (), "1")
+        launched: Future[subprocess.Popen[bytes]] = Future()
+        arguments = (settings, environment, launched, self.inboxes)
+        threading.Thread(target=_launch_and_listen, args=arguments, daemon=True).start()
+        self._child = launched.result()
+
+    def has_room(self) -> bool:
+        return len(self.taken) < self.lanes and bool(self._unused) and self.status() is None
+
+    def has_played(self) -> bool:
+        return bool(Watch(self._watches).record["calls"])
+
+    def new_lane(self) -> Lane:
+        number = self._unused.pop(0)
+        self.taken.add(lane := Lane(self, number, Watch(self._watches, number).record))
+        return lane
+
+    def status(self) -> int | None:
+        return self._child.poll()
+
+    def send(self, message: bytes) -> None:
+        with (
+            self._sending,
+            suppress(OSError, ValueError),
+        ):  # It has died, which the wait for a reply will find.
+            pipe = cast(IO[bytes], self._child.stdin)
             pipe.write(message)
             pipe.flush()
 
-    def _start(self, limits: Limits) -> subprocess.Popen[bytes]:
-        # Windows deletes the file when the last handle closes. Elsewhere the child does, once it has it open.
-        with tempfile.NamedTemporaryFile(prefix="spite-", delete=sys.platform == "win32") as file:
-            self._watch_file = file.name
-            file.write(bytes(WATCH.itemsize))
-            file.flush()
-            self._watch = Watch(mmap.mmap(file.fileno(), WATCH.itemsize)).record
-        settings = {"watch": self._watch_file, "first": self._first, "argv": sys.argv[:1]}
-        settings["path"] = [entry for entry in sys.path if isinstance(entry, str)]
-        environment = (
-            SAME_HASHES | os.environ | dict.fromkeys(_THREAD_LIMITS if limits.one_thread else (), "1")
-        )
-        launched: Future[subprocess.Popen[bytes]] = Future()
-        self._replies: SimpleQueue[Reply] = SimpleQueue()
-        arguments = (settings, environment, launched, self._replies)
-        listener = threading.Thread(target=_launch_and_listen, args=arguments, daemon=True)
-        with _one_launch_at_a_time:  # Each holds several more files for a moment.
-            listener.start()
-            self._process = launched.result()
-        return self._process
-
-    def _died(self, limits: Limits) -> Halt | None:
-        if not (process := self._process) or (status := process.poll()) is None or self._closed:
-            return None
-        self._end()
-        how, watch = how_it_ended(status), self._watch.copy()
-        name = limits.watched.get(int(watch["agent"])) if watch["task"] != IDLE else None
-        if how.endswith(_FROM_OUTSIDE) or name is None:
-            during = f" while {name} was thinking" if name else ""
-            raise SpiteError(f"a worker process died{during}: it {how}. It may have run out of memory")
-        return Halt(watch, f"ended its process, which {how}", _traceback_in(watch))
-
-    def _kill(self) -> str:
-        """Return where the agent was."""
-        if sys.platform != "win32" and (process := self._process):
-            process.send_signal(signal.SIGUSR2)
+    def write_traceback(self) -> None:
+        if sys.platform != "win32":
+            self._child.send_signal(signal.SIGUSR2)
             time.sleep(_SECONDS_FOR_A_TRACEBACK)
-        self._end()
-        return _traceback_in(self._watch)
 
-    def _end(self, patience: float = 0.0) -> None:
-        with self._starting:
-            process, self._process = self._process, None
-        if process:
-            # In a thread, since the pipe may be held by a write that the process is not reading.
-            threading.Thread(target=_close, args=(process.stdin,), daemon=True).start()
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(patience)
-            process.kill()
-            process.wait()
-        if self._watch_file:
-            with suppress(OSError):
-                Path(self._watch_file).unlink()
+    def end(self, patience: float = 0.0) -> None:
+        self.was_killed = True
+        # In a thread, since the pipe may be held by a write that the process is not reading.
+        threading.Thread(target=_close, args=(self._child.stdin,), daemon=True).start()
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(patience)
+        self._child.kill()
+        self._child.wait()
+        with suppress(OSError):
+            self._watch_file.unlink()
 
-    def close(self) -> None:
-        self._closed = True
-        self._end(_SECONDS_TO_EXIT if self._process and self._watch["calls"] else 0.0)
+
+class Processes:
+    """Those that some workers share. Each starts when a lane is wanted, and ends when its last is left."""
+
+    def __init__(self) -> None:
+        self._running: list[Process] = []
+        self._lock = threading.Lock()
+
+    def lane(self, lanes: int, *, one_thread: bool) -> Lane:
+        """In a process that has so many."""
+        with self._lock:
+            process = next((each for each in self._running if each.lanes == lanes and each.has_room()), None)
+            if process is None:
+                first = not any(each.first for each in self._running)
+                self._running.append(process := Process(lanes, first=first, one_thread=one_thread))
+            return process.new_lane()
+
+    def leave(self, lane: Lane) -> None:
+        with self._lock:
+            lane.process.taken.remove(lane)
+            if lane.process.taken:
+                return
+            self._running.remove(lane.process)
+        lane.process.end(_SECONDS_TO_EXIT if lane.process.has_played() else 0.0)
 
 
 def _close(pipe: IO[bytes]) -> None:
@@ -184,7 +188,7 @@ def _launch(settings: dict[str, Any], environment: dict[str, str]) -> subprocess
 
 
 def _launch_and_listen(
-    settings: dict[str, Any], environment: dict[str, str], launched: Future[Any], replies: SimpleQueue[Reply]
+    settings: dict[str, Any], environment: dict[str, str], launched: Future[Any], inboxes: dict[Any, Any]
 ) -> None:
     try:
         launched.set_result(process := _launch(settings, environment))
@@ -193,7 +197,8 @@ def _launch_and_listen(
         return
     with cast(IO[bytes], process.stdout) as pipe, suppress(EOFError, pickle.UnpicklingError):
         while True:
-            replies.put(_unpacked(pickle.load(pipe)))
+            number, kind, data = pickle.load(pipe)
+            inboxes[number, kind].put(_unpacked(data))
     # Linux ends the process with the thread that launched it, so this one has to stay.
     while process.poll() is None:
         time.sleep(_SECONDS_FOR_A_TRACEBACK)
@@ -206,10 +211,9 @@ def _unpacked(data: bytes) -> Reply:
         return Reply(error=error)
 
 
-def _traceback_in(watch: Record) -> str:
-    """The agent's own frames from faulthandler's report, which lists the innermost first."""
+def _agents_frames(innermost_first: list[str]) -> str:
     frames: list[str] = []
-    for line in watch["traceback"].decode(errors="replace").splitlines():
+    for line in innermost_first:
         if _PACKAGE in line and frames:
             break
         if line.startswith("  File ") and _PACKAGE not in line:

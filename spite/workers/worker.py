@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from spite.agents.base import Player
 from spite.agents.user.process_state import take_back_globals
-from spite.arena.arena import Arena, Stopped
+from spite.arena.arena import Arena
+from spite.arena.failures import Stopped
 from spite.arena.setup import Setup
 from spite.arena.watch import Breakdowns, Watch
 from spite.workers.limits import Limits
@@ -27,7 +28,7 @@ class OpenArena:
         self._other_player: Player | None = None
 
     def get(
-        self, key: str, load: Callable[[], Setup], move_timeout: float, *, lazily: bool = False
+        self, key: str, load: Callable[[], Setup], limits: Limits, *, lazily: bool = False
     ) -> tuple[Setup, Arena]:
         """The arena of this key, which is opened for the setup from ``load`` unless it is open already."""
         opened = self._open if key == self._key else None
@@ -37,7 +38,8 @@ class OpenArena:
             arena = Arena(
                 setup.rules,
                 setup.agents,
-                move_timeout=move_timeout,
+                move_timeout=limits.move_timeout,
+                retries=limits.retries,
                 schedule=setup.schedule,
                 positions=setup.positions,
                 watch=self.watch,
@@ -47,6 +49,7 @@ class OpenArena:
         if opened is None or self._stopped:
             self.close()
             raise Stopped("the games were stopped")
+        opened[1].supervisor.ledger = limits.ledger
         return opened
 
     @contextmanager

@@ -1,32 +1,33 @@
 """Spreading games over cores or a cluster. The games never depend on how they were spread."""
 
+import hashlib
 import json
 import math
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, Self
 
-from spite.agents.base import DEFAULT_MOVE_TIMEOUT
+from spite.agents.base import Postponed
 from spite.agents.batched import BATCH_GAMES
 from spite.arena.batch import Batch
 from spite.arena.failures import AgentFailure
+from spite.arena.ledger import LEDGER, Ledger
 from spite.arena.probe import Probe
 from spite.arena.setup import Setup
 from spite.arena.streaks import Streaks
 from spite.jit.decorators import announcing_compiles
 from spite.support.errors import InputError
-from spite.support.timeouts import is_chosen
-from spite.support.values import real_number, whole_number
-from spite.workers.chunks import Chunk, Outcome, ProbeChunk
+from spite.workers.chunks import SLOW_GAME, Chunk, Outcome, ProbeChunk
+from spite.workers.forecast import Forecast
 from spite.workers.limits import Limits
+from spite.workers.options import Options
 from spite.workers.pools import Pool, Threads
 from spite.workers.process import most_processes
-
-MAX_JOBS = 1024
 
 # Long enough to dwarf the cost of a chunk, short enough for a lively bar and little loss at Ctrl-C.
 _CHUNK_SECONDS = 0.25
@@ -45,6 +46,7 @@ class Order:
 
     setup: Setup
     ranges: Sequence[range]
+    afresh: bool = False  # Whether to play even those that the ledger has.
 
 
 class _Pace:
@@ -84,6 +86,14 @@ class _Progress:
     setup: Setup
     blank: Chunk
     unsent: int
+    in_ledger: str = ""  # Its name there. It has none unless a user's agent is called in it.
+    last_in_ledger: int = -1
+    part_of_deal: list[Batch] = field(default_factory=list)  # Games that wait for the rest of their deal.
+
+    def whole_deals(self, batch: Batch) -> Batch | None:
+        games = [*self.part_of_deal, batch]
+        self.part_of_deal = games if batch.games.stop % self.setup.schedule.step else []
+        return None if self.part_of_deal else batch.join(games) if games[1:] else batch
 
     @cached_property
     def streaks(self) -> Streaks:
@@ -97,23 +107,20 @@ class _Piece:
     order: _Progress
     games: range
     future: Any = None
-    load: float = 0.0  # In play it is 1, or less if it takes several such pieces to keep a worker busy.
+    load: float = (
+        0.0  # In play it is 1, or less if it takes several to keep a worker busy. A slow game has 2.
+    )
     result: Batch | Exception | None = None
 
 
 class Workers:
     """Threads, processes or a cluster, kept warm inside a ``with`` block."""
 
-    def __init__(
-        self,
-        *,
-        jobs: int | None = None,
-        cluster: str | None = None,
-        move_timeout: float = DEFAULT_MOVE_TIMEOUT,
-    ) -> None:
-        self._jobs = job_count(jobs)
-        self._cluster = cluster
-        self._move_timeout = checked_timeout(move_timeout)
+    def __init__(self, **options: Any) -> None:
+        """It takes the arguments of Options."""
+        self.options = Options(**options)
+        self.forecast = Forecast(self.options)
+        self.ledger: Ledger | None = None
         self._owner = uuid.uuid4().hex
         self._pace = _Pace()
         self._started: tuple[Setup, Chunk] | None = None
@@ -127,26 +134,44 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
+    @contextmanager
+    def accounting(self, folder: Path) -> Iterator[None]:
+        """Keep the ledger in this folder, unless it is inside a run that has it."""
+        if self.ledger or self.options.cluster:
+            yield
+            return
+        self.ledger = ledger = Ledger(folder / LEDGER, self.options.max_calls)
+        try:
+            yield
+        except AgentFailure:
+            ledger.drop_forfeits()  # The same command may be tried again with a longer time limit.
+            raise
+        finally:
+            self.ledger = None
+        ledger.drop_games()
+
     def start(self, setup: Setup) -> None:
         """Compile and start the agents, so that one that cannot start is an error before any game."""
         blank = self.blank(setup)
         self._started, self._pace = (setup, blank), _Pace()
         # What one worker compiles the others find in the cache, but for users' code, which each compiles.
         compiles = any(not setup.agents[agent].in_python for agent in blank.limits.watched)
-        copies = self._pool.size if compiles and blank.limits.own_process else 1
+        copies = self._pool.size if compiles and blank.limits.own_process and self.options.lanes == 1 else 1
         self._run([blank] * copies)
 
-    def probes(self, setup: Setup) -> list[Probe | None]:
-        """A probe of each agent that needs one. An agent is probed once under any rules."""
+    def probes(self, setup: Setup, *, afresh: bool = False) -> list[Probe | None]:
+        """A probe of each agent that needs one. Unless ``afresh``, each is probed once under any rules."""
         keys = {
             index: json.dumps([agent.name, agent.identity(), setup.rules.to_dict()])
             for index, agent in enumerate(setup.agents)
             if agent.needs_probe
         }
-        if new := [index for index, key in keys.items() if key not in self._probes]:
+        if new := [index for index, key in keys.items() if afresh or key not in self._probes]:
             blank = vars(self.blank(setup))
             found = self._run([ProbeChunk(**blank, agent=index) for index in new])
             self._probes |= {keys[index]: probe for index, probe in zip(new, found, strict=True)}
+            for index, probe in zip(new, found, strict=True):
+                self.forecast.expect(setup.agents[index], probe)
         return [self._probes[keys[index]] if index in keys else None for index in range(len(setup.agents))]
 
     def _run(self, chunks: Sequence[Chunk]) -> list[Any]:
@@ -169,18 +194,26 @@ class Workers:
 
     def attempt(self, orders: Sequence[Order]) -> Iterator[tuple[int, Batch | AgentFailure]]:
         """As ``play``, but it yields an AgentFailure in place of the rest of that order, and goes on."""
+        self.forecast.announce([(order.setup, sum(map(len, order.ranges))) for order in orders], self.ledger)
         upcoming, finished = self._pieces(orders), SimpleQueue[_Piece]()
         pieces: list[_Piece] = []  # In the order of their games.
+        postponed: Postponed | None = None  # After it, no game is begun, and those in play may still end.
         while True:
-            self._send_some(pieces, upcoming, finished)
+            if not postponed:
+                self._send_some(pieces, upcoming, finished)
             if not pieces:
                 return
-            if pieces[0].result is None:
-                self._collect(self._next(finished), pieces)
+            if pieces[0].result is None or isinstance(pieces[0].result, Postponed):
+                if postponed and not any(piece.future for piece in pieces):
+                    raise postponed
+                self._collect(piece := self._next(finished), pieces)
+                postponed = piece.result if isinstance(piece.result, Postponed) else postponed
                 continue
             order, result = pieces[0].order, pieces.pop(0).result
             if isinstance(result, Batch):
-                batch, result = order.streaks.follow(result)
+                if (deals := order.whole_deals(result)) is None:
+                    continue
+                batch, result = order.streaks.follow(deals)
                 yield order.index, batch
             if isinstance(result, AgentFailure):
                 pieces[:], order.unsent = [piece for piece in pieces if piece.order is not order], 0
@@ -191,6 +224,9 @@ class Workers:
     def _pieces(self, orders: Sequence[Order]) -> Iterator[_Piece]:
         for index, order in enumerate(orders):
             progress = _Progress(index, order.setup, self.blank(order.setup), sum(map(len, order.ranges)))
+            if self.ledger and not order.afresh and any(agent.is_asked for agent in order.setup.agents):
+                progress.in_ledger = _name_in_ledger(order.setup)
+                progress.last_in_ledger = self.ledger.last_game(progress.in_ledger)
             yield from (_Piece(progress, games) for games in order.ranges if games and progress.unsent)
 
     def _send_some(
@@ -198,6 +234,7 @@ class Workers:
     ) -> None:
         pool = self._pool
         room = _RUNNING_PER_WORKER * pool.size - sum(piece.load for piece in pieces)
+        in_play = sum(piece.future is not None for piece in pieces)
         for place in range(_AHEAD_PER_WORKER * pool.size):
             if room <= 0 and place:
                 return
@@ -206,13 +243,23 @@ class Workers:
                     return
                 pieces.append(following)
             if (piece := pieces[place]).future is None and piece.result is None:
-                self._cut(piece, self._pace.chunk_size(piece.order.unsent, piece.order.setup, pool), pieces)
-                piece.order.unsent -= len(piece.games)
-                seconds = self._pace.seconds_for(len(piece.games))
-                piece.load = min(seconds / pool.least_seconds, 1.0)
-                piece.future = pool.submit(replace(piece.order.blank, games=piece.games, seconds=seconds))
-                piece.future.add_done_callback(lambda _, piece=piece: finished.put(piece))
-                room -= piece.load
+                if place and in_play >= self.forecast.affordable_games(self.ledger):
+                    return
+                self._send(piece, pieces, finished)
+                room, in_play = room - piece.load, in_play + 1
+
+    def _send(self, piece: _Piece, pieces: list[_Piece], finished: SimpleQueue[_Piece]) -> None:
+        order, pool, start = piece.order, self._pool, piece.games.start
+        is_slow = self._pace.seconds_for(1) > SLOW_GAME or self.options.max_calls is not None
+        is_due_alone = is_slow or start <= order.last_in_ledger or start % order.setup.schedule.step
+        alone = bool(order.in_ledger and is_due_alone)
+        self._cut(piece, 1 if alone else self._pace.chunk_size(order.unsent, order.setup, pool), pieces)
+        order.unsent -= len(piece.games)
+        seconds = self._pace.seconds_for(len(piece.games))
+        piece.load = _RUNNING_PER_WORKER if alone else min(seconds / pool.least_seconds, 1.0)
+        chunk = replace(order.blank, games=piece.games, seconds=seconds, in_ledger=order.in_ledger * alone)
+        piece.future = pool.submit(chunk)
+        piece.future.add_done_callback(lambda _: finished.put(piece))
 
     @staticmethod
     def _cut(piece: _Piece, size: int, pieces: list[_Piece]) -> None:
@@ -235,7 +282,9 @@ class Workers:
         piece.result, played = outcome.batch, len(outcome.batch.rows)
         piece.order.unsent += len(piece.games) - played
         self._cut(piece, played, pieces)
-        self._pace.learn(played, outcome)
+        self.forecast.learn(outcome.batch)
+        if outcome.seconds:
+            self._pace.learn(played, outcome)
 
     def _next(self, finished: SimpleQueue[Any]) -> Any:
         if finished.empty():
@@ -249,42 +298,35 @@ class Workers:
     def blank(self, setup: Setup) -> Chunk:
         """A chunk of no games."""
         if self._started and self._started[0] == setup:
-            return self._started[1]
-        limits = Limits.of(setup.agents, self._move_timeout, self._jobs, remote=bool(self._cluster))
-        payload = _packed(setup) if self._cluster or limits.own_process else setup
+            blank = self._started[1]
+            return replace(blank, limits=replace(blank.limits, ledger=self.ledger))
+        limits = replace(Limits.of(setup.agents, self.options), ledger=self.ledger)
+        payload = _packed(setup) if self.options.cluster or limits.own_process else setup
         return Chunk(self._owner, uuid.uuid4().hex, payload, range(0), limits)
 
     @cached_property
     def _pool(self) -> Pool:
-        if self._cluster:
+        if self.options.cluster:
             from spite.workers.cluster import Cluster
 
-            pool: Pool = Cluster(self._owner, self._cluster)
+            pool: Pool = Cluster(self._owner, self.options.cluster)
         else:
-            pool = Threads(self._owner, min(self._jobs, most_processes()))
+            pool = Threads(self._owner, min(self.options.concurrency, most_processes() * self.options.lanes))
         self._cleanup.callback(pool.close)
         return pool
 
 
-def checked_timeout(move_timeout: float) -> float:
-    return (
-        real_number("move_timeout", move_timeout, 0.001, 1_000_000)
-        if is_chosen(move_timeout)
-        else move_timeout
-    )
-
-
-def all_cores() -> int:
-    """The cores that this process may use, allowing for its affinity and its container's quota."""
-    from joblib import cpu_count
-
-    return int(cpu_count())
-
-
-def job_count(jobs: int | None) -> int:
-    if jobs is None or jobs == -1:  # As in joblib.
-        return all_cores()
-    return whole_number("jobs", jobs, 1, MAX_JOBS)
+def _name_in_ledger(setup: Setup) -> str:
+    agents = [[agent.name, agent.identity()] for agent in setup.agents]
+    described = [
+        agents,
+        setup.rules.to_dict(),
+        repr(setup.schedule),
+        setup.seed,
+        setup.record,
+        setup.positions,
+    ]
+    return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
 
 def _packed(setup: Setup) -> bytes:
@@ -295,5 +337,5 @@ def _packed(setup: Setup) -> bytes:
     except Exception as error:  # Pickling runs the agent's own code.
         raise InputError(
             f"the agents cannot be sent to other processes ({error}); "
-            "open files and connections inside the agent, or use one job and no move_timeout"
+            "open files and connections inside the agent, or use one job with no concurrency or move_timeout"
         ) from None

@@ -138,7 +138,7 @@ def test_an_object_stays_in_the_callers_process_unless_it_has_a_time_limit(play)
 
     assert play([mine, "random"], rules=SHORT, games=2, jobs=1).forfeits.empty
     assert processes == {os.getpid()}
-    with pytest.raises(InputError, match="use one job and no move_timeout"):
+    with pytest.raises(InputError, match="use one job with no concurrency or move_timeout"):
         play([mine, "random"], jobs=1, move_timeout=1)
 
 

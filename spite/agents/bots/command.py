@@ -13,7 +13,8 @@ from typing import Any, Self
 
 import orjson
 
-from spite.agents.base import START_UP_SECONDS, Agent, Fault, History, Player, name_with
+from spite.agents.answers import AskedPlayer, Unreadable
+from spite.agents.base import START_UP_SECONDS, Agent, Fault, History, Player, TryLater, name_with
 from spite.agents.bots.params import as_sent
 from spite.agents.bots.process import MAX_LINE, Process, how_it_ended
 from spite.agents.cpu_time import cpu_clock, cpu_seconds
@@ -41,7 +42,7 @@ _seen_to_start: set[tuple[str, ...]] = set()
 class CommandAgent(Agent):
     """The program that ``command`` starts in ``folder``. No shell is involved."""
 
-    takes_any_params = needs_probe = True
+    takes_any_params = is_asked = needs_probe = True
 
     def __init__(self, name: str, command: str, folder: Path) -> None:
         super().__init__(name)
@@ -118,7 +119,7 @@ def _telling_line(output: str) -> str:
     return f": {(named or lines)[-1]:.300}" if lines else ""
 
 
-class Bot(Player):
+class Bot(AskedPlayer):
     def __init__(self, name: str, words: tuple[str, ...], folder: str, params: Mapping[str, Any]) -> None:
         self._name, self._words, self._params = name, words, dict(params)
         # A cluster's worker need not have the folder, and then looks for the bot in its own.
@@ -135,14 +136,17 @@ class Bot(Player):
         _seen_to_start.add((folder, *words))
 
     def start(self, rules: Rules, seat: int, seed: int) -> None:
+        super().start(rules, seat, seed)
+        self.skips_forced = False
         game = {"rules": rules.to_dict(), "seat": seat, "seed": seed}
         message = _line(type="start", protocol=PROTOCOL, **game, params=self._params)
         self._running().send(message, self._time_allowed())
 
-    def move(self, view: View, legal: list[str], history: History) -> str:
+    def ask(self, view: View, legal: list[str], history: History, error: str | None) -> Any:
         message = orjson.dumps({"type": "move", "view": view, "legal": legal, "history": history})
         # Spaced as the manual shows it, for bots that look for their fields by text. No value holds these.
-        return self._ask(message.replace(b",", b", ").replace(b":", b": ") + b"\n")
+        message = message.replace(b",", b", ").replace(b":", b": ") + b"\n"
+        return _answer_in(self._exchange(_line(**json.loads(message), error=error) if error else message))
 
     def end(self, result: Result) -> None:
         message = _line(type="end", winner=result.winner, ending=result.ending, scores=result.scores)
@@ -163,7 +167,7 @@ class Bot(Player):
             process.close(grace=_EXIT_WAIT)
 
     def _time_allowed(self) -> float:
-        return self.move_timeout + self._start_up_seconds * self._is_starting
+        return self.supervisor.move_timeout + self._start_up_seconds * self._is_starting
 
     def _running(self) -> Process:
         return self._process or self._launch()
@@ -198,7 +202,7 @@ class Bot(Player):
             raise InputError(f"{self._name}: cannot be started: it {how_it_ended(status)}{said}")
         return process
 
-    def _ask(self, message: bytes) -> str:
+    def _exchange(self, message: bytes) -> bytes:
         process = self._running()
         began = time.perf_counter()
         line = process.ask(message, self._time_allowed())
@@ -208,7 +212,7 @@ class Bot(Player):
         if not line:
             raise self._death(process)
         self._has_answered, self._is_starting, self._start_up_seconds = True, False, START_UP_SECONDS
-        return _move_of(line)
+        return line
 
     def _count_time(self, process: Process, wall_seconds: float) -> None:
         """CPU time where it can be had. The first answer holds the start-up, and does not count."""
@@ -219,7 +223,7 @@ class Bot(Player):
             self.seconds += self._cpu - before if self._cpu and before else wall_seconds
 
     def _silence(self) -> Fault:
-        cause = f"did not answer within {self.move_timeout:g} s"
+        cause = f"did not answer within {self.supervisor.move_timeout:g} s"
         if self._is_starting and self._start_up_seconds:
             cause += f", nor in a further {self._start_up_seconds:g} s for its start-up"
             self._start_up_seconds = 0.0  # A bot that never answers must not cost this in every game.
@@ -235,16 +239,20 @@ class Bot(Player):
         return fault
 
 
-def _move_of(line: bytes) -> str:
+def _answer_in(line: bytes) -> Any:
     if line in _USUAL_ANSWERS:
         return _USUAL_ANSWERS[line]
     if len(line) >= MAX_LINE:
         raise Fault(f"wrote a line of over {MAX_LINE:,} bytes")
     try:
-        move = json.loads(line)["move"]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        move = None
-    if not isinstance(move, str):
+        answer = json.loads(line)
+    except (ValueError, RecursionError):
+        answer = None
+    if isinstance(answer, dict) and answer.get("try_later"):
+        raise TryLater(f"{answer['try_later']!s:.200}")
+    moves = answer.get("moves") or answer.get("move") if isinstance(answer, dict) else answer
+    # One with notes is refused later, so that they are kept.
+    if not isinstance(moves, str | list) and not (isinstance(answer, dict) and "notes" in answer):
         written = line.decode(errors="replace").strip()[:80]
-        raise Fault(f'wrote {written!r} where an answer like {{"move": "H1-C2"}} was due')
-    return move
+        raise Unreadable(f'wrote {written!r} where an answer like {{"move": "H1-C2"}} was due')
+    return answer

@@ -9,7 +9,7 @@ from spite.agents.base import Agent, Fault
 from spite.agents.bots.command import PROTOCOL
 from spite.engine.game import Game, Result
 from spite.engine.rules import FIELDS, Rules
-from spite.support.errors import InputError, located
+from spite.support.errors import IllegalMove, InputError, located
 from spite.support.fields import plain_name
 from spite.support.values import seed_number, whole_number
 
@@ -97,7 +97,7 @@ class _Session:
         with located("view"):
             world = Game.sample(view, rules, seed=0)
         history = message.get("history")
-        move = self._player.move_in(world, history if isinstance(history, list) else [])
-        if not isinstance(move, str):
-            raise Fault(f"answered {move!r:.60}, which is not a move")
-        return move
+        try:
+            return self._player.move_in(world, history if isinstance(history, list) else [])
+        except IllegalMove as error:  # The agent's fault, and not the message's.
+            raise Fault(str(error)) from None

@@ -34,11 +34,38 @@ class _Finder:
     serves_agents = True
 
     def __init__(self) -> None:
-        self.lock = threading.RLock()  # sys.modules and sys.path belong to one thread's entrant at a time.
-        self.running: list[Modules] = []  # One agent may load and ask another. Only the last is installed.
+        # sys.modules and sys.path belong to one entrant at a time, in however many threads it runs.
+        self._turn = threading.Condition()
+        # With their threads. One agent may load and ask another, and only the last is installed.
+        self._running: list[tuple[int, Modules]] = []
+
+    def enter(self, modules: "Modules") -> None:
+        thread = threading.get_ident()
+        with self._turn:
+            self._turn.wait_for(lambda: self._installed in (None, modules) or thread in dict(self._running))
+            self._change_to([*self._running, (thread, modules)])
+
+    def leave(self, modules: "Modules") -> None:
+        with self._turn:
+            latest_first = self._running[::-1]
+            latest_first.remove((threading.get_ident(), modules))
+            self._change_to(latest_first[::-1])
+            self._turn.notify_all()
+
+    @property
+    def _installed(self) -> "Modules | None":
+        return next((modules for _, modules in self._running[-1:]), None)
+
+    def _change_to(self, running: list[tuple[int, "Modules"]]) -> None:
+        old, self._running = self._installed, running
+        if (new := self._installed) is not old:
+            if old:
+                old.withdraw()
+            if new:
+                new.install()
 
     def find_spec(self, name: str, path: Sequence[str] | None = None, _: object = None) -> ModuleSpec | None:
-        return next((modules.spec_of(name, path) for modules in self.running[-1:]), None)
+        return modules.spec_of(name, path) if (modules := self._installed) else None
 
 
 _FINDER = _Finder()
@@ -91,28 +118,19 @@ class Modules:
             exec(_compiled(text, path), vars(self.main))
 
     def __enter__(self) -> None:
-        _FINDER.lock.acquire()
-        if _FINDER.running:
-            _FINDER.running[-1]._withdraw()
-        self._install()
-        _FINDER.running.append(self)
+        _FINDER.enter(self)
 
     def __exit__(self, *_: object) -> None:
-        try:
-            _FINDER.running.pop()._withdraw()
-            if _FINDER.running:
-                _FINDER.running[-1]._install()
-        finally:
-            _FINDER.lock.release()
+        _FINDER.leave(self)
 
-    def _install(self) -> None:
+    def install(self) -> None:
         if not sys.modules.keys().isdisjoint(self._top_names):  # The user's script has imported them too.
             names = [name for name in list(sys.modules) if name.partition(".")[0] in self._top_names]
             self._hidden = {name: sys.modules.pop(name) for name in names}
         sys.modules.update(self._loaded)
         self._path.install()
 
-    def _withdraw(self) -> None:
+    def withdraw(self) -> None:
         self._loaded = {name: sys.modules.pop(name) for name in self._served if name in sys.modules}
         sys.modules.update(self._hidden)
         self._hidden = {}

@@ -4,7 +4,6 @@ import copy
 import inspect
 import random
 import sys
-import time
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from functools import partial
@@ -12,12 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from spite.agents.base import Fault, History, Player
+from spite.agents.answers import AskedPlayer
+from spite.agents.base import Fault, History, TryLater
 from spite.agents.batched import BatchPlayer
-from spite.agents.policy import keeps, move_at, takes_chances
+from spite.agents.policy import keeps, move_at, wanted_extras
 from spite.agents.user.calls import Caller
 from spite.agents.user.code import arguments_of
-from spite.agents.user.process_state import WORD, exits_raised, holding_globals, seed_global_generators
+from spite.agents.user.process_state import (
+    WORD,
+    cpu_time,
+    exits_raised,
+    holding_globals,
+    seed_global_generators,
+)
 from spite.engine.game import Game, Result
 from spite.engine.position import View
 from spite.engine.rules import Rules
@@ -25,11 +31,16 @@ from spite.jit.decorators import Array
 from spite.support.parameters import Value
 
 # What `move` is given, each if it has an argument of that name.
-MOVE_EXTRAS = ("history", "rng", "rules", "seed", "seed32")
+MOVE_EXTRAS = ("error", "history", "rng", "rules", "seed", "seed32")
 
 
 def is_function(thing: Any) -> bool:
     return inspect.isroutine(thing) or isinstance(thing, partial)
+
+
+def asks_for_error(argument: inspect.Parameter) -> bool:
+    """With any other default, such as a rate of errors, that argument is the agent's own."""
+    return argument.name == "error" and argument.default in (argument.empty, None, "")
 
 
 def mover_of(thing: Any) -> Any:
@@ -46,7 +57,7 @@ def player_type(thing: Any) -> type["PythonPlayer"]:
     return BatchPolicyPlayer if keeps(thing, "act") else PolicyPlayer
 
 
-class PythonPlayer(Player):
+class PythonPlayer(AskedPlayer):
     """Plays a user's function or object.
 
     An object without a ``start`` is made anew for each game. What it remembered would otherwise depend on
@@ -58,6 +69,7 @@ class PythonPlayer(Player):
         self._used = self._told_of_end = False
         with exits_raised():
             self._call(self._make)
+        self._call.done_making()
 
     def _make(self) -> None:
         thing, params = self._thing, self._params
@@ -69,7 +81,8 @@ class PythonPlayer(Player):
             for name in params.keys() - accepted.keys():
                 setattr(self._object, name, params[name])
         self._move = mover_of(self._object)
-        wanted = {argument.name for argument in arguments_of(self._move)[2:]}
+        arguments = arguments_of(self._move)[2:]
+        wanted = {each.name for each in arguments if each.name != "error" or asks_for_error(each)}
         self._wanted = wanted.intersection(MOVE_EXTRAS).difference(params)
         start = getattr(self._object, "start", None)
         self._start = start if callable(start) else None
@@ -80,6 +93,7 @@ class PythonPlayer(Player):
         return holding_globals()
 
     def start(self, rules: Rules, seat: int, seed: int) -> None:
+        super().start(rules, seat, seed)
         self._call.output.kept = ""
         seed_global_generators(seed)
         if self._used:
@@ -88,31 +102,32 @@ class PythonPlayer(Player):
         self._extras: dict[str, Any] = {"rng": random.Random(seed), "rules": rules}
         self._extras |= {"seed": seed, "seed32": seed % WORD}
         self._used = not self._start and not is_function(self._thing)
+        self.skips_forced = bool(getattr(self._thing, "skip_forced", False))
         if self._start:
             self._call(self._start, rules, seat, seed, **dict.fromkeys(self._start_wants, seed % WORD))
 
     def _renew(self) -> None:
         self._make()
 
-    def move(self, view: View, legal: list[str], history: History) -> str:
-        self._extras["history"] = history
+    def ask(self, view: View, legal: list[str], history: History, error: str | None) -> Any:
+        self._extras |= {"history": history, "error": error}
         return self._timed(self._move, view, legal, **{name: self._extras[name] for name in self._wanted})
 
-    def _timed(self, function: Callable[..., str], /, *args: Any, **kwargs: Any) -> str:
-        began = time.process_time()
+    def _timed(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        began = cpu_time()
         try:
             return self._call(function, *args, **kwargs)
         finally:
-            self.seconds += time.process_time() - began
+            self.seconds += cpu_time() - began
 
     def end(self, result: Result) -> None:
         try:
             if callable(end := getattr(self._object, "end", None)):
                 self._call(end, result)
-        except Fault as fault:
+        except (Fault, TryLater) as fault:
             # The game is over and stands, but the author has to know.
             if not self._told_of_end:
-                print(f"an agent's end() {fault}\n{fault.output}", file=sys.stderr)
+                print(f"an agent's end() {fault}\n{getattr(fault, 'output', '')}", file=sys.stderr)
             self._used = self._told_of_end = True
 
     def dismiss(self) -> str:
@@ -148,7 +163,11 @@ class PolicyPlayer(PythonPlayer):
             return None
 
     def move_in(self, game: Game, history: History) -> str:
-        return self._timed(move_at, self._object, game.record["view"])
+        self._view = game.record["view"]  # Cheaper to encode than the view's JSON.
+        return super().move_in(game, history)
+
+    def ask(self, view: View, legal: list[str], history: History, error: str | None) -> Any:
+        return self._timed(move_at, self._object, self._view)
 
 
 class BatchPolicyPlayer(BatchPlayer, PythonPlayer):
@@ -158,10 +177,10 @@ class BatchPolicyPlayer(BatchPlayer, PythonPlayer):
         if keeps(self._thing, "act_batch"):
             raise TypeError("a Policy needs a method act_batch, or else act")
         super()._make()
-        self._takes_chances = takes_chances(self._object)
+        self._extra_names = wanted_extras(self._object)
 
-    def _answer(self, observations: Array, masks: Array, chances: Array) -> Array:
-        extras = {"chances": chances} if self._takes_chances else {}
+    def _answer(self, observations: Array, masks: Array, extras: Mapping[str, Array]) -> Array:
+        extras = {name: extras[name] for name in self._extra_names}
         return self._call(lambda: np.asarray(self._object.act_batch(observations, masks, **extras)))
 
     def end(self, result: Result) -> None:

@@ -1,6 +1,7 @@
 """What users' Python code shares with the rest of its process, and must give back as it found it.
 
-That is the global random generators, the standard streams, and the means to end the process.
+That is the global random generators, the standard streams, and the means to end the process. In a process
+that plays several games side by side, each game has generators and streams of its own instead.
 """
 
 import io
@@ -8,9 +9,11 @@ import os
 import random
 import sys
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NoReturn, TextIO
+from contextvars import ContextVar
+from typing import Any, NoReturn, TextIO
 
 import numpy as np
 
@@ -27,10 +30,74 @@ _real_exit = os._exit
 _cannot_exit: list[tuple[int, int]] = []  # Processes and threads.
 _exit_lock = threading.Lock()
 
+_side_by_side = False
+# What stands in for each shared thing in one game. An async agent's task inherits it from the game's thread.
+_stand_ins: ContextVar[dict[Any, Any]] = ContextVar("stand_ins")
+
+
+def play_side_by_side() -> None:
+    """Prepare a worker process for good, before it loads any agent that could import these functions."""
+    global _side_by_side
+    _side_by_side = True
+    for module, kind in ((random, random.Random), (np.random, np.random.RandomState)):
+        for name, function in list(vars(module).items()):
+            if isinstance(getattr(function, "__self__", None), kind):
+                setattr(module, name, _redirected(kind, name, function))
+    # These three are plain functions, which reach numpy's generator by themselves.
+    for name in ("seed", "sample", "ranf"):
+        method = name if name == "seed" else "random_sample"
+        setattr(np.random, name, _redirected(np.random.RandomState, method, getattr(np.random, name)))
+    sys.stdout = sys.stderr = _Redirected(sys.stderr)
+
+
+def is_side_by_side() -> bool:
+    return _side_by_side
+
+
+def _redirected(kind: type, name: str, shared: Callable[..., Any]) -> Callable[..., Any]:
+    def function(*args: Any, **kwargs: Any) -> Any:
+        own = _stand_ins.get({}).get(kind)
+        return (getattr(own, name) if own else shared)(*args, **kwargs)
+
+    return function
+
+
+class _Redirected:
+    """A stream that lets each game's Output keep what is written to it."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        if output := _stand_ins.get({}).get(Output):
+            output.keep(text)
+        return self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+@contextmanager
+def _standing_in(*things: object) -> Iterator[None]:
+    outer = _stand_ins.set(_stand_ins.get({}) | {type(thing): thing for thing in things})
+    try:
+        yield
+    finally:
+        _stand_ins.reset(outer)
+
+
+def cpu_time() -> float:
+    """A clock for an agent's CPU time, with that of its own threads unless those of other games run too."""
+    return time.thread_time() if _side_by_side else time.process_time()
+
 
 @contextmanager
 def holding_globals() -> Iterator[None]:
     """Keep other threads' agents out, and leave the global random generators as they were found."""
+    if _side_by_side:
+        with _standing_in(random.Random(), np.random.RandomState()), exits_raised():
+            yield
+        return
     with (lock := _game_lock), exits_raised():
         states = random.getstate(), np.random.get_state()
         try:
@@ -63,6 +130,10 @@ class Output(io.TextIOBase):
     @contextmanager
     def catching(self) -> Iterator[None]:
         """Stand in for both standard streams."""
+        if _side_by_side:
+            with _standing_in(self):
+                yield
+            return
         thread, streams = threading.get_ident(), (sys.stdout, sys.stderr)
         is_outermost = _outer_streams.setdefault(thread, streams) is streams  # One agent may ask another.
         self._stream, sys.stdout, sys.stderr = sys.stderr, self, self
@@ -72,8 +143,11 @@ class Output(io.TextIOBase):
             if thread in _outer_streams:  # Or else they have been taken back.
                 sys.stdout, sys.stderr = _outer_streams.pop(thread) if is_outermost else streams
 
-    def write(self, text: str) -> int:
+    def keep(self, text: str) -> None:
         self.kept = (self.kept + text)[-OUTPUT_KEPT:]
+
+    def write(self, text: str) -> int:
+        self.keep(text)
         return self._stream.write(text)
 
     def flush(self) -> None:

@@ -7,7 +7,14 @@ from typing import Any
 from spite.agents.base import Agent, Fault, Player
 from spite.agents.user.calls import Caller
 from spite.agents.user.code import Code, InMemory, arguments_of, declared_parameters, identity_of
-from spite.agents.user.players import MOVE_EXTRAS, BatchPolicyPlayer, is_function, mover_of, player_type
+from spite.agents.user.players import (
+    MOVE_EXTRAS,
+    BatchPolicyPlayer,
+    asks_for_error,
+    is_function,
+    mover_of,
+    player_type,
+)
 from spite.support.errors import InputError, located
 
 # An argument of one of these names is no parameter. `seed32` is one if it has a default.
@@ -24,14 +31,15 @@ class PythonAgent(Agent):
             arguments = arguments_of(thing) if _takes_params(thing) else []
             listed = getattr(thing, "parameters", ())
             # A neural network's `parameters` is a method, and none of our business.
-            super().__init__(
-                name, declared_parameters(() if callable(listed) else listed, arguments, _NEVER_PARAMETERS)
-            )
+            listed = () if callable(listed) else listed
+            arguments = [each for each in arguments if not (is_function(thing) and asks_for_error(each))]
+            super().__init__(name, declared_parameters(listed, arguments, _NEVER_PARAMETERS))
         if not _takes_params(thing):
             held = {each: getattr(thing, each.name, each.default) for each in self.parameters}
             self.params = {each.name: each.check(value) for each, value in held.items()}
         self._code, self.in_memory = code, isinstance(code, InMemory)
         self.is_batched = player_type(thing) is BatchPolicyPlayer
+        self.is_asked = not self.is_batched
 
     def new_player(self) -> Player:
         thing, modules = self._code.playing(self)

@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import sys
+import threading
 import traceback
 import uuid
 from collections.abc import Hashable, Iterable
@@ -22,6 +23,7 @@ from spite.support.errors import InputError
 from spite.support.files import read_text
 
 _KEPT = 16  # Entrants whose modules stay loaded when none of their players is left.
+_loading = threading.RLock()  # Games that start together must not each run the file.
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,8 @@ class Source:
 
     def loaded(self, entrant: Hashable = None) -> Modules:
         """Its modules, for that entrant alone. Without one, they are only for looking at."""
-        return _first_run(self).modules if entrant is None else _for_entrant(self, entrant)
+        with _loading:
+            return _first_run(self).modules if entrant is None else _for_entrant(self, entrant)
 
     def own_files(self, places: Places, known: Iterable[ModuleFile]) -> dict[str, ModuleFile]:
         """The ``known`` files, and all of its own that their text and the agent's leads to."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.arena.schedule import Schedule
@@ -22,6 +22,7 @@ from spite.support.display import Block, Records, for_json, frame
 from spite.support.errors import InputError
 from spite.support.files import PathLike
 from spite.support.progress import Bar, notice, progress_bar
+from spite.workers.options import SlowOptions
 from spite.workers.workers import Workers
 
 if TYPE_CHECKING:
@@ -150,6 +151,7 @@ def run_experiment(
     cluster: str | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     progress: bool = True,
+    **slow: Unpack[SlowOptions],
 ) -> Experiment:
     """Play an experiment file, or a dict with the same fields. ``games`` replaces its own number.
 
@@ -165,7 +167,7 @@ def run_experiment(
         out = RUNS / safe_name(design.name)
         if progress:
             notice(f"Writing to {out}")
-    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow)
     first, claim = recording(design.cells[0].setup), _claim(design, rounded, int(games), workers)
     with (
         Experiment.playing(workers, first, claim, out=out, label=design.title, progress=progress) as folder,

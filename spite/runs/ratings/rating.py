@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.agents.naming import AgentLike, load_agent
@@ -19,16 +19,18 @@ from spite.runs.run import Claim, Run
 from spite.runs.store.parts import DETAILS, GAMES, MAX_GAMES, list_parts
 from spite.runs.store.stored import RatedGames
 from spite.runs.store.storing import game_limit, games_to_play, storing
-from spite.runs.summary_text import rules_text
+from spite.runs.summary_text import calls_blocks, retries_text, rules_text
 from spite.stats.anchored import Estimate, estimate, next_round
 from spite.stats.rates import Rate, elo_of, win_rate_of
 from spite.stats.summary import Summary, rate_fields
 from spite.stats.tally import Tally
+from spite.stats.usage import Usage
 from spite.support import migrations
 from spite.support.display import Block, Grid, Records, duration, for_json, frame, percent, rate_cells
 from spite.support.files import PathLike
 from spite.support.progress import Bar, progress_bar
 from spite.support.values import real_number, whole_number
+from spite.workers.options import SlowOptions
 from spite.workers.workers import Order, Workers
 
 if TYPE_CHECKING:
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
 
 _TABLE = "opponents.csv"
 _MISFIT = 0.01  # The chance of a false warning that one rating does not explain the rows.
+_ERROR_OF_ONE_GAME = 720  # In Elo. The error of a rating falls with the square root of its games.
 _RESULTS = ("games", "wins", "draws", "losses")
 
 # The sums over some consecutive games against one opponent.
@@ -59,6 +62,7 @@ class Rating(Run):
             self._ratings = {name: float(elo) for name, elo in self.manifest["opponents"].items()}
             self._aim = float(self.manifest["precision"]), int(self.manifest["games"])
         self._stretches: dict[str, list[Stretch]] = {name: [] for name in self._ratings}  # That count.
+        self._usage = Usage()
         self.title = f"The rating of {self.agent}"
 
     @classmethod
@@ -108,9 +112,11 @@ class Rating(Run):
     @property
     def citation(self) -> str:
         found, version = self._estimate(), self.manifest.get("versions", {}).get("spite")
+        used = sum(each["retries"] for each in self._calls)
+        retries = "".join(f"{allowed}, {used:,} used; " for allowed in retries_text(self.manifest))
         return (
             f"{self.agent}: {found.elo:+z.0f} ± {found.error:.0f} Elo on {self.suite} "
-            f"(greedy = 0; 95% interval; {self.played:,} games; spite-and-malice {version})"
+            f"(greedy = 0; 95% interval; {self.played:,} games; {retries}spite-and-malice {version})"
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -124,9 +130,15 @@ class Rating(Run):
             "finished": self.finished,
             "transitive": self.transitive,
             "forfeits": 0,
+            "retries": self.manifest.get("retries", 0),
+            "calls": self._calls,
             "citation": self.citation if self.finished else None,
             "opponents": list(map(for_json, self._rows())),
         }
+
+    @property
+    def _calls(self) -> Records:
+        return self._usage.records(self._stored.names)
 
     def _sums(self, *opponents: str) -> Counter[str]:
         sums: Counter[str] = Counter()
@@ -178,7 +190,13 @@ class Rating(Run):
         ]
         cost = f"CPU time for a decision: {duration(self.seconds_per_move)}."
         rating = f"{'To cite' if self.finished else 'So far, which is not to be cited'}:\n{self.citation}"
-        return [heading, Grid(header, rows), *self._warnings(), f"{cost} {rating}"]
+        return [
+            heading,
+            Grid(header, rows),
+            *calls_blocks(self._calls),
+            *self._warnings(),
+            f"{cost} {rating}",
+        ]
 
     def _warnings(self) -> Iterator[Block]:
         found, (precision, most) = self._estimate(), self._aim
@@ -229,6 +247,7 @@ class Rating(Run):
 
     def _sum_up(self, batch: Batch) -> None:
         schedule, names = self._stored.schedule, list(self._ratings)
+        self._usage.add(batch)
         timed = set()  # A batch has one time for each table, however many of its stretches it holds.
         for table, games, own in schedule.split(batch.games):
             tally = Tally(schedule)
@@ -262,6 +281,7 @@ def rate(
     cluster: str | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     progress: bool = True,
+    **slow: Unpack[SlowOptions],
 ) -> Rating:
     """Rate an agent against the opponents of a suite that are nearest to it in strength.
 
@@ -274,11 +294,15 @@ def rate(
     first, label = setups["greedy"], f"rate {loaded.name}"
     aim = {"precision": real_number("precision", precision, 1), "games": game_limit(games, first.schedule)}
     claim = Claim(chosen.to_dict() | {"agents": {loaded.name: loaded.identity()}}, aim)
-    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout)
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow)
     with (
         Rating.playing(workers, first, claim, out=out, label=label, progress=progress) as folder,
         progress_bar(None, show=progress) as bar,
     ):
+        likely = min((_ERROR_OF_ONE_GAME / aim["precision"]) ** 2, aim["games"])
+        workers.forecast.announce(
+            [(first, max(round(likely) - Rating.load(folder).played, 0))], workers.ledger
+        )
         Rating(folder).play_on(workers, setups, bar)
         result = Rating.load(folder)
         result.write_tables()

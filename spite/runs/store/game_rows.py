@@ -1,18 +1,14 @@
-"""What a part in ``games`` holds: a row a game, with the moves, forfeits and timings in its details."""
+"""What a part in ``games`` holds: a row a game, with all the rest in its details."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from spite.arena.arena import Forfeit
 from spite.arena.batch import Batch
 from spite.arena.schedule import Schedule
-from spite.engine.moves import NOTATION, parse_move
 from spite.engine.state import ENDINGS
 from spite.jit.decorators import Array
 from spite.runs.store.arrow import arrow_array, arrow_labels, int32_values, parquet_of
@@ -23,25 +19,22 @@ _BY_SEAT = {"left": "left", "score": "scores"}  # From the stem of a column to t
 
 # A part ends at whichever comes first.
 _PART_GAMES, _PART_RECORDS, _PART_MOVES = 100_000, 1000, 5_000_000
+_PART_CALLS, _PART_NOTES = 20_000, 5_000_000  # The second in characters.
 
 
 def share_of_part(batch: Batch) -> float:
     moves = sum(map(len, batch.moves.values()))
-    return max(len(batch.rows) / _PART_GAMES, len(batch.moves) / _PART_RECORDS, moves / _PART_MOVES)
+    notes = [len(str(call.notes)) for calls in batch.calls.values() for call in calls]
+    of_calls = max(len(notes) / _PART_CALLS, sum(notes) / _PART_NOTES)
+    return max(len(batch.rows) / _PART_GAMES, len(batch.moves) / _PART_RECORDS, moves / _PART_MOVES, of_calls)
 
 
 def encode(names: Sequence[str], players: int, batch: Batch) -> tuple[bytes, Json]:
-    return _parquet(batch.rows, names, players), _details_of(batch)
+    return _parquet(batch.rows, names, players), batch.details()
 
 
 def decode(schedule: Schedule, games: range, file: Any, details: Json) -> Batch:
-    return Batch(
-        _rows_from(file, schedule, games),
-        {int(game): bytes(map(parse_move, moves.split())) for game, moves in details["moves"].items()},
-        [Forfeit(**forfeit) for forfeit in details["forfeits"]],
-        Counter({(each["table"], each["agent"]): each["moves"] for each in details["timings"]}),
-        Counter({(each["table"], each["agent"]): each["nanoseconds"] for each in details["timings"]}),
-    )
+    return Batch.from_details(_rows_from(file, schedule, games), details)
 
 
 def games_table(rows: Array, names: Sequence[str], players: int, columns: Sequence[str] | None) -> Any:
@@ -55,17 +48,6 @@ def games_table(rows: Array, names: Sequence[str], players: int, columns: Sequen
 
 def games_frame(tables: Iterable[Any]) -> Any:
     return pa.concat_tables(tables).to_pandas()
-
-
-def _details_of(batch: Batch) -> Json:
-    return {
-        "moves": {game: " ".join(NOTATION[move] for move in moves) for game, moves in batch.moves.items()},
-        "forfeits": [asdict(forfeit) for forfeit in batch.forfeits],
-        "timings": [
-            {"table": table, "agent": agent, "moves": moves, "nanoseconds": batch.nanoseconds[table, agent]}
-            for (table, agent), moves in batch.timed_moves.items()
-        ],
-    }
 
 
 def _parquet(rows: Array, names: Sequence[str], players: int) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from spite.agents.base import Agent
+from spite.agents.base import Agent, Call
 from spite.agents.catalogue import BuiltIn, built_in_from
 from spite.arena.arena import Arena
 from spite.arena.batch import Batch
@@ -20,6 +20,8 @@ from spite.support.errors import IllegalMove, InputError
 from spite.support.files import PathLike
 from spite.support.values import whole_number
 
+_NOTE = "        | "
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Replay:
@@ -33,6 +35,7 @@ class Replay:
     _start: Game
     _forfeiter: int = NOBODY
     _cause: str = ""
+    _calls: tuple[Call, ...] = ()
 
     def states(self) -> Iterator[Game]:
         """The game before each move and after the last, each an independent copy."""
@@ -49,6 +52,16 @@ class Replay:
         """The position JSON of each of the ``states``."""
         return [game.position() for game in self.states()]
 
+    @property
+    def notes(self) -> dict[int, list[str]]:
+        """What agents noted, and why answers were refused, as text. The key is a place in ``moves``."""
+        notes: dict[int, list[str]] = {}
+        for call in self._calls:
+            said = [*call.notes.items(), *[("no move", call.error)] * bool(call.error)]
+            for name, value in said:
+                notes.setdefault(call.move, []).append(_printable(f"{name}: {value}"))
+        return notes
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "game": self.game,
@@ -59,6 +72,11 @@ class Replay:
             "winner": self.result.winner,
             "ending": self.result.ending,
             "scores": list(self.result.scores),
+            **(
+                {"notes": [{"move": move, "lines": lines} for move, lines in notes.items()]}
+                if (notes := self.notes)
+                else {}
+            ),
         }
 
     def text(self, *, board: bool = False) -> str:
@@ -66,8 +84,8 @@ class Replay:
         *states, last = self.states()
         seats = ", ".join(f"seat {seat} is {name}" for seat, name in enumerate(self.agents))
         lines, mover = [f"Game {self.game}: {seats}", "", str(self._start), ""], None
-        turns = 0
-        for game, move in zip(states, self.moves, strict=True):
+        turns, notes, margin = 0, self.notes, 0
+        for place, (game, move) in enumerate(zip(states, self.moves, strict=True)):
             if game.to_move != mover:
                 if board and turns:
                     lines += ["", str(game), ""]
@@ -76,7 +94,12 @@ class Replay:
                 hand = " ".join(map(str, view["hand"]))
                 held = f"pay-off {own['payoff_top']:>2} ({own['payoff_size']:>2} left)  hand {hand:<14}"
                 lines.append(f"{turns:>4}  seat {mover}  {held} ")
+                margin = len(lines[-1])
+            elif place in notes or lines[-1].startswith(_NOTE):
+                lines.append(" " * margin)
             lines[-1] += f" {move}"
+            lines += _indented(notes.get(place, []))
+        lines += _indented(notes.get(len(self.moves), []))
         if self._cause:
             lines.append(f"      seat {self._forfeiter} forfeits: {self._cause}")
         return "\n".join([*lines, "", str(last)])
@@ -86,6 +109,15 @@ class Replay:
 
     def __repr__(self) -> str:
         return f"<Replay of game {self.game}: {len(self.moves)} moves>"
+
+
+def _indented(notes: list[str]) -> list[str]:
+    return [f"{_NOTE}{line}".rstrip() for note in notes for line in note.splitlines()]
+
+
+def _printable(text: str) -> str:
+    """An agent's words must not steer a terminal."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
 
 
 def replay(run: Any, game: int) -> Replay:
@@ -131,6 +163,7 @@ def _replay_of(run: StoredGames, batch: Batch, game: int) -> Replay:
         _start=starting_game(run.rules, run.seed_of(game), int(row["deal"]), _position_of(run, row)),
         _forfeiter=forfeit.seat if forfeit else NOBODY,
         _cause=forfeit.cause if forfeit else "",
+        _calls=tuple(batch.calls.get(game, ())),
     )
     if len(moves) != row["moves"] or not _ends_as_stored(found):
         raise InputError(

@@ -110,7 +110,7 @@ class _Reader:
         """The games that have been read of the deals before this one."""
         held = self._held
         is_early = held.rows["deal"] < horizon
-        self._held = _selected(Batch(held.rows, forfeits=held.forfeits), ~is_early)
+        self._held = _selected(Batch(held.rows, forfeits=held.forfeits, calls=held.calls), ~is_early)
         return _selected(held, is_early)
 
     def _is_mine(self, rows: Array) -> Array:
@@ -135,4 +135,6 @@ def _selected(batch: Batch, wanted: Array) -> Batch:
     forfeits = batch.forfeits
     if forfeits:
         forfeits = list(compress(forfeits, np.isin([each.game for each in forfeits], rows["game"])))
-    return Batch(rows, {}, forfeits, batch.timed_moves, batch.nanoseconds)
+    games = set(rows["game"].tolist()) if batch.calls else ()
+    calls = {game: each for game, each in batch.calls.items() if game in games}
+    return Batch(rows, {}, forfeits, batch.timed_moves, batch.nanoseconds, calls)

@@ -41,7 +41,7 @@ def spot_check(workers: Workers, setup: Setup, run: StoredGames) -> None:
 def _replayed(workers: Workers, setup: Setup, deals: Iterable[range]) -> Deals:
     played: Deals = {}
     began = time.monotonic()
-    for _, batch in workers.play([Order(setup, list(deals))]):
+    for _, batch in workers.play([Order(setup, list(deals), afresh=True)]):
         played[batch.games] = batch.rows
         if len(played) > _TELLING and time.monotonic() - began > _SECONDS:
             break

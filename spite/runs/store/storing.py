@@ -1,7 +1,7 @@
 """Playing a run into its folder, so that whatever happens the same call can finish it."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from spite.arena.setup import Setup
 from spite.runs.manifest import reading_fields
 from spite.runs.run import Claim, Fields
 from spite.runs.store import game_rows
+from spite.runs.store.notes import NOTES, write_notes
 from spite.runs.store.parts import GAMES, MAX_GAMES, list_parts, missing_games
 from spite.runs.store.positions import store_positions
 from spite.runs.store.replay import can_play_again
@@ -105,8 +106,20 @@ def games_to_play(run: StoredGames, on_stored: Callable[[Batch], object] = lambd
     return missing_games(run.folder / GAMES, run.planned, run.decode, on_stored)
 
 
+@contextmanager
 def storing(
     run: StoredGames, on_stored: Callable[[Batch], object] = lambda batch: None
-) -> AbstractContextManager[Callable[[Batch], None]]:
+) -> Iterator[Callable[[Batch], None]]:
     layout = Layout(partial(game_rows.encode, run.names, run.rules.players), game_rows.share_of_part)
-    return writing_parts(run.folder / GAMES, layout, on_stored)
+
+    def stored(batch: Batch) -> None:
+        if batch.calls:  # This also tells a later command that the table is due, should this one be killed.
+            (run.folder / NOTES).mkdir(exist_ok=True)
+        on_stored(batch)
+
+    try:
+        with writing_parts(run.folder / GAMES, layout, stored) as store:
+            yield store
+    finally:
+        if (run.folder / NOTES).is_dir():
+            write_notes(run)
