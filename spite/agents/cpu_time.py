@@ -4,9 +4,8 @@ import sys
 import time
 from pathlib import Path
 
-_WHOLE_PROCESS = (
-    2  # Linux's CPUCLOCK_SCHED. With the process's id it names a clock, as clock_getcpuclockid does.
-)
+# Linux's CPUCLOCK_SCHED. With the process's id it names a clock, as clock_getcpuclockid does.
+_WHOLE_PROCESS = 2
 
 
 def cpu_clock(pid: int) -> int | None:

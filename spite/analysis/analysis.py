@@ -4,7 +4,7 @@ import json
 import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spite.analysis.reviews import KINDS
 from spite.analysis.turns import turn_from
@@ -13,14 +13,11 @@ from spite.engine.board import board_text
 from spite.engine.game import Game
 from spite.engine.position import View
 from spite.runs.folder import safe_name
-from spite.support.display import Block, Displayable, Grid, Quoted, Records, frame
+from spite.support.display import Block, DataFrame, Displayable, Grid, Quoted, Records, frame
 from spite.support.errors import InputError, SpiteError, located
 from spite.support.fields import check_format
 from spite.support.files import MEGABYTE, read_json, write_atomically, writing_into
 from spite.support.progress import notice
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 ANALYSIS_FORMAT = 1
 _FOLDER = "analysis"
@@ -40,22 +37,22 @@ class Analysis(Displayable):
         self.interval = _bounds(found)
 
     @property
-    def kinds(self) -> "pd.DataFrame":
+    def kinds(self) -> DataFrame:
         """The loss by kind of mistake, the costliest first."""
         return _frame(self._found["kinds"])
 
     @property
-    def phases(self) -> "pd.DataFrame":
+    def phases(self) -> DataFrame:
         """The loss in each third of the leader's pay-off pile."""
         return _frame(self._found["phases"])
 
     @property
-    def worst(self) -> "pd.DataFrame":
+    def worst(self) -> DataFrame:
         """The worst decisions. A ``view`` draws itself in a notebook, and the toolkit takes it."""
         return frame([each | {"view": self._view(each)} for each in self._found["worst"]])
 
     @property
-    def course(self) -> "pd.DataFrame":
+    def course(self) -> DataFrame:
         """For the game of the worst decision: the winning ``chance`` at each turn, and what changed it."""
         return frame(self._found["course"]["turns"])
 
@@ -122,7 +119,7 @@ def _cells(record: Mapping[str, Any]) -> list[str]:
     return [f"{record['loss_per_game']:z.2f}", _interval_text(record), f"{record['mistakes_per_game']:.1f}"]
 
 
-def _frame(records: Records) -> "pd.DataFrame":
+def _frame(records: Records) -> DataFrame:
     rows = [each | dict(zip(("low", "high"), _bounds(each), strict=True)) for each in records]
     return frame(rows).drop(columns="interval")
 

@@ -73,7 +73,7 @@ def _keeps(plan: Turn) -> str:
     view = plan.states[-2].view()
     hand, payoff = view["hand"], own_cards(plan.states[0])["payoff_top"]
     if plan.moves[-1] != "pass":
-        hand.remove(_discarded(plan))
+        hand.remove(plan.card(-1))
     nearest = max((len(stack) for stack in view["centre"] if len(stack) < payoff), default=0)
     if payoff != KING and (useful := sorted({card for card in hand if nearest < card < payoff})):
         *others, last = map(named, useful)
@@ -87,15 +87,11 @@ def _leaves(plan: Turn) -> str:
     """What the discard does to its pile."""
     if plan.moves[-1] == "pass":
         return "No card may be discarded, so the turn ends with a pass."
-    card, pile = _discarded(plan), own_cards(plan.states[-2])["discards"][int(plan.moves[-1][-1]) - 1]
-    if not pile:
+    card, covered = plan.card(-1), plan.covered
+    if covered is None:
         return f"The {named(card)} goes on an empty pile, which keeps your other discards within reach."
-    if pile[-1] == card:
+    if covered == card:
         return f"The {named(card)} goes on its own rank, which keeps every rank on your piles within reach."
-    if card < pile[-1] != KING:
-        return f"The {named(card)} is needed before the {named(pile[-1])}, so this keeps the pile in order."
-    return f"This covers your {named(pile[-1])}, which the judge finds the least harmful discard."
-
-
-def _discarded(plan: Turn) -> int:
-    return int(plan.moves[-1][1:].partition("-")[0])
+    if card < covered != KING:
+        return f"The {named(card)} is needed before the {named(covered)}, so this keeps the pile in order."
+    return f"This covers your {named(covered)}, which the judge finds the least harmful discard."

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from spite.agents.history import card_moved
 from spite.analysis.reviews import PHASES
 from spite.analysis.turns import Turn, is_payoff, is_play
 from spite.analysis.wording import counted, named
 from spite.analysis.worlds import Prospects
 from spite.engine.board import spoken
 from spite.engine.game import Game
-from spite.engine.moves import parse_move
 from spite.engine.position import View
 from spite.engine.rules import KING
 from spite.engine.state import NO_CARD
@@ -41,8 +39,7 @@ class Option:
     @property
     def cards(self) -> list[int]:
         """Those that it plays from the hand or a pile, or discards."""
-        moves = zip(self.plan.states, self.plan.moves, strict=False)
-        cards = (card_moved(game, parse_move(move)) for game, move in moves if not is_payoff(move))
+        cards = (self.plan.card(place) for place, move in enumerate(self.plan.moves) if not is_payoff(move))
         return [card for card in cards if card != NO_CARD]
 
     @property
@@ -116,9 +113,8 @@ def _opens(option: Option, other: Option) -> str:
 
 
 def _discard(option: Option) -> str:
-    source, pile = option.plan.moves[-1].split("-D")
-    cards = own_cards(option.plan.states[-2])["discards"][int(pile) - 1]
-    return f"{named(int(source[1:]))} on {f'the {named(cards[-1])}' if cards else 'an empty pile'}"
+    covered = option.plan.covered
+    return f"{named(option.plan.card(-1))} on {f'the {named(covered)}' if covered else 'an empty pile'}"
 
 
 def _other_reason(played: Option, better: Option) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
+from spite.agents.history import card_moved
 from spite.engine.game import Game
 from spite.engine.moves import parse_move
 from spite.engine.play import FORESEEN
@@ -45,6 +46,16 @@ class Turn:
         from_hand = sorted(source for source in sources(self.moves).elements() if source[0] == "H")
         piles, heights = sorted(map(tuple, own["discards"])), sorted(map(len, view["centre"]))
         return tuple(from_hand), own["payoff_size"], tuple(piles), tuple(heights)
+
+    @property
+    def covered(self) -> int | None:
+        """The card under the discard that it ends with, if that pile had any."""
+        pile = self.states[-2].view()["players"][self.seat]["discards"][int(self.moves[-1][-1]) - 1]
+        return pile[-1] if pile else None
+
+    def card(self, place: int) -> int:
+        """The card that one of its moves takes, or NO_CARD."""
+        return card_moved(self.states[:-1][place], parse_move(self.moves[place]))
 
     def part(self, start: int, stop: int | None = None) -> "Turn":
         moves = self.moves[start:stop]

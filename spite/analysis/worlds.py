@@ -41,11 +41,8 @@ class Prospects:
 def prospects(game: Game, moves: Sequence[str], player: Planner, worlds: range) -> Prospects:
     """What comes of legal moves, with a searching ``player`` in every seat. Plans share their worlds."""
     seen, job = load_view(game.view(), game.rules), new_record(_JOB)
-    job["seed"], job["first_world"], job["unseen"] = (
-        zlib.crc32(seen.tobytes()),
-        worlds.start,
-        unseen_cards(seen),
-    )
+    job["seed"], job["first_world"] = zlib.crc32(seen.tobytes()), worlds.start
+    job["unseen"] = unseen_cards(seen)
     job["turns"], job["length"] = ROUNDS * game.rules.players, len(moves)
     job["plan"][: len(moves)] = [parse_move(move) for move in moves]
     for counter in PUBLIC_COUNTERS:

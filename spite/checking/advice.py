@@ -18,6 +18,7 @@ from spite.engine.play import FORESEEN
 from spite.engine.position import View
 from spite.engine.rules import RulesLike
 from spite.jit.decorators import announcing_compiles
+from spite.support.display import for_json
 from spite.support.errors import IllegalMove, InputError
 from spite.support.files import PathLike
 from spite.support.values import seed_number, whole_number
@@ -36,14 +37,7 @@ class Advice:
     plans: tuple[Plan, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        plans = [
-            {
-                "moves": list(plan.moves),
-                "value": None if math.isnan(plan.value) else plan.value,
-                "verdict": plan.verdict,
-            }
-            for plan in self.plans
-        ]
+        plans = [for_json(vars(plan)) | {"moves": list(plan.moves)} for plan in self.plans]
         return {"agent": self.agent, "seat": self.view["seat"], "plans": plans}
 
     def __repr__(self) -> str:

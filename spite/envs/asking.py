@@ -79,11 +79,6 @@ def _observe_games(work: tuple[Array, ...], seed: int, observer: Record, inputs:
         chances[place] = observe(view, observer, observations[place], masks[place])
 
 
-@kernel
-def seed_of(seed: int, deal: int, seat: int) -> int:
-    return agent_seed(seed, deal, seat)
-
-
 class Teacher:
     """Says what an agent would do in positions that it did not play up to."""
 
@@ -121,7 +116,7 @@ class Teacher:
             with player.seated():
                 for record, deal in zip(games.records, games.deals.tolist(), strict=True):
                     seat = int(record["view"]["seat"])
-                    player.start(self._rules, seat, seed_of(games.seed, deal, seat))
+                    player.start(self._rules, seat, agent_seed(games.seed, deal, seat))
                     yield parse_move(player.move_in(Game.from_record(self._rules, record), []))
         finally:
             player.close()

@@ -89,10 +89,8 @@ class SpiteEnv(_Games, Env):
     def __init__(self, rules: RulesLike, opponent: Opponents, render_mode: str | None = None) -> None:
         self._open(rules, 1, opponent)
         self.render_mode = render_mode and choice("render_mode", render_mode, self.metadata["render_modes"])
-        self.observation_space, self.action_space = (
-            _observation_space(self._batch.rules),
-            spaces.Discrete(MOVES),
-        )
+        self.observation_space = _observation_space(self._batch.rules)
+        self.action_space = spaces.Discrete(MOVES)
         arguments = {"rules": rules, "opponent": opponent, "render_mode": render_mode}
         self.spec = replace(spec(_ID), kwargs=arguments)
         self._is_seeded = False

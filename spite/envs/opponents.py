@@ -11,15 +11,16 @@ import numpy as np
 from spite.agents.base import Agent, Fault, History, Player
 from spite.agents.bots.command import CommandAgent
 from spite.agents.compiled import CompiledAgent
-from spite.agents.history import card_moved, history_entry
+from spite.agents.history import entry_for
 from spite.agents.naming import AgentLike
 from spite.arena.setup import load_entrants
+from spite.engine.chance import agent_seed
 from spite.engine.game import Game
 from spite.engine.moves import parse_move
 from spite.engine.play import REFUSED, play
 from spite.engine.rules import Rules
 from spite.engine.state import IN_PLAY
-from spite.envs.asking import BatchAsker, Games, blaming, seed_of
+from spite.envs.asking import BatchAsker, Games, blaming
 from spite.envs.stepping import ANSWERED, MEMBER, WAITING
 from spite.jit.decorators import Array, kernel
 from spite.jit.native import address_of
@@ -81,11 +82,8 @@ class Pools:
         totals = np.cumsum([weight for _, weight in opponents])
         shares = (totals / totals[-1:]).tolist()
         new = [_Member(agent, share, rules) for (agent, _), share in zip(opponents, shares, strict=True)]
-        members, firsts, ends = (
-            [*self._members, *new],
-            self._slots["first_member"],
-            self._slots["end_of_members"],
-        )
+        members = [*self._members, *new]
+        firsts, ends = self._slots["first_member"], self._slots["end_of_members"]
         firsts[rows], ends[rows] = len(self._members), len(members)
         in_use = [index for index in range(len(members)) if ((firsts <= index) & (index < ends)).any()]
         firsts[:], ends[:] = np.searchsorted(in_use, firsts), np.searchsorted(in_use, ends)
@@ -156,9 +154,8 @@ class _OneByOne:
 
     def hear(self, games: Games, actions: Array) -> None:
         for row in games.rows[actions[games.rows] >= 0].tolist():
-            self._note(
-                self._memory(games, row), Game.from_record(self._rules, games.records[row]), int(actions[row])
-            )
+            game = Game.from_record(self._rules, games.records[row])
+            self._memory(games, row).history.append(entry_for(game, int(actions[row])))
 
     def reply(self, games: Games, learners: Array) -> None:
         with self._players[0, 0].seated():
@@ -170,10 +167,10 @@ class _OneByOne:
         while (seat := game.to_move) is not None and seat != learner:
             player = self._player(row, seat - learner)
             if seat not in memory.told:
-                player.start(self._rules, seat, seed_of(games.seed, memory.deal, seat))
+                player.start(self._rules, seat, agent_seed(games.seed, memory.deal, seat))
             news, memory.told[seat] = memory.history[memory.told.get(seat, 0) :], len(memory.history)
             move = parse_move(player.move_in(game, news))
-            self._note(memory, game, move)
+            memory.history.append(entry_for(game, move))
             game.play_number(move)
         if result := game.result:
             for seat in memory.told:
@@ -190,7 +187,3 @@ class _OneByOne:
         if row not in self.memories or self.memories[row].deal != deal:
             self.memories[row] = _Memory(deal)
         return self.memories[row]
-
-    @staticmethod
-    def _note(memory: _Memory, game: Game, move: int) -> None:
-        memory.history.append(history_entry(int(game.record["view"]["seat"]), move, card_moved(game, move)))

@@ -82,11 +82,8 @@ class PlanLister:
         planner = agent.new_planner() if isinstance(agent, CompiledAgent) else None
         if planner is None or searcher_of(planner) is not planner:
             raise InputError(f"{agent.name} cannot list plans; lookahead, learned and expert can")
-        self._planner, self._scratch, self._width = (
-            planner,
-            new_record(_SCRATCH),
-            observation_size(rules.players),
-        )
+        self._planner, self._scratch = planner, new_record(_SCRATCH)
+        self._width = observation_size(rules.players)
 
     def plans(self, games: Games) -> tuple[Plans, Listing]:
         """Of all the records."""
@@ -159,9 +156,7 @@ def _play_blind(view: Record, planner: Record, number: int, length: int, game: R
     clear_counters(game)
     for place in range(length):
         play(game, int(np.int64(planner["plan"][place])))
-    hand, last_move = (
-        search["tree"]["nodes"][candidate["node"]]["hand"],
-        int(np.int64(candidate["last_move"])),
-    )
+    hand = search["tree"]["nodes"][candidate["node"]]["hand"]
+    last_move = int(np.int64(candidate["last_move"]))
     game["view"]["seat"] = view["seat"]
     game["view"]["hand"] = hand - one(source_of(last_move)) if is_discard(last_move) else hand

@@ -1,7 +1,7 @@
 """The result of optimizing an agent."""
 
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from spite.agents.base import Agent
 from spite.agents.naming import load_agent
@@ -10,15 +10,12 @@ from spite.runs.journal import JOURNAL, Journal
 from spite.runs.manifest import reading_fields
 from spite.runs.run import Fields, Run
 from spite.runs.summary_text import rules_text
-from spite.support.display import Block, Grid, frame, percent
+from spite.support.display import Block, DataFrame, Grid, frame, percent
 from spite.support.errors import InputError
 from spite.support.files import PathLike
 from spite.support.migrations import rests_on_forfeits
 from spite.support.parameters import Value, as_typed
 from spite.support.values import seed_number, whole_number
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 AGENT_FILE = "agent.toml"
 MAX_GENERATIONS = 10_000
@@ -106,7 +103,7 @@ class Optimization(Run):
         return "better" if low > 0 else "worse" if high < 0 else "no better"
 
     @property
-    def history(self) -> "pd.DataFrame":
+    def history(self) -> DataFrame:
         """A row a generation: its candidates' mean ``score`` and ``win_rate``, then ``params.NAME``."""
         return frame(self._history())
 

@@ -1,6 +1,6 @@
 """The calibration curves of a tuning run."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,10 +8,8 @@ from matplotlib.axes import Axes
 from spite.plots.subjects import nothing_yet, of_kind
 from spite.plots.text import labels, shortened
 from spite.plots.theme import SMALL, canvas_with_legend, captioned, colours, in_percent, legend, markers
+from spite.support.display import DataFrame
 from spite.tuning.tuning import Tuning
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _LEAST_DOT, _LARGEST_DOT = 8, 70  # Areas, in square points.
 
@@ -57,7 +55,7 @@ def calibration(result: Any, *, ax: Axes | None = None) -> Axes:
     )
 
 
-def _draw_fit(ax: Axes, points: "pd.DataFrame", curve: "pd.DataFrame", colour: str) -> None:
+def _draw_fit(ax: Axes, points: DataFrame, curve: DataFrame, colour: str) -> None:
     ax.scatter(points["value"], points["win_rate"], points["area"], color=colour, alpha=0.45, linewidths=0)
     ax.plot(curve["value"], curve["win_rate"], color=colour, linewidth=2)
 

@@ -1,7 +1,7 @@
 """How scores and game lengths are spread, and how games end: a row for each agent or level."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,10 +12,8 @@ from spite.jit.decorators import Array
 from spite.plots import theme
 from spite.plots.subjects import basis, best_first, nothing_yet, of_kind
 from spite.runs.tournament import Tournament
+from spite.support.display import DataFrame
 from spite.tuning.tuning import Tuning
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _MOST_BINS, _FEWEST_BINS = 90, 20
 _TAIL = 0.001  # The share of a row's games that may lie beyond the right edge.
@@ -37,7 +35,7 @@ class _Rows:
     names: list[str]
     caption: str
 
-    def part(self, table: "pd.DataFrame", name: str) -> "pd.DataFrame":
+    def part(self, table: DataFrame, name: str) -> DataFrame:
         return table[table[self.column] == name]
 
 
@@ -77,26 +75,15 @@ def _ridges(rows: _Rows, of: str, ax: Axes | None, title: str, measure: str) -> 
         )
         ax.axhline(floor, color=colour, linewidth=0.8)
         ax.plot(mean, floor, "^", color=theme.INK, markersize=7, markeredgecolor="white", clip_on=False)
-        ax.text(
-            1.01,
-            row,
-            f"mean {mean:.1f}",
-            transform=ax.get_yaxis_transform(),
-            va="center",
-            fontsize=theme.SMALL,
-        )
+        theme.note(ax, f"mean {mean:.1f}", (1.01, row), (0, 0), xycoords=ax.get_yaxis_transform())
     ax.set_xlim(edges[0], edges[-1])
     theme.whole_ticks(ax.xaxis)
     beyond = f" The highest is {table[of].max():,}." * int(table[of].max() > edges[-1])
-    return theme.captioned(
-        ax,
-        title,
-        f"{rows.caption} Each row is scaled to its peak, and a triangle marks its mean.{beyond}",
-        measure,
-    )
+    caption = f"{rows.caption} Each row is scaled to its peak, and a triangle marks its mean.{beyond}"
+    return theme.captioned(ax, title, caption, measure)
 
 
-def _edges(parts: list["pd.DataFrame"], of: str) -> Array:
+def _edges(parts: list[DataFrame], of: str) -> Array:
     """Bins that each hold as many possible values. Scores go in fives, and uneven bins would show stripes."""
     values = np.unique(np.concatenate([part[of] for part in parts]))
     last = max(part[of][part["share"].cumsum() >= 1 - _TAIL].iloc[0] for part in parts)

@@ -24,7 +24,7 @@ _MARGIN = 100  # Elo beside the outermost opponents.
 
 def mistakes(analysis: Analysis, *, ax: Axes | None = None) -> Axes:
     """The cards that an agent loses a game to each kind of mistake."""
-    kinds = _checked(analysis).kinds
+    kinds = of_kind(analysis, Analysis).kinds
     ax = theme.canvas_with_rows(ax, [kind.replace("_", " ") for kind in kinds["kind"]])
     errors = (kinds["high"] - kinds["low"]).fillna(0) / 2
     ax.barh(range(len(kinds)), kinds["loss_per_game"], 0.6, xerr=errors, color=_OWN, ecolor=theme.INK)
@@ -38,7 +38,7 @@ def winning_chance(analysis: Analysis, *, ax: Axes | None = None) -> Axes:
 
     From each turn of the agent to its next, the line moves by its mistakes, by the others' and by luck.
     """
-    turns, game = _checked(analysis).course, analysis.to_dict()["course"]
+    turns, game = of_kind(analysis, Analysis).course, analysis.to_dict()["course"]
     if turns.empty:
         raise InputError(f"{analysis.agent} had no turn in game {game['game']}")
     texts = [f"{label}: {turns[cause].sum():+z.0%}" for cause, (label, _) in _CAUSES.items()]
@@ -46,12 +46,8 @@ def winning_chance(analysis: Analysis, *, ax: Axes | None = None) -> Axes:
     step = analysis.to_dict()["rules"]["players"] / len(_CAUSES)
     x, y = turns["turn"], turns["chance"]
     for cause, (_, colour) in _CAUSES.items():
-        look: dict[str, Any] = {
-            "color": colour,
-            "linewidth": 1.6 if cause == "luck" else 2.8,
-            "clip_on": False,
-        }
-        lines = ax.plot([x, x + step], [y, y + turns[cause]], solid_capstyle="round", **look)
+        look: dict[str, Any] = {"color": colour, "linewidth": 1.6 if cause == "luck" else 2.8}
+        lines = ax.plot([x, x + step], [y, y + turns[cause]], solid_capstyle="round", clip_on=False, **look)
         handles.append(lines[0])
         x, y = x + step, y + turns[cause]
     theme.baseline(ax, 1 / analysis.to_dict()["rules"]["players"])
@@ -75,16 +71,9 @@ def rating(result: Any, *, ax: Axes | None = None) -> Axes:
     for row in rows.to_dict("records"):
         ax.vlines(row["elo_b"], row["low"], row["high"], color=_OTHERS)
         ax.plot(row["elo_b"], row["win_rate"], "o", color=_OTHERS, clip_on=False)
-        place: dict[str, Any] = {"xytext": (3, 3), "textcoords": "offset points", "rotation": 30}
-        ax.annotate(row["b"], (row["elo_b"], row["high"]), fontsize=theme.SMALL, **place)
+        theme.note(ax, row["b"], (row["elo_b"], row["high"]), (3, 3), rotation=30, va="baseline")
     theme.in_percent(ax)
     ax.set(ylim=(0, 1.2), yticks=[0, 0.25, 0.5, 0.75, 1])
     title = f"{shortened(result.agent, _NAME_LENGTH)}: {result.elo:+z.0f} Elo on {result.suite}"
     caption = f"{result.played:,} games. Bars are 95% intervals, and the curve is what the rating predicts."
     return theme.captioned(ax, title, caption, "the opponent's Elo (greedy is 0)", "wins")
-
-
-def _checked(analysis: object) -> Analysis:
-    if not isinstance(analysis, Analysis):
-        raise InputError(f"this plot takes the result of spite.analyse, not {type(analysis).__name__}")
-    return analysis

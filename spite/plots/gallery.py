@@ -77,11 +77,8 @@ def pictures(run: Any, game: int | None = None) -> list[Picture]:
     if isinstance(run, Tuning):
         return _each(run, *_of_tuning(run))
     if isinstance(run, Training | Optimization):
-        return (
-            []
-            if (run.curve if isinstance(run, Training) else run.history).empty
-            else _each(run, learning_curve)
-        )
+        steps = run.curve if isinstance(run, Training) else run.history
+        return [] if steps.empty else _each(run, learning_curve)
     return []
 
 

@@ -38,13 +38,8 @@ def draw_course(game: Replay, roster: Sequence[str], ax: Axes | None) -> Axes:
     piles = list(zip(*_piles_by_turn(game), strict=True))
     for seat, (name, left, marker) in enumerate(zip(game.agents, piles, cycle(MARKERS))):
         dashes = _DASHES[game.agents[:seat].count(name)]
-        look: dict[str, Any] = {
-            "color": colour[name],
-            "linestyle": dashes,
-            "marker": marker,
-            "markevery": [-1],
-        }
-        handles += ax.step(range(len(left)), left, where="post", linewidth=2, clip_on=False, **look)
+        look: dict[str, Any] = {"color": colour[name], "linestyle": dashes, "marker": marker, "linewidth": 2}
+        handles += ax.step(range(len(left)), left, where="post", markevery=[-1], clip_on=False, **look)
     ax.set_xlim(left=0)
     ax.set_ylim(bottom=0)
     whole_ticks(ax.xaxis)

@@ -5,9 +5,9 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from spite.optimizing.optimization import Optimization
+from spite.plots import theme
 from spite.plots.subjects import basis, nothing_yet, of_kind
 from spite.plots.text import shortened
-from spite.plots.theme import INK, MUTED, SMALL, baseline, canvas, captioned, colours, in_percent, whole_ticks
 from spite.runs.comparison import Comparison
 from spite.runs.summary_text import rules_text
 from spite.training.training import Training
@@ -18,23 +18,20 @@ _NAME_LENGTH = 36
 def evidence(result: Any, *, ax: Axes | None = None) -> Axes:
     """A comparison's log-likelihood ratio, on its way to one of its bounds."""
     result = of_kind(result, Comparison)
-    ax, trace, (lower, upper) = canvas(ax), result.trace, result.bounds
+    ax, trace, (lower, upper) = theme.canvas(ax), result.trace, result.bounds
     a, b = result.a, result.b
-    colour, test = colours([a, b])[a], result.manifest["test"]
+    colour, test = theme.colours([a, b])[a], result.manifest["test"]
     ax.plot([0, *trace["games"]], [0, *trace["llr"]], "o-", color=colour, linewidth=1.8, markevery=[-1])
     ends = ((upper, f"more than {test['elo0']:g} Elo", 1), (lower, f"less than {test['elo1']:g} Elo", -1))
     for bound, lead, side in ends:
-        baseline(ax, bound)
-        place: dict[str, Any] = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
-        ax.annotate(
-            f"a lead of {lead}", (0, bound), (6, 8 * side), va="center", fontsize=SMALL, color=INK, **place
-        )
+        theme.baseline(ax, bound)
+        theme.note(ax, f"a lead of {lead}", (0, bound), (6, 8 * side), xycoords=ax.get_yaxis_transform())
     ax.set_xlim(left=0)
     ax.set_ylim(min(1.35 * lower, 1.1 * result.llr), max(1.35 * upper, 1.1 * result.llr))
     _count_along(ax)
     title = f"{shortened(a, _NAME_LENGTH)} against {shortened(b, _NAME_LENGTH)}: {result.verdict}"
     caption = f"{basis(result)} A lead of {test['elo1']:g} Elo is weighed against one of {test['elo0']:g}."
-    return captioned(ax, title, caption, "games", "log-likelihood ratio")
+    return theme.captioned(ax, title, caption, "games", "log-likelihood ratio")
 
 
 def learning_curve(result: Any, *, ax: Axes | None = None) -> Axes:
@@ -46,47 +43,43 @@ def learning_curve(result: Any, *, ax: Axes | None = None) -> Axes:
 def _training(result: Training, ax: Axes | None) -> Axes:
     if (curve := result.curve).empty:
         raise nothing_yet(result)
-    ax, colour = canvas(ax), colours(["learned"])["learned"]
+    ax, colour = theme.canvas(ax), theme.colours(["learned"])["learned"]
     ax.fill_between(curve["games"], curve["low"], curve["high"], color=colour, alpha=0.18, linewidth=0)
     ax.plot(curve["games"], curve["win_rate"], "o-", color=colour, markersize=4)
     ax.set_xlim(left=0)
     _as_win_rates(ax)
     caption = f"Each point is a test of {curve['test_games'].iloc[-1]:,} games. The band is the 95% interval."
-    return captioned(ax, "Learning curve", caption, "games learnt from", f"wins against {result.opponent}")
+    return theme.captioned(
+        ax, "Learning curve", caption, "games learnt from", f"wins against {result.opponent}"
+    )
 
 
 def _optimization(result: Optimization, ax: Axes | None) -> Axes:
     if (history := result.history).empty:
         raise nothing_yet(result)
     name, games = result.manifest["agent"]["name"], result.manifest["games"]
-    ax, colour = canvas(ax), colours([name])[name]
-    ax.plot(
-        history["generation"],
-        history["win_rate"],
-        "o-",
-        color=colour,
-        markersize=4,
-        label="the candidates' mean",
-    )
+    ax, colour = theme.canvas(ax), theme.colours([name])[name]
+    label = "the candidates' mean"
+    ax.plot(history["generation"], history["win_rate"], "o-", color=colour, markersize=4, label=label)
     caption = f"{games:,} games a candidate, {rules_text(result.rules)}."
     if found := result.confirmation:
         last, (low, high) = history["generation"].iloc[-1], found["interval"]
-        ax.plot([last, last], [low, high], color=INK)
-        ax.plot(last, found["win_rate"], "D", color=INK, label="the result, on fresh deals")
+        ax.plot([last, last], [low, high], color=theme.INK)
+        ax.plot(last, found["win_rate"], "D", color=theme.INK, label="the result, on fresh deals")
         caption += f" The result played {found['games']:,}; its bar is the 95% interval."
-    ax.legend(frameon=False, fontsize=SMALL, labelcolor=MUTED)
+    ax.legend(frameon=False, fontsize=theme.SMALL, labelcolor=theme.MUTED)
     _as_win_rates(ax)
     against = shortened(", ".join(result.manifest["against"]), _NAME_LENGTH)
     title = f"Optimizing {shortened(name, _NAME_LENGTH)}"
-    return captioned(ax, title, caption, "generation", f"wins against {against}")
+    return theme.captioned(ax, title, caption, "generation", f"wins against {against}")
 
 
 def _as_win_rates(ax: Axes) -> None:
-    baseline(ax, 0.5)
-    in_percent(ax)
+    theme.baseline(ax, 0.5)
+    theme.in_percent(ax)
     _count_along(ax)
 
 
 def _count_along(ax: Axes) -> None:
-    whole_ticks(ax.xaxis, most=6)
+    theme.whole_ticks(ax.xaxis, most=6)
     ax.xaxis.set_major_formatter("{x:,.0f}")

@@ -30,16 +30,7 @@ def ratings(result: Any, *, ax: Axes | None = None) -> Axes:
             each["elo"], row, xerr=half, fmt="o", color=colour[each["agent"]], capsize=4, linewidth=1.8
         )
         text = f"{each['elo']:+z.0f} ± {half:.{0 if half >= 3 else 1}f}" if half else "0"
-        text = text.replace("-", "\N{MINUS SIGN}")
-        ax.annotate(
-            text,
-            (each["high"], row),
-            (8, 0),
-            textcoords="offset points",
-            va="center",
-            fontsize=theme.SMALL,
-            color=theme.INK,
-        )
+        theme.note(ax, text.replace("-", "\N{MINUS SIGN}"), (each["high"], row), (8, 0))
     low, high = table["low"].min(), table["high"].max()
     span = max(high - low, 10)
     ax.set_xlim(low - span / 20, high + span * _ROOM_FOR_FIGURES * (3 if theme.is_for_phone(ax) else 1))

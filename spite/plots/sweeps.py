@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,12 +13,10 @@ from spite.plots import theme
 from spite.plots.subjects import caveat, of_kind
 from spite.plots.text import inches, labels, shortened
 from spite.runs.experiments.experiment import Experiment
+from spite.support.display import DataFrame
 from spite.support.errors import InputError, unknown
 from spite.support.parameters import as_typed
 from spite.support.values import choice
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _MOST_PAIRINGS = 6  # With more, ratings are easier to read than win rates.
 _MOST_TICKS, _CHARACTERS_ACROSS = 18, 54
@@ -49,7 +47,7 @@ _MEASURES = {
 class _Line:
     name: str
     agent: str
-    points: "pd.DataFrame"
+    points: DataFrame
 
 
 def sweep(
@@ -109,7 +107,7 @@ def _swept(experiment: Experiment, name: str) -> str:
     return name
 
 
-def _selected(experiment: Experiment, name: str, where: Mapping[str, Any]) -> "pd.DataFrame":
+def _selected(experiment: Experiment, name: str, where: Mapping[str, Any]) -> DataFrame:
     table = getattr(experiment, name)
     for column, value in where.items():
         table = table[table[_swept(experiment, column)] == value]
@@ -122,7 +120,7 @@ def _settings(settings: Mapping[str, Any]) -> list[str]:
     return [f"{name} = {as_typed(value)}" for name, value in settings.items()]
 
 
-def _lines(table: "pd.DataFrame", others: list[str]) -> list[_Line]:
+def _lines(table: DataFrame, others: list[str]) -> list[_Line]:
     who = ["agent"] if "agent" in table else ["a", "b"]
     lines = []
     for _, points in table.groupby([*who, *others], sort=False):

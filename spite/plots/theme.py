@@ -146,6 +146,12 @@ def baseline(ax: Axes, level: float) -> None:
     ax.axhline(level, color=MUTED, linewidth=0.8, linestyle=(0, (4, 3)), zorder=1)
 
 
+def note(ax: Axes, text: str, at: tuple[float, float], offset: tuple[float, float], **look: Any) -> None:
+    """Small words, so many points away from a place."""
+    look = {"va": "center", "fontsize": SMALL, "color": INK} | look
+    ax.annotate(text, at, offset, textcoords="offset points", **look)
+
+
 def captioned(ax: Axes, title: str, caption: str, x: str = "", y: str = "") -> Axes:
     """Label the axes, and say underneath what the picture rests on."""
     if isinstance(sheet := ax.figure, PhoneSheet):
@@ -154,18 +160,8 @@ def captioned(ax: Axes, title: str, caption: str, x: str = "", y: str = "") -> A
     ax.set_title(wrapped(title, _TITLE_WIDTH), fontsize=LARGE, fontweight="bold", color=INK, pad=10)
     ax.set_xlabel(wrapped(x, _CAPTION_WIDTH) or " ", fontsize=NORMAL, color=INK)
     ax.set_ylabel(wrapped(y, _TITLE_WIDTH), fontsize=NORMAL, color=INK)
-    ax.annotate(
-        wrapped(caption, _CAPTION_WIDTH),
-        (0.5, 0),
-        xycoords=ax.xaxis.label,
-        xytext=(0, -6),
-        textcoords="offset points",
-        ha="center",
-        va="top",
-        fontsize=SMALL,
-        color=MUTED,
-        annotation_clip=False,
-    )
+    below = {"xycoords": ax.xaxis.label, "ha": "center", "va": "top", "annotation_clip": False}
+    note(ax, wrapped(caption, _CAPTION_WIDTH), (0.5, 0), (0, -6), color=MUTED, **below)
     add_fonts(ax)
     return ax
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from spite.support.errors import InputError, unknown
 from spite.support.fields import plain_name
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Records = list[dict[str, Any]]
+DataFrame: TypeAlias = "pd.DataFrame"  # For annotations, which need not wait for pandas.
+
 _LOWER_BOUND = re.compile(r"(first_|reference_|clean_|elo_|margin_|match_)?low")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$#]|^[-+=](?!\d)")
@@ -191,7 +193,7 @@ def for_json(record: Mapping[str, Any]) -> dict[str, Any]:
     return result
 
 
-def frame(records: Sequence[Mapping[str, Any]], columns: Sequence[str] | None = None) -> "pd.DataFrame":
+def frame(records: Sequence[Mapping[str, Any]], columns: Sequence[str] | None = None) -> DataFrame:
     import pandas as pd
 
     return pd.DataFrame(list(records), columns=None if columns is None else list(columns))
@@ -219,6 +221,16 @@ def duration(seconds: float) -> str:
         if seconds >= size:
             return f"{seconds / size:.1f} {unit}"
     return f"{seconds * 1e9:.0f} ns"
+
+
+def for_opponent(record: Mapping[str, Any]) -> dict[str, Any]:
+    """A record with its win rate and interval as the other side has them."""
+    return {
+        **record,
+        "win_rate": 1 - record["win_rate"],
+        "low": 1 - record["high"],
+        "high": 1 - record["low"],
+    }
 
 
 def rate_cells(record: Mapping[str, Any]) -> list[str]:

@@ -14,9 +14,8 @@ from spite.saved_games.saved import ADAPTS, HUMAN, SavedGame, points_of
 from spite.table.opponents import Opponent
 
 _SKILL_DIGITS = 2
-_HEAD_START = (
-    10  # It steps as if so many games had gone before. A first step would reach the end of the dial.
-)
+# It steps as if so many games had gone before. A first step would reach the end of the dial.
+_HEAD_START = 10
 _GAMES_WEIGHED = 20  # People improve, so only their latest games count.
 _PRIOR_SPREAD = 1.0  # How far people differ from the reference player, in the logarithm of their odds.
 # The reference player's win rate, on piles of so many cards. That against `master` follows from its rating.

@@ -82,10 +82,8 @@ class Reviews:
             saved = self._table.store.game(number)
             if not saved.result:
                 raise InputError(f"game {number} is not over, so its cards stay hidden")
-            whole, result = (
-                saved.replayed(self._table.store.steps(saved)),
-                saved.result | {"forfeiter": HUMAN},
-            )
+            whole = saved.replayed(self._table.store.steps(saved))
+            result = saved.result | {"forfeiter": HUMAN}
             return _Finished(saved.key, [saved.player, saved.opponent], whole, result)
         if self._run is None:
             raise NoSuchGame("no tournament is open; start spite play with --review DIR")

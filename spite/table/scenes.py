@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from spite.agents.history import card_moved, history_entry
+from spite.agents.history import entry_for
 from spite.analysis.turns import Turn, is_payoff
 from spite.engine.game import Game
 from spite.engine.moves import parse_move
@@ -12,10 +12,7 @@ from spite.support.fields import Json
 
 def moves_json(turn: Turn) -> list[Json]:
     """Each move with its seat and the card that it turns over to everyone."""
-    made = zip(turn.states, map(parse_move, turn.moves), strict=False)
-    return [
-        history_entry(int(game.record["view"]["seat"]), move, card_moved(game, move)) for game, move in made
-    ]
+    return list(map(entry_for, turn.states, map(parse_move, turn.moves)))
 
 
 def scenes_json(turn: Turn, open_hands: Collection[int]) -> list[Json]:

@@ -1,19 +1,16 @@
 """A training in its folder, as it is shown."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spite.network.registry import ARCHITECTURES
 from spite.runs.manifest import reading_fields
 from spite.runs.run import Run
-from spite.support.display import Block, Grid, for_json, frame, rate_cells
+from spite.support.display import Block, DataFrame, Grid, for_json, frame, rate_cells
 from spite.support.files import PathLike
 from spite.support.values import choice, whole_number
 from spite.training.checkpoints import CHECKPOINTS, COLUMNS, CURVE, STATE, read_state, weights_file
 from spite.training.replies import comparison_blocks
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 NETWORKS = {each.player: each for each in ARCHITECTURES}
 CURVE_OPPONENTS = {"expert": "learned", "learned": "lookahead"}  # By network, in self-play.
@@ -53,7 +50,7 @@ class Training(Run):
         return self.manifest["against_name"] or CURVE_OPPONENTS[self._network]
 
     @property
-    def curve(self) -> "pd.DataFrame":
+    def curve(self) -> DataFrame:
         """A row a checkpoint: games and seconds so far, error in cards, win rate against the opponent."""
         return frame(self._points, COLUMNS)
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from types import NoneType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from spite.agents.base import Agent
 from spite.runs.journal import JOURNAL
 from spite.runs.manifest import refuse_reordering
 from spite.runs.run import Fields, Run
 from spite.stats.summary import MEASURES
-from spite.support.display import Block, Records, for_json, frame
+from spite.support.display import Block, DataFrame, Records, for_json, frame
 from spite.support.errors import InputError
 from spite.support.files import PathLike
 from spite.support.values import choice
@@ -22,9 +22,6 @@ from spite.tuning.results.tables import TuningTables
 from spite.tuning.results.warnings import warnings_about
 from spite.tuning.task.task import METHOD
 from spite.tuning.task.tuned_agent import AGENT_FILE, WEIGHTS_FILE
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _TABLES = ("levels", "points", "curve", "paces", "cross_play", "equal_piles", "endings", "odd_turns")
 
@@ -82,7 +79,7 @@ class Tuning(Run):
         return dict(self.found.targets)
 
     @property
-    def levels(self) -> "pd.DataFrame":
+    def levels(self) -> DataFrame:
         """A row for each confirmed level, easiest first, with the ``seed`` of the games that confirmed it.
 
         After a fit to counted games, ``low`` and ``high`` include the fit's uncertainty, and
@@ -92,41 +89,41 @@ class Tuning(Run):
         return frame(self.found.levels)
 
     @property
-    def points(self) -> "pd.DataFrame":
+    def points(self) -> DataFrame:
         """The games of each level's search, in the order played, with their ``stage``."""
         return frame(self.found.points)
 
     @property
-    def curve(self) -> "pd.DataFrame":
+    def curve(self) -> DataFrame:
         """Each level's fitted win rate along the dial."""
         return frame(self.found.curve, ["level", self.found.value_column, "win_rate"])
 
     @property
-    def paces(self) -> "pd.DataFrame":
+    def paces(self) -> DataFrame:
         """For each ``pace`` that was tried, the ``stock_share`` near the target."""
         return frame(self.found.paces)
 
     @property
-    def cross_play(self) -> "pd.DataFrame":
+    def cross_play(self) -> DataFrame:
         """Each level on its own piles, against the reference and against weaker and stronger players."""
         return frame(self.found.cross_play)
 
     @property
-    def equal_piles(self) -> "pd.DataFrame":
+    def equal_piles(self) -> DataFrame:
         """On each size of pile, each level against the reference and against the next easier level."""
         return frame(self.found.equal_piles)
 
     @property
-    def endings(self) -> "pd.DataFrame":
+    def endings(self) -> DataFrame:
         """How each level's confirming games ended, and who won them."""
         return frame(self.found.endings)
 
     @property
-    def odd_turns(self) -> "pd.DataFrame":
+    def odd_turns(self) -> DataFrame:
         """Each level's odd turns a game against the reference: ``king``, ``ace``, ``short`` and ``stall``."""
         return frame(self.found.odd_turns)
 
-    def histogram(self, of: str = "score") -> "pd.DataFrame":
+    def histogram(self, of: str = "score") -> DataFrame:
         """How many confirming games had each ``"score"``, ``"margin"`` or ``"turns"``."""
         return frame(self.found.histogram(choice("of", of, MEASURES)))
 

@@ -51,7 +51,7 @@ def test_the_curve_is_monotone_whatever_the_games_say():
     for rates in (random.random(11), np.zeros(11), np.ones(11), skills):
         curve = Curve.fit(skills, rates, [50] * 11, rising=False)
         assert (np.diff(curve.win_rate_at(np.linspace(0, 1, 101))) < 0).all()
-        assert 0 <= curve.skill_for(0.5) <= 1
+        assert np.isfinite(curve.log_odds).all()
 
 
 def test_confirmed_levels_really_are_within_a_point_and_take_few_games():

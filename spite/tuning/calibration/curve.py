@@ -47,11 +47,6 @@ class Curve:
     def win_rate_at(self, skill: Array) -> Array:
         return expit(np.interp(skill, KNOTS, self.log_odds))
 
-    def skill_for(self, win_rate: float) -> float:
-        """The nearest end, for a win rate that the curve does not reach."""
-        order = np.argsort(self.log_odds)
-        return float(np.interp(logit(win_rate), self.log_odds[order], KNOTS[order]))
-
 
 def _ramps(skills: Array, sign: int) -> Array:
     """A column of ones, then for each stretch between two knots, how much of it lies below each skill."""

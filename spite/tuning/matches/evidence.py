@@ -60,22 +60,17 @@ class Evidence:
     def _records(self, stage: str, pairings: Sequence[tuple[Agent, Agent, Rules]]) -> Records:
         self.matches.announce(stage)
         games = _match_games(self.task)
+        purposes = (
+            f"{stage}: {a.name} against {b.name} on piles of {rules.payoff}" for a, b, rules in pairings
+        )
         requests = [
-            Request(
-                f"{stage}: {a.name} against {b.name} on piles of {rules.payoff}",
-                a,
-                b,
-                rules,
-                games,
-                repeatable=True,
-            )
-            for a, b, rules in pairings
+            Request(purpose, *each, games, repeatable=True)
+            for purpose, each in zip(purposes, pairings, strict=True)
         ]
         return [
-            {"payoff": rules.payoff, "level": level.name, "opponent": opponent.name, **measured.fields()}
-            for (level, opponent, rules), measured in zip(
-                pairings, self.matches.measure(requests), strict=True
-            )
+            {"payoff": each.rules.payoff, "level": each.agent.name, "opponent": each.opponent.name}
+            | measured.fields()
+            for each, measured in zip(requests, self.matches.measure(requests), strict=True)
         ]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from spite.analysis.odd_turns import ODD_TURNS
 from spite.engine.board import board_text
 from spite.engine.position import View
-from spite.support.display import Block, Grid, Quoted, Records, duration, interval_text, percent
+from spite.support.display import Block, Grid, Quoted, Records, duration, for_opponent, interval_text, percent
 from spite.tuning.calibration.curve import KNOTS
 from spite.tuning.matches.turns import TYPICAL
 from spite.tuning.results.tables import TuningTables
@@ -49,7 +49,7 @@ def _observed(found: TuningTables) -> list[Block]:
             f"{each['observed_games']:,}" if each.get("observed_games") else "-",
             percent(each["observed"]),
             percent(each["expected"]),
-            f"{percent(each['win_rate'])} ({interval_text(each)})" if "win_rate" in each else "-",
+            _rate_text(each) if "win_rate" in each else "-",
         ]
         for each in found.observed
     ]
@@ -90,10 +90,13 @@ def _curves(found: TuningTables) -> list[Block]:
     )
 
 
+def _rate_text(record: Mapping[str, Any]) -> str:
+    return f"{percent(record['win_rate'])} ({interval_text(record)})"
+
+
 def _opponents_rate(record: Mapping[str, Any]) -> str:
     """The records of matches are from the level's side."""
-    interval = interval_text({"low": 1 - record["high"], "high": 1 - record["low"]})
-    return f"{percent(1 - record['win_rate'])} ({interval})"
+    return _rate_text(for_opponent(record))
 
 
 def _cross_play(found: TuningTables) -> list[Block]:

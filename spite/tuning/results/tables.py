@@ -12,7 +12,7 @@ from spite.engine.state import ENDINGS
 from spite.runs.manifest import reading_fields
 from spite.stats.tally import Histogram
 from spite.support import migrations
-from spite.support.display import Records
+from spite.support.display import Records, for_opponent
 from spite.support.errors import InputError
 from spite.tuning.calibration.profile import CLEAR
 from spite.tuning.matches.counts import RESULTS, Counts
@@ -35,7 +35,7 @@ class TuningTables:
         # A level means nothing while the line that names its reference is damaged.
         self.tuned = journal.by_name(Entry.LEVEL, self.targets) if bool(self.fitted) == self.is_fitted else {}
         self._counts = {name: Counts(each["counts"]) for name, each in self.tuned.items()}
-        self.turns: dict[str, Any] = journal.get(Entry.TURNS) or {}  # Earlier releases counted none.
+        self.turns: dict[str, Any] = journal.get(Entry.TURNS) or {}
         on_equal_piles: Sequence[Records] = journal.get(Entry.EQUAL_PILES) or ([], [])
         self.against_reference, self.neighbours = on_equal_piles
         self.equal_piles: Records = [*self.against_reference, *self.neighbours]
@@ -176,9 +176,8 @@ class TuningTables:
         records = []
         others = self.journal.get(Entry.CROSS_PLAY) or []
         for name, each in self.tuned.items():
-            turned = {"win_rate": 1 - each["win_rate"], "low": 1 - each["high"], "high": 1 - each["low"]}
             who = {"payoff": self.rules[name].payoff, "level": name, "opponent": self.reference}
-            records.append(who | {key: each[key] for key in _OF_A_MATCH} | turned)
+            records.append(who | for_opponent({key: each[key] for key in _OF_A_MATCH}))
             records += [other for other in others if other["level"] == name]
         return records
 
