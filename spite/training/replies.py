@@ -66,4 +66,6 @@ def _finding(difference: dict[str, Any], plain: str, opponent: str) -> str:
         return f"The reply wins more often than plain {plain}. {bound}"
     if difference["lead_interval"][0] > 0:
         return f"The reply leads by more than plain {plain}, but does not clearly win more often. {bound}"
+    if difference["interval"][1] < 0:
+        return f"The reply wins less often than plain {plain}: training did more harm than good. {bound}"
     return f"This training found no clear gain on plain {plain}. {bound}"
