@@ -139,6 +139,7 @@ class Agent(ABC):
     in_memory = False  # It was handed over as an object, and not named by a file.
     is_batched = False  # Its player is a BatchPlayer.
     is_asked = False  # Its player is an AskedPlayer, whose every call may be slow or paid for.
+    cheats = False  # It sees the hidden cards. Whoever drives it sets its planner's `peeks_at`.
     needs_probe = False  # It may read files that its identity knows nothing of. See arena/probe.py.
     data_files: tuple[DataFile, ...] = ()
     read_from: tuple[str, ...] = ()  # The agent files, exports and code that loading it read.

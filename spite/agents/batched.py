@@ -51,7 +51,7 @@ class BatchPlayer(Player):
     _seeds: Mapping[int, int] = {}  # By seat, in the game that it plays alone.
 
     @abstractmethod
-    def _answer(self, observations: Array, masks: Array, extras: Mapping[str, Array]) -> Array:
+    def answer(self, observations: Array, masks: Array, extras: Mapping[str, Array]) -> Array:
         """An action, or a score for every action, in each row. The extras are a Policy's."""
 
     def check(self, rules: Rules) -> None:
@@ -65,7 +65,7 @@ class BatchPlayer(Player):
         self.supervisor.before_call()
         began, masks = time.process_time(), inputs.masks.take(shown, axis=0).view(np.bool_)
         extras = {"chances": inputs.chances.take(shown), "real": np.arange(BATCH_GAMES) == shown}
-        answer = self._answer(inputs.observations.take(shown, axis=0), masks.copy(), extras)
+        answer = self.answer(inputs.observations.take(shown, axis=0), masks.copy(), extras)
         self.seconds += time.process_time() - began
         if answer.shape == (BATCH_GAMES, MOVES) and answer.dtype.kind in "biuf":
             return best_actions(answer, masks)

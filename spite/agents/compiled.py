@@ -20,7 +20,6 @@ class CompiledAgent(Agent):
     """An agent whose policy is compiled. See search/planner.py for the contract."""
 
     in_python = False
-    cheats = False  # If true, whoever drives it sets its planner's `peeks_at`.
 
     @abstractmethod
     def new_planner(self) -> Planner:

@@ -159,7 +159,7 @@ class OnnxPlayer(BatchPlayer):
                 f"For {rules.players} it must take (batch, {width}) and give (batch, {MOVES})"
             )
 
-    def _answer(self, observations: Array, masks: Array, extras: Mapping[str, Array]) -> Array:
+    def answer(self, observations: Array, masks: Array, extras: Mapping[str, Array]) -> Array:
         try:
             (scores,) = self._session.run([self._output], {self._input: observations.astype(np.float32)})
         except Exception as error:

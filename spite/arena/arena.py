@@ -11,6 +11,7 @@ import numpy as np
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent, Call
 from spite.agents.batched import BATCH_GAMES, BatchPlayer
+from spite.agents.history import play_turn
 from spite.arena.batches import Batches
 from spite.arena.failures import CannotStart, Stopped
 from spite.arena.lineup import Lineup
@@ -19,7 +20,7 @@ from spite.arena.positions import Positions, position_records
 from spite.arena.referee import Referee
 from spite.arena.schedule import Schedule
 from spite.arena.supervisor import ArenaSupervisor
-from spite.arena.watch import IDLE, Breakdowns, Watch
+from spite.arena.watch import IDLE, MOVING, STARTING, Breakdowns, Watch
 from spite.engine.game import Game
 from spite.engine.rules import Rules
 from spite.engine.state import new_game
@@ -127,6 +128,21 @@ class Arena:
         played.seconds = (entrants["nanoseconds"].clip(0) / 1e9).tolist()
         played.timed_moves = entrants["timed_moves"].tolist()
         return played
+
+    def play_turn(self, agent: int, game: Game, seed: int) -> list[str]:
+        """Have an agent, whose player is seated, make one turn in any game. It may raise a Fault."""
+        player, warm = self.lineup.player(agent), self.lineup.warm
+        task = MOVING if player in warm else STARTING
+
+        def tell_watch() -> None:
+            self.check_not_stopped()
+            self.watch.call(task, agent)
+
+        self.watch.call(STARTING, agent)
+        warm.discard(player)
+        moves = play_turn(player, game, seed, before_move=tell_watch)
+        warm.add(player)
+        return moves
 
     def stop(self) -> None:
         """Make ``play`` raise Stopped soon. Any thread may call this."""

@@ -28,7 +28,7 @@ class Lineup:
         self.compiled = np.array([isinstance(agent, CompiledAgent) for agent in agents])
         self.batched = np.array([agent.is_batched for agent in agents])
         # One that cheats looks at the arena's one game, so it cannot play several at once.
-        cheats = np.array([getattr(agent, "cheats", False) for agent in agents])
+        cheats = np.array([agent.cheats for agent in agents])
         self.side_by_side = self.batched | (self.compiled & ~cheats)
         self.warm: set[Player] = set()  # Those that have made a move.
         self.planners: dict[int, Planner] = {}

@@ -14,16 +14,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
 
-from spite.agents.base import Agent, Call, Fault, History, Player
+from spite.agents.base import Agent, Call, Fault
 from spite.agents.catalogue import BuiltIn
 from spite.agents.data_files import digest_of
-from spite.agents.history import card_moved, history_entry
 from spite.arena.arena import Arena
-from spite.arena.watch import IDLE, MOVING, STARTING
+from spite.arena.watch import IDLE
 from spite.engine.game import Game
-from spite.engine.moves import parse_move
 from spite.engine.rules import Rules
-from spite.support.errors import IllegalMove, InputError
+from spite.support.errors import InputError
 
 FORFEIT = "a forfeit"
 
@@ -100,22 +98,14 @@ def probe_turns(arena: Arena, agent: int) -> Probe:
         positions = positions[: int(left * _SHARE_OF_BUDGET / _CALLS_A_TURN)]
     calls: list[Call] = []
 
-    def tell_watch() -> None:
-        arena.check_not_stopped()
-        arena.watch.call(MOVING if player in arena.lineup.warm else STARTING, agent)
-
     def turn_in(number: int) -> str:
         arena.watch.begin(number)
         try:
-            moves = _turn(player, positions[number].clone(), number, tell_watch)
-        except (Fault, IllegalMove):
-            player.dismiss()
-            arena.lineup.warm.discard(player)
+            return " ".join(arena.play_turn(agent, positions[number].clone(), number))
+        except Fault:
             return FORFEIT
         finally:
             calls.extend(player.calls)
-        arena.lineup.warm.add(player)
-        return moves
 
     with player.seated():
         first = _first_tries(turn_in, len(positions))
@@ -144,20 +134,6 @@ def _first_tries(turn_in: Callable[[int], str], positions: int) -> list[str]:
         elif is_late and len(tries) >= _FEWEST_POSITIONS:
             break
     return tries
-
-
-def _turn(player: Player, game: Game, seed: int, before_call: Callable[[], None]) -> str:
-    seat, turn, moves = int(game.record["view"]["seat"]), int(game.record["turn"]), []
-    history: History = []
-    before_call()
-    player.start(game.rules, seat, seed)
-    while not game.over and game.record["turn"] == turn:
-        before_call()
-        move = parse_move(player.move_in(game, history))
-        history = [history_entry(seat, move, card_moved(game, move))]
-        moves.append(history[0]["move"])
-        game.play_number(move)
-    return " ".join(moves)
 
 
 @lru_cache(maxsize=4)

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spite.agents.base import Agent
 from spite.agents.catalogue import LISTED
@@ -15,14 +15,11 @@ from spite.engine.rules import Rules, RulesLike
 from spite.jit.decorators import announcing_compiles
 from spite.runs.manifest import provenance
 from spite.runs.summary_text import rules_text
-from spite.support.display import Block, Displayable, Grid, Records, duration, frame
+from spite.support.display import Block, DataFrame, Displayable, Grid, Records, duration, frame
 from spite.support.progress import notice
 from spite.support.values import choice, real_number
 from spite.workers.options import all_cores
 from spite.workers.workers import Order, Workers
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 SECTIONS = ("agents", "scaling", "protocol", "environment")
 
@@ -39,11 +36,11 @@ class Benchmark(Displayable):
     _sections: dict[str, Any]
 
     @property
-    def agents(self) -> "pd.DataFrame":
+    def agents(self) -> DataFrame:
         return frame(self._sections.get("agents", []))
 
     @property
-    def scaling(self) -> "pd.DataFrame":
+    def scaling(self) -> DataFrame:
         return frame(self._sections.get("scaling", []))
 
     def to_dict(self) -> dict[str, Any]:

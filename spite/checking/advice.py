@@ -6,20 +6,18 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from spite.agents.base import Agent, Fault, History, Player
-from spite.agents.history import card_moved, history_entry
+from spite.agents.base import Agent, Fault
+from spite.agents.history import play_turn
 from spite.agents.naming import AgentLike, load_agent
 from spite.agents.plans import Judge, Plan, can_rank
 from spite.checking.positions import game_at
 from spite.engine.board import board_text
 from spite.engine.game import Game
-from spite.engine.moves import NOTATION, parse_move
-from spite.engine.play import FORESEEN
 from spite.engine.position import View
 from spite.engine.rules import RulesLike
 from spite.jit.decorators import announcing_compiles
 from spite.support.display import for_json
-from spite.support.errors import IllegalMove, InputError
+from spite.support.errors import InputError
 from spite.support.files import PathLike
 from spite.support.values import seed_number, whole_number
 
@@ -79,29 +77,10 @@ def advise(
 
 
 def _played(agent: Agent, game: Game, seed: int) -> Plan:
-    with closing(agent.new_player()) as player:
+    with closing(agent.new_player()) as player, player.seated():
         try:
-            moves = tuple(play_plan(player, game, seed))
+            moves = tuple(play_turn(player, game, seed, one_plan=True))
         except Fault as fault:
             raise Fault(f"{agent.name}: {fault}", fault.output) from fault
     won = game.result is not None and game.result.ending == "payoff"
     return Plan(moves, math.nan, "wins" if won else "open")
-
-
-def play_plan(player: Player, game: Game, seed: int, *, whole_turn: bool = False) -> list[str]:
-    """Have a player move in ``game`` until it reveals a card, or for its whole turn. Return its moves."""
-    seat, plan = game.view()["seat"], list[str]()
-    with player.seated():
-        try:
-            player.start(game.rules, seat, seed)
-            history: History = []
-            while True:
-                move = parse_move(player.move_in(game, history))
-                plan.append(NOTATION[move])
-                history = [history_entry(seat, move, card_moved(game, move))]
-                revealed = game.play_number(move) != FORESEEN
-                if game.to_move != seat or (revealed and not whole_turn):
-                    return plan
-        except (Fault, IllegalMove) as error:
-            output = player.dismiss()
-            raise Fault(str(error), getattr(error, "output", "") or output) from error

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, closing
+from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import zip_longest
@@ -12,21 +12,18 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent, Fault, History, Player
+from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Fault
 from spite.agents.naming import AgentLike, load_agent
 from spite.arena.arena import Played
 from spite.arena.ledger import LEDGER, Ledger
 from spite.arena.loop import ROW
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
-from spite.arena.supervisor import ArenaSupervisor
-from spite.arena.watch import MAKING, MOVING, STARTING, Breakdowns, Watch
-from spite.checking.advice import play_plan
+from spite.arena.watch import Breakdowns
 from spite.checking.tactics import TACTICS
 from spite.engine.board import board_text
 from spite.engine.game import Game
 from spite.engine.moves import NOTATION
-from spite.engine.position import View
 from spite.engine.rules import Rules, RulesLike
 from spite.jit.decorators import announcing_compiles
 from spite.support.display import duration
@@ -121,7 +118,7 @@ def check_agent(
         # With one share it stays in this thread, for a debugger.
         spread = threads.map if shares[1:] else map
         rounds = list(spread(partial(_play_twice, setup, limits), workers, shares))
-        outcomes, tactical_forfeit = first.run(partial(_try_tactics, agent, seed, limits), limits)
+        outcomes, tactical_forfeit = first.run(partial(_try_tactics, setup, limits), limits)
     moves = {game: made for each in rounds for game, made in each.moves.items()}
     # The second round is free of any compiling that the agent does in its first moves.
     again = [each.again for each in rounds if each.again]
@@ -206,49 +203,23 @@ def _differences(first: Moves, second: Moves, rules: Rules, seed: int) -> Iterat
                 yield Finding(f"Game {number} differs at move {index + 1}", detail, board)
 
 
-class _Watched(Player):
-    """Tells a watch of each call of another player."""
-
-    def __init__(self, player: Player, watch: Watch) -> None:
-        self._player, self._watch, self._task = player, watch, STARTING
-
-    def seated(self) -> AbstractContextManager[object]:
-        return self._player.seated()
-
-    def start(self, rules: Rules, seat: int, seed: int) -> None:
-        self._watch.call(STARTING)
-        self._player.start(rules, seat, seed)
-
-    def move(self, view: View, legal: list[str], history: History) -> str:
-        self._watch.call(self._task)
-        self._task = MOVING
-        return self._player.move(view, legal, history)
-
-    def dismiss(self) -> str:
-        return self._player.dismiss()
-
-
 def _try_tactics(
-    agent: Agent, seed: int, limits: Limits, open_arena: OpenArena, breakdowns: Breakdowns
+    setup: Setup, limits: Limits, open_arena: OpenArena, breakdowns: Breakdowns
 ) -> tuple[list[Finding | None], Finding | None]:
     """The miss, or None, in each position up to the first forfeit, and that forfeit."""
     outcomes: list[Finding | None] = []
-    if getattr(agent, "cheats", False):
+    if setup.agents[0].cheats:
         return outcomes, None  # It cannot play from a view.
-    open_arena.close()
-    watch = open_arena.watch or Watch()
-    watch.call(MAKING)
-    with closing(agent.new_player()) as player, open_arena.interrupting(player):
-        player.supervisor = ArenaSupervisor(watch, limits.move_timeout, limits.retries, limits.ledger)
-        watched = _Watched(player, watch)
+    _, arena = open_arena.get("tactics", lambda: setup, limits)
+    with arena.lineup.player(0).seated():
         for number, tactic in enumerate(TACTICS):
             game = tactic.game()
             board = board_text(game.view())
             try:
                 if breakdown := breakdowns.get(number):
                     raise Fault(breakdown.cause, breakdown.output)
-                watch.begin(number)
-                plan = play_plan(watched, game, seed, whole_turn=True)
+                arena.watch.begin(number)
+                plan = arena.play_turn(0, game, setup.seed)
             except Fault as fault:
                 return outcomes, Finding(
                     f"Forfeit in the tactic {tactic.name!r}", str(fault), board, fault.output

@@ -83,7 +83,7 @@ class Teacher:
     """Says what an agent would do in positions that it did not play up to."""
 
     def __init__(self, agent: Agent, rules: Rules) -> None:
-        if getattr(agent, "cheats", False):
+        if agent.cheats:
             raise InputError(f"{agent.name} cannot be the teacher: it looks at the hidden cards")
         self._agent, self._rules = agent, rules
         self._planner = agent.new_planner() if isinstance(agent, CompiledAgent) else None

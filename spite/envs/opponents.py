@@ -39,7 +39,7 @@ def load_opponents(given: Opponents | None) -> Weighted:
     for agent, weight in zip(agents, weights, strict=True):
         if isinstance(agent, CommandAgent):
             raise InputError(f"{agent.name} cannot be the opponent: a bot would need a process for each game")
-        if getattr(agent, "cheats", False):
+        if agent.cheats:
             raise InputError(f"{agent.name} cannot be the opponent: it looks at the hidden cards")
         if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
             raise InputError(f"the weight of {agent.name} must be a number from 0 up, not {weight!r:.60}")

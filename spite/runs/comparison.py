@@ -1,7 +1,7 @@
 """Playing two agents until it is clear whether the first is stronger."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -27,14 +27,11 @@ from spite.stats.outcomes import outcomes_by_table
 from spite.stats.rates import WIN, elo_of
 from spite.stats.sprt import STRONGER, UNDECIDED, Hypotheses, PairedTest, SequentialTest
 from spite.stats.summary import Summary
-from spite.support.display import Block, for_json, frame
+from spite.support.display import Block, DataFrame, for_json, frame
 from spite.support.files import PathLike
 from spite.support.progress import Bar, progress_bar
 from spite.workers.options import SlowOptions
 from spite.workers.workers import Order, Workers
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 ABOVE_ELO0, BELOW_ELO1 = "above elo0", "below elo1"
 
@@ -84,7 +81,7 @@ class Comparison(Tournament):
         return self._test.hypotheses.bounds
 
     @property
-    def trace(self) -> "pd.DataFrame":
+    def trace(self) -> DataFrame:
         """The ``llr`` after each number of ``games``."""
         looks = [{"games": deals * self._games_a_deal, "llr": llr} for deals, llr in self._test.looks]
         return frame(looks, ["games", "llr"])

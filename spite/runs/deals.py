@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import numpy as np
 
@@ -27,16 +27,13 @@ from spite.runs.summary_text import rules_text
 from spite.stats.rates import WIN, Rate
 from spite.stats.summary import rate_fields
 from spite.support import migrations
-from spite.support.display import Block, Grid, Records, for_json, frame, percent, rate_cells
+from spite.support.display import Block, DataFrame, Grid, Records, for_json, frame, percent, rate_cells
 from spite.support.fields import Json
 from spite.support.files import PathLike, write_atomically
 from spite.support.progress import progress_bar
 from spite.support.values import seed_number, whole_number
 from spite.workers.options import SlowOptions
 from spite.workers.workers import Order, Workers
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MAX_DEALS = MAX_GAMES = 100_000
 _TABLE, _POSITIONS = "deals.csv", "deals.json"
@@ -67,7 +64,7 @@ class Deals(Run):
         return len(self._measured) == self._planned
 
     @property
-    def deals(self) -> "pd.DataFrame":
+    def deals(self) -> DataFrame:
         """A row a deal. ``win_rate`` lies between ``low`` and ``high``, and ``par`` is the mean score."""
         return frame(self._records(), _COLUMNS)
 
@@ -128,10 +125,8 @@ class Deals(Run):
         ]
 
     def _notes(self, records: Records) -> Iterator[str]:
-        games, listed = (
-            records[0]["games"],
-            "They are" if len(records) <= _MOST_LISTED else f"{_MOST_LISTED} of them are",
-        )
+        games = records[0]["games"]
+        listed = "They are" if len(records) <= _MOST_LISTED else f"{_MOST_LISTED} of them are"
         yield f"Each deal was played {games:,} times. {listed} listed from the easiest to the hardest."
         overall = percent(np.mean([each["win_rate"] for each in records]))
         yield f"Par is the player's mean score. Over all the deals it wins {overall}."
@@ -177,10 +172,8 @@ def measure_deals(
         for role, each in zip(("player", "opponent"), agents, strict=True)
     }
     fixed |= {"rules": rules.to_dict(), "games": games, "seed": setup.seed}
-    workers, claim = (
-        Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow),
-        Claim(fixed, {"deals": deals}),
-    )
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow)
+    claim = Claim(fixed, {"deals": deals})
     with (
         Deals.playing(workers, setup, claim, out=out, label="deals", progress=progress) as folder,
         progress_bar(deals * games, show=progress) as bar,

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spite.arena.batch import Batch
 from spite.runs.experiments.experiment import Experiment
@@ -18,10 +18,8 @@ from spite.runs.store.stored import StoredGames, leave_out
 from spite.runs.summary_text import deals_text, rules_text
 from spite.runs.tournament import Tournament
 from spite.stats.summary import Summary
+from spite.support.display import DataFrame
 from spite.support.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class PooledRuns(Tournament):
@@ -38,10 +36,10 @@ class PooledRuns(Tournament):
         for run in runs[1:]:
             _check_alike(runs[0], run)
         agents, self.runs = _numbered_alike(runs)
-        self.stored, self._folder = runs[0], runs[0].folder
+        self.stored, self.folder = runs[0], runs[0].folder
         self.summary = Summary(tally_of(self.runs, ignore), list(agents))
         self.title = f"{len(runs)} runs of {len(agents)} agents"
-        self._manifest = {
+        self.manifest = {
             "kind": "tournament",
             "runs": [str(run.folder) for run in runs],
             "rules": runs[0].rules.to_dict(),
@@ -52,7 +50,7 @@ class PooledRuns(Tournament):
     def finished(self) -> bool:
         return all(member.finished for member in self._members)
 
-    def games(self, columns: Sequence[str] | None = None) -> "pd.DataFrame":
+    def games(self, columns: Sequence[str] | None = None) -> DataFrame:
         """A row a game, with the folder that it comes from as ``run``."""
         import pandas as pd
 

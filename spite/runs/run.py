@@ -50,6 +50,8 @@ class Claim:
 class Run(Displayable):
     """The finished or partial run in ``folder``, as its ``manifest`` describes it."""
 
+    folder: Path
+    manifest: dict[str, Any]
     kind: ClassVar[str]
     title = "A run"  # The heading of its report.
     outputs: ClassVar[tuple[str, ...]] = ()  # What it writes. Others' files of these names are kept safe.
@@ -60,15 +62,7 @@ class Run(Displayable):
         cls.kind = cls.__name__.lower()
 
     def __init__(self, folder: PathLike) -> None:
-        self._folder, self._manifest = Path(folder), self.manifest_in(folder)
-
-    @property
-    def folder(self) -> Path:
-        return self._folder
-
-    @property
-    def manifest(self) -> dict[str, Any]:
-        return self._manifest
+        self.folder, self.manifest = Path(folder), self.manifest_in(folder)
 
     @classmethod
     def load(cls, folder: PathLike) -> Self:

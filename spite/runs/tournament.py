@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self, Unpack
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.arena.batch import Batch
+from spite.arena.failures import TooManyForfeits
 from spite.arena.setup import Entrants, Setup, make_setup
-from spite.arena.streaks import TooManyForfeits
 from spite.engine.rules import Rules, RulesLike
 from spite.runs.manifest import MANIFEST
 from spite.runs.run import Run
@@ -30,15 +30,12 @@ from spite.runs.summary_text import deals_text, retries_text, rules_text, summar
 from spite.stats.match_to import match_fields
 from spite.stats.summary import MEASURES, Summary
 from spite.stats.tally import Tally
-from spite.support.display import Block, Records, for_json, frame
+from spite.support.display import Block, DataFrame, Records, for_json, frame
 from spite.support.errors import InputError, unknown
 from spite.support.files import PathLike
 from spite.support.progress import Bar, notice, progress_bar
 from spite.workers.options import SlowOptions
 from spite.workers.workers import Order, Workers
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _MOST_NAMES_IN_TITLE = 3
 SUMMARY_FILES = ("win_rates.csv", "ratings.csv", "agents.csv", "scores.csv", "quantiles.csv")
@@ -98,27 +95,27 @@ class Tournament(Run):
         return self.played >= self.stored.planned
 
     @property
-    def pairings(self) -> "pd.DataFrame":
+    def pairings(self) -> DataFrame:
         """A row for each two agents that met. ``win_rate`` is ``a``'s, between ``low`` and ``high``."""
         return frame(self.summary.pairings)
 
     @property
-    def ratings(self) -> "pd.DataFrame":
+    def ratings(self) -> DataFrame:
         """Elo ratings with their intervals, best first. They average 0, unless one is the anchor."""
         return frame(self.summary.ratings, ["agent", "elo", "low", "high"])
 
     @property
-    def agents(self) -> "pd.DataFrame":
+    def agents(self) -> DataFrame:
         """A row for each agent. A draw is shared among all seats, and holding two seats counts twice."""
         return frame(self.summary.agents)
 
     @property
-    def forfeits(self) -> "pd.DataFrame":
+    def forfeits(self) -> DataFrame:
         """The first thousand forfeits, with the cause and the end of the agent's error output."""
         return frame(self.summary.forfeits, ["game", "seat", "agent", "cause", "output"])
 
     @property
-    def calls(self) -> "pd.DataFrame":
+    def calls(self) -> DataFrame:
         """For slow agents: their ``calls``, ``retries``, wall ``seconds``, and sums of their ``notes``."""
         return frame(self.summary.calls, ["agent", "games", "calls", "retries", "seconds", "notes"])
 
@@ -127,19 +124,19 @@ class Tournament(Run):
         """The ``win_rate`` of whoever moved first, with its ``low`` and ``high``, over all ``games``."""
         return self.summary.first_player
 
-    def histogram(self, of: str = "score", *, by: str = "agent") -> "pd.DataFrame":
+    def histogram(self, of: str = "score", *, by: str = "agent") -> DataFrame:
         """How many games had each value."""
         return frame(self.summary.histogram(of, by))
 
-    def quantiles(self, of: str = "score", *, by: str = "agent") -> "pd.DataFrame":
+    def quantiles(self, of: str = "score", *, by: str = "agent") -> DataFrame:
         """The quantiles of the same values as in ``histogram``."""
         return frame(self.summary.quantiles(of, by))
 
-    def endings(self, *, by: str = "agent") -> "pd.DataFrame":
+    def endings(self, *, by: str = "agent") -> DataFrame:
         """How many games ended in each way, and who won them."""
         return frame(self.summary.endings(by))
 
-    def games(self, columns: Sequence[str] | None = None) -> "pd.DataFrame":
+    def games(self, columns: Sequence[str] | None = None) -> DataFrame:
         """A row a game. Name only the ``columns`` that you need if the run is large."""
         run = self.stored
         parts = chain([run.schedule.rows(range(0))], (batch.rows for batch in run.batches()))

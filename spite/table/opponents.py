@@ -79,7 +79,7 @@ def opponent(name: AgentLike, rules: RulesLike | None = None, payoff: int | None
     agent = load_agent(name)
     level = level_of(agent)
     with located(agent.name):
-        if getattr(agent, "cheats", False):
+        if agent.cheats:
             raise InputError("it looks at hidden cards, so it has no seat at the table")
         played = rules_against(agent, rules, payoff)
         if played.players != SEATS:

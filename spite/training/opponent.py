@@ -14,12 +14,11 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from spite.agents.base import Agent, Fault, History, Player
+from spite.agents.base import Agent, Fault
 from spite.agents.compiled import CompiledAgent
-from spite.agents.history import card_moved, history_entry
+from spite.agents.history import play_turn
 from spite.arena.supervisor import ArenaSupervisor
 from spite.engine.game import Game
-from spite.engine.moves import parse_move
 from spite.engine.rules import Rules
 from spite.engine.state import GAME, IN_PLAY
 from spite.jit.decorators import Record, helper, subroutine
@@ -96,19 +95,10 @@ class Opponent:
             try:
                 memory: Any = (ctypes.c_char * GAME.itemsize).from_address(address)
                 record = np.frombuffer(memory, GAME)[0]
-                _play_turn(self._player, Game.from_record(self._rules, record), seed)
+                play_turn(self._player, Game.from_record(self._rules, record), seed)
             except BaseException as error:  # ctypes would print it and go on.
                 self._error = error
         return self._error is None
-
-
-def _play_turn(player: Player, game: Game, seed: int) -> None:
-    seat, news = int(game.record["view"]["seat"]), History()
-    player.start(game.rules, seat, seed)
-    while game.to_move == seat:
-        move = parse_move(player.move_in(game, news))
-        news = [history_entry(seat, move, card_moved(game, move))]
-        game.play_number(move)
 
 
 @intrinsic

@@ -120,7 +120,7 @@ def _check_method(out: PathLike | None) -> None:
 
 
 def _fair(agent: Agent) -> Agent:
-    if getattr(agent, "cheats", False):
+    if agent.cheats:
         raise InputError(f"{agent.name} cannot be trained against: it looks at the hidden cards")
     return agent
 

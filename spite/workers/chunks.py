@@ -61,11 +61,8 @@ class Chunk:
         # Stopping at a breakdown hands its game over at once, and not after all the others that may hang.
         ends = [setup.schedule.whole(game + 1) for game, breakdown in breakdowns.items() if breakdown]
         began = time.perf_counter()
-        arena.breakdowns, arena.batch_seconds, arena.deadline = (
-            breakdowns,
-            0.0,
-            time.monotonic() + _MOST_SECONDS,
-        )
+        arena.breakdowns, arena.batch_seconds = breakdowns, 0.0
+        arena.deadline = time.monotonic() + _MOST_SECONDS
         batch = _play(arena, setup, range(self.games.start, min([self.games.stop, *ends])))
         return Outcome(batch, time.perf_counter() - began, arena.batch_seconds)
 

@@ -1,11 +1,9 @@
 """A worker runs one job at a time, and keeps its arena warm for the next."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from spite.agents.base import Player
 from spite.agents.user.process_state import take_back_globals
 from spite.arena.arena import Arena
 from spite.arena.failures import Stopped
@@ -25,7 +23,6 @@ class OpenArena:
         self._key = ""
         self._open: tuple[Setup, Arena] | None = None
         self._stopped = False
-        self._other_player: Player | None = None
 
     def get(
         self, key: str, load: Callable[[], Setup], limits: Limits, *, lazily: bool = False
@@ -52,19 +49,8 @@ class OpenArena:
         opened[1].supervisor.ledger = limits.ledger
         return opened
 
-    @contextmanager
-    def interrupting(self, player: Player) -> Iterator[None]:
-        """Let ``stop`` reach a player that plays outside the arena."""
-        self._other_player = player
-        try:
-            yield
-        finally:
-            self._other_player = None
-
     def stop(self) -> None:
         self._stopped = True
-        if player := self._other_player:
-            player.interrupt()
         if opened := self._open:
             opened[1].stop()
 

@@ -13,8 +13,8 @@ from random_games import eager_move, mixed_rules
 from spite import Game, Rules, check_agent, load_agent
 from spite.agents.bots.serving import answers
 from spite.agents.catalogue import BUILT_INS
+from spite.agents.history import play_turn
 from spite.arena.arena import Arena
-from spite.checking.advice import play_plan
 from spite.engine.chance import agent_seed
 from spite.engine.moves import NOTATION
 
@@ -77,7 +77,7 @@ def test_same_view_over_other_hidden_cards_gives_the_same_move(name):
 def plan_in(arena, world):
     """A compiled agent is asked as the fast loop asks it, with the hidden cards lying beside the view."""
     if not arena._lineup._planners:
-        return tuple(play_plan(arena._lineup.player(0), world, seed=9))
+        return tuple(play_turn(arena._lineup.player(0), world, seed=9, one_plan=True))
     for field in world.record.dtype.names:
         arena._record[field] = world.record[field]
     return tuple(arena._lineup._planners[0].plan(arena._record["view"], 9))

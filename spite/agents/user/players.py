@@ -179,7 +179,7 @@ class BatchPolicyPlayer(BatchPlayer, PythonPlayer):
         super()._make()
         self._extra_names = wanted_extras(self._object)
 
-    def _answer(self, observations: Array, masks: Array, extras: Mapping[str, Array]) -> Array:
+    def answer(self, observations: Array, masks: Array, extras: Mapping[str, Array]) -> Array:
         extras = {name: extras[name] for name in self._extra_names}
         return self._call(lambda: np.asarray(self._object.act_batch(observations, masks, **extras)))
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Unpack
+from typing import Any, ClassVar, Unpack
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.arena.schedule import Schedule
@@ -18,15 +18,12 @@ from spite.runs.store.storing import check_resumable, games_claim, games_per_tab
 from spite.runs.summary_text import first_forfeit_blocks, match_blocks, pairings_blocks
 from spite.runs.tournament import Tournament, play_tournament
 from spite.stats.rates import significant
-from spite.support.display import Block, Records, for_json, frame
+from spite.support.display import Block, DataFrame, Records, for_json, frame
 from spite.support.errors import InputError
 from spite.support.files import PathLike
 from spite.support.progress import Bar, notice, progress_bar
 from spite.workers.options import SlowOptions
 from spite.workers.workers import Workers
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _CELLS = "cells"
 _FILES = {"results.csv": "pairings", "ratings.csv": "ratings", "agents.csv": "agents"}
@@ -79,16 +76,16 @@ class Experiment(Run):
         return self._finished_cells == len(self.manifest["cells"])
 
     @property
-    def pairings(self) -> "pd.DataFrame":
+    def pairings(self) -> DataFrame:
         """A row for each pairing of each cell. ``significant`` allows for the comparisons of all of them."""
         return frame(self._records["pairings"])
 
     @property
-    def ratings(self) -> "pd.DataFrame":
+    def ratings(self) -> DataFrame:
         return frame(self._records["ratings"])
 
     @property
-    def agents(self) -> "pd.DataFrame":
+    def agents(self) -> DataFrame:
         return frame(self._records["agents"])
 
     def to_dict(self) -> dict[str, Any]:

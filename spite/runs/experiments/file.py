@@ -177,10 +177,8 @@ class _Base:
         with located(f"rules with {settings_text(settings)}" if changes else "rules"):
             rules = self._rules(changes)
         entrants, opponents = agents[: self.entrants], agents[self.entrants :]
-        record, same_deals = (
-            self.fields.get("record", 0),
-            truth("same_deals", self.fields.get("same_deals", False)),
-        )
+        record = self.fields.get("record", 0)
+        same_deals = truth("same_deals", self.fields.get("same_deals", False))
         return Cell(settings, make_setup(entrants, opponents, rules, seed, record, same_deals=same_deals))
 
     def _rules(self, swept: dict[str, Any]) -> Rules:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self, Unpack
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.agents.naming import AgentLike, load_agent
@@ -26,15 +26,22 @@ from spite.stats.summary import Summary, rate_fields
 from spite.stats.tally import Tally
 from spite.stats.usage import Usage
 from spite.support import migrations
-from spite.support.display import Block, Grid, Records, duration, for_json, frame, percent, rate_cells
+from spite.support.display import (
+    Block,
+    DataFrame,
+    Grid,
+    Records,
+    duration,
+    for_json,
+    frame,
+    percent,
+    rate_cells,
+)
 from spite.support.files import PathLike
 from spite.support.progress import Bar, progress_bar
 from spite.support.values import real_number, whole_number
 from spite.workers.options import SlowOptions
 from spite.workers.workers import Order, Workers
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _TABLE = "opponents.csv"
 _MISFIT = 0.01  # The chance of a false warning that one rating does not explain the rows.
@@ -105,7 +112,7 @@ class Rating(Run):
         return sums["nanoseconds"] / sums["timed_moves"] / 1e9 if sums["timed_moves"] else math.nan
 
     @property
-    def opponents(self) -> "pd.DataFrame":
+    def opponents(self) -> DataFrame:
         """A row for each opponent that it met, with the win rate that its rating makes ``expected``."""
         return frame(self._rows())
 
