@@ -1,6 +1,7 @@
 """The second network, its search in two stages, and how it learns."""
 
 import random
+from dataclasses import replace
 from itertools import islice
 
 import numba
@@ -23,7 +24,8 @@ from spite.training.selfplay import SAMPLE
 
 def views(seeds):
     for seed in seeds:
-        game = Game(mixed_rules(seed), seed=seed)
+        # Descending discards add a term of the search's own to the network's value.
+        game = Game(replace(mixed_rules(seed), discard_on="any"), seed=seed)
         for _ in islice(walk(game, seed), 0, 200, 4):
             if not game.over:
                 yield game

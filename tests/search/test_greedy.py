@@ -47,7 +47,8 @@ class Twin:
         yield "plain card", [move for card in range(1, KING) for move in self.plays_of(card)]
         yield "only kings", self.plays_of(KING) if set(self.hand) <= {KING} else []
         discards = sorted(self.discard(card, pile) for card in self.hand for pile in range(len(self.tops)))
-        yield "discard", [move for *_, move in discards]
+        yield "discard", [move for *_, move in discards if move in self.legal]
+        yield "king rather than pass", self.plays_of(KING)
         yield "pass", ["pass"]
 
 
@@ -65,4 +66,4 @@ def test_greedy_follows_its_order_of_preference():
                 reason,
             )
             reasons[reason] += 1
-    assert len(reasons) == 6, reasons
+    assert len(reasons) == 7, reasons

@@ -1,5 +1,6 @@
 import json
 import pickle
+from dataclasses import replace
 from itertools import accumulate, islice
 from math import prod
 
@@ -24,7 +25,8 @@ def evaluated(weights, seeds):
     evaluation = weights.evaluation()
     planner = search_planner(evaluation, {"nodes": 1, "beam": 0})
     for seed in seeds:
-        game = Game(mixed_rules(seed), seed=seed)
+        # Descending discards add a term of the search's own to the network's value.
+        game = Game(replace(mixed_rules(seed), discard_on="any"), seed=seed)
         for _ in islice(walk(game, seed), 0, 200, 4):
             view, afterstate, plan = (
                 game.record["view"],

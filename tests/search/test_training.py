@@ -42,7 +42,7 @@ def copied(trained, tmp_path):
 def test_training_on_own_rules_moves_on_from_the_shipped_weights_and_leaves_ones_that_play(trained):
     assert trained.curve["games"].tolist() == [128, 256, 384, 512]
     assert len(list((trained.folder / "checkpoints").iterdir())) == 4
-    weights, shipped = spite.load_agent(trained.agent)._weights(), Weights.read(EXPERT)
+    weights, shipped = spite.load_agent(trained.agent).weights(), Weights.read(EXPERT)
     assert weights.header["training"]["start_from"] == shipped.sha256 != weights.sha256
     assert weights.header["training"]["rules"] == spite.Rules(**SHORT).to_dict()
     assert str(spite.load_run(trained.folder)) == str(trained)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import spite
 
-LOAD = "import spite; spite.load_agent({!r})._weights()"
+LOAD = "import spite; spite.load_agent({!r}).weights()"
 
 
 def test_weights_are_refused_once_two_inputs_have_changed_places(tmp_path):
