@@ -32,6 +32,17 @@ _PIPE_BYTES = 65536
 _GUARD = ("/bin/sh", "-c", "read line; kill -s KILL 0")
 
 
+def _for_windows(words: Sequence[str], folder: str | None) -> list[str]:
+    """Windows by itself finds no batch file, such as ``npx``, and looks for none in the child's folder."""
+    name = str(Path(folder or "", words[0])) if os.path.dirname(words[0]) else words[0]  # noqa: PTH120
+    program, arguments = shutil.which(name) or name, words[1:]
+    # cmd.exe runs a batch file, and acts on these characters however Python quotes them.
+    unsafe = set("".join(arguments)) & set('"%&<>^|!\r\n')
+    if unsafe and program.lower().endswith((".bat", ".cmd")):
+        raise ValueError(f"{Path(program).name} is a batch file, so no argument can hold {min(unsafe)!r}")
+    return [program, *arguments]
+
+
 class Process:
     """A running program. Starting one that does not exist raises OSError."""
 
@@ -45,9 +56,7 @@ class Process:
         self._guard = None
         apart: dict[str, Any]
         if sys.platform == "win32":
-            # Windows by itself finds no batch file, such as `npx`, and looks for none in the child's folder.
-            program = str(Path(folder or "", words[0])) if os.path.dirname(words[0]) else words[0]  # noqa: PTH120
-            words = [shutil.which(program) or program, *words[1:]]
+            words = _for_windows(words, folder)
             # Ctrl-C is then ours alone, as it is elsewhere, and does not look like a crash of the child.
             apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
         else:
