@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 import spite
 
 NAVIGATION = {
-    "Tutorials": "game tutorial-compare tutorial-agent tutorial-levels",
+    "Tutorials": "game tutorial-compare tutorial-agent tutorial-levels tutorial-search",
     "How to measure agents": "tournaments analysis experiments plots",
     "How to build an agent": "writing-an-agent toolkit compiled-agents optimize training "
     "reinforcement-learning ../examples/*/README",
