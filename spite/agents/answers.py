@@ -99,11 +99,11 @@ class AskedPlayer(Player):
 
     def _adopt(self, answer: Any, game: Game) -> str:
         """The first move of an answer. The rest become the plan, unless any of them is illegal."""
-        moves, trial, steps = _moves_in(answer), game.clone(), list[_Step]()
+        moves, ahead, steps = _moves_in(answer), game.clone(), list[_Step]()
         for text in moves:
-            view = trial.view()
+            view = ahead.view()
             try:
-                status = trial.play_number(move := parse_move(text))
+                status = ahead.play_number(move := parse_move(text))
             except IllegalMove as error:
                 before = " ".join(step.move for step in steps)
                 raise IllegalMove(f"after {before}, {error}" if before else str(error)) from None

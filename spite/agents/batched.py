@@ -78,11 +78,8 @@ class BatchPlayer(Player):
 
     def start(self, rules: Rules, seat: int, seed: int) -> None:
         self.check(rules)
-        self._rules, self._alone, self._observer = (
-            rules,
-            Inputs(BATCH_GAMES, rules.players),
-            new_record(OBSERVER),
-        )
+        self._rules, self._observer = rules, new_record(OBSERVER)
+        self._alone = Inputs(BATCH_GAMES, rules.players)
         self._seeds = {**self._seeds, seat: seed}
 
     def move(self, view: View, legal: list[str], history: History) -> str:

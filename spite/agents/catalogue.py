@@ -61,7 +61,7 @@ class BuiltIn(CompiledAgent):
         return str(self.params["weights"] or (SMALL_WEIGHTS if self.params.get("network") == "small" else ""))
 
     def with_weights(self, weights: Weights) -> Self:
-        agent = self.named(self.name)
+        agent: Self = self.named(self.name)
         agent._loaded = self._path, weights
         return agent
 

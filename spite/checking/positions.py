@@ -51,6 +51,6 @@ def _found_from(folder: Path, rules: Any) -> Any:
     if not isinstance(rules, str) or not rules or preset_name(rules) in PRESETS:
         return rules
     beside = path_in(folder, rules)
-    # Release 0.1.0 looked in the working folder, and positions that count on that still open.
+    # A file that is not beside the position may be in the working folder.
     is_beside = os.path.exists(beside) or (Path(rules).suffix and not os.path.exists(rules))  # noqa: PTH110
     return beside if is_beside else rules

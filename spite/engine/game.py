@@ -70,7 +70,7 @@ class Game:
 
     @classmethod
     def from_record(cls, rules: Rules, record: Record, forfeiter: int = NOBODY) -> "Game":
-        game = cls.__new__(cls)
+        game: Game = cls.__new__(cls)
         game._rules, game.record, game._forfeiter = rules, record, forfeiter
         return game
 

@@ -115,8 +115,8 @@ class _SpielState(pyspiel.State):
         self.game: Any = None
         self._player = _CHANCE
         self._seed = b""
-        self._public = ""
-        self._private = [""] * spiel_game.num_players()
+        self.seen = ""  # By everyone.
+        self.held = [""] * spiel_game.num_players()  # The hands that each seat has had.
 
     def current_player(self) -> int:
         return self._player
@@ -125,7 +125,7 @@ class _SpielState(pyspiel.State):
         return self._player == _TERMINAL
 
     def returns(self) -> list[float]:
-        return rewards_of(self.game) if self.is_terminal() else [0.0] * len(self._private)
+        return rewards_of(self.game) if self.is_terminal() else [0.0] * len(self.held)
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         return [(byte, 1 / _BYTE) for byte in range(_BYTE)]
@@ -134,9 +134,9 @@ class _SpielState(pyspiel.State):
         """A state that ``player`` cannot tell from this one, with the hidden cards dealt at random."""
         state = self.get_game().new_initial_state()
         if self.game is not None:
-            state._enter(_resampled(self.game, player, int(sampler() * 2**_SAMPLER_BITS)))
+            state.enter(_resampled(self.game, player, int(sampler() * 2**_SAMPLER_BITS)))
             # The others' memories start from their new hands: the old ones would give the truth away.
-            state._public, state._private[player] = self._public, self._private[player]
+            state.seen, state.held[player] = self.seen, self.held[player]
         return state
 
     def _legal_actions(self, player: int) -> list[int]:
@@ -147,26 +147,26 @@ class _SpielState(pyspiel.State):
         if self.game is None:
             self._seed += bytes([action])
             if len(self._seed) == _SEED_BYTES:
-                self._enter(Game(self.get_game().rules, seed=dealing_seed(int.from_bytes(self._seed))))
+                self.enter(Game(self.get_game().rules, seed=dealing_seed(int.from_bytes(self._seed))))
             return
         mover, status = self._player, self.game.play_number(action)
-        self._public += f" {NOTATION[action]}"
+        self.seen += f" {NOTATION[action]}"
         if source_of(action) == FROM_PAYOFF:
-            self._public += f"({FACES[self.game.record['view']['payoff_tops'][mover]]})"
+            self.seen += f"({FACES[self.game.record['view']['payoff_tops'][mover]]})"
         if status != FORESEEN:
             self._find_mover()
             if not self.is_terminal():
-                self._private[self._player] += _hand_text(self.game, self._player)
+                self.held[self._player] += _hand_text(self.game, self._player)
 
     def _action_to_string(self, player: int, action: int) -> str:
         return f"seed byte {action}" if player == _CHANCE else NOTATION[action]
 
-    def _enter(self, game: Game) -> None:
+    def enter(self, game: Game) -> None:
         self.game = game
         self._find_mover()
         seats, tops = range(game.rules.players), game.record["view"]["payoff_tops"]
-        self._public = f"seat {self._player} ({' '.join(FACES[tops[seat]] for seat in seats)})"
-        self._private = [_hand_text(game, seat) for seat in seats]
+        self.seen = f"seat {self._player} ({' '.join(FACES[tops[seat]] for seat in seats)})"
+        self.held = [_hand_text(game, seat) for seat in seats]
 
     def _find_mover(self) -> None:
         seat = self.game.to_move
@@ -192,7 +192,7 @@ class _Observer:
         if state.game is None:
             return f"Seat {player} waits for the deal"
         if self._recall:
-            return f"Seat {player}\nSeen: {state._public}\nHeld:{state._private[player]}"
+            return f"Seat {player}\nSeen: {state.seen}\nHeld:{state.held[player]}"
         return f"{state.game.headline()}\n\n{board_text(state.game.view(player))}"
 
 
@@ -225,8 +225,8 @@ def state_from_view(view: Mapping[str, Any], rules: RulesLike | None = None, *, 
     """An OpenSpiel state that the mover's view could have come from, for a bot to search from."""
     game = Game.sample(view, rules, seed=seed)
     state = _spiel_game(game.rules).new_initial_state()
-    state._enter(game)
-    state._public = str(game.view() | {"hand": None})  # With no history, the table is all that was seen.
+    state.enter(game)
+    state.seen = str(game.view() | {"hand": None})  # With no history, the table is all that was seen.
     return state
 
 

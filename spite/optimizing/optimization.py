@@ -167,8 +167,7 @@ class Optimization(Run):
         )
 
     def blocks(self) -> list[Block]:
-        done = f"{len(self._generations):,}"
-        count = done if self.finished else f"Unfinished: {done} of {self._planned:,}"
+        count = self.count_text(len(self._generations), self._planned)
         generations = "generation" if self._planned == 1 else "generations"
         rows = [
             [name, _value_text(self._start[name]), _value_text(value)] for name, value in self.params.items()

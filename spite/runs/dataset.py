@@ -83,7 +83,7 @@ class Dataset(Run):
 
     def blocks(self) -> list[Block]:
         (teacher, opponent), counts, played = self._names.values(), self._counts, self._played
-        games = f"{played:,}" if self.finished else f"Unfinished: {played:,} of {self.manifest['games']:,}"
+        games = self.count_text(played, self.manifest["games"])
         lines = [f"{counts['rows']:,} rows are in {self.folder / ROWS}"]
         if teacher != opponent:
             lines.append(f"{teacher} won {counts['wins']:,} games and drew {counts['draws']:,}.")

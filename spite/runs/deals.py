@@ -104,9 +104,7 @@ class Deals(Run):
 
     def blocks(self) -> list[Block]:
         records = sorted(self._records(), key=lambda each: -each["win_rate"])
-        count = (
-            f"{self._planned:,}" if self.finished else f"Unfinished: {len(records):,} of {self._planned:,}"
-        )
+        count = self.count_text(len(records), self._planned)
         player, opponent = self._names.values()
         heading = f"{count} deals for {player} in seat 0 against {opponent}, "
         heading += f"{rules_text(self.rules)}, seed {self._seed}"

@@ -84,6 +84,10 @@ class Run(Displayable):
         """The same as LaTeX tables for the booktabs package, captioned with the version and the seed."""
         return as_latex(with_columns(self.blocks(), columns), self.manifest)
 
+    def count_text(self, done: int, planned: int) -> str:
+        """How its heading begins."""
+        return f"{done:,}" if self.finished else f"Unfinished: {done:,} of {planned:,}"
+
     def conclusion(self) -> list[Block]:
         """What its report opens with. If ``blocks`` starts with the same, it is not shown twice."""
         return []

@@ -206,9 +206,7 @@ class Tournament(Run):
         return dict(zip(SUMMARY_FILES, tables, strict=True))
 
     def heading(self) -> str:
-        count = (
-            f"{self.played:,}" if self.finished else f"Unfinished: {self.played:,} of {self.stored.planned:,}"
-        )
+        count = self.count_text(self.played, self.stored.planned)
         deals = deals_text(self.stored.manifest["positions"], self._shares_deals)
         about = [f"{count} games", rules_text(self.rules), f"seed {self.stored.seed}", *deals]
         return ", ".join([*about, *retries_text(self.stored.manifest)])

@@ -2,7 +2,7 @@
 
 The games of one deal are not independent, so a deal counts as one sample whose value is its mean result.
 How widely those values spread gives an effective number of games, and the interval is Agresti and Coull's
-for that number. SciPy's binomial intervals take whole, independent trials only.
+for that number. SciPy's binomial intervals take whole, independent games only.
 """
 
 import math
@@ -149,9 +149,9 @@ class Rate(Sums):
 
 
 def _agresti_coull(mean: float, games: float) -> tuple[float, float]:
-    trials = games + Z**2
-    centre = (mean * games + Z**2 / 2) / trials
-    half = Z * math.sqrt(centre * (1 - centre) / trials)
+    padded = games + Z**2
+    centre = (mean * games + Z**2 / 2) / padded
+    half = Z * math.sqrt(centre * (1 - centre) / padded)
     return centre - half, centre + half
 
 

@@ -223,6 +223,12 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1e9:.0f} ns"
 
 
+def rough_duration(seconds: float) -> str:
+    units = (("days", 86_400), ("hours", 3600), ("minutes", 60))
+    unit, size = next((each for each in units if seconds >= 2 * each[1]), ("seconds", 1))
+    return f"{seconds / size:,.0f} {unit}"
+
+
 def for_opponent(record: Mapping[str, Any]) -> dict[str, Any]:
     """A record with its win rate and interval as the other side has them."""
     return {

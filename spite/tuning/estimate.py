@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 
 from spite.runs.matches import Match, play_matches
+from spite.support.display import rough_duration
 from spite.tuning.calibration.calibration import USUAL_UNITS
 from spite.tuning.calibration.curve import KNOTS
 from spite.tuning.calibration.sampling import survey_games
@@ -62,19 +63,12 @@ def estimate_text(task: Task, seconds_a_game: float, played: int = 0) -> str | N
     games = expected_games(task) - played
     if (seconds := seconds_a_game * games) < _WORTH_SAYING:
         return None
-    text = (
-        f"At --tolerance {task.tolerance:g} this will take about {_time_text(seconds)}, for {games:,} games."
-    )
+    wait = rough_duration(seconds)
+    text = f"At --tolerance {task.tolerance:g} this will take about {wait}, for {games:,} games."
     if seconds <= _PATIENCE:
         return text
     quick = next((each for each in _ROUND_TOLERANCES if seconds_at(each) <= _PATIENCE), None)
     if quick is None:
-        least = _time_text(seconds_at(TOLERANCES[1]))
+        least = rough_duration(seconds_at(TOLERANCES[1]))
         return f"{text} No tolerance takes ten minutes: the widest, {TOLERANCES[1]}, takes {least}."
-    return f"{text} For ten minutes or less, use --tolerance {quick:g} ({_time_text(seconds_at(quick))})."
-
-
-def _time_text(seconds: float) -> str:
-    units = (("days", 86_400), ("hours", 3600), ("minutes", 60))
-    unit, size = next((each for each in units if seconds >= 2 * each[1]), ("seconds", 1))
-    return f"{seconds / size:,.0f} {unit}"
+    return f"{text} For ten minutes or less, use --tolerance {quick:g} ({rough_duration(seconds_at(quick))})."

@@ -8,6 +8,7 @@ from spite.arena.batch import Batch
 from spite.arena.ledger import Ledger
 from spite.arena.probe import Probe
 from spite.arena.setup import Setup
+from spite.support.display import rough_duration
 from spite.support.progress import notice
 from spite.workers.chunks import SLOW_GAME
 from spite.workers.options import Options
@@ -47,7 +48,7 @@ class Forecast:
         is_long = seconds > max(_LONG_RUN, SLOW_GAME * games)
         if (is_long or left is not None) and calls > 2 * self._announced:
             self._announced, at_once = calls, min(self._options.concurrency, games)
-            wait = f", and {_roughly(seconds / at_once)} with {at_once:,.0f} at once" * is_long
+            wait = f", and {rough_duration(seconds / at_once)} with {at_once:,.0f} at once" * is_long
             budget = "" if left is None else f" The budget has {left:,} left."
             rounded = round(calls, 1 - math.floor(math.log10(calls)))
             notice(f"Playing {games:,.0f} games is likely to take about {rounded:,.0f} calls{wait}.{budget}")
@@ -57,8 +58,3 @@ class Forecast:
         if ledger is None or (left := ledger.calls_left()) is None:
             return math.inf
         return left // (self._calls / self._games if self._games else self._expected)
-
-
-def _roughly(seconds: float) -> str:
-    unit, size = ("hours", 3600) if seconds > 7200 else ("minutes", 60) if seconds > 120 else ("s", 1)
-    return f"{math.ceil(seconds / size):,} {unit}"

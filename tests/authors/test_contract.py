@@ -76,11 +76,12 @@ def test_same_view_over_other_hidden_cards_gives_the_same_move(name):
 
 def plan_in(arena, world):
     """A compiled agent is asked as the fast loop asks it, with the hidden cards lying beside the view."""
-    if not arena._lineup._planners:
-        return tuple(play_turn(arena._lineup.player(0), world, seed=9, one_plan=True))
+    if not arena.lineup.planners:
+        with (player := arena.lineup.player(0)).seated():
+            return tuple(play_turn(player, world, seed=9, one_plan=True))
     for field in world.record.dtype.names:
-        arena._record[field] = world.record[field]
-    return tuple(arena._lineup._planners[0].plan(arena._record["view"], 9))
+        arena.record[field] = world.record[field]
+    return tuple(arena.lineup.planners[0].plan(arena.record["view"], 9))
 
 
 def test_that_comparison_catches_the_cheater():

@@ -29,15 +29,15 @@ class Curve:
     ) -> "Curve":
         """Maximum likelihood with a penalty on bends, by iteratively reweighted least squares."""
         sign, stretches = 1 if rising else -1, len(KNOTS) - 1
-        design, trials = _ramps(np.array(skills), sign), np.array(games) + 1
-        rates = (np.multiply(win_rates, games) + 0.5) / trials  # Half a win more keeps a clean sweep finite.
+        design, padded = _ramps(np.array(skills), sign), np.array(games) + 1
+        rates = (np.multiply(win_rates, games) + 0.5) / padded  # Half a win more keeps a clean sweep finite.
         bends = np.diff(np.eye(len(KNOTS))[1:], axis=0) / _BEND
         lowest = [-np.inf] + [_LEAST_RISE] * stretches
         log_odds = logit(rates)
         for _ in range(_ITERATIONS):
             fitted = expit(log_odds)
             variance = fitted * (1 - fitted)
-            weights, aims = np.sqrt(trials * variance), log_odds + (rates - fitted) / variance
+            weights, aims = np.sqrt(padded * variance), log_odds + (rates - fitted) / variance
             system = np.vstack([design * weights[:, None], bends])
             wanted = np.concatenate([aims * weights, np.zeros(len(bends))])
             rises = lsq_linear(system, wanted, bounds=(lowest, np.inf), method="bvls").x
