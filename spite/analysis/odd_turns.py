@@ -76,8 +76,11 @@ def _endings(game: Game) -> list[str]:
 
 
 def _is_lost(turn: Turn) -> bool:
-    result = turn.states[-1].result
-    return result is not None and result.winner not in (turn.seat, -1)
+    """Ending behind two others who tie counts as lost too, although the game has no winner."""
+    end = turn.states[-1]
+    if end.result is None or (end.result.ending == "stock" and end.rules.stock_out == "draw"):
+        return False
+    return end.result.left[turn.seat] > min(end.result.left)
 
 
 def _playing_loses(game: Game, card: int) -> bool:

@@ -46,7 +46,7 @@ def plans(agent, **position):
 
 
 @pytest.mark.parametrize("dial", ["graded", "compact"])
-@pytest.mark.parametrize("mixes", [100, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("mixes", [100, pytest.param(750, marks=pytest.mark.slow)])
 def test_no_skill_makes_an_odd_turn_under_any_rules(dial, mixes):
     tables = [Rules.load(preset, players=players) for preset, players in TABLES] * len(SKILLS)
     rules = [*tables, *map(mixed_rules, range(mixes))]

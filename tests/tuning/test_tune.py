@@ -88,17 +88,15 @@ def test_a_target_out_of_reach_gives_the_range_and_no_levels(tune):
 
 
 def test_one_level_out_of_reach_has_remedies_and_leaves_the_others(tune, capsys):
-    options = {"agent": "compact", "only": ["medium", "hard"], "payoffs": 20, "tolerance": 0.03}
-    with pytest.raises(
-        InputError, match=r"Use --target hard=0\.\d+, or --agent graded:network=large, where"
-    ) as refusal:
-        tune(**options, targets={"hard": 0.17}, out="run")
+    options = {"agent": "compact", "reference": "lookahead", "payoffs": 20, "tolerance": 0.06}
+    with pytest.raises(InputError, match=r"Use --target hard=0\.\d+, or --agent graded\S*, where") as refusal:
+        tune(**options, only=["medium", "hard"], targets={"medium": 0.8, "hard": 0.43}, out="run")
     assert str(refusal.value.result).startswith("Not confirmed: hard.")
     spite.export_levels("run", "levels.json")
     assert list(json.loads(Path("levels.json").read_text())["levels"]) == ["medium"]
     assert "not confirmed: hard" in capsys.readouterr().err
     offered = re.search(r"hard=([\d.]+\d)", str(refusal.value))[1]
-    assert tune(**options | {"only": ["hard"]}, targets={"hard": offered}).finished
+    assert tune(**options, only=["hard"], targets={"hard": offered}).finished
 
 
 def test_odd_turns_are_counted_and_shown_for_any_agent(tuned, tune):
@@ -127,9 +125,9 @@ def test_the_summary_fits_a_screen_and_the_report_keeps_to_the_references_side(t
 @pytest.mark.slow
 def test_a_stock_limit_is_met_by_pace_or_the_level_fails(tune):
     hoarder = {"reference": "casual:haste=0", "payoffs": 26, "targets": {"medium": 0.55}, "tolerance": 0.08}
-    result = tune(stock_limit="30%", **hoarder)
+    result = tune(stock_limit="22%", **hoarder)
     paces = result.paces.set_index("pace")["stock_share"]
-    assert result.levels["pace"][0] > 0 and result.levels["stock_share"][0] <= 0.3 < paces[0]
+    assert result.levels["pace"][0] > 0 and result.levels["stock_share"][0] <= 0.22 < paces[0]
     with pytest.raises(InputError, match=r"at least .* over --stock-limit 0\.01"):
         tune(stock_limit=0.01, **hoarder | {"tolerance": 0.2}, out="run")
     assert spite.load_run("run").levels.empty

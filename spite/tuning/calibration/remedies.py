@@ -13,7 +13,7 @@ from spite.engine.rules import Rules
 from spite.stats.rates import Rate
 from spite.support.display import percent
 from spite.support.errors import InputError
-from spite.tuning.calibration.calibration import Calibration
+from spite.tuning.calibration.calibration import USUAL_UNITS, Calibration
 from spite.tuning.matches.measuring import Request, games_for
 from spite.tuning.task.goals import Goal
 from spite.tuning.task.task import Task
@@ -43,8 +43,8 @@ def remedies(task: Task, goal: Goal, reference: Agent, calibration: Calibration)
 
 
 def _measured(request: Request, calibration: Calibration) -> Rate:
-    """On more games while the target is within the interval, up to as many as a confirmation takes."""
-    rate, most = Rate(), games_for(calibration.target, calibration.tolerance)
+    """On more games while the target is within the interval, up to as many as a calibration takes."""
+    rate, most = Rate(), USUAL_UNITS * games_for(calibration.target, calibration.tolerance)
     while True:
         rate += calibration.matches.measure([request])[0].rate
         if rate.games >= most or not rate.interval[0] <= calibration.target <= rate.interval[1]:
