@@ -15,9 +15,10 @@ from pathlib import Path
 from publish import findings, measures, pictures
 
 import spite
+from spite.tuning.task.task import DEFAULT_TOLERANCE
 
 HERE = Path(__file__).resolve().parent
-TOLERANCE, WIDEST_TOLERANCE = 0.01, 0.1
+WIDEST_TOLERANCE = 0.1
 FEWEST_GAMES = 4
 COLUMNS = ["a", "b", "games", "wins", "draws", "losses", "win_rate", "low", "high", "turns", "by_stock"]
 COLUMNS += ["by_blocked", "first_win_rate", "first_low", "first_high"]
@@ -31,7 +32,7 @@ def play(folder, scale, jobs):
         print(file.name, file=sys.stderr)
         runs[file.stem] = spite.run_experiment(file, games=games, out=folder / file.stem, jobs=jobs)
     print("spite tune", file=sys.stderr)
-    tolerance = min(TOLERANCE / math.sqrt(min(scale, 1)), WIDEST_TOLERANCE)
+    tolerance = min(DEFAULT_TOLERANCE / math.sqrt(min(scale, 1)), WIDEST_TOLERANCE)
     return runs | {"levels": spite.tune(tolerance=tolerance, out=folder / "levels", jobs=jobs)}
 
 
