@@ -10,12 +10,13 @@ import spite
 NAVIGATION = {
     "Tutorials": "game tutorial-compare tutorial-agent tutorial-levels tutorial-search",
     "How to measure agents": "tournaments analysis experiments plots",
-    "How to build an agent": "writing-an-agent toolkit compiled-agents optimize training "
+    "How to build an agent": "writing-an-agent toolkit compiled-agents slow-agents optimize training "
     "reinforcement-learning ../examples/*/README",
     "How to ship a game": "levels browser deals table ../examples/README",
     "Reference": "glossary commands api rules agents bot-protocol statistics formats porting "
     "../spite/export/player/*/README limits",
-    "The project": "../results/* performance architecture ../agents/README ../experiments/README",
+    "The project": "../results/* performance architecture ../agents/README ../experiments/README "
+    "../CHANGELOG",
 }
 
 project = html_title = "Spite and Malice"
@@ -24,6 +25,7 @@ extensions = ["myst_parser"]
 root_doc = "README"
 include_patterns = [
     "README.md",
+    "CHANGELOG.md",
     "docs/*.md",
     "results/*.md",
     "[ae]*/README.md",
