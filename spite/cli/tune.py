@@ -50,7 +50,13 @@ def tune(
     only: Annotated[
         list[str] | None, Option(metavar="LEVEL", help="Tune no other levels than this. May be repeated.")
     ] = None,
-    rules: options.RulesName = "classic",
+    rules: Annotated[
+        str | None,
+        Option(
+            metavar="NAME|FILE",
+            help="classic, traditional, skipbo or a rules file.  [default: a playtest's, else classic]",
+        ),
+    ] = None,
     reference: Annotated[
         str | None,
         Option(
@@ -63,8 +69,8 @@ def tune(
         list[str] | None,
         Option(
             metavar="AGENT=RATE|LOG",
-            help="Fit the reference to real players: easy=0.41, easy=410/1000, a CSV file of games, or the "
-            "data folder of spite play. May be repeated.",
+            help="Fit the reference to real players: easy=0.41, easy=410/1000, a CSV file of games, a "
+            "folder of such files, or the data folder of spite play. May be repeated.",
         ),
     ] = None,
     opponents: Annotated[
@@ -147,7 +153,7 @@ def export(
         Option(
             metavar="FILE",
             help="The file to write: .json for data, .mjs for a JavaScript module that plays, "
-            "or .js for the same as a classic script.",
+            ".js for the same as a classic script, or .html for a page on which people play them.",
         ),
     ] = Path("levels.json"),
 ) -> None:

@@ -57,16 +57,28 @@ def left_after(moves, row):
 @pytest.mark.slow
 def test_the_skill_of_those_who_played_is_recovered(results, tmp_path):
     options = {"only": ["medium"], "tolerance": 0.08, "jobs": 1, "progress": False}
-    tuning = spite.tune(observed=[results, results / "person-1.csv"], payoffs=8, out=tmp_path, **options)
+    tuning = spite.tune(observed=[results, results / "person-1.csv"], out=tmp_path, **options)
     players = tuning.to_dict()["players"]
     low, high = players["skill_interval"]
     assert low < SKILL < high < low + 0.4
     assert (players["games"], players["players"]) == (PEOPLE * GAMES, PEOPLE)
     text, easy = str(tuning), tuning.manifest["observed"]["easy"]
     assert f"About {3 * PEOPLE * GAMES} more games, from {3 * PEOPLE} more players, would halve" in text
-    assert "played under other rules" in text
+    assert tuning.found.rules == {"medium": spite.Rules(**RULES)}
     assert sum(easy["answers"].values()) == easy["games"]
     assert list(map(str, easy["answers"].values())) in [line.split()[-3:] for line in text.splitlines()]
+
+
+@pytest.mark.slow
+def test_playtests_under_different_rules_need_the_new_ones_named(row, tmp_path):
+    other = row | {"game": "z", "rules": "hand=6", "moves": ""}
+    options = {"observed": written(tmp_path / "two.csv", row, other), "only": ["medium"], "tolerance": 0.2}
+    with pytest.raises(InputError, match=r"different rules.*--rules"):
+        spite.tune(**options, out=tmp_path / "run")
+    tuning = spite.tune(
+        **options, rules="traditional", payoffs=8, out=tmp_path / "run", jobs=1, progress=False
+    )
+    assert "played under other rules" in str(tuning)
 
 
 def test_no_page_replaces_a_file_of_the_users_or_seats_three(results, tmp_path):

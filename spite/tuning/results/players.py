@@ -34,9 +34,9 @@ def answers_blocks(found: TuningTables) -> list[Block]:
     if not any("answers" in each for each in played.values()):
         return []
     rows = [
-        [name, f"{each['games']:,}", percent(each["rate"], 0)]
+        [name, str(each["rules"]["payoff"]), f"{each['games']:,}", percent(each["rate"], 0)]
         + [f"{each.get('answers', {}).get(answer, 0):,}" for answer in ANSWERS]
         for name, each in sorted(played.items(), key=lambda pair: -pair[1]["rate"])
     ]
-    header = ["against", "games", "people win", *(answer.replace("_", " ") for answer in ANSWERS)]
+    header = ["against", "piles", "games", "people win", *(answer.replace("_", " ") for answer in ANSWERS)]
     return [Grid(header, rows, title="What people said of the levels that they played.")]

@@ -1,5 +1,6 @@
 """From what a user asks for to the levels to be tuned."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -54,6 +55,14 @@ def goals_of(
             own_rules = Rules.load(rules, payoff=piles.get(name))
         goals.append(Goal(name, wanted[name], own_rules, sharp=wanted[name] <= wanted["hard"]))
     return goals
+
+
+def rules_to_keep(played: Counter[Rules]) -> Rules:
+    """Of the rules of a playtest's games, those for its new levels."""
+    if len({Rules.load(each, payoff=1) for each in played}) > 1:
+        raise InputError("the playtests had different rules; say which the new levels have, with --rules")
+    usual = {Rules(payoff=piles) for piles in CLASSIC_PAYOFFS.values()}
+    return Rules() if played.keys() <= usual else played.most_common(1)[0][0]
 
 
 def _targets(given: Mapping[str, Share]) -> dict[str, float]:

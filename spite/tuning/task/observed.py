@@ -73,6 +73,7 @@ class Observed:
     # Counted games, by the player's id (empty if unknown) and the opponent's place in the list.
     tallies: dict[tuple[str, int], Tally] = field(default_factory=dict)
     quits: dict[tuple[str, int], Tally] = field(default_factory=dict)  # The part of those that was quit.
+    playtest_rules: Counter[Rules] = field(default_factory=Counter)  # The games under each.
 
     @property
     def games(self) -> int:
@@ -269,6 +270,8 @@ def _add_log(
                 if observed.opponents[places[key]].bare_rate is not None:
                     raise InputError(f"observed has a rate for {game.opponent!r} as well as games")
         observed.add(places[key], game.points, player=game.player, was_quit=game.was_quit)
+        if row:
+            observed.playtest_rules[row.rules] += 1
         if row and row.answer:
             observed.opponents[places[key]].answers[row.answer] += 1
     if observed.games == before:

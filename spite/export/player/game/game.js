@@ -22,14 +22,27 @@ const MAX_TURNS = 1_000_000;
 const MAX_POINTS = 1000;
 const SCORINGS = { classic: [5, 100, 10], skipbo: [0, 25, 5] };
 
-/** @type {<T>(data: T) => T} */
-const copyOf = (data) => JSON.parse(JSON.stringify(data));
+/** @type {(piles: number[][]) => number[][]} */
+const copiedPiles = (piles) => piles.map((cards) => [...cards]);
+
+/** @type {(game: Game) => Game} */
+const copyOf = (game) => ({
+  ...game,
+  centre: copiedPiles(game.centre),
+  stock: [...game.stock],
+  set_aside: [...game.set_aside],
+  players: game.players.map(({ hand, payoff, discards }) => ({
+    hand: [...hand],
+    payoff: [...payoff],
+    discards: copiedPiles(discards),
+  })),
+});
 
 /** @type {NewGame} */
 export const newGame = (level, seed, changes = {}) => {
   const rules = checkedRules(levelNamed(level).rules, changes);
   checkWholeGame(rules);
-  return deal(copyOf(rules), checkedSeed(seed));
+  return deal(rules, checkedSeed(seed));
 };
 
 /** @type {(rules: Rules) => void} The rules that bear on no plan. */
@@ -56,21 +69,20 @@ function moverOf(game) {
 }
 
 /** @type {ViewOf} */
-export const viewOf = (game, seat = moverOf(game)) =>
-  copyOf({
-    seat: wholeNumber("seat", seat, 0, game.rules.players - 1),
-    hand: game.players[seat].hand,
-    centre: game.centre,
-    stock_size: game.stock.length,
-    set_aside: game.set_aside,
-    players: game.players.map(({ hand, payoff, discards }) => ({
-      hand_size: hand.length,
-      payoff_size: payoff.length,
-      payoff_top: topOf(payoff) || null,
-      discards,
-    })),
-    ...(limitsDiscards(game.rules) && { passes: game.played ? 0 : game.passes }),
-  });
+export const viewOf = (game, seat = moverOf(game)) => ({
+  seat: wholeNumber("seat", seat, 0, game.rules.players - 1),
+  hand: [...game.players[seat].hand],
+  centre: copiedPiles(game.centre),
+  stock_size: game.stock.length,
+  set_aside: [...game.set_aside],
+  players: game.players.map(({ hand, payoff, discards }) => ({
+    hand_size: hand.length,
+    payoff_size: payoff.length,
+    payoff_top: topOf(payoff) || null,
+    discards: copiedPiles(discards),
+  })),
+  ...(limitsDiscards(game.rules) && { passes: game.played ? 0 : game.passes }),
+});
 
 /** @type {LegalMoves} */
 export const legalMoves = (game) => {
