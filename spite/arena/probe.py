@@ -93,7 +93,7 @@ def probe_files(agent: Agent) -> Probe:
 
 def probe_turns(arena: Arena, agent: int) -> Probe:
     """It is asked through the player that it has in the arena, so that no model is loaded twice."""
-    player, (positions, turns_a_game) = arena.lineup.player(agent), _positions(arena.rules)
+    player, (positions, moves_a_seat) = arena.lineup.player(agent), _positions(arena.rules)
     if (ledger := arena.supervisor.ledger) and (left := ledger.calls_left()) is not None:
         positions = positions[: int(left * _SHARE_OF_BUDGET / _CALLS_A_TURN)]
     calls: list[Call] = []
@@ -114,9 +114,8 @@ def probe_turns(arena: Arena, agent: int) -> Probe:
     arena.check_not_stopped()
     player.seconds = 0.0
     seconds = statistics.median(call.seconds for call in calls) if calls else 0.0
-    calls_a_game = (
-        (len(calls) / len(turns) / 2 if turns else _CALLS_A_TURN) * turns_a_game / arena.rules.players
-    )
+    moves = sum(len(each.split()) for tries in turns for each in tries if each != FORFEIT)
+    calls_a_game = moves_a_seat * (len(calls) / moves if moves else 1)
     return Probe(turns, calls_a_game=calls_a_game, seconds_a_game=seconds * calls_a_game)
 
 
@@ -138,17 +137,19 @@ def _first_tries(turn_in: Callable[[int], str], positions: int) -> list[str]:
 
 @lru_cache(maxsize=4)
 def _positions(rules: Rules) -> tuple[list[Game], float]:
-    """The starts of turns from greedy's games, and how many a game has.
+    """The starts of turns from greedy's games, and how many moves a seat makes in such a game.
 
     They are mixed so that even the first few come from every phase.
     """
     greedy, deals = BuiltIn("greedy").new_planner(), count()
     starts: list[Game] = []
+    moves = 0
     while len(starts) < _POSITIONS:
         game = Game(rules, seed=_SEED, deal=next(deals))
         while not game.over and (turn := int(game.record["turn"])) < _TURNS_A_DEAL:
             starts.append(game.clone())
             while not game.over and game.record["turn"] == turn:
                 game.play_number(greedy.plan(game.record["view"], _SEED)[0])
+                moves += 1
     order = sorted(range(len(starts)), key=lambda number: zlib.crc32(b"%d" % number))
-    return [starts[number] for number in order[:_POSITIONS]], len(starts) / next(deals)
+    return [starts[number] for number in order[:_POSITIONS]], moves / next(deals) / rules.players

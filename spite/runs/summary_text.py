@@ -120,14 +120,14 @@ def retries_text(manifest: Mapping[str, Any]) -> list[str]:
     return [f"up to {retries} {'retry' if retries == 1 else 'retries'} a move"] if retries else []
 
 
-def calls_blocks(calls: Records) -> list[Block]:
+def calls_blocks(calls: Records, labels: Sequence[str] = ()) -> list[Block]:
     """None, unless some agent is slow or gives notes, or the run has retries or a budget."""
     if not calls:
         return []
     notes = list(dict.fromkeys(name for each in calls for name in each["notes"]))[:_MOST_NOTES_SHOWN]
     rows = [
         [
-            each["agent"],
+            *(str(each[label]) for label in (*labels, "agent")),
             *(f"{each[count]:,}" for count in ("games", "calls", "retries")),
             duration(each["seconds"] / each["calls"]),
             duration(each["seconds"]),
@@ -135,7 +135,8 @@ def calls_blocks(calls: Records) -> list[Block]:
         ]
         for each in calls
     ]
-    return [Grid(["agent", "games", "calls", "retries", "wall time a call", "wall time", *notes], rows)]
+    header = [*labels, "agent", "games", "calls", "retries", "wall time a call", "wall time", *notes]
+    return [Grid(header, rows, len(labels) + 1)]
 
 
 def _sum_text(total: float) -> str:

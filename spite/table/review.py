@@ -30,6 +30,7 @@ class _Finished:
     names: list[str]
     whole: Turn
     result: Json
+    notes: dict[int, list[str]] = field(default_factory=dict)  # The agents' own, by move.
     reviews: list[TurnReview] = field(default_factory=list)  # Of the turns that have been judged so far.
 
 
@@ -61,6 +62,7 @@ class Reviews:
             "rules": rules.to_dict(),
             "scenes": scenes_json(game.whole, range(rules.players)),
             "result": game.result,
+            "notes": game.notes,
         }
 
     def grades(self, shelf: str, number: int, seat: int, start: int) -> Json:
@@ -94,7 +96,7 @@ class Reviews:
         game = replay(self._run, number)
         whole = Turn(tuple(game.states()), tuple(game.moves))
         result = asdict(game.result) | {"forfeiter": game.positions[-1].get("forfeit")}
-        return _Finished(f"run {number}", list(game.agents), whole, result)
+        return _Finished(f"run {number}", list(game.agents), whole, result, game.notes)
 
 
 def _playtest_games(path: Path) -> list[LoggedGame]:

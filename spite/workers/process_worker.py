@@ -15,6 +15,7 @@ from spite.workers.watching import CallTimer, Halt, breakdowns_of
 from spite.workers.worker import Answer, Job, Reply
 
 _POLL_SECONDS = 0.05
+_POLL_SECONDS_AMONG_MANY = 0.25  # Or the polling would cost as much as the games.
 _FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT", "SIGXCPU")
 
 # If a process with several lanes crashes or seizes up, nothing tells which game is to blame. They are all
@@ -69,7 +70,9 @@ class ProcessWorker:
         self._timer.restart()
         while not self._closed:
             with suppress(Empty):
-                return lane.replies.get(timeout=_POLL_SECONDS)
+                return lane.replies.get(
+                    timeout=_POLL_SECONDS if limits.lanes == 1 else _POLL_SECONDS_AMONG_MANY
+                )
             if (status := lane.process.status()) is not None and not self._closed:
                 return None if lane.process.was_killed else _crash(lane, status, limits)
             if halt := self._timer.overdue(lane.watch, limits):

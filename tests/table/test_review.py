@@ -44,3 +44,17 @@ def test_a_mistake_has_one_size_and_one_turn_number_in_the_review_and_the_report
             pass
     (shown,) = [each for each in turns[worst.turn - 1]["decisions"] if each["at"] == worst.move]
     assert (shown["loss"], shown["chance_lost"]) == (round(worst.loss, 1), worst.chance_lost)
+
+
+@pytest.mark.slow
+def test_an_agents_notes_are_shown_as_text_beside_their_move(tmp_path, open_page):
+    def noting(view, legal):
+        return {"move": legal[-1], "notes": {"reason": f"<b>{legal[-1]}</b>\nis the last one"}}
+
+    rules, run = {"payoff": 3, "max_turns": 4}, tmp_path / "run"
+    spite.run_tournament([noting, noting], rules=rules, games=1, jobs=1, out=run, progress=False)
+    with sitting(tmp_path, review=run) as ada:
+        page = open_page(f"{ada.url}#review/run/0/0")
+        for move in spite.replay(run, 0).moves[:2]:
+            page.locator(".notes", has_text=f"reason: <b>{move}</b>").wait_for()
+            page.keyboard.press("ArrowRight")

@@ -15,7 +15,7 @@ from spite.runs.probes import refuse_changed_agents
 from spite.runs.run import Claim, Fields, Run
 from spite.runs.store.stored import StoredGames, describe
 from spite.runs.store.storing import check_resumable, games_claim, games_per_table, recording
-from spite.runs.summary_text import first_forfeit_blocks, match_blocks, pairings_blocks
+from spite.runs.summary_text import calls_blocks, first_forfeit_blocks, match_blocks, pairings_blocks
 from spite.runs.tournament import Tournament, play_tournament
 from spite.stats.rates import significant
 from spite.support.display import Block, DataFrame, Records, for_json, frame
@@ -108,7 +108,7 @@ class Experiment(Run):
             name: [
                 settings | each for settings, result in self.cells for each in getattr(result.summary, name)
             ]
-            for name in _FILES.values()
+            for name in (*_FILES.values(), "calls")
         }
         marks = significant([pairing["p_value"] for pairing in tables["pairings"]])
         for pairing, mark in zip(tables["pairings"], marks, strict=True):
@@ -124,6 +124,7 @@ class Experiment(Run):
         if self.played:
             blocks += pairings_blocks(self._records["pairings"], list(self.sweep))
             blocks += match_blocks(self._records["pairings"], list(self.sweep))
+            blocks += calls_blocks(self._records["calls"], list(self.sweep))
         forfeited = [(settings, result.summary) for settings, result in self.cells if result.summary.forfeits]
         if forfeited:
             count, (settings, first) = sum(each.tally.forfeit_count for _, each in forfeited), forfeited[0]

@@ -30,6 +30,9 @@ class Review {
   #names;
   #board;
   #report;
+  /** @type {Record<number, string[]>} What a tournament's agents noted, by move. */
+  #notes;
+  #noted = html("section.notes", { "aria-label": "The agent's notes", tabIndex: 0 });
   #unjudged = "This turn is being judged…";
   /** @type {?AbortController} Set while the board shows the better moves in place of the game. */
   #aside = null;
@@ -44,6 +47,7 @@ class Review {
 
   constructor(main, game, { path, at, seat }, signal) {
     [this.#game, this.#path, this.#seat, this.#signal] = [game, path, seat, signal];
+    this.#notes = game.notes;
     const isSelfPlay = new Set(game.names).size < game.names.length;
     this.#names = game.names.map((name, index) => agentTitle(name) + (isSelfPlay ? ` (seat ${index})` : ""));
     const actions = html("div.actions", {}, Object.values(this.#buttons));
@@ -57,6 +61,7 @@ class Review {
       onPick: (to) => this.#pick(to),
       onSeat: (other) => location.replace(this.#address(other)),
     });
+    if (Object.keys(game.notes).length) this.#report.element.prepend(this.#noted);
     main.replaceChildren(html("div.review", {}, this.#board.element, this.#report.element));
     this.#board.show(game.scenes[0]);
     this.#board.element.addEventListener("relayout", () => this.#aside || this.#drawArrows());
@@ -171,6 +176,8 @@ class Review {
     for (const [name, button] of Object.entries(this.#buttons)) button.ariaDisabled = String(!isOn[name]);
     this.#buttons.better.ariaPressed = String(this.#aside !== null);
     this.#status.replaceChildren(...(this.#at === this.#last ? this.#ending() : this.#judgement()));
+    const notes = this.#notes[this.#at] ?? ["The agent noted nothing for this move."];
+    this.#noted.replaceChildren(html("h2", {}, "Notes"), ...notes.map((note) => html("p", {}, note)));
     this.#drawArrows();
   }
 
