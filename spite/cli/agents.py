@@ -116,8 +116,7 @@ def bench(
     The sections are games and moves a CPU second in self-play (agents), the gain from more cores by the wall
     clock (scaling), what the harness adds to a bot's move (protocol), and batched steps (environment).
     """
-    arguments = options.for_library(locals())
-    run_and_print(lambda: spite.run_benchmark(**arguments), as_json)
+    run_and_print("run_benchmark", locals())
 
 
 @command
@@ -139,5 +138,4 @@ def advise(
     samples worlds ranks only the plans that it tried, and one that ranks none shows the plan that it plays.
     The JSON has the agent, the seat and the plans, each with its moves, value and verdict.
     """
-    arguments = options.for_library(locals())
-    run_and_print(lambda: spite.advise(**arguments), as_json)
+    run_and_print("advise", locals())

@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-import spite
 from spite.cli import options
 from spite.cli.options import command
 from spite.cli.printing import run_and_print
@@ -21,13 +20,7 @@ def dataset(
     payoff: options.Payoff = None,
     players: options.Players = None,
     seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
-    cluster: options.Cluster = None,
-    out: options.Out = None,
-    as_json: options.AsJson = False,
-    **slow: Any,
+    **playing: Any,
 ) -> None:
     """Store what an agent saw and did at each of its moves, as Parquet, for a network to learn from."""
-    arguments = options.for_library(locals())
-    run_and_print(lambda: spite.make_dataset(**arguments), as_json)
+    run_and_print("make_dataset", locals())

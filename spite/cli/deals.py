@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from typer import Option
 
-import spite
 from spite.cli import options
 from spite.cli.options import command
 from spite.cli.printing import run_and_print
@@ -22,13 +21,7 @@ def deals(
     ] = None,
     payoff: options.Payoff = None,
     seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
-    cluster: options.Cluster = None,
-    out: options.Out = None,
-    as_json: options.AsJson = False,
-    **slow: Any,
+    **playing: Any,
 ) -> None:
     """List how hard each of many deals is, and what score is par, with their starting positions."""
-    arguments = options.for_library(locals())
-    run_and_print(lambda: spite.measure_deals(**arguments), as_json)
+    run_and_print("measure_deals", locals())

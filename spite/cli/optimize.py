@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-import spite
 from spite.cli import options
 from spite.cli.options import command
 from spite.cli.printing import run_and_print
@@ -52,23 +51,18 @@ def optimize(
     ] = "margin",
     confirm: Annotated[int, Option(metavar="N", help="Games on fresh deals for the result.")] = 20_000,
     seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
-    cluster: options.Cluster = None,
-    out: options.Out = None,
     save: Annotated[
         Path | None, Option(metavar="FILE", help="Write the agent file here, as well as to DIR/agent.toml.")
     ] = None,
-    as_json: options.AsJson = False,
-    **slow: Any,
+    **playing: Any,
 ) -> None:
     """Tune an agent's parameters by play, and write an agent file.
 
     The same command with the same --out finishes an interrupted run, and more --generations extend it.
     """
-    arguments = options.for_library(locals())
+    arguments = dict(locals())
     arguments["params"] = dict(_chosen(part) for text in params or () for part in text.split(","))
-    run_and_print(lambda: spite.optimize(**arguments), as_json)
+    run_and_print("optimize", arguments)
 
 
 def _chosen(text: str) -> tuple[str, tuple[float | None, float | None] | None]:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from inspect import Parameter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -46,33 +47,53 @@ Out = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON instead.")]
 
-# A command gets these three by taking **slow.
-_SLOW_OPTIONS = {
-    "concurrency": (None, "Games in progress at once, for agents that mostly wait.  [default: one a job]"),
-    "retries": (0, "How often to ask an agent again after an illegal or unreadable answer."),
-    "max_calls": (None, "Stop before users' agents have been called more often than this, in all."),
+
+def _count(text: str) -> Any:
+    return Annotated[int | None, Option(metavar="N", help=text)]
+
+
+_SLOW = {
+    "concurrency": (
+        _count("Games in progress at once, for agents that mostly wait.  [default: one a job]"),
+        None,
+    ),
+    "retries": (_count("How often to ask an agent again after an illegal or unreadable answer."), 0),
+    "max_calls": (_count("Stop before users' agents have been called more often than this, in all."), None),
 }
+_PLAYING = {
+    "jobs": (Jobs, None),
+    "move_timeout": (MoveTimeout, DEFAULT_MOVE_TIMEOUT),
+    "cluster": (Cluster, None),
+    "out": (Out, None),
+    "as_json": (AsJson, False),
+}
+# A command gets these options, each a type and a default, by taking **slow or **playing.
+_GROUPS: dict[str, dict[str, tuple[Any, Any]]] = {"slow": _SLOW, "playing": _PLAYING | _SLOW}
 
 
 def command(function: Callable[..., None]) -> Callable[..., None]:
     """Make a function the command of its name."""
     signature = inspect.signature(function)
-    if "slow" in signature.parameters:
-        own = [each for each in signature.parameters.values() if each.name != "slow"]
-        for name, (default, text) in _SLOW_OPTIONS.items():
-            kind = Annotated[int | None, Option(metavar="N", help=text)]
-            own.append(
-                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
-            )
-        function.__signature__ = signature.replace(parameters=own)  # type: ignore[attr-defined]
+    own = dict(signature.parameters)
+    for group in own.keys() & _GROUPS.keys():
+        del own[group]
+        for name, (kind, default) in _GROUPS[group].items():
+            own.setdefault(name, Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind))
+    function.__signature__ = signature.replace(parameters=list(own.values()))  # type: ignore[attr-defined]
     COMMANDS[function.__name__] = function
     return function
 
 
+def flattened(given: dict[str, Any]) -> dict[str, Any]:
+    """A command's ``locals()``, with the options of its group among the others."""
+    own = {name: value for name, value in given.items() if name not in _GROUPS}
+    return own | given.get("slow", {}) | given.get("playing", {})
+
+
 def for_library(given: dict[str, Any]) -> dict[str, Any]:
     """A command's ``locals()`` as the arguments of its function in the library, which has the same names."""
-    arguments = {name: value for name, value in given.items() if value is not None and name != "as_json"}
-    arguments |= {name: value for name, value in arguments.pop("slow", {}).items() if value is not None}
+    arguments = {name: value for name, value in flattened(given).items() if value is not None}
+    arguments.pop("as_json", None)
     if "players" in given:
         changes = {name: arguments.pop(name, None) for name in ("payoff", "players")}
         arguments["rules"] = spite.Rules.load(given["rules"], **changes)

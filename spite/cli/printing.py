@@ -3,11 +3,13 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from typing import Any
 
+import spite
 from spite.cli.interrupts import heeding_interrupts
+from spite.cli.options import flattened, for_library
 from spite.support.errors import SpiteError
 
 _STDOUT, _STDERR = 1, 2
@@ -17,11 +19,12 @@ def print_result(result: Any, as_json: bool) -> None:
     print(json.dumps(result.to_dict(), indent=2, allow_nan=False) if as_json else result)
 
 
-def run_and_print(run: Callable[[], Any], as_json: bool) -> None:
-    """Print what ``run`` returns, or what there is of it if the run was stopped."""
+def run_and_print(function: str, given: dict[str, Any]) -> None:
+    """Call a function of the library with a command's ``locals()``. Print its result, even a partial one."""
+    arguments, as_json = for_library(given), flattened(given)["as_json"]
     try:
         with heeding_interrupts(), output_to_stderr():
-            result = run()
+            result = getattr(spite, function)(**arguments)
     except SpiteError as error:
         if partial := getattr(error, "result", None):
             print_result(partial, as_json)

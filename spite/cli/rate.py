@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-import spite
 from spite.cli import options
 from spite.cli.options import COMMANDS, command
 from spite.cli.printing import run_and_print
@@ -20,19 +19,13 @@ def rate(
         float, Option(metavar="ELO", help="Half the width of the interval to reach.")
     ] = 15.0,
     games: Annotated[int, Option(metavar="N", help="The game limit.")] = 30_000,
-    jobs: options.Jobs = None,
-    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
-    cluster: options.Cluster = None,
-    out: options.Out = None,
-    as_json: options.AsJson = False,
-    **slow: Any,
+    **playing: Any,
 ) -> None:
     """Give an agent an Elo rating that can be cited, on a frozen suite where greedy is 0.
 
     The same command with the same --out finishes an interrupted run, and a smaller --precision refines it.
     """
-    arguments = options.for_library(locals())
-    run_and_print(lambda: spite.rate(**arguments), as_json)
+    run_and_print("rate", locals())
 
 
 @command
@@ -50,8 +43,7 @@ def analyse(
     "Mistakes a game" counts missed wins, and decisions that cost a quarter of a card or more.
     Afterwards `spite report` and `spite plot` include the findings, and draw a game's winning chance.
     """
-    arguments = options.for_library(locals())
-    run_and_print(lambda: spite.analyse(**arguments), as_json)
+    run_and_print("analyse", locals())
 
 
 COMMANDS["analyze"] = analyse

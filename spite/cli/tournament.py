@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-import spite
 from spite.cli import options
 from spite.cli.options import command
 from spite.cli.printing import run_and_print
@@ -37,20 +36,14 @@ def tournament(
         Option(metavar="FILE", help="Start from these positions, such as `spite deals --json` lists."),
     ] = None,
     anchor: Anchor = None,
-    jobs: options.Jobs = None,
     record: options.Record = 0,
-    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
-    cluster: options.Cluster = None,
-    out: options.Out = None,
-    as_json: options.AsJson = False,
-    **slow: Any,
+    **playing: Any,
 ) -> None:
     """Play agents against each other, and print win rates and ratings.
 
     The same command with the same --out finishes an interrupted run, and more --games extend it.
     """
-    arguments = options.for_library(locals())
-    run_and_print(lambda: spite.run_tournament(**arguments), as_json)
+    run_and_print("run_tournament", locals())
 
 
 @command
@@ -71,21 +64,13 @@ def compare(
     payoff: options.Payoff = None,
     players: options.Players = None,
     seed: options.Seed = 0,
-    jobs: options.Jobs = None,
     record: options.Record = 0,
-    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
-    cluster: options.Cluster = None,
-    out: options.Out = None,
-    as_json: options.AsJson = False,
-    **slow: Any,
+    **playing: Any,
 ) -> None:
     """Play until it is clear whether A is stronger than B."""
-    arguments = options.for_library(locals())
-    if against:
-        if against[1:]:
-            raise InputError("a comparison takes --against only once; for several, play a tournament")
-        arguments["against"] = against[0]
-    run_and_print(lambda: spite.compare(**arguments), as_json)
+    if against and against[1:]:
+        raise InputError("a comparison takes --against only once; for several, play a tournament")
+    run_and_print("compare", locals() | {"against": against[0] if against else None})
 
 
 @command
@@ -96,18 +81,13 @@ def run(
     games: Annotated[
         int | None, Option(metavar="N", help="Games for each pairing, instead of the file's.")
     ] = None,
-    jobs: options.Jobs = None,
-    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
-    cluster: options.Cluster = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The folder to write to or go on with.  [default: runs/NAME]")
     ] = None,
-    as_json: options.AsJson = False,
-    **slow: Any,
+    **playing: Any,
 ) -> None:
     """Play an experiment, with its sweeps, into one table.
 
     Games that the folder already holds are not played again.
     """
-    arguments = options.for_library(locals())
-    run_and_print(lambda: spite.run_experiment(**arguments), as_json)
+    run_and_print("run_experiment", locals())

@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from typer import Option
 
-import spite
 from spite.cli import options
 from spite.cli.options import command
 from spite.cli.printing import run_and_print
@@ -59,20 +58,4 @@ def train(
 
     The same command with the same --out goes on from the last checkpoint.
     """
-    run_and_print(
-        lambda: spite.train(
-            games=games,
-            rules=rules,
-            against=against,
-            start_from=start_from,
-            network=network,
-            units=units,
-            rounding=rounding,
-            seed=seed,
-            jobs=jobs,
-            move_timeout=move_timeout,
-            out=out,
-            **slow,
-        ),
-        as_json,
-    )
+    run_and_print("train", locals())

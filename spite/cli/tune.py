@@ -106,25 +106,18 @@ def tune(
         Path | None, Option(metavar="FILE", help="A network from spite train, instead of the shipped one.")
     ] = None,
     seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
-    cluster: options.Cluster = None,
-    out: options.Out = None,
-    as_json: options.AsJson = False,
-    **slow: Any,
+    **playing: Any,
 ) -> None:
     """Calibrate difficulty levels against a reference player.
 
     The same command with the same --out finishes an interrupted run. Then spite export writes the levels.
     """
-    arguments = options.for_library(locals())
-    arguments["targets"], arguments["payoffs"] = (
-        _pairs("--target", "LEVEL=RATE", targets),
-        _payoffs(payoffs or []),
-    )
+    arguments = dict(locals())
+    arguments["targets"] = _pairs("--target", "LEVEL=RATE", targets)
+    arguments["payoffs"] = _payoffs(payoffs or [])
     arguments["opponents"] = _pairs("--opponent", "NAME=AGENT or NAME=VALUE", opponents)
     arguments["columns"] = _pairs("--column", "NAME=HEADING", columns)
-    run_and_print(lambda: spite.tune(**arguments), as_json)
+    run_and_print("tune", arguments)
 
 
 def _pairs(option: str, form: str, given: list[str] | None) -> dict[str, Any]:

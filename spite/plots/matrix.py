@@ -56,7 +56,7 @@ def win_rates(result: Any, *, ax: Axes | None = None) -> Axes:
 def _of_tournament(result: Tournament) -> _Matrix:
     pairings, order = result.pairings, best_first(result)
     cells = {}
-    for each in pairings.to_dict("records"):
+    for each in result.summary.pairings:
         cells[each["b"], each["a"]] = for_opponent(each)
         cells[each["a"], each["b"]] = each
     entrants, opponents = set(pairings["a"]), set(pairings["b"])
@@ -70,7 +70,7 @@ def _of_tournament(result: Tournament) -> _Matrix:
 def _of_levels(result: Tuning) -> _Matrix:
     if (matches := result.cross_play).empty:
         raise nothing_yet(result)
-    cells = {(each["opponent"], each["level"]): for_opponent(each) for each in matches.to_dict("records")}
+    cells = {(each["opponent"], each["level"]): for_opponent(each) for each in result.found.cross_play}
     rows, columns = (list(dict.fromkeys(matches[side])) for side in ("opponent", "level"))
     caption = f"Each level is on its own piles.{_counted(matches)} {result.found.note}"
     return _Matrix(rows, columns, cells, caption)

@@ -148,7 +148,7 @@ def baseline(ax: Axes, level: float) -> None:
 
 def note(ax: Axes, text: str, at: tuple[float, float], offset: tuple[float, float], **look: Any) -> None:
     """Small words, so many points away from a place."""
-    look = {"va": "center", "fontsize": SMALL, "color": INK} | look
+    look = {"va": "center", "fontsize": SMALL, "color": INK, **look}
     ax.annotate(text, at, offset, textcoords="offset points", **look)
 
 
