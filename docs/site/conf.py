@@ -12,7 +12,7 @@ NAVIGATION = {
     "How to measure agents": "tournaments analysis experiments plots",
     "How to build an agent": "writing-an-agent toolkit compiled-agents slow-agents optimize training "
     "reinforcement-learning ../examples/*/README",
-    "How to ship a game": "levels browser deals table ../examples/README",
+    "How to ship a game": "levels playtest browser deals table ../examples/README",
     "Reference": "glossary commands api rules agents bot-protocol statistics formats porting "
     "../spite/export/player/*/README limits",
     "The project": "../results/* performance architecture ../agents/README ../experiments/README "
