@@ -5,7 +5,6 @@ import secrets
 import time
 from abc import abstractmethod
 from collections.abc import Mapping
-from itertools import count
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -43,7 +42,7 @@ class AskedPlayer(Player):
         """Call the agent once, and return its answer. ``error`` is why its last one was refused."""
 
     def start(self, rules: Rules, seat: int, seed: int) -> None:
-        self._rules = rules
+        self._rules, self._seat, self._moves_made = rules, seat, 0
         self._plan: list[_Step] = []
         self._untold: History = []
         self.calls = []
@@ -53,28 +52,32 @@ class AskedPlayer(Player):
 
     def move_in(self, game: Game, history: History) -> str:
         self._untold += history
+        self._moves_made += len(history)
         if self._plan and self._plan[0].view == game.view():
             return self._plan.pop(0).move
         self._plan, legal, error = [], game.legal_moves(), None
         if self.skips_forced and len(legal) == 1:
             return legal[0]
-        for retries_left in count(self.supervisor.retries, -1):
+        retries_left = self.supervisor.retries
+        while True:
             notes: Notes = {}
             try:
                 answer = self._patient_answer(game, legal, error)
-                if isinstance(answer, Mapping):
+                if not isinstance(answer, str) and isinstance(answer, Mapping):  # The first test is quicker.
                     notes = _notes_in(answer)
                     self.skips_forced = bool(answer.get("skip_forced", self.skips_forced))
                 move = answer if type(answer) is str and answer in legal else self._adopt(answer, game)
             except (Unreadable, IllegalMove) as refusal:
-                self.calls.append(Call(self._waited, notes, str(refusal), is_retry=error is not None))
-                error = str(refusal)
+                self._note_call(notes, str(refusal), error is not None)
                 if not retries_left:
                     raise
+                error, retries_left = str(refusal), retries_left - 1
             else:
-                break
-        self.calls.append(Call(self._waited, notes, is_retry=error is not None))
-        return move
+                self._note_call(notes, None, error is not None)
+                return move
+
+    def _note_call(self, notes: Notes, error: str | None, is_retry: bool) -> None:
+        self.calls.append(Call(self._moves_made, self._seat, self._waited, notes, error, is_retry))
 
     def _patient_answer(self, game: Game, legal: list[str], error: str | None) -> Any:
         """Put the same question until the agent's service is there to answer it."""
@@ -93,7 +96,7 @@ class AskedPlayer(Player):
                 reason, pause = f"try later: {failure}", max(wait, min(failure.seconds, _LONGEST_WAIT))
             finally:
                 self._waited = time.perf_counter() - began
-            self.calls.append(Call(self._waited, {}, reason))
+            self._note_call({}, reason, False)
             # Games that were turned away together should not all come back together.
             self.supervisor.wait(pause * secrets.SystemRandom().uniform(1, 1.25))
 

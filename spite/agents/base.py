@@ -64,12 +64,12 @@ class Postponed(SpiteError):
 class Call(NamedTuple):
     """One call of a user's agent."""
 
+    move: int  # How many moves had been made in the game.
+    seat: int
     seconds: float  # On the wall clock.
     notes: Notes
-    error: str | None = None  # Why it gave no move.
-    is_retry: bool = False
-    move: int = 0  # How many moves had been made in the game. The referee fills in these two.
-    seat: int = 0
+    error: str | None  # Why it gave no move.
+    is_retry: bool
 
 
 class Supervisor:

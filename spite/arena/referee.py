@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
+from operator import attrgetter
 
 from spite.agents.base import Call, Fault, History, Player
 from spite.agents.compiled import EMPTY_PLAN as EMPTY_PLAN_CAUSE
@@ -50,6 +51,8 @@ class Referee:
                 self._take_turns() if breakdown is None else self._follow(breakdown)
             except (Fault, IllegalMove) as error:
                 self._forfeit(error)
+            calls = (call for seat in started for call in self._players[seat].calls)
+            self.calls = sorted(calls, key=attrgetter("move"))
             if (result := self._game.result) and not self._loop["stop"]:
                 for seat in started:
                     if self.fault is None or seat != self.seat:
@@ -67,20 +70,13 @@ class Referee:
         while (seat := self._game.to_move) is not None and not loop["stop"] and len(self.moves) < limit:
             if player := self._players.get(seat):
                 self._turn_to(seat, MOVING if player in self._warm else STARTING)
-                self._make(seat, self._move_of(player, seat))
+                self._make(seat, parse_move(player.move_in(self._game, self._news_for(seat))))
                 self._warm.add(player)
             elif loop["planners"][seat]:
                 self._turn_to(seat, MOVING)
                 self._run_compiled_agents()
             else:
                 return  # Only after a breakdown, past the end of its log.
-
-    def _move_of(self, player: Player, seat: int) -> int:
-        try:
-            return parse_move(player.move_in(self._game, self._news_for(seat)))
-        finally:
-            while player.calls:
-                self.calls.append(Call(*player.calls.pop(0)[:-2], len(self.moves), seat))
 
     def _follow(self, breakdown: Breakdown) -> None:
         for move in breakdown.logged:

@@ -29,6 +29,12 @@ class Forecast:
         if agent.is_asked:
             self._probes[agent.name] = probe
 
+    def _probe_of(self, agent: Agent) -> Probe | None:
+        """The candidates of a search are not probed, but are much like the agent that was."""
+        return (
+            self._probes.get(agent.name, next(iter(self._probes.values()), None)) if agent.is_asked else None
+        )
+
     def learn(self, batch: Batch) -> None:
         self._calls += sum(map(len, batch.calls.values()))
         self._games += len(batch.calls)
@@ -38,7 +44,7 @@ class Forecast:
         calls = seconds = games = 0.0
         for setup, count in plans:
             tables = setup.schedule.tables
-            seats = [self._probes.get(setup.agents[agent].name) for table in tables for agent in table]
+            seats = [self._probe_of(setup.agents[agent]) for table in tables for agent in table]
             calls += count * sum(probe.calls_a_game for probe in seats if probe) / len(tables)
             seconds += count * sum(probe.seconds_a_game for probe in seats if probe) / len(tables)
             games += count
