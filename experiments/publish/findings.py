@@ -87,7 +87,8 @@ def ladder(runs):
     yield "![Win rates of each agent against each other](win-rates.png)"
     yield (
         "[The rating list](ratings.md) adds `expert` and `master`. It has each agent's Elo on the frozen "
-        "suites of `spite rate`, and a plot of strength against cost."
+        "suites of `spite rate`, and a plot of strength against cost. "
+        "[Searches at equal time](search.md) sets tree search beside sampling."
     )
 
 
