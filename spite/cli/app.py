@@ -22,7 +22,7 @@ from spite.support.version import __version__
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
-_OBJECTS_PER_COLLECTION = 100_000
+_OBJECTS_PER_COLLECTION = 300_000
 _OTHER_SPELLINGS = {"analyze": "analyse"}
 
 
@@ -61,6 +61,8 @@ def main() -> None:
     # numba's imports make so many objects that collecting them would be a quarter of a short command.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     atexit.register(gc.freeze)
+    # numpy's idle threads would spin for a tenth of a second each. Now they sleep after 2**20 cycles.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A name that the terminal lacks is no error.

@@ -53,10 +53,11 @@ def copy_record(_: Any, target: Any, source: Any) -> Any:
 
 def record_reader(dtype: np.dtype[Any]) -> Callable[[int], Record]:
     """A compiled function from an address to the record of this ``dtype`` that lies there."""
-    record_type = numba.from_dtype(dtype)
 
     @intrinsic
     def record_at(_: Any, address: Any) -> Any:
+        record_type = _type_of(dtype)
+
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             return builder.inttoptr(args[0], context.get_value_type(record_type))
 

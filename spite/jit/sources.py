@@ -1,14 +1,15 @@
 """The key of the compile cache: a hash of a module and of all that it imports from the package."""
 
-import ast
 import hashlib
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
 _ROOT = Path(__file__).parent.parent
-_BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases")  # Where a statement holds others.
+# Parsing whole files would be a tenth of a short command. The formatter gives each import its own line.
+_IMPORT = re.compile(r"\n *(?:from ([\w.]+) )?import (\([^)]*\)|.*)")
 
 
 @cache
@@ -36,20 +37,19 @@ def _files_of(module: str) -> list[Path]:
 def _read(file: Path) -> tuple[bytes, list[Path]]:
     """The hash of a file with its name, and the files that it imports."""
     source, package = file.read_bytes(), ".".join(file.relative_to(_ROOT.parent).parts[:-1])
-    names = _imported_names(ast.parse(source), package)
+    names = _imported_names(source.decode(), package)
     return hashlib.sha256(f"{package}.{file.stem}".encode() + source).digest(), [
         each for name in names for each in _files_of(name)
     ]
 
 
-def _imported_names(node: ast.AST, package: str) -> Iterator[str]:
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        module = resolve_name("." * node.level + (node.module or ""), package)
-        yield module
+def _imported_names(source: str, package: str) -> Iterator[str]:
+    """Among them are words that name no module, such as `as`."""
+    for origin, listed in _IMPORT.findall("\n" + source):
+        names = re.findall(r"[\w.]+", listed)
+        if not origin:
+            yield from names
+            continue
+        yield (module := resolve_name(origin, package))
         if any(file.stem == "__init__" for file in _files_of(module)):
-            yield from (f"{module}.{alias.name}" for alias in node.names)
-    for block in _BLOCKS:
-        for statement in getattr(node, block, ()):
-            yield from _imported_names(statement, package)
+            yield from (f"{module}.{name}" for name in names)
