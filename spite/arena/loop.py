@@ -10,7 +10,7 @@ from spite.arena.watch import WATCH, note_plan
 from spite.engine.chance import agent_seed
 from spite.engine.deal import deal
 from spite.engine.ending import score, turns_taken
-from spite.engine.play import REFUSED, play
+from spite.engine.play import play_unchecked
 from spite.engine.rules import MAX_PLAYERS
 from spite.engine.state import GAME, IN_PLAY
 from spite.jit.decorators import Array, Record, helper, kernel
@@ -128,7 +128,8 @@ def play_on(game: Record, loop: Record) -> int:
                 return PAUSED
             note_plan(_watch_at(loop["watch"]), loop, seat)
         planner = _planner_at(loop["planners"][seat])
-        if is_plain and planner["is_greedy"] and _play_greedy_turn(game, planner, loop):
+        if is_plain and planner["is_greedy"]:
+            _play_greedy_turn(game, planner, loop)
             continue
         status = _play_plan(game, planner, loop)
         if status != _FOLLOWED:
@@ -137,15 +138,13 @@ def play_on(game: Record, loop: Record) -> int:
 
 
 @helper
-def _play_greedy_turn(game: Record, planner: Record, loop: Record) -> bool:
-    """greedy decides faster than a call is made, so it is compiled into the loop. False if it is stuck."""
+def _play_greedy_turn(game: Record, planner: Record, loop: Record) -> None:
+    """greedy decides faster than a call is made or a move is checked, so it is compiled into the loop."""
     moves, turn, settings = 0, game["turn"], greedy_settings_at(planner["memory"])
     while game["turn"] == turn and game["ending"] == IN_PLAY:
-        if play(game, greedy_move(game["view"], settings)) == REFUSED:
-            break
+        play_unchecked(game, greedy_move(game["view"], settings))
         moves += 1
     loop["moves"] += moves
-    return moves > 0
 
 
 @helper

@@ -74,11 +74,15 @@ def turn_up_payoff(game: Record, seat: int) -> None:
 @helper
 def _add_to_stock(game: Record, copies: int, wilds: int) -> None:
     """Shuffle so many copies of each plain rank, and so many kings, into the stock."""
-    view, plain = game["view"], QUEEN * copies
+    view = game["view"]
     before = view["stock_size"]
-    for index in range(plain + wilds):
-        game["stock"][before + index] = ACE + index % QUEEN if index < plain else KING
-    view["stock_size"] += plain + wilds
+    kings_start = before + QUEEN * copies
+    for copy in range(copies):
+        for step in range(QUEEN):
+            game["stock"][before + QUEEN * copy + step] = ACE + step
+    for king in range(wilds):
+        game["stock"][kings_start + king] = KING
+    view["stock_size"] = kings_start + wilds
     shuffle_in(game, game["stock"], max(before, 1), view["stock_size"])
 
 

@@ -28,9 +28,14 @@ REFUSED, FORESEEN, REVEALED = range(3)
 @kernel
 def play(game: Record, move: int) -> int:
     """Make a move and return FORESEEN or REVEALED, or change nothing and return REFUSED."""
-    view = game["view"]
-    if game["ending"] != IN_PLAY or not is_legal(view, move):
+    if game["ending"] != IN_PLAY or not is_legal(game["view"], move):
         return REFUSED
+    return play_unchecked(game, move)
+
+
+@helper
+def play_unchecked(game: Record, move: int) -> int:
+    view = game["view"]
     if move == PASS:
         game["passes"] = game["passes"] + 1 if game["played"] == 0 else 0
         view["passes"] = game["passes"] if view["rules"]["discard_limits"] else 0

@@ -36,6 +36,13 @@ def test_nobody_forfeits_under_any_mix(agents):
         assert "forfeit" not in set(games["ending"]), mixed_rules(seed)
 
 
+def test_greedy_plays_alike_where_the_loop_checks_its_moves_and_where_it_does_not():
+    for seed in range(25):
+        options = {"rules": mixed_rules(seed), "games": 60, "jobs": 1, "progress": False}
+        checked, unchecked = (run_tournament(["greedy"] * 2, record=n, **options).games() for n in (1000, 0))
+        assert checked.equals(unchecked), mixed_rules(seed)
+
+
 @pytest.mark.parametrize(("left", "verdict"), [(2, "wins"), (3, "open"), (4, "loses")])
 def test_a_block_is_the_result_that_it_is(left, verdict):
     game = game_at(DESCENDING, **NO_DISCARD, payoff=[7] * left, others=[{"payoff": [8] * 3}], passes=1)
