@@ -5,8 +5,8 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # Each worker starts on a stretch of files of its own, so that few fixtures and kernels are made twice.
 PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-# pip would compile on one core, and the libraries' own tests too, which is half of the time of an install.
-BYTECODE := $(BIN)/python -m compileall -qq -j 0 -x '[/\\]tests[/\\]' $(VENV) || true
+# Bytecode is half the time of an install. pip would make it on one core, and of the libraries' tests too.
+BYTECODE := $(BIN)/python -m compileall -qq -j 0 -x '[/\\]tests[/\\]' $(VENV) spite || true
 
 .PHONY: demo compile test test-slow test-all test-bounds test-lowest test-browsers test-frameworks lint lint-js reference docs notebooks results benchmark release
 
