@@ -26,9 +26,10 @@ from spite.agents.user.worlds import (
     view_of,
     winner,
 )
+from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.legal import card_from
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, MOVES, PASS, TO_PILE, source_of, target_of
-from spite.engine.rules import ACE, KING, MAX_PILES, MAX_PLAYERS, QUEEN
+from spite.engine.rules import MAX_PILES, MAX_PLAYERS
 from spite.engine.state import NO_CARD, NOBODY, PILE_ROOM, held, seat_after
 from spite.jit.decorators import Record, helper
 from spite.search.afterstate import NEW_HAND, PAYOFF_PLAYED, TURN_OVER, card_at

@@ -18,11 +18,11 @@ from spite.agents.current import current_agent
 from spite.agents.plans import Judge, Plan
 from spite.analysis.judge import TurnJudge
 from spite.analysis.turns import is_play, turn_from
+from spite.engine.cards import ACE, KING
 from spite.engine.game import Game, rules_for
 from spite.engine.loading import recent_view
 from spite.engine.moves import NOTATION, parse_move
 from spite.engine.play import FORESEEN
-from spite.engine.rules import ACE, KING
 from spite.engine.state import IN_PLAY, NOBODY, VIEW
 from spite.jit.decorators import Record
 from spite.jit.native import address_of, new_record

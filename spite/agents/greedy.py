@@ -9,9 +9,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.legal import king_ranks
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, MOVE_BITS, PASS, make_move
-from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
+from spite.engine.rules import MAX_PILES, MAX_STACKS
 from spite.engine.state import (
     ALL_RANKS,
     COUNT_MASK,

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from spite.engine.rules import ACE, KING, MAX_PILES, QUEEN
+from spite.engine.cards import ACE, KING, QUEEN
+from spite.engine.rules import MAX_PILES
 from spite.engine.state import (
     PILE_ROOM,
     PLAIN_RANKS,

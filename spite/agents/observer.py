@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from spite.engine.cards import KING
 from spite.engine.encoding import count_face_down, write_mask, write_observation
-from spite.engine.rules import KING
 from spite.jit.decorators import Array, Record, kernel
 from spite.search.planner import seed_from_view
 

@@ -6,7 +6,7 @@ from spite.analysis.judge import Advice, TurnJudge
 from spite.analysis.kinds import OPENED, Option, next_payoff_card, own_cards
 from spite.analysis.turns import Turn, is_payoff, is_play, turn_from
 from spite.analysis.wording import counted, named
-from spite.engine.rules import KING
+from spite.engine.cards import KING
 
 
 @dataclass(frozen=True)

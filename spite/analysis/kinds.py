@@ -9,9 +9,9 @@ from spite.analysis.turns import Turn, is_payoff, is_play
 from spite.analysis.wording import counted, named
 from spite.analysis.worlds import Prospects
 from spite.engine.board import spoken
+from spite.engine.cards import KING
 from spite.engine.game import Game
 from spite.engine.position import View
-from spite.engine.rules import KING
 from spite.engine.state import NO_CARD
 
 OPENED = 0.1  # A plan is a gift if it raises the next player's chance of a pay-off card by this much.

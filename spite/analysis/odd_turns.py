@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 
 from spite.agents.history import card_moved
 from spite.analysis.turns import Turn, is_play, turn_from
+from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.game import Game
 from spite.engine.moves import parse_move
 from spite.engine.position import View
-from spite.engine.rules import ACE, KING, QUEEN
 
 ODD_TURNS = {
     "king": "discards a king while holding another card",

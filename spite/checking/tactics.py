@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.game import Game
-from spite.engine.rules import ACE, KING, QUEEN, Rules
+from spite.engine.rules import Rules
 
 JACK = 11
 

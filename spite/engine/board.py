@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from spite.engine.rules import KING
+from spite.engine.cards import KING
 
 FACES = ("-", "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 _SPOKEN = {1: "an ace", 8: "an 8", 11: "a jack", 12: "a queen", 13: "a king"}

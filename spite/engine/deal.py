@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.chance import shuffle_in, stream
-from spite.engine.rules import ACE, KING, QUEEN
 from spite.engine.state import HIGH_CARD, IN_PLAY, NOBODY, RANK_BITS
 from spite.jit.decorators import Record, helper, kernel, subroutine
 

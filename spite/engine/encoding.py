@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.legal import card_from, may_pass, pile_takers, stack_takers
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, MOVES, PASS, SOURCES, TO_PILE, make_move
-from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
+from spite.engine.rules import MAX_PILES, MAX_STACKS
 from spite.engine.sampling import count_unseen
 from spite.engine.state import COUNT_MASK, NOBODY, RANK_BITS, held, ranks_in, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel

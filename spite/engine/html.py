@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from spite.engine.board import FACES
-from spite.engine.rules import KING
+from spite.engine.cards import KING
 from spite.support.display import rendered
 
 

@@ -6,8 +6,9 @@ of moves, the environments' mask, the reason for a refusal and the searches all 
 
 import numpy as np
 
+from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, PASS, SOURCES, TO_PILE, make_move, source_of, target_of
-from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
+from spite.engine.rules import MAX_PILES, MAX_STACKS
 from spite.engine.state import (
     ACES,
     ALL_RANKS,

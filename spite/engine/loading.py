@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import orjson
 
+from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.ending import finish, finish_by_passes, forfeit
-from spite.engine.rules import ACE, KING, MAX_DECK, QUEEN, Rules, limits_discards
+from spite.engine.rules import MAX_DECK, Rules
 from spite.engine.sampling import count_unseen
 from spite.engine.state import BY_LIMIT, BY_PAYOFF, BY_STOCK, IN_PLAY, NOBODY, new_game, one
 from spite.jit.decorators import Array, Record
@@ -99,7 +100,7 @@ def load_view(data: object, rules: Rules) -> Record:
     view["hand"] = sum(map(one, hand))
     view["stock_size"] = whole_number("stock_size", fields["stock_size"], 0, rules.deck_size)
     passes = whole_number("passes", fields.get("passes", 0), 0, rules.players - 1)
-    view["passes"] = passes if limits_discards(rules) else 0
+    view["passes"] = passes if rules.limits_discards else 0
     _put_shared_cards(view, fields, rules)
     for seat, entry in enumerate(list_of("players", fields["players"], rules.players)):
         with located(f"players[{seat}]"):
@@ -172,7 +173,7 @@ def load_position(data: object, rules: Rules) -> Record:
     game["played"] = (
         played if isinstance(played, bool) else whole_number("played", played, 0, _MOST_PLAYS_IN_A_TURN)
     )
-    view["passes"] = game["passes"] if limits_discards(rules) and not game["played"] else 0
+    view["passes"] = game["passes"] if rules.limits_discards and not game["played"] else 0
     game["first"] = (mover - game["turn"]) % rules.players
     game["ending"], game["winner"] = IN_PLAY, NOBODY
     if over:

@@ -4,7 +4,8 @@ A move is ``source * 8 + target``. Sources: 0 the pay-off top, 1 to 13 that rank
 the tops of the discard piles. Targets: 0 to 3 the centre spaces, 4 to 7 the discard piles.
 """
 
-from spite.engine.rules import KING, MAX_PILES, MAX_STACKS
+from spite.engine.cards import KING
+from spite.engine.rules import MAX_PILES, MAX_STACKS
 from spite.jit.decorators import helper
 from spite.support.errors import IllegalMove
 

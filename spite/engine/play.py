@@ -1,11 +1,11 @@
 """Making a move. This is the one implementation of the rules of play: everything else calls it."""
 
+from spite.engine.cards import QUEEN
 from spite.engine.chance import shuffle_in
 from spite.engine.deal import take_hand, turn_up_payoff
 from spite.engine.ending import finish, finish_by_passes
 from spite.engine.legal import card_from, is_legal
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, PASS, TO_PILE, source_of, target_of
-from spite.engine.rules import QUEEN
 from spite.engine.state import (
     BOTTOM,
     BY_LIMIT,

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from spite.engine.cards import ACE, KING
 from spite.engine.html import board_html
-from spite.engine.rules import ACE, KING, Rules, limits_discards, words
+from spite.engine.rules import Rules
 from spite.engine.state import COUNT_MASK, IN_PLAY, RANK_BITS
+from spite.engine.text import view_in_words
 from spite.jit.decorators import Record
 
 
@@ -16,7 +18,7 @@ class View(dict[str, Any]):
 
     def text(self, version: int = 1) -> str:
         """All of the view in plain English, in the terms of ``Rules.text``."""
-        return words().view_in_words(self, version)
+        return view_in_words(self, version)
 
     def _repr_html_(self) -> str:
         return board_html(f"What seat {self['seat']} sees", self)
@@ -66,7 +68,7 @@ def view_json(game: Record, rules: Rules, seat: int) -> View:
             for hand, payoff, top, discards in zip(*sizes, _discards(view, rules), strict=False)
         ],
     )
-    if limits_discards(rules):
+    if rules.limits_discards:
         result["passes"] = int(view["passes"])
     result.rules = rules
     result.is_movers = bool(game["ending"] == IN_PLAY and seat == view["seat"])

@@ -1,9 +1,9 @@
 """Why a move was refused, in words. The kernels decide; this only explains."""
 
 from spite.engine.board import spoken
+from spite.engine.cards import ACE, KING
 from spite.engine.legal import card_from, must_play_first, pile_takes
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, PASS, TO_PILE, source_of, target_of
-from spite.engine.rules import ACE, KING
 from spite.engine.state import IN_PLAY, NO_CARD, discard_top, held
 from spite.jit.decorators import Record
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from spite.engine.cards import KING, PACK_COPIES, QUEEN
 from spite.engine.scoring import NAMED, Points, Scoring
+from spite.engine.text import rules_in_words
 from spite.support.errors import InputError, located, unknown
 from spite.support.fields import check_format_of, known_fields, plain_name
 from spite.support.files import PathLike, read_toml
@@ -14,13 +15,11 @@ from spite.support.parameters import Parameter
 
 RULES_FORMAT = 1
 
-ACE, QUEEN, KING = 1, 12, 13
 MAX_DECK = 255
 MAX_PLAYERS = 6
 MAX_HAND = 15
 MAX_PILES = 4
 MAX_STACKS = 4
-PACK_COPIES = 4  # Of each rank in one pack, kings too.
 
 PRESETS = ("classic", "traditional", "skipbo")
 
@@ -98,18 +97,23 @@ class Rules:
         """What ``scoring`` gives for a pay-off card played, a win, and a card left to the others."""
         return NAMED[self.scoring] if isinstance(self.scoring, str) else self.scoring
 
+    @property
+    def payoff_packs(self) -> int:
+        """How many packs the pay-off piles have to themselves: one for every two players, or none."""
+        return (self.players + 1) // 2 if self.payoff_pack else 0
+
+    @property
+    def limits_discards(self) -> bool:
+        """Whether a player who holds cards can be left without a discard, so that the game can be blocked."""
+        return self.discard_on != "any" or not self.wild_discards
+
     def to_dict(self) -> dict[str, Any]:
         """Every field, as the JSON formats hold them."""
         return asdict(self) | ({} if isinstance(self.scoring, str) else {"scoring": list(self.scoring)})
 
     def text(self, version: int = 1) -> str:
         """These rules and the notation of moves in plain English. The words of a ``version`` never change."""
-        return words().rules_in_words(self, version)
-
-
-def words() -> Any:
-    """engine/text.py, which is imported by name so that editing it recompiles no kernel."""
-    return import_module("spite.engine.text")
+        return rules_in_words(self, version)
 
 
 RulesLike = Rules | Mapping[str, Any] | PathLike
@@ -119,16 +123,6 @@ FIELDS = {
     )
     for each in fields(Rules)
 }
-
-
-def payoff_packs(rules: Rules) -> int:
-    """How many packs the pay-off piles have to themselves: one for every two players, or none."""
-    return (rules.players + 1) // 2 if rules.payoff_pack else 0
-
-
-def limits_discards(rules: Rules) -> bool:
-    """Whether a player who holds cards can be left without a discard, so that the game can be blocked."""
-    return rules.discard_on != "any" or not rules.wild_discards
 
 
 def _check_deck(rules: Rules) -> None:
@@ -159,7 +153,7 @@ def _check_deck(rules: Rules) -> None:
 
 
 def _check_packs(rules: Rules) -> None:
-    packs = payoff_packs(rules)
+    packs = rules.payoff_packs
     named, copies = f"{packs} pack{'s' * (packs > 1)}", PACK_COPIES * packs
     if min(rules.copies, rules.wilds) < copies:
         raise InputError(

@@ -1,8 +1,8 @@
 """Determinization: whole games that a view could have come from."""
 
+from spite.engine.cards import ACE, KING
 from spite.engine.chance import shuffle_in, stream
 from spite.engine.deal import clear_counters, take_from_stock, take_hand
-from spite.engine.rules import ACE, KING
 from spite.engine.state import NO_CARD, copies_in_deck, held
 from spite.jit.decorators import Array, Record, helper, kernel, subroutine
 from spite.jit.native import copy_record

@@ -14,18 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from spite.engine.rules import (
-    FIELDS,
-    KING,
-    MAX_DECK,
-    MAX_PILES,
-    MAX_PLAYERS,
-    MAX_STACKS,
-    PACK_COPIES,
-    QUEEN,
-    Rules,
-    payoff_packs,
-)
+from spite.engine.cards import KING, PACK_COPIES, QUEEN
+from spite.engine.rules import FIELDS, MAX_DECK, MAX_PILES, MAX_PLAYERS, MAX_STACKS, Rules
 from spite.jit.decorators import Record, helper
 from spite.jit.native import lowest_bit, new_record
 
@@ -107,7 +97,7 @@ GAME = np.dtype(
 def _rule_numbers(rules: Rules) -> tuple[Any, ...]:
     numbers = (_number_of(getattr(rules, name), each.choices) for name, each in FIELDS.items())
     limits = DISCARD_LIMITS.index((rules.discard_on, rules.wild_discards))
-    return *numbers, rules.points, PACK_COPIES * payoff_packs(rules), limits
+    return *numbers, rules.points, PACK_COPIES * rules.payoff_packs, limits
 
 
 def _number_of(value: Any, choices: Sequence[str]) -> int:

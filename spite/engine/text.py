@@ -3,11 +3,17 @@
 Results depend on these words. A released wording therefore never changes: a better one gets the next number.
 """
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
 
-from spite.engine.position import View
-from spite.engine.rules import KING, PACK_COPIES, Rules, limits_discards, payoff_packs
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from spite.engine.cards import KING, PACK_COPIES
 from spite.support.values import whole_number
+
+if TYPE_CHECKING:
+    from spite.engine.position import View
+    from spite.engine.rules import Rules
 
 TEXT_VERSION = 1
 
@@ -56,7 +62,7 @@ def _cards(rules: Rules) -> Iterator[str]:
         f"Each player has a pay-off pile of {_count(rules.payoff, 'card')}, of which only the top one is "
         "face up. You win by being the first to play all of yours."
     )
-    if packs := payoff_packs(rules):
+    if packs := rules.payoff_packs:
         yield (
             f"The pay-off piles were dealt from {_count(packs * PACK_COPIES * KING, 'card')} of the deck: "
             f"{packs * PACK_COPIES} of each number from 1 to {KING}."
@@ -174,7 +180,7 @@ def view_in_words(view: View, version: int) -> str:
 
 
 def _has_passes(rules: Rules) -> bool:
-    return limits_discards(rules) or rules.stock_out == "play_on"
+    return rules.limits_discards or rules.stock_out == "play_on"
 
 
 def _count(number: int, thing: str) -> str:

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from spite.engine import encoding
+from spite.engine.cards import KING, QUEEN
 from spite.engine.encoding import mask_of, observation_of
 from spite.engine.game import Game, rules_for
 from spite.engine.loading import load_view
-from spite.engine.rules import KING, MAX_PILES, MAX_PLAYERS, QUEEN, Rules, RulesLike
+from spite.engine.rules import MAX_PILES, MAX_PLAYERS, Rules, RulesLike
 from spite.jit.decorators import Record
 from spite.support.errors import InputError
 

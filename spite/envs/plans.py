@@ -7,12 +7,13 @@ from numpy.typing import ArrayLike
 
 from spite.agents.compiled import CompiledAgent
 from spite.agents.naming import AgentLike, load_agent
+from spite.engine.cards import KING
 from spite.engine.chance import agent_seed
 from spite.engine.deal import clear_counters
 from spite.engine.encoding import count_face_down, observation_size, write_observation
 from spite.engine.moves import source_of
 from spite.engine.play import play
-from spite.engine.rules import KING, Rules
+from spite.engine.rules import Rules
 from spite.engine.state import GAME, one
 from spite.envs.asking import Games
 from spite.jit.decorators import Array, Record, helper, kernel

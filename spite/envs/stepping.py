@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from spite.engine.cards import KING
 from spite.engine.chance import agent_seed
 from spite.engine.deal import deal
 from spite.engine.encoding import count_face_down, reward, write_mask, write_observation
 from spite.engine.legal import is_legal
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, TO_PILE, source_of, target_of
 from spite.engine.play import play
-from spite.engine.rules import KING, MAX_PLAYERS
+from spite.engine.rules import MAX_PLAYERS
 from spite.engine.state import BY_FORFEIT, IN_PLAY, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel, subroutine
 from spite.jit.native import call_at, record_reader

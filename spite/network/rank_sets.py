@@ -4,7 +4,7 @@ A set of *ranks* begins at the ace. A set of *steps* begins at the rank that a s
 corner from queen to ace.
 """
 
-from spite.engine.rules import ACE, QUEEN
+from spite.engine.cards import ACE, QUEEN
 from spite.engine.state import PLAIN_RANKS, RANK_BITS, ranks_in
 from spite.jit.decorators import helper
 from spite.jit.native import lowest_bit

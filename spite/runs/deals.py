@@ -106,7 +106,7 @@ class Deals(Run):
         records = sorted(self._records(), key=lambda each: -each["win_rate"])
         count = self.count_text(len(records), self._planned)
         player, opponent = self._names.values()
-        heading = f"{count} deals for {player} in seat 0 against {opponent}, "
+        heading = f"{count} deal{'s' * (self._planned > 1)} for {player} in seat 0 against {opponent}, "
         heading += f"{rules_text(self.rules)}, seed {self._seed}"
         if not records:
             return [heading]

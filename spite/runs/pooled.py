@@ -36,14 +36,21 @@ class PooledRuns(Tournament):
         for run in runs[1:]:
             _check_alike(runs[0], run)
         agents, self.runs = _numbered_alike(runs)
-        self.stored, self.folder = runs[0], runs[0].folder
+        self.stored, self._agents = runs[0], agents
         self.summary = Summary(tally_of(self.runs, ignore), list(agents))
         self.title = f"{len(runs)} runs of {len(agents)} agents"
-        self.manifest = {
+
+    @property
+    def folder(self) -> Path:
+        return self.stored.folder
+
+    @property
+    def manifest(self) -> dict[str, Any]:
+        return {
             "kind": "tournament",
-            "runs": [str(run.folder) for run in runs],
-            "rules": runs[0].rules.to_dict(),
-            "agents": agents,
+            "runs": [str(member.folder) for member in self._members],
+            "rules": self.stored.rules.to_dict(),
+            "agents": self._agents,
         }
 
     @property

@@ -50,8 +50,6 @@ class Claim:
 class Run(Displayable):
     """The finished or partial run in ``folder``, as its ``manifest`` describes it."""
 
-    folder: Path
-    manifest: dict[str, Any]
     kind: ClassVar[str]
     title = "A run"  # The heading of its report.
     outputs: ClassVar[tuple[str, ...]] = ()  # What it writes. Others' files of these names are kept safe.
@@ -62,7 +60,15 @@ class Run(Displayable):
         cls.kind = cls.__name__.lower()
 
     def __init__(self, folder: PathLike) -> None:
-        self.folder, self.manifest = Path(folder), self.manifest_in(folder)
+        self._folder, self._manifest = Path(folder), self.manifest_in(folder)
+
+    @property
+    def folder(self) -> Path:
+        return self._folder
+
+    @property
+    def manifest(self) -> dict[str, Any]:
+        return self._manifest
 
     @classmethod
     def load(cls, folder: PathLike) -> Self:

@@ -12,12 +12,12 @@ import numba
 import numpy as np
 from numba.extending import intrinsic
 
+from spite.engine.cards import KING
 from spite.engine.chance import agent_seed
 from spite.engine.knowledge import key_for, list_distinct
 from spite.engine.legal import list_legal
 from spite.engine.moves import MOVES
 from spite.engine.play import play
-from spite.engine.rules import KING
 from spite.engine.sampling import count_unseen, sample_world
 from spite.engine.state import GAME, VIEW
 from spite.jit.decorators import Record, helper, kernel

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from spite.engine.cards import KING
 from spite.engine.chance import stream
-from spite.engine.rules import KING
 from spite.engine.sampling import count_unseen, sample_world
 from spite.engine.state import GAME, IN_PLAY
 from spite.jit.decorators import Record, helper, kernel

@@ -6,9 +6,9 @@ turn, and since its certainties already make the exceptions that decide a game.
 
 import numpy as np
 
+from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.moves import FROM_PILE
 from spite.engine.play import cards_to_draw
-from spite.engine.rules import ACE, KING, QUEEN
 from spite.engine.state import NO_CARD, PLAIN_RANKS, discard_at, held, one, ranks_in, seat_after
 from spite.jit.decorators import Record, helper, subroutine
 from spite.search.tree import ROOT, depth_of, discardable, draws_new_hand, held_ranks, rank_after

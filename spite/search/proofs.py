@@ -6,8 +6,8 @@ meets any rank within twelve plays, which keeps them far below MAX_NODES, where 
 
 import numpy as np
 
+from spite.engine.cards import ACE
 from spite.engine.legal import forced_ranks
-from spite.engine.rules import ACE
 from spite.engine.state import held, one, seat_after
 from spite.jit.decorators import Record, helper, subroutine
 from spite.jit.native import copy_record

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from spite.engine.rules import ACE, KING, MAX_PILES, QUEEN
+from spite.engine.cards import ACE, KING, QUEEN
+from spite.engine.rules import MAX_PILES
 from spite.engine.state import NO_CARD, RANK_BITS, held, one
 from spite.jit.decorators import Array, Record, helper
 from spite.jit.native import count_bits

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from spite.engine.cards import KING
 from spite.engine.chance import agent_seed
 from spite.engine.knowledge import show
 from spite.engine.play import REFUSED, play
-from spite.engine.rules import KING, MAX_PLAYERS
+from spite.engine.rules import MAX_PLAYERS
 from spite.engine.sampling import sample_world
 from spite.engine.state import IN_PLAY, cards_held, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel

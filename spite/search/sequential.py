@@ -13,8 +13,8 @@ from statistics import NormalDist
 
 import numpy as np
 
+from spite.engine.cards import KING
 from spite.engine.play import REFUSED, play
-from spite.engine.rules import KING
 from spite.engine.sampling import count_unseen, sample_world
 from spite.engine.state import GAME, IN_PLAY
 from spite.jit.decorators import Record, helper, kernel

@@ -8,9 +8,10 @@ from functools import cache
 
 import numpy as np
 
+from spite.engine.cards import KING
 from spite.engine.legal import pile_takes
 from spite.engine.moves import MOVE_BITS, PASS, TO_PILE, make_move
-from spite.engine.rules import KING, MAX_PILES, Rules
+from spite.engine.rules import MAX_PILES, Rules
 from spite.engine.state import CLOSED, DISCARD_LIMITS, NO_CARD, PLAIN_RANKS, held, new_game, one
 from spite.jit.decorators import Array, Record, helper
 from spite.jit.vectors import WIDTH, Vector, least, lesser, plus, vector_of, where_held

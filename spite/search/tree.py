@@ -6,10 +6,11 @@ in the layout of a hand, so equal stacks, equal ranks and transpositions all mee
 
 import numpy as np
 
+from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.legal import forced_ranks, king_ranks, pile_takes
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE
 from spite.engine.play import cards_to_draw
-from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
+from spite.engine.rules import MAX_PILES, MAX_STACKS
 from spite.engine.state import NO_CARD, PLAY_ON, discard_at, held, lowest_rank, one, ranks_in
 from spite.jit.decorators import Record, helper, subroutine
 from spite.jit.native import lowest_bit

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from spite.engine.cards import QUEEN
 from spite.engine.moves import NO_MOVE, PASS, TO_PILE, make_move, source_of, target_of
-from spite.engine.rules import MAX_STACKS, QUEEN
+from spite.engine.rules import MAX_STACKS
 from spite.jit.decorators import Record, helper, kernel
 from spite.search.candidates import UNDECIDED, add_candidate, is_discard, prepare, result_at, value_after
 from spite.search.state import search_at

@@ -11,7 +11,7 @@ from random_games import mixed_rules, walk
 
 from spite import Game, InputError, load_agent
 from spite.agents.plans import Judge
-from spite.engine.rules import KING, QUEEN
+from spite.engine.cards import KING, QUEEN
 from spite.jit.native import new_record
 from spite.network.expert import climbs, inputs
 from spite.network.expert.architecture import EXPERT, FIRST_STAGE_ROWS, ROW_LIST, WEIGHTS

@@ -13,7 +13,8 @@ from spite.agents.levels.dials import DIAL_PARAMETERS, DIALS, RETIRED_DIALS, Poi
 from spite.agents.levels.exported import ALGORITHM, ExportedLevel, LevelData, Network
 from spite.agents.levels.level import Level
 from spite.agents.levels.named import NamedLevel
-from spite.engine.rules import FIELDS, KING, Rules
+from spite.engine.cards import KING
+from spite.engine.rules import FIELDS, Rules
 from spite.network.lanes import UNITS
 from spite.network.registry import architecture_of
 from spite.search.settings import BUDGET, HANDICAPS, SEARCH_SETTINGS

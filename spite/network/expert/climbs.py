@@ -6,7 +6,8 @@ top by then. See rank_sets.py for sets of steps and of ranks.
 
 import numpy as np
 
-from spite.engine.rules import ACE, KING, MAX_PILES, QUEEN
+from spite.engine.cards import ACE, KING, QUEEN
+from spite.engine.rules import MAX_PILES
 from spite.engine.state import NO_CARD, RANK_BITS, held, lowest_rank, one, ranks_in
 from spite.jit.decorators import Array, Record, helper
 from spite.network.rank_sets import first_rank, has_rank, only_step, without_first

@@ -8,7 +8,8 @@ from math import isqrt, prod
 
 import numpy as np
 
-from spite.engine.rules import ACE, KING, MAX_PILES, MAX_PLAYERS, QUEEN
+from spite.engine.cards import ACE, KING, QUEEN
+from spite.engine.rules import MAX_PILES, MAX_PLAYERS
 from spite.engine.state import NO_CARD, PLAIN_RANKS, cards_held, held, lowest_rank, one, ranks_in, seat_after
 from spite.jit.decorators import Record, helper
 from spite.jit.native import count_bits

@@ -5,7 +5,8 @@ A *way* is the steps by which a stack comes to want the pay-off card. See rank_s
 
 import numpy as np
 
-from spite.engine.rules import ACE, KING, MAX_PILES, QUEEN
+from spite.engine.cards import ACE, KING, QUEEN
+from spite.engine.rules import MAX_PILES
 from spite.engine.state import NO_CARD, lowest_rank
 from spite.jit.decorators import Array, Record, helper
 from spite.jit.native import count_bits

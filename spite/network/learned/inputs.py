@@ -10,7 +10,8 @@ from math import prod
 
 import numpy as np
 
-from spite.engine.rules import ACE, KING, MAX_PILES, MAX_STACKS, QUEEN
+from spite.engine.cards import ACE, KING, QUEEN
+from spite.engine.rules import MAX_PILES, MAX_STACKS
 from spite.engine.sampling import count_unseen
 from spite.engine.state import (
     NO_CARD,
