@@ -16,7 +16,7 @@ NAVIGATION = {
     "Reference": "glossary commands api rules agents bot-protocol statistics formats porting "
     "../spite/export/player/*/README limits",
     "The project": "../results/* performance architecture ../agents/README ../experiments/README "
-    "../CHANGELOG",
+    "../tests/released/README ../CHANGELOG",
 }
 
 project = html_title = "Spite and Malice"
@@ -31,6 +31,7 @@ include_patterns = [
     "[ae]*/README.md",
     "examples/*/README.md",
     "spite/**/README.md",
+    "tests/released/README.md",
 ]
 exclude_patterns = [".*", "build", "runs"]
 myst_heading_anchors = 3
