@@ -5,6 +5,9 @@ import shutil
 
 import pytest
 
+# Keeps Chromium from calling home.
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+
 
 def program(*names):
     """The path of the first of these programs that is on PATH."""

@@ -10,7 +10,6 @@ from playwright.sync_api import sync_playwright
 
 pytestmark = pytest.mark.slow
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 MANUAL = Path(__file__).parents[2] / "docs" / "browser.md"
 PLAN_ALL = "(cases) => cases.map(({ level, view, seed }) => plan(level, view, seed))"
 WORKER = f"""
@@ -47,7 +46,7 @@ def page(export):
 
     path = needs.chromium()
     with sync_playwright() as playwright:
-        context = playwright.chromium.launch(executable_path=path, args=QUIET).new_context()
+        context = playwright.chromium.launch(executable_path=path, args=needs.QUIET).new_context()
         context.route("**/*", serve)
         page = context.new_page()
         page.on("pageerror", faults.append)

@@ -5,10 +5,9 @@ import gzip
 import io
 from pathlib import Path
 
-import needs
 import pytest
 from level_files import untuned_document
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from table.pages import LAPTOP, PATIENCE_MS, PHONE, button, click_move, resign, table_shown, wait_for_turn
 
 from spite import Game
@@ -17,7 +16,6 @@ from spite.tuning.task.game_log import games_in_files
 
 pytestmark = pytest.mark.slow
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 HOUSE = {"payoff": 4, "refill": "turn_end", "discard_on": "descending", "must_play": "aces", "hand": 3}
 MARKUP = '+</script><b>"x",'
 LEVELS = {
@@ -39,13 +37,6 @@ FULL = 'for (let size = 1 << 23; size; size >>= 1) try { localStorage[size] = "x
 @pytest.fixture(scope="module")
 def file(tmp_path_factory):
     return write_page(untuned_document(LEVELS), tmp_path_factory.mktemp("page") / "playtest.html")[0]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = needs.chromium()
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture

@@ -1,14 +1,10 @@
 from urllib.parse import urlsplit
 
-import needs
 import pytest
-from playwright.sync_api import sync_playwright
 from table.pages import LAPTOP, PATIENCE_MS
 from table.sitting import sitting
 
 from spite.table import daily, lobby, table
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
 
 @pytest.fixture
@@ -25,13 +21,6 @@ def calendar(monkeypatch):
     for module in (table, lobby, daily):
         monkeypatch.setattr(module, "today", lambda: days[-1])
     return days
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = needs.chromium()
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture
