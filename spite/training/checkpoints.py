@@ -23,10 +23,10 @@ def weights_file(folder: Path, network: str) -> Path:
     return folder / f"{network}.weights"
 
 
-def write_outputs(folder: Path, weights: Weights, points: list[Point]) -> None:
+def write_outputs(folder: Path, latest: Weights, kept: Weights, points: list[Point]) -> None:
     (folder / CHECKPOINTS).mkdir(exist_ok=True)
-    write_atomically(folder / CHECKPOINTS / f"{points[-1]['games']:011}.weights", weights.data)
-    write_atomically(weights_file(folder, weights.architecture.player), weights.data)
+    write_atomically(folder / CHECKPOINTS / f"{points[-1]['games']:011}.weights", latest.data)
+    write_atomically(weights_file(folder, kept.architecture.player), kept.data)
     write_csv(folder / CURVE, [{name: point[name] for name in COLUMNS} for point in points])
 
 

@@ -43,7 +43,10 @@ def _row(wins: Rate | Margin, margin: Margin) -> dict[str, Any]:
 def comparison_blocks(comparison: Comparison, plain: str, opponent: str) -> list[Block]:
     names = {"reply": "the reply", "plain": f"plain {plain}", "difference": "difference"}
     rows = [(name, *_cells(comparison[key], "+" * (key == "difference"))) for key, name in names.items()]
+    gain, span, *_ = _cells(comparison["choice"], "+")
+    kept = "the weights that it started from" if comparison["keeps_start"] else "the trained weights"
     return [
+        f"Training changed the win rate by {gain} ({span}) on one set of deals, so the reply has {kept}.",
         f"Against {opponent}, in {comparison['games']:,} games each on the same fresh deals. "
         "The lead is in pay-off cards at the end.",
         Grid(("", "wins", "95% interval", "lead", "95% interval"), rows),
@@ -67,5 +70,5 @@ def _finding(difference: dict[str, Any], plain: str, opponent: str) -> str:
     if difference["lead_interval"][0] > 0:
         return f"The reply leads by more than plain {plain}, but does not clearly win more often. {bound}"
     if difference["interval"][1] < 0:
-        return f"The reply wins less often than plain {plain}: training did more harm than good. {bound}"
+        return f"The reply wins less often than plain {plain}. {bound}"
     return f"This training found no clear gain on plain {plain}. {bound}"

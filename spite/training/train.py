@@ -30,7 +30,7 @@ from spite.support.values import choice, seed_number, whole_number
 from spite.support.version import __version__
 from spite.training.checkpoints import Point, read_state, write_outputs, write_state
 from spite.training.learner import Learner
-from spite.training.replies import compared
+from spite.training.replies import Comparison, compared
 from spite.training.rounds import GAMES_PER_ROUND, Schedule, Trainer
 from spite.training.training import CURVE_OPPONENTS, NETWORKS, Training
 from spite.workers.options import SlowOptions
@@ -149,7 +149,7 @@ def _fields(schedule: Schedule) -> dict[str, Any]:
 
 
 def _match(schedule: Schedule, agent: Agent, purpose: str, deals: int) -> Match:
-    """Its deals are no practice deals. It is only reported, and steers nothing."""
+    """Its deals are no practice deals. Nothing is learnt from it."""
     opponent = schedule.against or BuiltIn(CURVE_OPPONENTS[schedule.network.player])
     return Match(agent, opponent, schedule.rules or Rules(), range(deals), seed_for(schedule.seed, purpose))
 
@@ -159,7 +159,7 @@ class _Session:
 
     def __init__(self, folder: Path, schedule: Schedule, workers: Workers) -> None:
         self._folder, self._schedule, self._workers = folder, schedule, workers
-        self._learner = Learner(schedule.network, schedule.units, schedule.start, schedule.seed)
+        self._learner = schedule.new_learner()
         self._points = read_state(folder, self._learner.state)
         self._began = time.monotonic() - (self._points[-1]["seconds"] if self._points else 0)
         self._stride = max(min(_ROUNDS_BETWEEN_CHECKPOINTS, schedule.rounds // _FEWEST_CHECKPOINTS), 1)
@@ -167,7 +167,7 @@ class _Session:
     def finish(self, progress: bool) -> None:
         schedule, points = self._schedule, self._points
         if points:  # Its outputs may have been lost or cut since.
-            write_outputs(self._folder, self._weights(points[-1]["games"]), points)
+            self._write_outputs()
         elif schedule.against:  # The curve of a reply begins with what it has to beat.
             self._checkpoint(0, 0.0)
         done = points[-1]["games"] // GAMES_PER_ROUND if points else 0
@@ -187,25 +187,45 @@ class _Session:
                     point = self._checkpoint(number, trainer.catch_up())
                     bar.set_postfix_str(f"wins {percent(point['win_rate'])}")
 
-    def _weights(self, games: int) -> Weights:
+    def _weights(self, learner: Learner, games: int) -> Weights:
         schedule, fields = self._schedule, _fields(self._schedule)
         chosen = {name: fields[name] for name in ("rules", "against", "start_from") if fields[name]}
         note = {"games": games, "seed": schedule.seed, "version": __version__, **chosen}
-        return Weights.of(schedule.network, self._learner.quantised(schedule.rounding), note, schedule.units)
+        return Weights.of(schedule.network, learner.quantised(schedule.rounding), note, schedule.units)
 
     def _checkpoint(self, rounds: int, error: float) -> Point:
         schedule, games = self._schedule, rounds * GAMES_PER_ROUND
-        weights, plain = self._weights(games), BuiltIn(schedule.network.player)
+        agent = BuiltIn(schedule.network.player).with_weights(self._weights(self._learner, games))
         deals = min(self._stride * GAMES_PER_ROUND // _GAMES_A_TEST_DEAL, _MOST_CURVE_DEALS)
-        matches = [_match(schedule, plain.with_weights(weights), "curve", deals)]
-        if schedule.against and rounds == schedule.rounds:
-            deals = min(games // _GAMES_A_TEST_DEAL, _MOST_COMPARISON_DEALS)
-            matches += [_match(schedule, agent, "comparison", deals) for agent in (matches[0].agent, plain)]
-        test, *pair = play_matches(self._workers, matches)
+        (test,) = play_matches(self._workers, [_match(schedule, agent, "curve", deals)])
         point: Point = {"games": games, "seconds": time.monotonic() - self._began, "error": error}
         point |= rate_fields(test.rate) | {"test_games": test.rate.games}
-        self._points.append(point | {"comparison": compared(*pair)} if pair else point)
-        write_outputs(self._folder, weights, self._points)
+        if schedule.against and rounds == schedule.rounds:
+            point["comparison"] = self._comparison(agent, games)
+        self._points.append(point)
+        self._write_outputs()
         # Last: until it is written, a resumed run makes the others again.
         write_state(self._folder, self._learner.state, self._points)
         return point
+
+    def _comparison(self, trained: Agent, games: int) -> Comparison:
+        """Training adds noise too. So the reply is the better of its start and its end, on other deals."""
+        plain = BuiltIn(self._schedule.network.player)
+        start = plain.with_weights(self._weights(self._schedule.new_learner(), 0))
+        deals = min(games // _GAMES_A_TEST_DEAL, _MOST_COMPARISON_DEALS)
+
+        def played(purpose: str, *agents: Agent) -> Comparison:
+            matches = [_match(self._schedule, agent, purpose, deals) for agent in agents]
+            return compared(*play_matches(self._workers, matches))
+
+        gain = played("choice", trained, start)["difference"]
+        keeps_start = (gain["win_rate"], gain["lead"]) <= (0, 0)
+        comparison = played("comparison", start if keeps_start else trained, plain)
+        return comparison | {"choice": gain, "keeps_start": keeps_start}
+
+    def _write_outputs(self) -> None:
+        last = self._points[-1]
+        latest = self._weights(self._learner, last["games"])
+        keeps_start = last.get("comparison", {}).get("keeps_start")
+        kept = self._weights(self._schedule.new_learner(), 0) if keeps_start else latest
+        write_outputs(self._folder, latest, kept, self._points)

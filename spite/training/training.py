@@ -36,12 +36,12 @@ class Training(Run):
 
     @property
     def weights(self) -> Path:
-        """The file of the latest weights."""
+        """The file of the latest weights, or of a finished reply's start if that did better."""
         return weights_file(self.folder, self._network)
 
     @property
     def agent(self) -> str:
-        """The name of the agent that plays the latest weights."""
+        """The name of the agent that plays those weights."""
         return f"{self._network}:weights={self.weights}"
 
     @property
@@ -59,6 +59,7 @@ class Training(Run):
         """For a finished reply to a fixed opponent, how it and the plain network do on the same fresh deals.
 
         ``reply``, ``plain`` and ``difference`` each have a ``win_rate`` and a ``lead``, with intervals.
+        ``choice`` is its end's gain on its start on other deals, which decides ``keeps_start``.
         """
         return self._points[-1].get("comparison") if self._points else None
 

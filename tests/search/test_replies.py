@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import spite
+from spite.network.weights import Weights
 
 SOFT_ON_JACKS = Path(__file__).parents[2] / "agents" / "soft_on_jacks.py"
 EAGER = """
@@ -30,7 +31,18 @@ def train(against, folder, **changes):
 def test_it_finds_a_planted_weakness(tmp_path):
     """The gain is about 0.8 cards, and the standard error 0.25."""
     run = train(SOFT_ON_JACKS, tmp_path, games=3200, rules="classic")
-    assert run.comparison["difference"]["lead"] > 0.25
+    assert run.comparison["difference"]["lead"] > 0.25 and not run.comparison["keeps_start"]
+
+
+def test_a_training_that_does_harm_hands_back_its_start(tmp_path, monkeypatch):
+    monkeypatch.setattr("spite.training.rounds._REPLYING_RATE", 1.0)
+    run = train("lookahead", tmp_path, rules={"payoff": 8})
+    assert run.comparison["choice"]["win_rate"] < 0 == run.comparison["difference"]["win_rate"]
+    assert "the reply has the weights that it started from" in str(run)
+    first, last = map(Weights.read_any, sorted((tmp_path / "checkpoints").iterdir()))
+    assert Weights.read_any(run.weights) == first != last
+    run.weights.unlink()
+    assert Weights.read_any(train("lookahead", tmp_path, rules={"payoff": 8}).weights) == first
 
 
 def test_the_summary_sets_the_reply_beside_plain_expert(tmp_path):
