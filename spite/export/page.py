@@ -12,7 +12,7 @@ from spite.support.display import rendered
 from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import write_atomically
-from spite.tuning.task.playtest_rows import PLAYTEST_FORMAT, level_cells
+from spite.tuning.task.playtest_rows import PLAYTEST_FORMAT, level_cells, levels_cell
 
 _PACKAGE = Path(__file__).parents[1]
 _EXPORT = re.compile(r"^export ((?:async )?\w+ (\w+))", re.MULTILINE)
@@ -24,6 +24,7 @@ def write_page(document: Json, path: Path) -> list[Path]:
         raise InputError(f"the page has {SEATS} seats, and these levels are for {min(crowded)} players")
     named = [{"name": name, **level_cells(level)} for name, level in levels.items()]
     page = {"id": zlib.crc32(repr(named).encode()), "format": PLAYTEST_FORMAT, "levels": named}
+    page["levelsCell"] = levels_cell(levels)
     linked: set[str] = set()
     # The first script touches no element, so that a program can play through it.
     games = _linked("export/playtest/host.js", linked) + _linked("export/playtest/results.js", linked)

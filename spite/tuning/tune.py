@@ -23,8 +23,8 @@ from spite.tuning.fitting.reference import Reference, reference_of, what_players
 from spite.tuning.matches.evidence import Evidence
 from spite.tuning.matches.journal import Entry, TuningJournal
 from spite.tuning.matches.measuring import StoredMatches
-from spite.tuning.task.goals import Share, goals_of, rules_to_keep, share_of
-from spite.tuning.task.observed import ObservedLike, Opponents, observed_in
+from spite.tuning.task.goals import Share, goals_of, share_of
+from spite.tuning.task.observed import ObservedLike, Opponents, observed_in, playtested_in, read_sources
 from spite.tuning.task.task import DEFAULT_STOCK_LIMIT, DEFAULT_TOLERANCE, TOLERANCES, Task, reference_for
 from spite.tuning.task.tuned_agent import tuned_agent
 from spite.tuning.tuning import Tuning
@@ -63,8 +63,8 @@ def tune(
 
     ``targets`` change or add to easy (75%), medium (50%) and hard (20%), and ``only`` leaves out the levels
     that it does not name. ``payoffs`` are the levels' piles: 13, 20 and 26 under the classic rules, and
-    otherwise those of the rules. The ``rules`` are by default those of an observed playtest, or else classic.
-    The tolerance is 0.005 unless it is given.
+    otherwise those of the rules. The ``rules`` are classic, and the tolerance 0.005, unless they are given.
+    An observed playtest's levels, targets, piles and rules take the place of those defaults.
 
     The default reference is ``casual``, a model that was not fitted to people. ``observed`` fits the
     reference to real players: it maps agents to rates or counts (``{"medium": "420/1000"}``), or is the path
@@ -77,13 +77,11 @@ def tune(
     """
     if agent is None and dial is not None:
         raise InputError("a dial is a parameter of an agent; name that too, with --agent")
-    goals = goals_of(targets or {}, payoffs, only, rules or "classic")
+    sources = list(read_sources(observed, columns or {}))
+    goals = goals_of(targets or {}, payoffs, only, rules, playtested_in(sources))
     tuned = tuned_agent(GRADED.agent if agent is None else agent, dial, weights)
     payoff = None if isinstance(payoffs, Mapping) else payoffs
-    named = Opponents(opponents or {}, tuned, goals, rules or "classic", payoff)
-    seen = observed_in(observed, named, columns or {})
-    if rules is None and seen.playtest_rules:
-        goals = goals_of(targets or {}, payoffs, only, rules_to_keep(seen.playtest_rules))
+    seen = observed_in(sources, Opponents(opponents or {}, tuned, goals, rules or "classic", payoff))
     tolerance = DEFAULT_TOLERANCE if tolerance is None else share_of("tolerance", tolerance)
     task = Task(
         goals=goals,

@@ -16,6 +16,8 @@ from spite.agents.catalogue import BuiltIn
 from spite.engine.moves import NOTATION
 from spite.export.module import may_be_replaced
 from spite.export.page import write_page
+from spite.tuning.task.goals import goals_of
+from spite.tuning.task.observed import playtested_in, read_sources
 
 SIMULATE = Path(__file__).parents[2] / "examples" / "simulate_playtest.mjs"
 RULES = {"payoff": 8, "scoring": [1, 2, 3], "must_play": "aces"}
@@ -81,6 +83,30 @@ def test_playtests_under_different_rules_need_the_new_ones_named(row, tmp_path):
     assert "played under other rules" in str(tuning)
 
 
+def test_the_new_levels_keep_the_targets_and_piles_of_the_page(tmp_path):
+    document = untuned_document({"easy": ({"payoff": 3}, {}), "-boss, 2": ({"payoff": 5}, {})})
+    document["levels"] = dict(reversed(document["levels"].items()))
+    document["levels"]["easy"]["target"] = 0.85
+    sent = simulated(tmp_path, document, 1, 1)  # So one of the levels was never played.
+
+    def goals(targets=None, payoffs=None, rules=None, only=()):
+        found = goals_of(targets or {}, payoffs, only, rules, playtested_in(read_sources(sent, {})))
+        return [(goal.name, goal.target, goal.rules.payoff) for goal in found]
+
+    easy, boss = ("easy", 0.85, 3), ("-boss, 2", 0.5, 5)
+    assert goals() == goals(rules="classic") == [easy, boss]
+    assert goals({"Easy": 0.7, "hard": 0.1}, {"hard": 9}) == [("easy", 0.7, 3), boss, ("hard", 0.1, 9)]
+    assert goals(payoffs=7, only=["-boss, 2"]) == [("-boss, 2", 0.5, 7)]
+    assert goals(rules="skipbo", only=["easy"]) == [("easy", 0.85, 30)]
+    with pytest.raises(InputError, match="could have --payoff 5 or 7"):
+        goals(rules={"payoff": 7})
+    row = next(csv.DictReader((sent / "person-1.csv").read_text().splitlines()))
+    written(sent / "other.csv", row | {"game": "z", "levels": "easy=0.6:3"})
+    with pytest.raises(InputError, match=r"easy could have --target 0\.85 or 0\.6"):
+        goals()
+    assert goals({"easy": 0.85}) == [easy, boss]
+
+
 def test_no_page_replaces_a_file_of_the_users_or_seats_three(results, tmp_path):
     (tmp_path / "index.html").write_text("<!doctype html>")
     with pytest.raises(InputError, match="would be lost"):
@@ -126,6 +152,8 @@ def test_a_game_that_was_left_counts_by_its_winning_chance(row, tmp_path):
         ({"moves": "P-D1"}, "move 1: P-D1 is illegal"),
         ({"seed": 1}, r"move \d+: .* is illegal"),
         ({"rules": ""}, "it has no rules; was the text cut short"),
+        ({"levels": "easy"}, "levels must list"),
+        ({"levels": "easy=2:8"}, "levels: a target must be"),
         ({"rules": "players=3"}, "rules: players = 3"),
         ({"agent": "cmd:touch ran"}, "agent 'cmd:touch ran': .*dial"),
         ({"agent": "graded:weights=secret"}, "agent .*unknown parameter 'weights'"),

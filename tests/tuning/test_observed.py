@@ -16,7 +16,7 @@ from spite.tuning.calibration.sampling import DialSample
 from spite.tuning.fitting.reference import reference_of, what_players_meet
 from spite.tuning.matches.journal import Entry
 from spite.tuning.task.goals import goals_of
-from spite.tuning.task.observed import Opponents, observed_in
+from spite.tuning.task.observed import Opponents, observed_in, read_sources
 from spite.tuning.task.tuned_agent import tuned_agent
 
 CLEAN = "player,opponent,result,payoff\nZoë,easy,win,13\nZoë,easy,loss,13\nbo,hard,draw,20\n,easy,win,\n"
@@ -25,7 +25,8 @@ STRENGTHS = {"easy": 0.3, "medium": 0.45, "hard": 0.7}
 
 def read(given, opponents=None, columns=None):
     tuned, goals = tuned_agent("greedy", "bury", None), goals_of({}, None, (), "classic")
-    return observed_in(given, Opponents(opponents or {}, tuned, goals, "classic", None), columns or {})
+    sources = read_sources(given, columns or {})
+    return observed_in(sources, Opponents(opponents or {}, tuned, goals, "classic", None))
 
 
 def read_log(text, encoding="utf-8", **options):

@@ -9,4 +9,6 @@ declare const PAGE: {
   format: number;
   /** Easiest first, each with the cells that name it in a row. */
   levels: { name: string; agent: string; fingerprint: string; rules: string }[];
+  /** Every level with its target and its piles, as a row lists them. */
+  levelsCell: string;
 };

@@ -32,6 +32,7 @@ function rowOf(saved, withMoves) {
     ending: saved.resigned ? "resigned" : (saved.result?.ending ?? "unfinished"),
     score: saved.result?.scores[HUMAN],
     answer: saved.answer,
+    levels: PAGE.levelsCell,
     agent: level.agent,
     fingerprint: level.fingerprint,
     rules: host.rules,

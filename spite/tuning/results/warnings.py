@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 
 from spite.agents.levels.level import SHIPPED_LEVELS
-from spite.engine.rules import Rules
 from spite.support.display import percent
 from spite.tuning.calibration.problems import not_monotone
 from spite.tuning.results.tables import TuningTables, log_text
+from spite.tuning.task.goals import without_piles
 
 _FEW_PLAYERS = 20
 _WIDE_DOUBT = 0.03  # How far the log's uncertainty may reach before it is worth a warning.
@@ -29,8 +29,8 @@ def _of_observations(found: TuningTables) -> Iterator[str]:
             f"No one reference explains what was observed: {listed}. Different people may choose each "
             "opponent, or an opponent may not be the agent that it was taken for."
         )
-    played = {Rules.load(each["rules"], payoff=1) for each in found.manifest["observed"].values()}
-    if found.log and played.isdisjoint(Rules.load(each, payoff=1) for each in found.rules.values()):
+    played = {without_piles(each["rules"]) for each in found.manifest["observed"].values()}
+    if found.log and played.isdisjoint(map(without_piles, found.rules.values())):
         yield "The people played under other rules than these levels have. To keep their rules, give --rules."
     if found.is_own_dial and (taken := [name for name in found.built_in_opponents if name in SHIPPED_LEVELS]):
         yield (

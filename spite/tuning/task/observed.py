@@ -41,6 +41,16 @@ ObservedLike = Mapping[Any, Share] | PathLike | Sequence[Mapping[Any, Share] | P
 Tally = tuple[float, float]  # Points and games.
 
 
+@dataclass(frozen=True)
+class Log:
+    name: str
+    games: list[LoggedGame]
+    is_of_table: bool = False
+
+
+Source = Log | tuple[AgentLike, Share]  # The latter is an opponent with a rate or a count.
+
+
 @dataclass
 class Observation:
     """Real players' games against ``agent``. A bare rate has no games."""
@@ -73,7 +83,6 @@ class Observed:
     # Counted games, by the player's id (empty if unknown) and the opponent's place in the list.
     tallies: dict[tuple[str, int], Tally] = field(default_factory=dict)
     quits: dict[tuple[str, int], Tally] = field(default_factory=dict)  # The part of those that was quit.
-    playtest_rules: Counter[Rules] = field(default_factory=Counter)  # The games under each.
 
     @property
     def games(self) -> int:
@@ -204,8 +213,8 @@ class Opponents:
             return self.tuned.agent.with_params(**{dial.name: number}).named(name)
 
 
-def observed_in(given: ObservedLike | None, opponents: Opponents, columns: Mapping[str, str]) -> Observed:
-    observed, sources = Observed(), list(_sources(given))
+def read_sources(given: ObservedLike | None, columns: Mapping[str, str]) -> Iterator[Source]:
+    sources = list(_sources(given))
     if not isinstance(columns, Mapping):
         raise InputError(f"columns must map the names of columns to headings, not {shown(columns)}")
     files = [source for source in sources if isinstance(source, Path) and not is_table_folder(source)]
@@ -213,11 +222,26 @@ def observed_in(given: ObservedLike | None, opponents: Opponents, columns: Mappi
         raise InputError("--column names the headings of a CSV file; give one with --observed")
     for source in sources:
         if not isinstance(source, Path):
-            _add_figure(observed, opponents.met(source[0]), source[1])
+            yield source
         elif source not in files:
-            _add_log(observed, _against_known(table_games(source), opponents), opponents, [source])
+            yield Log(str(source), list(table_games(source)), is_of_table=True)
         elif source is files[0]:  # They are read together, since a game may be in several.
-            _add_log(observed, with_quits_judged(games_in_files(files, columns)), opponents, files)
+            yield Log(", ".join(map(str, files)), list(with_quits_judged(games_in_files(files, columns))))
+
+
+def playtested_in(sources: Iterable[Source]) -> list[Goal]:
+    """The levels of all the pages that the games came from."""
+    games = (game for source in sources if isinstance(source, Log) for game in source.games)
+    return list(dict.fromkeys(goal for game in games if game.playtest for goal in game.playtest.levels))
+
+
+def observed_in(sources: Iterable[Source], opponents: Opponents) -> Observed:
+    observed = Observed()
+    for source in sources:
+        if isinstance(source, Log):
+            _add_log(observed, source, opponents)
+        else:
+            _add_figure(observed, opponents.met(source[0]), source[1])
     opponents.check_all_used()
     names = Counter(each.name for each in observed.opponents)
     for number, each in enumerate(observed.opponents, 1):
@@ -258,11 +282,9 @@ def _add_figure(observed: Observed, met: Observation, figure: Share) -> None:
         met.bare_rate = share_of(f"the win rate observed against {met.name}", figure)
 
 
-def _add_log(
-    observed: Observed, games: Iterable[LoggedGame], opponents: Opponents, paths: list[Path]
-) -> None:
+def _add_log(observed: Observed, log: Log, opponents: Opponents) -> None:
     before, places = observed.games, {}
-    for game in games:
+    for game in _against_known(log.games, opponents) if log.is_of_table else log.games:
         row = game.playtest
         if (key := (game.opponent, game.rules, row and row.fingerprint)) not in places:
             with located(game.place):
@@ -270,12 +292,10 @@ def _add_log(
                 if observed.opponents[places[key]].bare_rate is not None:
                     raise InputError(f"observed has a rate for {game.opponent!r} as well as games")
         observed.add(places[key], game.points, player=game.player, was_quit=game.was_quit)
-        if row:
-            observed.playtest_rules[row.rules] += 1
         if row and row.answer:
             observed.opponents[places[key]].answers[row.answer] += 1
     if observed.games == before:
-        raise InputError(f"{', '.join(map(str, paths))}: holds no game that can be used")
+        raise InputError(f"{log.name}: holds no game that can be used")
 
 
 def _against_known(games: Iterable[LoggedGame], opponents: Opponents) -> Iterator[LoggedGame]:

@@ -20,15 +20,17 @@ from spite.support.errors import InputError, located, shown
 from spite.support.fields import check_format
 from spite.support.parameters import as_typed, checked
 from spite.support.values import choice, seed_number, whole_number
+from spite.tuning.task.goals import MAX_LEVELS, Goal, level_name, share_of
 
 PLAYTEST_FORMAT = 1
 FORMAT_COLUMN = "playtest_format"
 ANSWERS = ("too_easy", "about_right", "too_hard")
-_NEEDED = ("game", "revision", "agent", "fingerprint", "rules")
+_NEEDED = ("game", "revision", "agent", "fingerprint", "rules", "levels")
 PLAYTEST_COLUMNS = (FORMAT_COLUMN, *_NEEDED, "answer", "seed", "moves")
 
 _DIALS = DIALS | RETIRED_DIALS
 _FINGERPRINT_DIGITS = 12
+_LEVEL = re.compile(r"(?:^|,)([^=]{1,60})=([^:]*):([^,]*)")  # NAME=TARGET:PILES. A name may hold commas.
 _GUARDED = re.compile(r"^'(?=[-+=@'])")  # The page puts this before a name that looks like a formula.
 
 
@@ -39,6 +41,7 @@ class PlaytestRow:
     fingerprint: str  # Of all that decided the level's play.
     agent: Agent | None  # None if the level had weights of its own.
     rules: Rules
+    levels: tuple[Goal, ...]  # All those of its page, as they were tuned.
     answer: str  # Empty if the player gave none.
     seed: int
     moves: str  # Empty if the player left them out.
@@ -63,6 +66,7 @@ def playtest_row(cells: Mapping[str, str], points: float | None) -> PlaytestRow:
         fingerprint=cells["fingerprint"],
         agent=_built_in(cells["agent"].lower(), cells["fingerprint"].lower()),
         rules=_rules(cells["rules"]),
+        levels=_levels(unguarded(cells["levels"]), cells["rules"]),
         answer=answer and choice("answer", answer, ANSWERS),
         seed=seed_number(cells.get("seed", "")) if moves else 0,
         moves=moves.upper().replace("PASS", "pass"),
@@ -99,6 +103,11 @@ def level_cells(level: ExportedLevel) -> dict[str, str]:
     }
 
 
+def levels_cell(levels: Mapping[str, ExportedLevel]) -> str:
+    """How a row names all the levels of its page, so that they can be tuned again."""
+    return ",".join(f"{name}={each.level.target}:{each.level.rules.payoff}" for name, each in levels.items())
+
+
 def _settings_text(settings: Mapping[str, object]) -> str:
     return ",".join(f"{name}={as_typed(as_word(value))}" for name, value in settings.items())
 
@@ -129,6 +138,17 @@ def _built_in(text: str, fingerprint: str) -> Agent | None:
         declared = [each for each in agent.parameters if not each.path]
         agent = agent.with_params(**checked(declared, parse_settings(settings)))
     return agent if _fingerprint(_as_exported(agent)) == fingerprint else None
+
+
+@lru_cache
+def _levels(text: str, rules: str) -> tuple[Goal, ...]:
+    if not 0 < text.count("=") == text.count(":") <= MAX_LEVELS or not (found := _LEVEL.findall(text)):
+        raise InputError(f"levels must list up to {MAX_LEVELS} of NAME=TARGET:PILES, not {shown(text)}")
+    with located("levels"):
+        return tuple(
+            Goal(level_name(name), share_of("a target", target), Rules.load(_rules(rules), payoff=piles))
+            for name, target, piles in found
+        )
 
 
 @lru_cache
