@@ -38,17 +38,14 @@ class AskedPlayer(Player):
     skips_forced = False  # It needs no call when only one move is legal.
 
     @abstractmethod
-    def ask(self, view: View, legal: list[str], history: History, error: str | None) -> Any:
+    def ask(self, game: Game, legal: list[str], history: History, error: str | None) -> Any:
         """Call the agent once, and return its answer. ``error`` is why its last one was refused."""
 
     def start(self, rules: Rules, seat: int, seed: int) -> None:
-        self._rules, self._seat, self._moves_made = rules, seat, 0
+        self._seat, self._moves_made = seat, 0
         self._plan: list[_Step] = []
         self._untold: History = []
         self.calls = []
-
-    def move(self, view: View, legal: list[str], history: History) -> str:
-        return self.move_in(Game.sample(view, self._rules, seed=0), history)
 
     def move_in(self, game: Game, history: History) -> str:
         self._untold += history
@@ -86,7 +83,7 @@ class AskedPlayer(Player):
             self.supervisor.before_call()
             began = time.perf_counter()
             try:
-                return self.ask(game.view(), legal.copy(), history.copy(), error)
+                return self.ask(game, legal.copy(), history.copy(), error)
             except TryLater as failure:
                 if wait is None:
                     raise Postponed(

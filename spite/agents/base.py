@@ -9,9 +9,8 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from spite.agents.data_files import DataFile
+from spite.agents.data_files import DataFile, digest_of
 from spite.engine.game import Game, Result
-from spite.engine.position import View
 from spite.engine.rules import Rules
 from spite.support.errors import InputError, SpiteError, located
 from spite.support.parameters import Parameter, Value, as_typed, checked
@@ -88,7 +87,7 @@ class Supervisor:
 class Player(ABC):
     """An agent at work, in one thread. It plays many games, one after another, as a protocol bot does.
 
-    ``start`` and ``move`` raise a Fault when the agent fails. The player is then fit for another ``start``.
+    ``start`` and ``move_in`` raise a Fault when the agent fails. It is then fit for another ``start``.
     """
 
     supervisor = Supervisor()
@@ -103,12 +102,8 @@ class Player(ABC):
         """A game begins. ``seed`` is for the player's own choices."""
 
     @abstractmethod
-    def move(self, view: View, legal: list[str], history: History) -> str:
-        """One of the ``legal`` moves. ``history`` lists the moves since this player was last asked."""
-
     def move_in(self, game: Game, history: History) -> str:
-        """``move`` for the seat to move in ``game``. A player may know a cheaper way to its view."""
-        return self.move(game.view(), game.legal_moves(), history)
+        """The move of the seat to move. ``history`` lists the moves since this player was last asked."""
 
     def dismiss(self) -> str:
         """The player has forfeited: start afresh, and return the end of its error output."""
@@ -181,6 +176,16 @@ class Agent(ABC):
     def files_read(self) -> dict[str, Path]:
         """The data files that its code has been seen to read in this process, by name."""
         return {}
+
+    def path_params(self) -> dict[str, str]:
+        """The values of the parameters that name a file, which are empty if there is none."""
+        return {each.name: str(self.params[each.name]) for each in self.parameters if each.path}
+
+    def check_data_files(self) -> None:
+        for file in self.data_files:
+            # A cluster's worker may keep the file in another place.
+            if Path(file.path).exists() and digest_of(Path(file.path)) != file.digest:
+                raise InputError(f"{self.name}: {file.path} has changed since the agent was loaded")
 
     def __repr__(self) -> str:
         return f"<Agent {self.name}>"

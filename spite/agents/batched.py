@@ -14,11 +14,9 @@ from spite.agents.base import Fault, History, Player
 from spite.agents.observer import BATCH_GAMES, OBSERVER, observe
 from spite.engine.encoding import observation_size
 from spite.engine.game import Game
-from spite.engine.loading import load_view
 from spite.engine.moves import MOVES, NOTATION
-from spite.engine.position import View
 from spite.engine.rules import Rules
-from spite.jit.decorators import Array, Record
+from spite.jit.decorators import Array
 from spite.jit.native import new_record
 
 NO_ACTION = -1
@@ -78,19 +76,12 @@ class BatchPlayer(Player):
 
     def start(self, rules: Rules, seat: int, seed: int) -> None:
         self.check(rules)
-        self._rules, self._observer = rules, new_record(OBSERVER)
-        self._alone = Inputs(BATCH_GAMES, rules.players)
+        self._observer, self._alone = new_record(OBSERVER), Inputs(BATCH_GAMES, rules.players)
         self._seeds = {**self._seeds, seat: seed}
 
-    def move(self, view: View, legal: list[str], history: History) -> str:
-        return self._move_at(load_view(view, self._rules))
-
     def move_in(self, game: Game, history: History) -> str:
-        return self._move_at(game.record["view"])
-
-    def _move_at(self, view: Record) -> str:
-        alone, self._observer["seed"] = self._alone, self._seeds[int(view["seat"])]
-        row = self.row
+        view, alone, row = game.record["view"], self._alone, self.row
+        self._observer["seed"] = self._seeds[int(view["seat"])]
         alone.chances[row] = observe(view, self._observer, alone.observations[row], alone.masks[row])
         action = int(self.actions(alone, np.full(BATCH_GAMES, row))[row])
         if action == NO_ACTION:

@@ -49,6 +49,9 @@ class PlanFollower(Player):
         self._plan: list[int] = []
         self._predicted: Mapping[str, Any] | None = None
 
+    def move_in(self, game: Game, history: History) -> str:
+        return self.move(game.view(), [], history)
+
     def move(self, view: View, legal: list[str], history: History) -> str:
         if not self._plan or view != self._predicted:
             # Any world serves for the prediction, since a plan stops at the first card that it reveals.

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import time
-from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -35,13 +34,6 @@ def _declared(name: Path, folder: Path) -> DataFile:
     # A path from `Path(__file__).parent` must not tie the identity to the place of the project.
     shown = path.relative_to(folder) if path.is_relative_to(folder) else name
     return DataFile(shown.as_posix(), str(path), digest_of(path))
-
-
-def check_unchanged(files: Iterable[DataFile]) -> None:
-    for file in files:
-        # A cluster's worker may keep the file in another place.
-        if Path(file.path).exists() and digest_of(Path(file.path)) != file.digest:
-            raise InputError(f"{file.path} has changed since the agent was loaded")
 
 
 def digest_of(path: Path) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -16,7 +17,7 @@ from spite.agents.catalogue import BUILT_INS, BuiltIn
 from spite.agents.data_files import declared_files
 from spite.agents.levels.file import exported_level
 from spite.agents.onnx import onnx_agent
-from spite.agents.user.code import Code, InFile, InMemory, data_files_of, defined_in
+from spite.agents.user.code import Code, InMemory
 from spite.agents.user.compiled import AuthoredCompiledAgent, CompiledFunction
 from spite.agents.user.python import PythonAgent, is_agent
 from spite.agents.user.source import Source
@@ -112,9 +113,8 @@ def configured(agent: Agent, settings: str | Mapping[str, Any], folder: Path) ->
         elif isinstance(settings, str):
             given = from_text(given, agent.params)
     agent = agent.with_params(**given)
-    for parameter in agent.parameters:
-        if parameter.path and given.get(parameter.name):
-            agent.params[parameter.name] = str(path_in(folder, str(given[parameter.name])))
+    for name in filter(given.get, agent.path_params()):
+        agent.params[name] = str(path_in(folder, str(given[name])))
     return agent
 
 
@@ -149,18 +149,17 @@ def _from_python_file(file: str, path: Path, rest: str) -> tuple[Agent, str]:
         member, settings = "", rest
     name = f"{file}:{member}" if member else file
     member = member.strip() or _only_agent_in(source, file)
-    agent = _authored(name, InFile(source, member))
+    agent = _authored(name, replace(source, name=member))
     agent.origin = (source.path, member)
-    neighbours = (str(path.with_name(f"{name}.py")) for name, _ in source.neighbours)
-    agent.read_from = (*neighbours, *(module.path for module in source.modules))
+    agent.read_from = tuple(module.path for module in source.files.values())
     return agent, settings
 
 
 def _only_agent_in(source: Source, file: str) -> str:
-    defined = defined_in(source).items()
-    names = [name for name, thing in defined if isinstance(thing, CompiledFunction) or is_agent(thing)]
+    defined = source.defined()
+    names = [name for name, each in defined.items() if isinstance(each, CompiledFunction) or is_agent(each)]
     # A numba function is the helper of an agent beside it, if there is one.
-    names = [name for name in names if not is_jitted(defined_in(source)[name])] or names
+    names = [name for name in names if not is_jitted(defined[name])] or names
     if not names:
         raise InputError(f"{file} defines no function (view, legal) and no class with a method move")
     if len(names) > 1:
@@ -171,16 +170,12 @@ def _only_agent_in(source: Source, file: str) -> str:
 
 
 def _authored(name: str, code: Code) -> Agent:
-    thing = code.get()
+    thing, _ = code.get()
     if is_jitted(thing):
         raise InputError(
             f"{name}: a numba function needs @spite.compiled.policy or @spite.compiled.evaluation"
         )
-    agent = (AuthoredCompiledAgent if isinstance(thing, CompiledFunction) else PythonAgent)(name, code)
-    with located(name):
-        if files := data_files_of(code):
-            agent.data_files = files
-    return agent
+    return (AuthoredCompiledAgent if isinstance(thing, CompiledFunction) else PythonAgent)(name, code)
 
 
 def _not_an_agent(name: str, folder: Path) -> InputError:

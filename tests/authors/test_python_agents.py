@@ -240,7 +240,7 @@ import pickle, spite
 for agent in pickle.load(open("agents.pickle", "rb")):
     player = agent.new_player()
     player.start(spite.Rules(), 0, 0)
-    print(player.ask({}, ["a", "b", "c"], [], None))
+    print(player.ask(spite.Game(), ["a", "b", "c"], [], None))
 """
     assert subprocess.check_output([sys.executable, "-c", far_away], text=True).split() == ["b", "c"]
 

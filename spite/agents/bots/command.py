@@ -18,10 +18,9 @@ from spite.agents.base import START_UP_SECONDS, Agent, Fault, History, Player, T
 from spite.agents.bots.params import as_sent
 from spite.agents.bots.process import MAX_LINE, Process, how_it_ended
 from spite.agents.cpu_time import cpu_clock, cpu_seconds
-from spite.agents.data_files import check_unchanged, digest_of
-from spite.engine.game import Result
+from spite.agents.data_files import digest_of
+from spite.engine.game import Game, Result
 from spite.engine.moves import NOTATION
-from spite.engine.position import View
 from spite.engine.rules import Rules
 from spite.support.errors import InputError, located
 from spite.support.files import no_such_file
@@ -73,8 +72,7 @@ class CommandAgent(Agent):
         return agent
 
     def new_player(self) -> Player:
-        with located(self.name):
-            check_unchanged(self.data_files)
+        self.check_data_files()
         return Bot(self.name, self.words, self.folder, self.params)
 
     def identity(self) -> dict[str, Any]:
@@ -142,8 +140,8 @@ class Bot(AskedPlayer):
         message = _line(type="start", protocol=PROTOCOL, **game, params=self._params)
         self._running().send(message, self._time_allowed())
 
-    def ask(self, view: View, legal: list[str], history: History, error: str | None) -> Any:
-        message = orjson.dumps({"type": "move", "view": view, "legal": legal, "history": history})
+    def ask(self, game: Game, legal: list[str], history: History, error: str | None) -> Any:
+        message = orjson.dumps({"type": "move", "view": game.view(), "legal": legal, "history": history})
         # Spaced as the manual shows it, for bots that look for their fields by text. No value holds these.
         message = message.replace(b",", b", ").replace(b":", b": ") + b"\n"
         return _answer_in(self._exchange(_line(**json.loads(message), error=error) if error else message))

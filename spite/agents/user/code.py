@@ -3,56 +3,19 @@
 import inspect
 import pickle
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from spite.agents.base import Agent
-from spite.agents.data_files import DataFile, check_unchanged, declared_files, digest_of
+from spite.agents.data_files import declared_files, digest_of
 from spite.agents.user.contents import Contents, is_users
 from spite.agents.user.opened import OpenedFiles
 from spite.agents.user.source import Source
-from spite.support.errors import InputError, located, suggestion
+from spite.support.errors import InputError, located
 from spite.support.parameters import Parameter, Value
-
-
-@dataclass(frozen=True)
-class InFile:
-    """A function, class or object by its name in a file."""
-
-    source: Source
-    name: str
-
-    def get(self) -> Any:
-        names = vars(self.source.loaded().main)
-        if self.name not in names:
-            known = defined_in(self.source)
-            raise InputError(f"{self.source.path} has no {self.name!r}; {suggestion(self.name, known)}")
-        return names[self.name]
-
-    def playing(self, agent: Agent) -> tuple[Any, AbstractContextManager[None]]:
-        """This entrant's own copy of the thing, and the context in which its code has to run."""
-        with located(agent.name):
-            check_unchanged(agent.data_files)
-        modules = self.source.loaded((agent.name, self.name, repr(agent.params), agent.copy_number))
-        return vars(modules.main)[self.name], modules
-
-    def identity(self) -> dict[str, str]:
-        return {"agent": f"{Path(self.source.path).name}:{self.name}", "source": self.source.digest}
-
-    @property
-    def contents(self) -> tuple[tuple[str, str], ...]:
-        return self.source.hashes
-
-    @property
-    def folder(self) -> Path:
-        return Path(self.source.path).parent
-
-    @property
-    def opened(self) -> OpenedFiles:
-        return self.source.opened
 
 
 @dataclass(frozen=True)
@@ -60,38 +23,30 @@ class InMemory:
     """A function, class or object that was handed over, as from a notebook cell."""
 
     thing: Any
-    contents: tuple[tuple[str, str], ...]  # Hashes of its objects, and of the modules that they use.
-    opened: OpenedFiles = field(default_factory=OpenedFiles, compare=False)
+    contents: dict[str, str]  # Hashes of its objects, and of the modules that they use.
+    opened: OpenedFiles = field(default_factory=OpenedFiles)
+    folder = Path()
 
     @classmethod
     def of(cls, thing: Any) -> "InMemory":
         contents = Contents(thing)
-        return cls(thing, (("(objects)", contents.digest), *contents.module_hashes().items()))
+        return cls(thing, {"(objects)": contents.digest} | contents.module_hashes())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpacked, (_packed(self.thing), self.contents)
 
     @property
-    def folder(self) -> Path:
-        return Path()
-
-    @property
     def name(self) -> str:
         return str(getattr(self.thing, "__name__", type(self.thing).__name__)).strip("<>")
-
-    def get(self) -> Any:
-        return self.thing
-
-    def playing(self, agent: Agent) -> tuple[Any, AbstractContextManager[None]]:
-        with located(agent.name):
-            check_unchanged(agent.data_files)
-        return self.thing, nullcontext()
 
     def identity(self) -> dict[str, str]:
         return {"agent": self.name}
 
+    def get(self, entrant: Hashable = None) -> tuple[Any, AbstractContextManager[None]]:
+        return self.thing, nullcontext()
 
-Code = InFile | InMemory
+
+Code = Source | InMemory
 
 
 def _packed(thing: Any) -> bytes:
@@ -110,34 +65,33 @@ def _packed(thing: Any) -> bytes:
     return bytes(cloudpickle.dumps(thing))
 
 
-def _unpacked(data: bytes, contents: tuple[tuple[str, str], ...]) -> InMemory:
+def _unpacked(data: bytes, contents: dict[str, str]) -> InMemory:
     return InMemory(pickle.loads(data), contents)
 
 
-def defined_in(source: Source) -> dict[str, Any]:
-    """The public functions, classes and objects that a file defines itself."""
-    module = source.loaded().main
-    return {
-        name: value
-        for name, value in vars(module).items()
-        if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
-    }
+class UserAgent(Agent):
+    """An agent that runs a user's ``code``, as it is or compiled."""
 
+    is_watched = needs_probe = True
 
-def data_files_of(code: Code) -> tuple[DataFile, ...]:
-    """Those that it lists in an attribute ``data_files``, beside its file or in the working folder."""
-    return declared_files(getattr(code.get(), "data_files", ()), code.folder)
+    def __init__(self, name: str, code: Code, parameters: Sequence[Parameter]) -> None:
+        super().__init__(name, parameters)
+        self.code, self.in_memory = code, isinstance(code, InMemory)
+        with located(name):
+            self.data_files = declared_files(getattr(code.get()[0], "data_files", ()), code.folder)
 
+    def files_read(self) -> dict[str, Path]:
+        return dict(self.code.opened.data_files(self.code.folder))
 
-def identity_of(agent: Agent, code: Code) -> dict[str, Any]:
-    """The identity of an agent that runs ``code``. The files that its parameters name count too."""
-    identity: dict[str, Any] = code.identity() | {"params": agent.params}
-    if contents := dict(code.contents) | {file.name: file.digest for file in agent.data_files}:
-        identity["contents"] = contents
-    for parameter in agent.parameters:
-        if parameter.path and (file := Path(str(agent.params[parameter.name]))).is_file():
-            identity.setdefault("files", {})[parameter.name] = digest_of(file)
-    return identity
+    def identity(self) -> dict[str, Any]:
+        """The files that its parameters name count too."""
+        identity: dict[str, Any] = self.code.identity() | {"params": self.params}
+        if contents := self.code.contents | {file.name: file.digest for file in self.data_files}:
+            identity["contents"] = contents
+        for name, file in self.path_params().items():
+            if Path(file).is_file():
+                identity.setdefault("files", {})[name] = digest_of(Path(file))
+        return identity
 
 
 def arguments_of(function: Any) -> list[inspect.Parameter]:

@@ -3,7 +3,6 @@
 import inspect
 import re
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from functools import cache, update_wrapper
 from itertools import takewhile
 from pathlib import Path
@@ -18,8 +17,7 @@ from numba.extending import intrinsic
 from spite.agents.base import parse_settings
 from spite.agents.catalogue import BUILT_INS, BuiltIn
 from spite.agents.compiled import CompiledAgent
-from spite.agents.data_files import check_unchanged
-from spite.agents.user.code import Code, InFile, arguments_of, declared_parameters, identity_of
+from spite.agents.user.code import Code, UserAgent, arguments_of, declared_parameters
 from spite.agents.user.contents import is_users
 from spite.engine.legal import list_legal
 from spite.engine.moves import MOVES
@@ -69,6 +67,13 @@ class CompiledFunction:
             if len(self.agents) > MAX_AGENTS:
                 raise InputError(f"{len(self.agents)} parameters name agents, and the limit is {MAX_AGENTS}")
 
+    @property
+    def memory_type(self) -> np.dtype[Any]:
+        """Room for what it is shown, and then for its further arguments."""
+        extras = [(name, _EXTRAS[name]) for name in self.extras]
+        params = [(f"param_{each.name}", _FIELD_TYPES[each.type]) for each in self.parameters]
+        return np.dtype([*_SHOWN, *extras, *params], align=True)
+
 
 def _is_extra(argument: inspect.Parameter) -> bool:
     return argument.name in _EXTRAS and not isinstance(argument.default, Value)
@@ -87,23 +92,20 @@ def _parameters_of(
     return tuple(declared[argument.name] for argument in arguments)
 
 
-class AuthoredCompiledAgent(CompiledAgent):
-    is_watched = needs_probe = True
-
+class AuthoredCompiledAgent(UserAgent, CompiledAgent):
     def __init__(self, name: str, code: Code) -> None:
-        written = code.get()
+        written, _ = code.get()
         taken = {each.name for each in written.parameters}
         searches = written.kind == EVALUATION
         self._settings = tuple(each for each in BUDGET if searches and each.name not in taken)
-        super().__init__(name, (*written.parameters, *self._settings))
-        self._code, self.in_memory = code, not isinstance(code, InFile)
+        super().__init__(name, code, (*written.parameters, *self._settings))
 
     def new_planner(self) -> Planner:
-        written = self._code.get()
-        with located(self.name):
-            check_unchanged(self.data_files)
-            fitted = _fitted(self._code)
-        memory = new_record(_memory_type(written))
+        self.check_data_files()
+        written, modules = self.code.get()
+        with located(self.name), modules:
+            fitted = _fitted(written, tuple(self.code.contents.items()))
+        memory = new_record(written.memory_type)
         places = {name: (place,) for place, name in enumerate(written.agents)}
         for parameter in written.parameters:
             memory[f"param_{parameter.name}"] = (self.params | places)[parameter.name]
@@ -115,33 +117,23 @@ class AuthoredCompiledAgent(CompiledAgent):
         settings = {each.name: self.params[each.name] for each in self._settings}
         return search_planner(Evaluation(fitted, _copy_view, memory), settings)
 
-    def files_read(self) -> dict[str, Path]:
-        return dict(self._code.opened.data_files(self._code.folder))
-
     def identity(self) -> dict[str, Any]:
         agents = {name: agent.identity() for name, agent in self._built_ins().items()}
-        return identity_of(self, self._code) | ({"agents": agents} if agents else {})
+        return super().identity() | ({"agents": agents} if agents else {})
 
     def _built_ins(self) -> dict[str, BuiltIn]:
         """Those that it plays on with or values by, under the parameters that name them."""
         fair, agents = [kind for kind, entry in BUILT_INS.items() if not entry.cheats], {}
-        for name in self._code.get().agents:
+        for name in self.code.get()[0].agents:
             kind, _, settings = str(self.params[name]).partition(":")
             with located(self.name):
                 agents[name] = BuiltIn(choice(name, kind, fair)).with_params(**parse_settings(settings))
         return agents
 
 
-def _memory_type(written: CompiledFunction) -> np.dtype[Any]:
-    """Room for what it is shown, and then for its further arguments."""
-    extras = [(name, _EXTRAS[name]) for name in written.extras]
-    params = [(f"param_{each.name}", _FIELD_TYPES[each.type]) for each in written.parameters]
-    return np.dtype([*_SHOWN, *extras, *params], align=True)
-
-
 @intrinsic
 def _arguments_in(_: Any, record: Any) -> Any:
-    """The further arguments in a record of ``_memory_type``, as a tuple."""
+    """The further arguments in a record of ``memory_type``, as a tuple."""
     names = list(record.fields)[len(_SHOWN) :]
     values = types.BaseTuple.from_types([record.typeof(name) for name in names])
 
@@ -152,19 +144,16 @@ def _arguments_in(_: Any, record: Any) -> Any:
     return values(record), generate
 
 
-def _fitted(code: Code) -> Any:
-    """The function under the contract of a planner's policy, or of the search's evaluation."""
-    with code.source.loaded() if isinstance(code, InFile) else nullcontext():
-        return _compiled(code.get(), code.contents)
-
-
 @cache
-def _compiled(written: CompiledFunction, contents: object) -> Any:
-    """Its globals are frozen as it compiles, so it compiles again when its ``contents`` are others."""
+def _fitted(written: CompiledFunction, contents: object) -> Any:
+    """The function under the contract of a planner's policy, or of the search's evaluation.
+
+    Its globals are frozen as it compiles, so it compiles again when its ``contents`` are others.
+    """
     # Unlike the package's own kernels, it may allocate and has its indexes checked.
     function = numba.njit(nogil=True, boundscheck=True)(written.function)
     _compile(written, function)
-    memory_at = record_reader(_memory_type(written))
+    memory_at = record_reader(written.memory_type)
     if written.kind == EVALUATION:
         return numba.njit(_as_evaluation(function, memory_at))
     return numba.njit(_as_policy(function, memory_at, "rng" in written.extras, "world" in written.extras))
@@ -189,7 +178,7 @@ class _CheckedHelpers(event.Listener):
 def _compile(written: CompiledFunction, function: Any) -> None:
     """Compile the user's function by itself, so that an error speaks of that alone."""
     second = numba.from_dtype(AFTERSTATE) if written.kind == EVALUATION else types.int64[::1]
-    memory = _memory_type(written)
+    memory = written.memory_type
     further = (numba.from_dtype(memory[name]) for name in list(memory.names or ())[len(_SHOWN) :])
     arguments = (numba.from_dtype(VIEW), second, *further)
     try:

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from types import CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
@@ -20,15 +21,7 @@ from typing import Any
 import numpy as np
 
 from spite.agents.base import Agent
-from spite.agents.user.imports import (
-    NEVER_THE_USERS,
-    ModuleFile,
-    imported_files,
-    is_in_library,
-    text_of,
-    users_file,
-)
-from spite.agents.user.source import hashes_of
+from spite.agents.user.imports import NEVER_THE_USERS, hashes_of, imported_files, is_in_library, users_file
 from spite.support.errors import InputError
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes)
@@ -53,8 +46,7 @@ class Contents:
 
     def module_hashes(self) -> dict[str, str]:
         """Of the files of the user's modules that it uses, and of all that those import."""
-        files = imported_files(self._imported, users_file)
-        return hashes_of(ModuleFile(name, str(path), text_of(path)) for name, path in files.items())
+        return hashes_of(imported_files(self._imported, users_file))
 
     def _digest(self, thing: object, labels: ChainMap[int, str]) -> str:
         """Each object gets a label where it is first met, and a line of the labels of its parts."""
@@ -103,10 +95,8 @@ class Contents:
                 self._imported.add(thing.__name__)
                 return [thing.__name__]
             case type() if is_users(thing):
-                return [
-                    *thing.__bases__,
-                    *(each for each in vars(thing).items() if each[0] not in _BOOKKEEPING),
-                ]
+                members = (each for each in vars(thing).items() if each[0] not in _BOOKKEEPING)
+                return [*thing.__bases__, *members]
             case type():
                 return _library_name(thing)
             case MethodType():
@@ -121,9 +111,11 @@ class Contents:
         enclosed = _enclosed_by(function)
         if not is_users(function):
             return [*_library_name(function), *enclosed]
-        names, scope = sorted(_names_in(function.__code__)), function.__globals__
-        for module in _modules_imported_by(function.__code__):
-            self._imported |= {module, *(f"{module}.{name}" for name in names)}
+        codes, scope = list(_code_within(function.__code__)), function.__globals__
+        names = sorted({name for code in codes for name in code.co_names})
+        for step in chain.from_iterable(map(dis.get_instructions, codes)):
+            if step.opname == "IMPORT_NAME" and (module := step.argval):
+                self._imported |= {module, *(f"{module}.{name}" for name in names)}
         used = {name: scope[name] for name in names if name in scope}
         own = function.__code__, function.__defaults__, function.__kwdefaults__
         return [*own, used, enclosed, vars(function), _attributes_named([*used.values(), *enclosed], names)]
@@ -149,13 +141,8 @@ def _is_ours(thing: Any) -> bool:
 def _object_parts(thing: Any) -> list[Any]:
     kind = type(thing)
     if isinstance(thing, (*_PLAIN, list, tuple, dict)):
-        held = (
-            [repr(thing)]
-            if isinstance(thing, _PLAIN)
-            else thing.items()
-            if isinstance(thing, dict)
-            else thing
-        )
+        entries: Any = thing.items() if isinstance(thing, dict) else thing
+        held = [repr(thing)] if isinstance(thing, _PLAIN) else entries
         return [*held, *(_attributes(thing) if is_users(kind) else ())]
     if is_users(kind) and not isinstance(thing, np.ndarray):
         return _attributes(thing)
@@ -201,9 +188,12 @@ def _attributes_named(used: list[Any], names: list[str]) -> dict[str, Any]:
     return found
 
 
-def _names_in(code: CodeType) -> set[str]:
-    inner = (_names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    return set(code.co_names).union(*inner)
+def _code_within(code: CodeType) -> Iterator[CodeType]:
+    """The code itself, and that of the functions and comprehensions in it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _code_within(constant)
 
 
 def _enclosed_by(function: FunctionType) -> list[Any]:
@@ -232,12 +222,3 @@ def _is_users_module(thing: object) -> bool:
     if not isinstance(thing, ModuleType) or thing.__name__.partition(".")[0] in NEVER_THE_USERS:
         return thing is sys.modules["__main__"]
     return not is_in_library(Path(vars(thing).get("__file__") or ""))
-
-
-def _modules_imported_by(code: CodeType) -> Iterator[str]:
-    yield from (
-        step.argval for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME" and step.argval
-    )
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _modules_imported_by(constant)

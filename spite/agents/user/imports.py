@@ -1,6 +1,7 @@
 """Which of the user's own files some code imports, found without running it."""
 
 import ast
+import hashlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -9,6 +10,8 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import decode_source, resolve_name
 from pathlib import Path
 from typing import NamedTuple
+
+from spite.agents.data_files import digest_of
 
 PACKAGE_FILE = "__init__.py"  # A package that lacks this file is treated as if it had an empty one.
 NEVER_THE_USERS = sys.stdlib_module_names | {"spite", "__main__"}
@@ -23,6 +26,9 @@ class ModuleFile(NamedTuple):
     name: str
     path: str
     text: str | None  # None for an extension module, which cannot travel.
+
+
+Files = dict[str, ModuleFile]  # By module name.
 
 
 class Places:
@@ -56,7 +62,7 @@ def _package_of(file: Path) -> str:
     return ".".join(names) if names and names[0] not in NEVER_THE_USERS else _FOLDER_AS_PACKAGE
 
 
-def imported_files(names: Iterable[str], find: Callable[[str], Path | None]) -> dict[str, Path]:
+def imported_files(names: Iterable[str], find: Callable[[str], Path | None]) -> Files:
     """The files of these modules and of all that they import. ``find`` knows the top-level names."""
 
     @cache
@@ -68,13 +74,13 @@ def imported_files(names: Iterable[str], find: Callable[[str], Path | None]) -> 
         above = file_of(package)
         return file_in([above.parent], last) if above and above.name == PACKAGE_FILE else None
 
-    found: dict[str, Path] = {}
+    found: Files = {}
     unread = list(names)
     while unread:
         if (name := unread.pop()) not in found and (file := file_of(name)):
-            found[name] = file
+            found[name] = module_file(name, file)
             package = name if file.name == PACKAGE_FILE else name.rpartition(".")[0]
-            unread += imported_names(text_of(file) or "", package)
+            unread += imported_names(found[name].text or "", package)
     return dict(sorted(found.items()))
 
 
@@ -114,14 +120,22 @@ def file_in(folders: Iterable[Path], name: str) -> Path | None:
     return next((place / PACKAGE_FILE for place in places if place.is_dir()), None)
 
 
-def text_of(file: Path) -> str | None:
-    """A module's source, or None if only Python's own loaders can make sense of the file."""
-    if file.name == PACKAGE_FILE and not file.exists():
-        return ""
+def module_file(name: str, file: Path) -> ModuleFile:
+    """It has no text if only Python's own loaders can make sense of the file."""
+    text = "" if file.name == PACKAGE_FILE and not file.exists() else None
     with suppress(OSError, SyntaxError, ValueError):
         if file.suffix == ".py":
-            return decode_source(file.read_bytes())
-    return None
+            text = decode_source(file.read_bytes())
+    return ModuleFile(name, str(file), text)
+
+
+def hashes_of(files: Files) -> dict[str, str]:
+    """By module name. An empty one is left out, since a package may come with or without its file."""
+    return {
+        name: hashlib.sha256(text.encode()).hexdigest() if text else digest_of(Path(path))
+        for name, path, text in sorted(files.values())
+        if text or (text is None and Path(path).is_file())
+    }
 
 
 def file_elsewhere(name: str) -> Path | None:

@@ -8,7 +8,7 @@ import linecache
 import sys
 import threading
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
@@ -16,12 +16,13 @@ from types import CodeType, ModuleType
 
 from spite.agents.user.imports import (
     PACKAGE_FILE,
+    Files,
     ModuleFile,
     Places,
     file_elsewhere,
     file_in,
     is_in_library,
-    text_of,
+    module_file,
     users_file,
 )
 
@@ -71,39 +72,12 @@ class _Finder:
 _FINDER = _Finder()
 
 
-class _SearchPath:
-    """``sys.path`` as one entrant has it: with its folder, and with whatever its own code has added."""
-
-    def __init__(self, places: Places) -> None:
-        self._places = places
-        self._outside: list[str] = []
-        self._inside: list[str] = []
-
-    def install(self) -> None:
-        self._outside = sys.path.copy()
-        sys.path[:] = self._inside = [*self._places.added, *sys.path, str(self._places.folder)]
-
-    def withdraw(self) -> None:
-        self.keep_additions()
-        sys.path[:] = self._outside
-
-    def keep_additions(self) -> None:
-        if sys.path == self._inside:
-            return
-        added = Counter(sys.path) - Counter([*self._outside, str(self._places.folder)])
-        # A library that extends the path is shared, and so is what it adds.
-        self._outside += [entry for entry in added if is_in_library(Path(entry))]
-        self._places.added = [entry for entry in added if not is_in_library(Path(entry))]
-        self._inside = sys.path.copy()
-
-
 class Modules:
     """A context in which imports find one entrant's modules. ``files`` are served as they were read."""
 
-    def __init__(self, places: Places, files: Iterable[ModuleFile], main: ModuleType) -> None:
-        self.places, self.main = places, main
-        self.files = {file.name: file for file in files}
-        self._path = _SearchPath(places)
+    def __init__(self, places: Places, files: Files, main: ModuleType) -> None:
+        self.places, self.files, self.main = places, dict(files), main
+        self.entrant: Hashable = None
         self._top_names = {name.partition(".")[0] for name in self.files}
         self._served = {main.__name__}  # The names that it has been asked to import.
         self._loaded = {main.__name__: main}  # Those modules, kept here while it is withdrawn.
@@ -128,18 +102,30 @@ class Modules:
             names = [name for name in list(sys.modules) if name.partition(".")[0] in self._top_names]
             self._hidden = {name: sys.modules.pop(name) for name in names}
         sys.modules.update(self._loaded)
-        self._path.install()
+        self._outer_path = sys.path.copy()
+        sys.path[:] = self._own_path = [*self.places.added, *sys.path, str(self.places.folder)]
 
     def withdraw(self) -> None:
         self._loaded = {name: sys.modules.pop(name) for name in self._served if name in sys.modules}
         sys.modules.update(self._hidden)
         self._hidden = {}
-        self._path.withdraw()
+        self._keep_added_paths()
+        sys.path[:] = self._outer_path
+
+    def _keep_added_paths(self) -> None:
+        """What the entrant's code has put on ``sys.path`` is for it alone."""
+        if sys.path == self._own_path:
+            return
+        added = Counter(sys.path) - Counter([*self._outer_path, str(self.places.folder)])
+        # A library that extends the path is shared, and so is what it adds.
+        self._outer_path += [entry for entry in added if is_in_library(Path(entry))]
+        self.places.added = [entry for entry in added if not is_in_library(Path(entry))]
+        self._own_path = sys.path.copy()
 
     def spec_of(self, name: str, package_path: Sequence[str] | None) -> ModuleSpec | None:
         """How to load a module, or None if it is not the entrant's own."""
         if name not in self.files and (path := self._find(name, package_path)):
-            self.files[name] = ModuleFile(name, str(path), text_of(path))
+            self.files[name] = module_file(name, path)
             self._top_names.add(name.partition(".")[0])
         if (file := self.files.get(name)) is None:
             return None
@@ -153,7 +139,7 @@ class Modules:
         if package_path is not None:
             is_own = name.partition(".")[0] in self._top_names
             return file_in(map(Path, package_path), name.rpartition(".")[2]) if is_own else None
-        self._path.keep_additions()
+        self._keep_added_paths()
         if (file := self.places.find(name)) is None:
             return None
         # The agent's code does not name it, so a library may be asking. A stray file must not answer that.

@@ -25,7 +25,6 @@ from spite.agents.user.process_state import (
     seed_global_generators,
 )
 from spite.engine.game import Game, Result
-from spite.engine.position import View
 from spite.engine.rules import Rules
 from spite.jit.decorators import Array
 from spite.support.parameters import Value
@@ -109,9 +108,10 @@ class PythonPlayer(AskedPlayer):
     def _renew(self) -> None:
         self._make()
 
-    def ask(self, view: View, legal: list[str], history: History, error: str | None) -> Any:
+    def ask(self, game: Game, legal: list[str], history: History, error: str | None) -> Any:
         self._extras |= {"history": history, "error": error}
-        return self._timed(self._move, view, legal, **{name: self._extras[name] for name in self._wanted})
+        extras = {name: self._extras[name] for name in self._wanted}
+        return self._timed(self._move, game.view(), legal, **extras)
 
     def _timed(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         began = cpu_time()
@@ -162,12 +162,8 @@ class PolicyPlayer(PythonPlayer):
         except Exception:  # Pickling runs the agent's own code.
             return None
 
-    def move_in(self, game: Game, history: History) -> str:
-        self._view = game.record["view"]  # Cheaper to encode than the view's JSON.
-        return super().move_in(game, history)
-
-    def ask(self, view: View, legal: list[str], history: History, error: str | None) -> Any:
-        return self._timed(move_at, self._object, self._view)
+    def ask(self, game: Game, legal: list[str], history: History, error: str | None) -> Any:
+        return self._timed(move_at, self._object, game.record["view"])
 
 
 class BatchPolicyPlayer(BatchPlayer, PythonPlayer):

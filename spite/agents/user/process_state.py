@@ -4,7 +4,6 @@ That is the global random generators, the standard streams, and the means to end
 that plays several games side by side, each game has generators and streams of its own instead.
 """
 
-import io
 import os
 import random
 import sys
@@ -47,7 +46,7 @@ def play_side_by_side() -> None:
     for name in ("seed", "sample", "ranf"):
         method = name if name == "seed" else "random_sample"
         setattr(np.random, name, _redirected(np.random.RandomState, method, getattr(np.random, name)))
-    sys.stdout = sys.stderr = _Redirected(sys.stderr)
+    sys.stdout = sys.stderr = Output()
 
 
 def is_side_by_side() -> bool:
@@ -60,21 +59,6 @@ def _redirected(kind: type, name: str, shared: Callable[..., Any]) -> Callable[.
         return (getattr(own, name) if own else shared)(*args, **kwargs)
 
     return function
-
-
-class _Redirected:
-    """A stream that lets each game's Output keep what is written to it."""
-
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
-
-    def write(self, text: str) -> int:
-        if output := _stand_ins.get({}).get(Output):
-            output.keep(text)
-        return self._stream.write(text)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
 
 
 @contextmanager
@@ -121,7 +105,7 @@ def seed_global_generators(seed: int) -> None:
     np.random.seed(divmod(seed, WORD))
 
 
-class Output(io.TextIOBase):
+class Output:
     """Passes what an agent prints on to standard error, so that JSON stays clean, and keeps the end of it."""
 
     def __init__(self) -> None:
@@ -143,18 +127,13 @@ class Output(io.TextIOBase):
             if thread in _outer_streams:  # Or else they have been taken back.
                 sys.stdout, sys.stderr = _outer_streams.pop(thread) if is_outermost else streams
 
-    def keep(self, text: str) -> None:
-        self.kept = (self.kept + text)[-OUTPUT_KEPT:]
-
     def write(self, text: str) -> int:
-        self.keep(text)
+        keeper = _stand_ins.get({}).get(Output, self)
+        keeper.kept = (keeper.kept + text)[-OUTPUT_KEPT:]
         return self._stream.write(text)
 
-    def flush(self) -> None:
-        self._stream.flush()
-
-    def fileno(self) -> int:
-        return self._stream.fileno()
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
 
 
 @contextmanager

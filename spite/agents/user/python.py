@@ -1,12 +1,11 @@
 """Agents in plain Python: a function ``(view, legal) -> move``, or a class or object with such a ``move``."""
 
 import inspect
-from pathlib import Path
 from typing import Any
 
-from spite.agents.base import Agent, Fault, Player
+from spite.agents.base import Fault, Player
 from spite.agents.user.calls import Caller
-from spite.agents.user.code import Code, InMemory, arguments_of, declared_parameters, identity_of
+from spite.agents.user.code import Code, UserAgent, arguments_of, declared_parameters
 from spite.agents.user.players import (
     MOVE_EXTRAS,
     BatchPolicyPlayer,
@@ -21,11 +20,9 @@ from spite.support.errors import InputError, located
 _NEVER_PARAMETERS = ("history", "rng", "rules", "seed")
 
 
-class PythonAgent(Agent):
-    is_watched = needs_probe = True
-
+class PythonAgent(UserAgent):
     def __init__(self, name: str, code: Code) -> None:
-        thing = code.get()
+        thing, _ = code.get()
         with located(name):
             _check_shape(thing)
             arguments = arguments_of(thing) if _takes_params(thing) else []
@@ -33,26 +30,21 @@ class PythonAgent(Agent):
             # A neural network's `parameters` is a method, and none of our business.
             listed = () if callable(listed) else listed
             arguments = [each for each in arguments if not (is_function(thing) and asks_for_error(each))]
-            super().__init__(name, declared_parameters(listed, arguments, _NEVER_PARAMETERS))
+            parameters = declared_parameters(listed, arguments, _NEVER_PARAMETERS)
+        super().__init__(name, code, parameters)
         if not _takes_params(thing):
             held = {each: getattr(thing, each.name, each.default) for each in self.parameters}
             self.params = {each.name: each.check(value) for each, value in held.items()}
-        self._code, self.in_memory = code, isinstance(code, InMemory)
         self.is_batched = player_type(thing) is BatchPolicyPlayer
         self.is_asked = not self.is_batched
 
     def new_player(self) -> Player:
-        thing, modules = self._code.playing(self)
+        self.check_data_files()
+        thing, modules = self.code.get((self.name, self.code.name, repr(self.params), self.copy_number))
         try:
-            return player_type(thing)(thing, self.params, Caller(modules, self._code.opened))
+            return player_type(thing)(thing, self.params, Caller(modules, self.code.opened))
         except Fault as fault:
             raise InputError(f"{self.name}: cannot be started: it {fault}") from fault.__cause__
-
-    def files_read(self) -> dict[str, Path]:
-        return dict(self._code.opened.data_files(self._code.folder))
-
-    def identity(self) -> dict[str, Any]:
-        return identity_of(self, self._code)
 
 
 def is_agent(thing: Any) -> bool:

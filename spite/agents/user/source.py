@@ -6,20 +6,28 @@ import sys
 import threading
 import traceback
 import uuid
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from spite.agents.compiled import raised
-from spite.agents.data_files import digest_of
-from spite.agents.user.imports import ModuleFile, Places, imported_files, imported_names, text_of, users_file
+from spite.agents.user.imports import (
+    Files,
+    ModuleFile,
+    Places,
+    hashes_of,
+    imported_files,
+    imported_names,
+    users_file,
+)
 from spite.agents.user.modules import Modules
 from spite.agents.user.opened import OpenedFiles
 from spite.agents.user.process_state import exits_raised
-from spite.support.errors import InputError
+from spite.support.errors import InputError, suggestion
 from spite.support.files import read_text
 
 _KEPT = 16  # Entrants whose modules stay loaded when none of their players is left.
@@ -28,80 +36,86 @@ _loading = threading.RLock()  # Games that start together must not each run the 
 
 @dataclass(frozen=True)
 class Source:
+    """A function, class or object by its ``name`` in a file."""
+
     path: str
     text: str
-    neighbours: tuple[tuple[str, str], ...]  # (module name, text) of the single files beside it.
-    reading: str = ""  # Tells readings of one text apart, since the files that it opens may have changed.
-    package: str = field(default="", compare=False)  # The one that it is in, which a worker cannot look up.
-    modules: tuple[ModuleFile, ...] = field(default=(), compare=False)  # The rest of its own.
-    # (module name, hash) of those, and of the user's modules from elsewhere on the path.
-    hashes: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+    reading: str  # Tells readings of one text apart, since the files that it opens may have changed.
+    digest: str
+    package: str  # The one that it is in, which a worker cannot look up.
+    files: Files = field(compare=False)  # Its own modules.
+    # Hashes of those that the digest leaves out, and of the user's modules from elsewhere on the path.
+    contents: dict[str, str] = field(default_factory=dict, compare=False)
     opened: OpenedFiles = field(default_factory=OpenedFiles, compare=False)
+    name: str = field(default="", compare=False)
 
     @classmethod
     def read(cls, path: Path) -> "Source":
         """The file as it is now. It is run, since only that shows all that it imports."""
-        text = read_text(path)
-        source = cls(str(path.absolute()), text, _neighbours_of(path, text), uuid.uuid4().hex)
-        held = set(sys.modules)
-        first = _first_run(source).modules
-        source = source._with_imports(first)
-        if any(file.name in held and file.name not in first.files for file in source.modules):
+        text, places = read_text(path), Places(path.absolute())
+        neighbours = _neighbours_of(path, text)
+        # Stored runs hold a digest of exactly these, in this order.
+        texts = text, tuple((file.name, file.text) for file in neighbours.values())
+        digest = hashlib.sha256(repr(texts).encode()).hexdigest()
+        own = _imported(text, places.package, neighbours, places.find)
+        source = cls(str(path.absolute()), text, uuid.uuid4().hex, digest, places.package, own)
+
+        held, first = set(sys.modules), source.loaded()
+        own = _imported(text, places.package, first.files, first.places.find)
+        reached = _imported(
+            text, places.package, own, lambda name: first.places.find(name) or users_file(name)
+        )
+        if (held & own.keys()) - first.files.keys():
             # It extended sys.path, and then got the namesake that the user's script had imported.
-            return replace(source, reading=uuid.uuid4().hex)
-        return source
+            source = replace(source, reading=uuid.uuid4().hex)
+        others = {name: file for name, file in reached.items() if name not in neighbours}
+        return replace(source, files=own, contents=hashes_of(others))
 
     @property
-    def digest(self) -> str:
-        return hashlib.sha256(repr((self.text, self.neighbours)).encode()).hexdigest()
+    def folder(self) -> Path:
+        return Path(self.path).parent
+
+    def identity(self) -> dict[str, str]:
+        return {"agent": f"{Path(self.path).name}:{self.name}", "source": self.digest}
 
     def loaded(self, entrant: Hashable = None) -> Modules:
         """Its modules, for that entrant alone. Without one, they are only for looking at."""
         with _loading:
-            return _first_run(self).modules if entrant is None else _for_entrant(self, entrant)
+            return _first_run(self) if entrant is None else _for_entrant(self, entrant)
 
-    def own_files(self, places: Places, known: Iterable[ModuleFile]) -> dict[str, ModuleFile]:
-        """The ``known`` files, and all of its own that their text and the agent's leads to."""
-        files = {file.name: file for file in known}
-        for name, text in self.neighbours:
-            files[name] = ModuleFile(name, str(places.folder / f"{name}.py"), text)
-        found = imported_files([*imported_names(self.text, places.package), *files], places.find)
-        return {name: ModuleFile(name, str(path), text_of(path)) for name, path in found.items()} | files
+    def get(self, entrant: Hashable = None) -> tuple[Any, Modules]:
+        """That entrant's own copy of the thing, and the context in which its code has to run."""
+        modules = self.loaded(entrant)
+        if self.name not in vars(modules.main):
+            raise InputError(f"{self.path} has no {self.name!r}; {suggestion(self.name, self.defined())}")
+        return vars(modules.main)[self.name], modules
 
-    def _with_imports(self, first: Modules) -> "Source":
-        places = first.places
-        own = self.own_files(places, first.files.values())
-        names = [*imported_names(self.text, places.package), *own]
-        reached = imported_files(names, lambda name: places.find(name) or users_file(name))
-        shared = [
-            ModuleFile(name, str(path), text_of(path)) for name, path in reached.items() if name not in own
-        ]
-        neighbours = dict(self.neighbours)
-        modules = tuple(file for name, file in own.items() if name not in neighbours)
-        hashes = tuple(sorted(hashes_of([*modules, *shared]).items()))
-        return replace(self, package=places.package, modules=modules, hashes=hashes)
+    def defined(self) -> dict[str, Any]:
+        """The public functions, classes and objects that the file defines itself."""
+        module = self.loaded().main
+        return {
+            name: value
+            for name, value in vars(module).items()
+            if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
+        }
 
 
-def hashes_of(files: Iterable[ModuleFile]) -> dict[str, str]:
-    """By module name. An empty one is left out, since a package may come with or without its file."""
-    return {
-        file.name: hashlib.sha256(file.text.encode()).hexdigest() if file.text else digest_of(Path(file.path))
-        for file in files
-        if file.text or (file.text is None and Path(file.path).is_file())
-    }
+def _imported(text: str, package: str, known: Files, find: Callable[[str], Path | None]) -> Files:
+    """The ``known`` files, and all that they and the agent's text lead to."""
+    return imported_files([*imported_names(text, package), *known], find) | known
 
 
-def _neighbours_of(path: Path, text: str) -> tuple[tuple[str, str], ...]:
-    """Stored runs hold a digest of exactly these, in this order."""
-    neighbours: dict[str, str] = {}
+def _neighbours_of(path: Path, text: str) -> Files:
+    """The single files beside it that it imports by a plain name."""
+    neighbours: Files = {}
     unread = [text]
     while unread:
         for name in sorted(_single_names(unread.pop()) - neighbours.keys()):
             neighbour = path.with_name(f"{name}.py")
             if neighbour != path and neighbour.is_file():
-                neighbours[name] = read_text(neighbour)
-                unread.append(neighbours[name])
-    return tuple(neighbours.items())
+                unread.append(read_text(neighbour))
+                neighbours[name] = ModuleFile(name, str(neighbour.absolute()), unread[-1])
+    return neighbours
 
 
 def _single_names(text: str) -> set[str]:
@@ -114,32 +128,23 @@ def _single_names(text: str) -> set[str]:
     return {name for name in names if name.isidentifier()} - sys.stdlib_module_names - {"spite"}
 
 
-@dataclass
-class _FirstRun:
-    """The first entrant takes these modules over, so that a file that loads a model is not run twice."""
-
-    modules: Modules
-    entrant: Hashable = None
-
-
 @lru_cache(maxsize=_KEPT)
-def _first_run(source: Source) -> _FirstRun:
-    return _FirstRun(_run(source))
+def _first_run(source: Source) -> Modules:
+    return _run(source)
 
 
 @lru_cache(maxsize=_KEPT)
 def _for_entrant(source: Source, entrant: Hashable) -> Modules:
+    """The first entrant takes over the first run, so that a file that loads a model is not run twice."""
     first = _first_run(source)
-    if first.entrant not in (None, entrant):
-        return _run(source)
-    first.entrant = entrant
-    return first.modules
+    modules = first if first.entrant in (None, entrant) else _run(source)
+    modules.entrant = entrant
+    return modules
 
 
 def _run(source: Source) -> Modules:
-    places = Places(Path(source.path), source.package)
     main = ModuleType(f"spite_agent_{source.digest[:16]}")
-    modules = Modules(places, source.own_files(places, source.modules).values(), main)
+    modules = Modules(Places(Path(source.path), source.package), source.files, main)
     try:
         with redirect_stdout(sys.stderr), exits_raised(), source.opened.noting():
             modules.run(source.text, source.path)
