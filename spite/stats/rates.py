@@ -120,32 +120,38 @@ class Rate(Sums):
         lost, won = self._squared_distance(WIN, 1) / whole, self._squared_distance(0, 1) / whole
         low = min(low, _agresti_coull(1 - lost, self.effective_deals)[0])
         high = max(high, _agresti_coull(won, self.effective_deals)[1])
+        if self.p_value > SIGNIFICANCE:  # Or it could rule out an even match where the test does not.
+            low, high = min(low, 0.5), max(high, 0.5)
         return max(low, 0.0), min(high, 1.0)
-
-    @property
-    def least_variance(self) -> float:
-        """Of the wins. Few or uniform deals understate it, so it is what the interval assumes.
-
-        Next to a clean sweep it is raised further, until the games prove no more of a margin than the sweep.
-        """
-        games = self.games + 2
-        log_odds, information = self._log_odds(self.points / WIN)
-        variance = self.games**2 / self.effective_games * information / games
-        sweep, sweeps_information = self._log_odds(self.games)
-        sweeps_error = math.sqrt(self.games**2 / self.effective_deals / games / sweeps_information)
-        least_error = sweeps_error - (sweep - log_odds) / Z * _UNDER_ONE
-        return max(variance, (max(least_error, 0) * information) ** 2)
 
     @property
     def p_value(self) -> float:
         """Two-sided, against an even match. It is the test that goes with the interval of their Elo."""
-        log_odds, information = self._log_odds(self.points / WIN)
-        return math.erfc(log_odds * information / math.sqrt(2 * self.least_variance))
+        log_odds, error = self._tested_log_odds()
+        return math.erfc(log_odds / error / math.sqrt(2))
 
-    def _log_odds(self, wins: float) -> tuple[float, float]:
-        """Of the side that is ahead, with one imagined win and one loss; and the information about them."""
-        won, lost = wins + 1, self.games - wins + 1
-        return abs(math.log(won / lost)), won * lost / (won + lost)
+    @property
+    def least_variance(self) -> float:
+        """Of the wins. Few or uniform deals understate it, so it gives a rating the bound of the test."""
+        log_odds, information = _log_odds(self.mean, self.games)
+        tested, error = self._tested_log_odds()
+        return ((error + (log_odds - tested) / Z) * information) ** 2
+
+    def _tested_log_odds(self) -> tuple[float, float]:
+        """With their error. Next to a clean sweep that is raised, until they prove no more than the sweep."""
+        # A deal counts as two games at most, or one imagined loss would leave even a sweep in doubt.
+        games = min(self.games, 2 * self.effective_deals)
+        log_odds, information = _log_odds(self.mean, games)
+        sweep, sweeps_information = _log_odds(1, games)
+        error = games / math.sqrt(self.effective_games * (games + 2) * information)
+        sweeps_error = games / math.sqrt(self.effective_deals * (games + 2) * sweeps_information)
+        return log_odds, max(error, sweeps_error - (sweep - log_odds) / Z * _UNDER_ONE)
+
+
+def _log_odds(mean: float, games: float) -> tuple[float, float]:
+    """Of the side that is ahead, with one imagined win and one loss; and the information about them."""
+    won, lost = mean * games + 1, (1 - mean) * games + 1
+    return abs(math.log(won / lost)), won * lost / (won + lost)
 
 
 def _agresti_coull(mean: float, games: float) -> tuple[float, float]:

@@ -118,11 +118,18 @@ def test_the_two_sides_of_a_pairing_add_up():
 
 
 @pytest.mark.parametrize("deals", [1, 4, 5, 7, 12, 25])
-def test_a_star_goes_with_an_elo_interval_that_leaves_out_0(deals):
+def test_a_star_goes_with_intervals_that_leave_out_an_even_match(deals):
     for won, split in product(range(deals + 1), repeat=2):
         if (lost := deals - won - split) >= 0:
             wins = [True, True] * won + [True, False] * split + [False, False] * lost
             summary = Summary(tally_of(Schedule(((0, 1),)), wins), ["a", "b"])
             (pairing,), best = summary.pairings, summary.ratings[0]
             assert pairing["significant"] == (best["low"] > 0)
-            assert not (pairing["significant"] and pairing["low"] < 0.5 < pairing["high"])
+            assert pairing["significant"] == (not pairing["low"] <= 0.5 <= pairing["high"])
+
+
+@pytest.mark.parametrize("games_a_deal", [2, 3, 6, 60])
+def test_a_clear_result_is_significant_however_many_games_a_deal_has(games_a_deal):
+    for share in (1, 0.75):
+        rate = Rate.of(np.full(20, int(share * WIN * games_a_deal)), games_a_deal)
+        assert rate.p_value < 0.01 and rate.interval[0] > 0.6
