@@ -1,5 +1,6 @@
 """Playing two agents until it is clear whether the first is stronger."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any, Unpack
 
@@ -13,14 +14,7 @@ from spite.engine.rules import Rules, RulesLike
 from spite.runs.forfeits import play_until_forfeit
 from spite.runs.manifest import reading_fields
 from spite.runs.store.stored import StoredGames
-from spite.runs.store.storing import (
-    game_limit,
-    games_claim,
-    games_to_play,
-    ready_for_games,
-    recording,
-    storing,
-)
+from spite.runs.store.storing import game_limit, games_claim, games_to_play, recording, store_games
 from spite.runs.summary_text import calls_blocks, forfeit_blocks, match_blocks, pairings_blocks
 from spite.runs.tournament import Tournament
 from spite.stats.outcomes import outcomes_by_table
@@ -99,34 +93,32 @@ class Comparison(Tournament):
         test = asdict(self._test.hypotheses) | {"llr": self.llr, "bounds": list(self.bounds)}
         return {"verdict": self.verdict, **test, **for_json(self._elo_difference()), **super().to_dict()}
 
-    def play_on(self, workers: Workers, setup: Setup, bar: Bar) -> None:
-        bar.skip(self.played)
+    def play_on(self, workers: Workers, setup: Setup, bar: Bar) -> Iterator[Batch]:
+        """The further games that it takes to reach a verdict."""
         rest = [] if self.finished else [range(self.played, self.stored.planned)]
-        with self.summing_up(), storing(self.stored, self.summary.tally.add) as store:
-            for _, batch in play_until_forfeit(workers, [Order(setup, rest)]):
-                store(self._weigh(batch))
-                bar.set_postfix_str(f"LLR {self.llr:.2f}", refresh=False)
-                bar.update(len(batch.rows))
-                if self._test.decision != UNDECIDED:
-                    break
+        for _, batch in play_until_forfeit(workers, [Order(setup, rest)]):
+            self._weigh(batch)
+            bar.set_postfix_str(f"LLR {self.llr:.2f}", refresh=False)
+            if self._test.decision != UNDECIDED:
+                yield batch.before(self._test.deals * self._games_a_deal)
+                return
+            yield batch
 
     def count(self, batch: Batch) -> None:
         self._weigh(batch)
         super().count(batch)
 
-    def _weigh(self, batch: Batch) -> Batch:
-        """Give the test the games that it is waiting for, and return them up to its verdict."""
-        if batch.games.start == self._weighed:
-            self._weighed = batch.games.stop
-            for games in outcomes_by_table(batch, self.stored.schedule):
-                half_points = games.by_deal(games.points_against(0, 1)) // (WIN // 2)
-                self._unweighed[games.table] = np.append(self._unweighed[games.table], half_points)
-            whole = min(map(len, self._unweighed))
-            self._test.add(np.stack([table[:whole] for table in self._unweighed], axis=1))
-            self._unweighed = [table[whole:] for table in self._unweighed]
-        return (
-            batch if self._test.decision == UNDECIDED else batch.before(self._test.deals * self._games_a_deal)
-        )
+    def _weigh(self, batch: Batch) -> None:
+        """Give the test the games that it is waiting for."""
+        if batch.games.start != self._weighed:
+            return
+        self._weighed = batch.games.stop
+        for games in outcomes_by_table(batch, self.stored.schedule):
+            half_points = games.by_deal(games.points_against(0, 1)) // (WIN // 2)
+            self._unweighed[games.table] = np.append(self._unweighed[games.table], half_points)
+        whole = min(map(len, self._unweighed))
+        self._test.add(np.stack([table[:whole] for table in self._unweighed], axis=1))
+        self._unweighed = [table[whole:] for table in self._unweighed]
 
     def _elo_difference(self) -> dict[str, float]:
         """Of the first agent over the second, with its interval. It is empty until both have played."""
@@ -217,11 +209,14 @@ def compare(
     claim = games_claim(setup, game_limit(games, setup.schedule), workers, test=test)
     setup, label = recording(setup), " ".join(["compare", *setup.names])
     with Comparison.playing(workers, setup, claim, out=out, label=label, progress=progress) as folder:
-        run = ready_for_games(folder, setup)
+        run = StoredGames.open(folder)
         with progress_bar(run.planned, show=progress) as bar:
-            _fill_gaps(workers, setup, run)
+            # The test takes games in order, so those of a damaged part come first.
+            gaps = [games for games in games_to_play(run) if games.stop < run.planned]
+            store_games(run, (batch for _, batch in play_until_forfeit(workers, [Order(setup, gaps)])), bar)
             result = Comparison.load(folder)
-            result.play_on(workers, setup, bar)
+            bar.skip(result.played - int(bar.n))
+            result.store(result.play_on(workers, setup, bar), bar)
             return result
 
 
@@ -232,11 +227,3 @@ def _told_apart(given: list[AgentLike]) -> list[Agent]:
         name = f"{agent.name} #{number}" if agent.name in agents else agent.name
         agents[name] = agent.named(name)
     return list(agents.values())
-
-
-def _fill_gaps(workers: Workers, setup: Setup, run: StoredGames) -> None:
-    """The test takes games in order, so those of a damaged part come first."""
-    gaps = [games for games in games_to_play(run) if games.stop < run.planned]
-    with storing(run) as store:
-        for _, batch in play_until_forfeit(workers, [Order(setup, gaps)]):
-            store(batch)

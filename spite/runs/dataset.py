@@ -28,7 +28,7 @@ from spite.runs.store.parts import (
     whole_parts,
 )
 from spite.runs.store.storing import games_per_table
-from spite.runs.store.writer import Layout, writing_parts
+from spite.runs.store.writer import PartWriter
 from spite.runs.summary_text import rules_text
 from spite.support.display import Block
 from spite.support.errors import InputError
@@ -131,14 +131,11 @@ def make_dataset(
     with Dataset.playing(workers, setup, claim, out=out, label=label, progress=progress) as folder:
         planned = Dataset.manifest_in(folder)["games"]
         missing = missing_games(folder / ROWS, planned, dataset_rows.decode_counts)
-        layout = Layout(
-            dataset_rows.encode, dataset_rows.share_of_part, min(workers.options.jobs, _MOST_WRITERS)
-        )
-        with progress_bar(planned, show=progress) as bar, writing_parts(folder / ROWS, layout) as store:
+        threads = min(workers.options.jobs, _MOST_WRITERS)
+        writer = PartWriter(folder / ROWS, dataset_rows.encode, dataset_rows.share_of_part, threads=threads)
+        with progress_bar(planned, show=progress) as bar:
             bar.skip(planned - sum(map(len, missing)))
-            for _, batch in play_until_forfeit(workers, [Order(setup, missing)]):
-                store(batch)
-                bar.update(len(batch.rows))
+            writer.store((batch for _, batch in play_until_forfeit(workers, [Order(setup, missing)])), bar)
         return Dataset(folder)
 
 

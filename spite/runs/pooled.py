@@ -11,9 +11,9 @@ from spite.arena.batch import Batch
 from spite.runs.experiments.experiment import Experiment
 from spite.runs.run import Run
 from spite.runs.store.entrants import Entrant, entrants_of
-from spite.runs.store.game_rows import games_frame, games_table
+from spite.runs.store.game_rows import games_frame
 from spite.runs.store.parts import OnDamage
-from spite.runs.store.shared_deals import by_deal, ignore, tally_of
+from spite.runs.store.shared_deals import by_deal, tally_of
 from spite.runs.store.stored import StoredGames, leave_out
 from spite.runs.summary_text import deals_text, rules_text
 from spite.runs.tournament import Tournament
@@ -25,8 +25,6 @@ from spite.support.errors import InputError
 class PooledRuns(Tournament):
     """Its ``folder`` is the first run's, and so are the games that it replays."""
 
-    runs: Sequence["_Renumbered"]
-
     def __init__(self, given: Sequence[Run]) -> None:
         distinct = {run.folder.resolve(): run for run in given}.values()
         self._members = [member for run in distinct for member in _members_of(run)]
@@ -35,23 +33,19 @@ class PooledRuns(Tournament):
             raise InputError("these runs have no games yet")
         for run in runs[1:]:
             _check_alike(runs[0], run)
-        agents, self.runs = _numbered_alike(runs)
-        self.stored, self._agents = runs[0], agents
-        self.summary = Summary(tally_of(self.runs, ignore), list(agents))
+        agents, renumbered = _numbered_alike(runs)
+        folders, rules = [str(run.folder) for run in runs], runs[0].rules.to_dict()
+        manifest = {"kind": "tournament", "runs": folders, "rules": rules, "agents": agents}
+        super().__init__(runs[0].folder, manifest, renumbered)
+        self.summary = Summary(tally_of(self.runs), list(agents))
         self.title = f"{len(runs)} runs of {len(agents)} agents"
-
-    @property
-    def folder(self) -> Path:
-        return self.stored.folder
-
-    @property
-    def manifest(self) -> dict[str, Any]:
-        return {
-            "kind": "tournament",
-            "runs": [str(member.folder) for member in self._members],
-            "rules": self.stored.rules.to_dict(),
-            "agents": self._agents,
-        }
+        self._repeated = sum(member.played for member in self._members) - self.played
+        self._renamed = [
+            f"{pooled.names[number]} is the {name} of {run.folder}, since that name has several versions."
+            for run, pooled in zip(runs, renumbered, strict=True)
+            for name, number in zip(run.names, pooled.numbers, strict=True)
+            if name != pooled.names[number]
+        ]
 
     @property
     def finished(self) -> bool:
@@ -66,12 +60,10 @@ class PooledRuns(Tournament):
             for run, batch in pieces:
                 rows[run.folder].append(batch.rows)
         frames = []
-        for folder, stretches in rows.items():
-            joined = Batch.join(list(map(Batch, stretches))).rows
-            table = games_table(
-                joined[joined["game"].argsort()], self.summary.names, self.rules.players, columns
-            )
-            frames.append(games_frame([table]).assign(run=str(folder)))
+        for run in self.runs:
+            joined = Batch.join(list(map(Batch, rows[run.folder]))).rows
+            games = games_frame(run.schedule, run.names, [joined[joined["game"].argsort()]], columns)
+            frames.append(games.assign(run=str(run.folder)))
         return pd.concat(frames, ignore_index=True)
 
     def to_dict(self) -> dict[str, Any]:
@@ -87,24 +79,13 @@ class PooledRuns(Tournament):
     def default_output(self, name: str) -> Path:
         return self.folder / f"pooled-{name}"  # The first run's own stay as they are.
 
-    @property
-    def _repeated(self) -> int:
-        return sum(member.played for member in self._members) - self.played
-
     def heading(self) -> str:
         about = [f"{self.played:,} games from {len(self.runs)} runs", rules_text(self.rules)]
         lines = [", ".join([*about, *deals_text(self.stored.manifest["positions"], False)])]
         if self._repeated:
             lines.append(f"{self._repeated:,} more repeat a game of another run, and are not counted again.")
         lines += [f"{member.folder} is unfinished." for member in self._members if not member.finished]
-        for run, pooled in zip(self._members, self.runs, strict=True):
-            renamed = zip(run.stored.names, (pooled.names[agent] for agent in pooled.numbers), strict=True)
-            lines += [
-                f"{new} is the {old} of {run.folder}, since that name has several versions."
-                for old, new in renamed
-                if old != new
-            ]
-        return "\n".join(lines)
+        return "\n".join(lines + self._renamed)
 
     def __repr__(self) -> str:
         return f"<Tournament of {len(self.runs)} pooled runs>"
@@ -140,7 +121,10 @@ class _Renumbered(StoredGames):
 
     def batches(self, on_damage: OnDamage = leave_out) -> Iterator[Batch]:
         for batch in super().batches(on_damage):  # Its rows take their agents from the schedule.
-            batch.forfeits = [replace(each, agent=self.numbers[each.agent]) for each in batch.forfeits]
+            batch.forfeits = [
+                replace(each, agent=self.numbers[each.agent], cause=f"{each.cause} (in {self.folder})")
+                for each in batch.forfeits
+            ]
             batch.timed_moves, batch.nanoseconds = (
                 Counter({(table, self.numbers[agent]): value for (table, agent), value in timings.items()})
                 for timings in (batch.timed_moves, batch.nanoseconds)

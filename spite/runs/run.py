@@ -59,8 +59,8 @@ class Run(Displayable):
     def __init_subclass__(cls) -> None:
         cls.kind = cls.__name__.lower()
 
-    def __init__(self, folder: PathLike) -> None:
-        self._folder, self._manifest = Path(folder), self.manifest_in(folder)
+    def __init__(self, folder: PathLike, manifest: dict[str, Any] | None = None) -> None:
+        self._folder, self._manifest = Path(folder), manifest or self.manifest_in(folder)
 
     @property
     def folder(self) -> Path:

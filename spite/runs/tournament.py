@@ -1,8 +1,6 @@
 """Tournaments: playing one, and its result."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self, Unpack
 
@@ -13,19 +11,12 @@ from spite.arena.setup import Entrants, Setup, make_setup
 from spite.engine.rules import Rules, RulesLike
 from spite.runs.manifest import MANIFEST
 from spite.runs.run import Run
-from spite.runs.store.game_rows import games_frame, games_table
+from spite.runs.store.game_rows import games_frame
 from spite.runs.store.parts import DETAILS, GAMES
-from spite.runs.store.positions import POSITIONS, PositionsLike, read_positions
-from spite.runs.store.shared_deals import ignore, outcomes_by_deal, tally_of
+from spite.runs.store.positions import POSITIONS, PositionsLike, read_positions, store_positions
+from spite.runs.store.shared_deals import outcomes_by_deal, tally_of
 from spite.runs.store.stored import StoredGames
-from spite.runs.store.storing import (
-    games_claim,
-    games_per_table,
-    games_to_play,
-    ready_for_games,
-    recording,
-    storing,
-)
+from spite.runs.store.storing import games_claim, games_per_table, games_to_play, recording, store_games
 from spite.runs.summary_text import deals_text, retries_text, rules_text, summary_blocks
 from spite.stats.match_to import match_fields
 from spite.stats.summary import MEASURES, Summary
@@ -63,11 +54,13 @@ class Tournament(Run):
     outputs = (GAMES, DETAILS, *SUMMARY_FILES)
     ordered = ("agents",)
 
-    def __init__(self, folder: PathLike) -> None:
-        """With none of its games counted yet."""
-        super().__init__(folder)
-        self.stored = run = StoredGames.open(folder, self.manifest)
-        self.runs: Sequence[StoredGames] = [run]  # A pool has several.
+    def __init__(
+        self, folder: PathLike, manifest: dict[str, Any] | None = None, runs: Sequence[StoredGames] = ()
+    ) -> None:
+        """With none of its games counted yet. A pool brings its own ``manifest``, and several ``runs``."""
+        super().__init__(folder, manifest)
+        self.runs = runs or [StoredGames.open(folder, self.manifest)]
+        self.stored = run = self.runs[0]
         self.summary = Summary(Tally(run.schedule), run.names)
         names = run.names if run.names[1:] else [*run.names, "itself"]
         few = len(names) <= _MOST_NAMES_IN_TITLE
@@ -139,8 +132,7 @@ class Tournament(Run):
     def games(self, columns: Sequence[str] | None = None) -> DataFrame:
         """A row a game. Name only the ``columns`` that you need if the run is large."""
         run = self.stored
-        parts = chain([run.schedule.rows(range(0))], (batch.rows for batch in run.batches()))
-        return games_frame(games_table(rows, run.names, run.rules.players, columns) for rows in parts)
+        return games_frame(run.schedule, run.names, (batch.rows for batch in run.batches()), columns)
 
     def to_dict(self) -> dict[str, Any]:
         summary = self.summary
@@ -166,11 +158,10 @@ class Tournament(Run):
     def count(self, batch: Batch) -> None:
         self.summary.tally.add(batch)
 
-    @contextmanager
-    def summing_up(self) -> Iterator[None]:
-        """Write the summaries after the games. Until then, those of an earlier call stay."""
+    def store(self, batches: Iterable[Batch], bar: Bar) -> None:
+        """Keep and count more games, and then write the summaries. Until then, an earlier call's stay."""
         try:
-            yield
+            store_games(self.stored, batches, bar, self.count)
         except TooManyForfeits as error:
             self._allow_for_sharing()
             self.write_tables()
@@ -183,7 +174,7 @@ class Tournament(Run):
     def _allow_for_sharing(self) -> None:
         """Once all its games are stored, count them again by deal if several tables played the same ones."""
         if self._shares_deals:
-            self.summary = Summary(tally_of(self.runs, ignore), self.stored.names)
+            self.summary = Summary(tally_of(self.runs), self.stored.names)
 
     @property
     def _shares_deals(self) -> bool:
@@ -288,11 +279,9 @@ def play_tournament(
     bar: Bar,
 ) -> Tournament:
     """Play what a claimed folder lacks of ``games`` a table."""
-    run, result = ready_for_games(folder, setup), Tournament(folder)
-    missing = games_to_play(run, result.count)
-    bar.skip(result.played, more=run.planned - games * len(setup.schedule.tables))
-    with result.summing_up(), storing(run, result.count) as store:
-        for _, batch in play([Order(recording(setup), missing)]):
-            store(batch)
-            bar.update(len(batch.rows))
+    store_positions(folder, setup.positions)
+    result = Tournament(folder)
+    missing = games_to_play(result.stored, result.count)
+    bar.skip(result.played, more=result.stored.planned - games * len(setup.schedule.tables))
+    result.store((batch for _, batch in play([Order(recording(setup), missing)])), bar)
     return result

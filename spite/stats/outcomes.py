@@ -21,8 +21,9 @@ class Outcomes:
         self.table, self.agents = table, schedule.tables[table]
         self.games_a_deal = schedule.games_a_deal(table)
         self.deals = rows["deal"][:: self.games_a_deal]  # The number of each.
-        self.turns, self.moves, self.endings, winner, first = (
-            np.ascontiguousarray(rows[name]) for name in ("turns", "moves", "ending", "winner", "first")
+        self.moves = int(rows["moves"].sum(dtype=np.int64))  # In all.
+        self.turns, self.endings, winner, first = (
+            np.ascontiguousarray(rows[name]) for name in ("turns", "ending", "winner", "first")
         )
         seats = list(np.ascontiguousarray(schedule.seats_of(rows["game"]).T, np.int8))
         self.scores = _by_slot(rows["scores"], seats)
@@ -30,7 +31,7 @@ class Outcomes:
         self.forfeited = [forfeiters == seat for seat in seats]
         shared = (winner == NOBODY) * np.int16(WIN // len(seats))
         self.points = [(winner == seat) * np.int16(WIN) + shared for seat in seats]
-        self.starters_points = (winner == first) * np.int16(WIN) + shared
+        self.starters_points = self.by_deal((winner == first) * np.int16(WIN) + shared)  # By deal.
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
@@ -73,7 +74,13 @@ def outcomes_by_table(batch: Batch, schedule: Schedule) -> Iterator[Outcomes]:
     if len(schedule.tables) == 1:
         yield Outcomes(batch.rows, forfeiters, schedule, 0)
         return
-    tables = schedule.table_of(batch.rows["game"])
+    for table, places in places_by_table(batch.rows, schedule):
+        yield Outcomes(batch.rows.take(places), forfeiters[places], schedule, table)
+
+
+def places_by_table(rows: Array, schedule: Schedule) -> Iterator[tuple[int, Array]]:
+    """Each table that has any of the rows, with their places."""
+    tables = schedule.table_of(rows["game"])
     order = np.argsort(tables, kind="stable")
-    for places in np.split(order, np.flatnonzero(np.diff(tables[order])) + 1):
-        yield Outcomes(batch.rows.take(places), forfeiters[places], schedule, int(tables[places[0]]))
+    groups = np.split(order, np.flatnonzero(np.diff(tables[order])) + 1)
+    return ((int(tables[places[0]]), places) for places in groups if len(places))

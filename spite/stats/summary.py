@@ -52,7 +52,8 @@ class Summary:
         return [
             {
                 "agent": self.names[agent],
-                **_results(side),
+                **side.counts,
+                **rate_fields(side.wins),
                 "score": side.histograms["score"].mean,
                 **_course(side),
                 "forfeits": side.forfeits,
@@ -120,7 +121,8 @@ class Summary:
         return {
             "a": self.names[a],
             "b": self.names[b],
-            **_results(side),
+            **side.counts,
+            **rate_fields(side.wins),
             "p_value": math.nan if a == b else side.wins.p_value,
             "significant": False,
             "score_a": side.histograms["score"].mean,
@@ -131,12 +133,6 @@ class Summary:
             **_margin_interval(side),
             **self.matches.get((a, b), {}),
         }
-
-
-def _results(side: Side) -> dict[str, Any]:
-    results = side.results.sum(axis=0).tolist()
-    counts = {"games": sum(results), "wins": results[WON], "draws": results[DRAWN], "losses": results[LOST]}
-    return counts | rate_fields(side.wins)
 
 
 def _margin_interval(side: Side) -> dict[str, float]:

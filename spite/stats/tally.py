@@ -2,9 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -44,9 +44,8 @@ class Histogram(Counter[int]):
         return [values[place] for place in np.searchsorted(reached, np.multiply(shares, reached[-1]))]
 
 
-@dataclass(frozen=True)
-class _Sample:
-    """The points and games of each of some deals at one table."""
+class _Sample(NamedTuple):
+    """The points and games of each of some deals."""
 
     deals: Array
     points: Array
@@ -54,51 +53,83 @@ class _Sample:
 
 
 def _summed(kind: type[_Sums], samples: Sequence[_Sample]) -> _Sums:
-    """A deal counts once, with the games of all the tables that played it."""
-    if len(samples) == 1:
-        return kind.of(samples[0].points, samples[0].games)
-    _, places = np.unique(np.concatenate([each.deals for each in samples]), return_inverse=True)
-    points = np.concatenate([each.points for each in samples])
-    games = np.concatenate([np.broadcast_to(each.games, len(each.deals)) for each in samples])
-    return kind.of(np.bincount(places, points), np.bincount(places, games).astype(np.int64))
+    """A deal counts once, with the games of all the samples that have it."""
+    deals, points, games = zip(*samples, strict=True)
+    if all(each is deals[0] for each in deals):  # At one table, where they line up already.
+        return kind.of(sum(points), sum(games))
+    _, places = np.unique(np.concatenate(deals), return_inverse=True)
+    counts = np.concatenate(list(map(np.broadcast_to, games, map(len, deals))))
+    return kind.of(np.bincount(places, np.concatenate(points)), np.bincount(places, counts).astype(np.int64))
 
 
-@dataclass
-class _Counts:
-    """What is simply added up."""
-
-    results: Array = field(default_factory=lambda: np.zeros((len(ENDINGS), 3), int))  # By ending and result.
-    histograms: dict[str, Histogram] = field(default_factory=lambda: defaultdict(Histogram))
-    moves: int = 0
-    rivals_score: int = 0  # In a pairing, the other agent's total.
-    forfeits: int = 0  # Its own.
+def _starters_wins(tables: Iterable[Outcomes]) -> Rate:
+    return _summed(Rate, [_Sample(each.deals, each.starters_points, each.games_a_deal) for each in tables])
 
 
-@dataclass
-class _SideAtTable(_Counts):
-    samples: dict[str, _Sample] = field(default_factory=dict)  # By the field of Side that they go into.
+class _Slot:
+    """How one slot of a table fared against some ``rivals``, with these ``points`` for each game."""
+
+    def __init__(self, games: Outcomes, slot: int, rivals: list[int], points: Array) -> None:
+        margins, clean = games.margins(slot, rivals), games.endings != BY_FORFEIT
+        self.table = games
+        self.wins = self.clean_wins = _Sample(games.deals, games.by_deal(points), games.games_a_deal)
+        if not clean.all():
+            self.clean_wins = _Sample(games.deals, games.by_deal(points * clean), games.by_deal(clean))
+        self.margin = _Sample(games.deals, games.by_deal(margins), games.games_a_deal)
+        cells = games.endings * 3 + (points > 0) + (points == WIN)
+        self.results = np.bincount(cells, minlength=len(ENDINGS) * 3).reshape(-1, 3)
+        measures = {"score": games.scores[slot], "margin": margins, "turns": games.turns}
+        self.histograms = {name: Histogram.of(values) for name, values in measures.items()}
+        self.rivals_score = int(games.scores[rivals[0]].sum(dtype=np.int64))
+        self.forfeits = int(np.count_nonzero(games.forfeited[slot]))
 
 
-@dataclass
-class Side(_Counts):
+def _slots(games: Outcomes) -> Iterator[tuple[int, int | None, _Slot]]:
+    """Each agent against the whole table, for which the rival is None, and then against each rival."""
+    agents, against_all = games.agents, []
+    for slot, agent in enumerate(agents):
+        others = [other for other in range(len(agents)) if other != slot]
+        against_all.append(_Slot(games, slot, others, games.points[slot]))
+        yield agent, None, against_all[slot]
+    other_way = [(rival, slot) for slot, rival in games.pairs if agents[slot] != agents[rival]]
+    for slot, rival in games.pairs + other_way:
+        if len(agents) == 2:  # Against its only rival: no need to count again.
+            yield agents[slot], agents[rival], against_all[slot]
+        else:
+            yield agents[slot], agents[rival], _Slot(games, slot, [rival], games.points_against(slot, rival))
+
+
+class Side:
     """Games from one agent's point of view."""
 
-    wins: Rate = field(default_factory=Rate)
-    clean_wins: Rate = field(default_factory=Rate)  # Leaving out the games that ended in a forfeit.
-    starters_wins: Rate = field(default_factory=Rate)  # Of whoever moved first.
-    margin: Margin = field(default_factory=Margin)
+    def __init__(self) -> None:
+        self.results = np.zeros((len(ENDINGS), 3), int)  # By ending and result.
+        self.histograms: dict[str, Histogram] = defaultdict(Histogram)
+        self.wins, self.margin = Rate(), Margin()
+        self.clean_wins = Rate()  # Leaving out the games that ended in a forfeit.
+        self.starters_wins = Rate()  # Of whoever moved first.
+        self.moves = 0
+        self.rivals_score = 0  # In a pairing, the other agent's total.
+        self.forfeits = 0  # Its own.
 
-    def absorb(self, tables: Sequence[_SideAtTable]) -> None:
-        for name in tables[0].samples:
-            sums = getattr(self, name)
-            setattr(self, name, sums + _summed(type(sums), [table.samples[name] for table in tables]))
-        for table in tables:
-            self.results += table.results
-            for name, histogram in table.histograms.items():
+    def add(self, slots: Sequence[_Slot]) -> None:
+        """All that it held in some deals."""
+        self.wins += _summed(Rate, [slot.wins for slot in slots])
+        self.margin += _summed(Margin, [slot.margin for slot in slots])
+        self.clean_wins += _summed(Rate, [slot.clean_wins for slot in slots])
+        self.starters_wins += _starters_wins({slot.table for slot in slots})
+        for slot in slots:
+            self.results += slot.results
+            for name, histogram in slot.histograms.items():
                 self.histograms[name].update(histogram)
-            self.moves += table.moves
-            self.rivals_score += table.rivals_score
-            self.forfeits += table.forfeits
+            self.moves += slot.table.moves
+            self.rivals_score += slot.rivals_score
+            self.forfeits += slot.forfeits
+
+    @property
+    def counts(self) -> dict[str, int]:
+        lost, drawn, won = self.results.sum(axis=0).tolist()
+        return {"games": self.wins.games, "wins": won, "draws": drawn, "losses": lost}
 
 
 @dataclass
@@ -159,79 +190,18 @@ class Tally:
 
     def add_deals(self, tables: Sequence[Outcomes]) -> None:
         """Count all the games of some deals, at whichever tables they were played."""
-        counted = list(map(_Sides, tables))
-        self.starters_wins += _summed(Rate, [each.starters_wins for each in counted])
-        sides = defaultdict(list)
-        for each in counted:
-            for (agent, rival), side in each.sides():
-                sides[agent, rival].append(side)
-        for (agent, rival), at_tables in sides.items():
-            (self.agents[agent] if rival is None else self.pairings[agent, rival]).absorb(at_tables)
+        self.starters_wins += _starters_wins(tables)
+        held = defaultdict(list)
         for games in tables:
             self.games += len(games.turns)
+            for agent, rival, slot in _slots(games):
+                held[self.agents[agent] if rival is None else self.pairings[agent, rival]].append(slot)
             if len(set(games.agents)) > 1:
                 spread = Spread([(games.agents[slot], games.agents[rival]) for slot, rival in games.pairs])
                 self.spreads.setdefault(games.agents, spread).add(games.points_of_pairs)
+        for side, slots in held.items():
+            side.add(slots)
 
     def seconds_per_move(self, agent: int, opponent: int = -1) -> float:
         moves = self._timed_moves[agent, opponent]
         return self._nanoseconds[agent, opponent] / moves / 1e9 if moves else math.nan
-
-
-class _Sides:
-    """Makes the sides of a table, counting what they have in common only once."""
-
-    def __init__(self, games: Outcomes) -> None:
-        self._games = games
-        self.starters_wins = self._sample(games.starters_points, games.games_a_deal)
-        self._turns, self._moves = Histogram.of(games.turns), int(games.moves.sum(dtype=np.int64))
-        self._clean = games.endings != BY_FORFEIT
-
-    def sides(self) -> Iterator[tuple[tuple[int, int | None], _SideAtTable]]:
-        """Each agent against each rival, and against the whole table, for which the rival is None."""
-        agents = self._games.agents
-        for agent in set(agents):
-            slots = [slot for slot, each in enumerate(agents) if each == agent]
-            yield (agent, None), (side := self._at_table(slots))
-            if len(agents) == 2 and len(slots) == 1:  # Against its only rival: no need to count again.
-                yield (agent, agents[1 - slots[0]]), side
-        for slot, rival in self._games.pairs:
-            if len(agents) > 2 or agents[slot] == agents[rival]:
-                yield (agents[slot], agents[rival]), self._against(slot, rival)
-            if len(agents) > 2 and agents[slot] != agents[rival]:
-                yield (agents[rival], agents[slot]), self._against(rival, slot)
-
-    def _at_table(self, slots: list[int]) -> _SideAtTable:
-        everybody = range(len(self._games.agents))
-        rivals = [[other for other in everybody if other != slot] for slot in slots]
-        return self._side(slots, rivals, [self._games.points[slot] for slot in slots])
-
-    def _against(self, slot: int, rival: int) -> _SideAtTable:
-        return self._side([slot], [[rival]], [self._games.points_against(slot, rival)])
-
-    def _sample(self, points: Array, games_a_deal: Array | int) -> _Sample:
-        return _Sample(self._games.deals, self._games.by_deal(points), games_a_deal)
-
-    def _side(self, slots: list[int], rivals: list[list[int]], points: list[Array]) -> _SideAtTable:
-        games, total = self._games, sum(points)
-        margins = list(map(games.margins, slots, rivals))
-        wins = clean_wins = self._sample(total, games.games_a_deal * len(slots))
-        if not self._clean.all():
-            clean_wins = self._sample(total * self._clean, games.by_deal(self._clean) * len(slots))
-        margin = self._sample(sum(margins), wins.games)
-        samples = {
-            "wins": wins,
-            "clean_wins": clean_wins,
-            "starters_wins": self.starters_wins,
-            "margin": margin,
-        }
-        side = _SideAtTable(moves=self._moves * len(slots), samples=samples)
-        for slot, its_rivals, its_points, its_margins in zip(slots, rivals, points, margins, strict=True):
-            cells = games.endings * 3 + (its_points > 0) + (its_points == WIN)
-            side.results += np.bincount(cells, minlength=side.results.size).reshape(side.results.shape)
-            side.histograms["score"].update(Histogram.of(games.scores[slot]))
-            side.rivals_score += int(games.scores[its_rivals[0]].sum(dtype=np.int64))
-            side.histograms["margin"].update(Histogram.of(its_margins))
-            side.histograms["turns"].update(self._turns)
-            side.forfeits += int(np.count_nonzero(games.forfeited[slot]))
-        return side

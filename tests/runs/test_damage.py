@@ -16,6 +16,7 @@ from spite.arena.batch import Batch
 from spite.runs.store import storing, writer
 from spite.runs.store.parts import list_parts
 from spite.runs.store.stored import StoredGames
+from spite.support.progress import progress_bar
 from spite.workers.workers import Workers
 
 QUIET = {"jobs": 1, "progress": False, "out": "run"}
@@ -47,12 +48,16 @@ def test_a_crash_loses_seconds_and_a_long_run_makes_few_files(play, monkeypatch,
     monkeypatch.setattr(writer, "_MOST_PART_SECONDS", 40)
     monkeypatch.setattr(writer, "_SHARE_OF_TIME", 1)  # As late in a long run.
     now = 0.0
-    with storing.storing(run, lambda batch: stored.extend(batch.games)) as store:
+
+    def batches():
+        nonlocal now
         for deal, pause in enumerate(pauses):
             now += pause
             assert all(now - time <= 5 for time in arrivals[len(stored) // 2 :])
             arrivals.append(now)
-            store(Batch(rows[2 * deal : 2 * deal + 2]))
+            yield Batch(rows[2 * deal : 2 * deal + 2])
+
+    storing.store_games(run, batches(), progress_bar(None, show=False), lambda new: stored.extend(new.games))
     assert len(list(Path("run/games").iterdir())) == len(list(Path("run/details").iterdir())) <= now // 40 + 1
     assert pd.read_parquet("run/games")["game"].tolist() == stored == list(range(len(rows)))
 

@@ -201,6 +201,9 @@ def _claim(design: Design, rounded: Mapping[Schedule, int], games: int, workers:
         return {}
 
     fixed = {"seed": design.seed, "agents": design.cells[0].setup.names, "swept": sorted(design.sweep)}
-    cells = [{"settings": cell.settings, "folder": f"{_CELLS}/{cell.name}"} for cell in design.cells]
+    cells = [
+        {"settings": cell.settings, "folder": _place(Path(), cell.settings).as_posix()}
+        for cell in design.cells
+    ]
     about = {"title": design.title, "description": design.description, "games": games, "sweep": design.sweep}
     return Claim(fixed, about | {"cells": cells}, check_cells, probed=False)

@@ -34,20 +34,57 @@ class Cell:
     settings: dict[str, Any]  # By the sweep's columns.
     setup: Setup
 
-    @property
-    def name(self) -> str:
-        return cell_name(self.settings)
 
-
-@dataclass(frozen=True)
 class Design:
-    name: str
-    title: str
-    description: str
-    games: int
-    seed: int
-    sweep: dict[str, list[Any]]
-    cells: list[Cell]
+    """What the fields of an experiment ask for. Its paths start in ``folder``."""
+
+    def __init__(self, table: Mapping[str, Any], name: str, folder: Path) -> None:
+        check_format_of(table, EXPERIMENT_FORMAT)
+        fields = known_fields(table, (*_FIELDS, *FIELDS))
+        if "agents" not in fields:
+            raise InputError('the field \'agents\' is missing, as in agents = ["lookahead", "greedy"]')
+        with located("agents"):
+            entrants = _agents(fields["agents"], folder)
+        with located("against"):
+            agents = entrants + _agents(fields.get("against", []), folder)
+        with located("sweep"):
+            axes = read_sweep(fields.get("sweep", {}), agents, len(entrants))
+        self._fields, self._folder = fields, folder
+        self._agents, self._entrants = _told_apart(agents, axes), len(entrants)
+        self.name, self.title = name, str(fields.get("title", name))
+        self.description = str(fields.get("description", ""))
+        self.games = whole_number("games", fields.get("games", _DEFAULT_GAMES), 1, MAX_GAMES)
+        self.seed = seed_number(fields.get("seed", 0))
+        self.sweep = {axis.column: list(axis.values) for axis in axes}
+        self.cells = [self._cell(axes, values) for values in product(*(axis.values for axis in axes))]
+
+    def _cell(self, axes: Sequence[Axis], values: Sequence[Any]) -> Cell:
+        settings = {axis.column: value for axis, value in zip(axes, values, strict=True)}
+        agents, changes = list(self._agents), {}
+        for axis, value in zip(axes, values, strict=True):
+            if not axis.agents:
+                changes[axis.field] = value
+            for place in axis.agents:
+                agent = agents[place]
+                agents[place] = configured(agent, {axis.field: value}, self._folder).named(agent.name)
+        seed = changes.pop("seed", self.seed)
+        with located(f"rules with {settings_text(settings)}" if changes else "rules"):
+            rules = self._rules(changes)
+        entrants, opponents = agents[: self._entrants], agents[self._entrants :]
+        record = self._fields.get("record", 0)
+        same_deals = truth("same_deals", self._fields.get("same_deals", False))
+        return Cell(settings, make_setup(entrants, opponents, rules, seed, record, same_deals=same_deals))
+
+    def _rules(self, swept: dict[str, Any]) -> Rules:
+        source = self._fields.get("rules", "classic")
+        changes = {name: self._fields[name] for name in FIELDS if name in self._fields}
+        if "rules" in swept and isinstance(source, Mapping):  # The table's fields apply to each preset.
+            table = known_fields(source, (*FIELDS, "preset"), "rule")
+            changes = {name: value for name, value in table.items() if name != "preset"} | changes
+        source = swept.pop("rules", source)
+        if isinstance(source, str) and ((path := path_in(self._folder, source)).suffix or path.is_file()):
+            source = path
+        return Rules.load(source, **(changes | swept))
 
 
 def cell_name(settings: Mapping[str, Any]) -> str:
@@ -65,7 +102,7 @@ def settings_text(settings: Mapping[str, Any]) -> str:
 
 def read_experiment(source: PathLike | Mapping[str, Any]) -> Design:
     if isinstance(source, Mapping):
-        return _design(source, "experiment", Path())
+        return Design(source, "experiment", Path())
     path = Path(source)
     table = read_toml(path)
     with located(path):
@@ -74,7 +111,7 @@ def read_experiment(source: PathLike | Mapping[str, Any]) -> Design:
             if plain_name(key) == "against":  # Its value would pass for an agent.
                 raise InputError(advice)
         try:
-            return _design(table, path.stem, path.parent)
+            return Design(table, path.stem, path.parent)
         except InputError as error:
             said = str(error)
             hints = [advice for key, advice in misplaced.items() if f"{key}:" in said or f"{key!r}" in said]
@@ -96,25 +133,6 @@ def _misplaced(table: Mapping[str, Any]) -> dict[str, str]:
         for key in inner
         if plain_name(key) in at_top.get(plain_name(heading), ())
     }
-
-
-def _design(table: Mapping[str, Any], name: str, folder: Path) -> Design:
-    check_format_of(table, EXPERIMENT_FORMAT)
-    fields = known_fields(table, (*_FIELDS, *FIELDS))
-    if "agents" not in fields:
-        raise InputError('the field \'agents\' is missing, as in agents = ["lookahead", "greedy"]')
-    with located("agents"):
-        entrants = _agents(fields["agents"], folder)
-    with located("against"):
-        agents = entrants + _agents(fields.get("against", []), folder)
-    with located("sweep"):
-        axes = read_sweep(fields.get("sweep", {}), agents, len(entrants))
-    games = whole_number("games", fields.get("games", _DEFAULT_GAMES), 1, MAX_GAMES)
-    base = _Base(fields, folder, _told_apart(agents, axes), len(entrants), seed_number(fields.get("seed", 0)))
-    cells = [base.cell(axes, values) for values in product(*(axis.values for axis in axes))]
-    sweep = {axis.column: list(axis.values) for axis in axes}
-    title, description = str(fields.get("title", name)), str(fields.get("description", ""))
-    return Design(name, title, description, games, base.seed, sweep, cells)
 
 
 def _agents(given: Any, folder: Path) -> list[Agent]:
@@ -152,42 +170,3 @@ def _told_apart(agents: list[Agent], axes: Sequence[Axis]) -> list[Agent]:
         agent.named(f"{agent.name} (fixed)") if agent.name in names and place not in swept else agent
         for place, agent in enumerate(agents)
     ]
-
-
-@dataclass(frozen=True)
-class _Base:
-    """What all the cells have in common."""
-
-    fields: Mapping[str, Any]
-    folder: Path
-    agents: list[Agent]
-    entrants: int
-    seed: int
-
-    def cell(self, axes: Sequence[Axis], values: Sequence[Any]) -> Cell:
-        settings = {axis.column: value for axis, value in zip(axes, values, strict=True)}
-        agents, changes = list(self.agents), {}
-        for axis, value in zip(axes, values, strict=True):
-            if not axis.agents:
-                changes[axis.field] = value
-            for place in axis.agents:
-                agent = agents[place]
-                agents[place] = configured(agent, {axis.field: value}, self.folder).named(agent.name)
-        seed = changes.pop("seed", self.seed)
-        with located(f"rules with {settings_text(settings)}" if changes else "rules"):
-            rules = self._rules(changes)
-        entrants, opponents = agents[: self.entrants], agents[self.entrants :]
-        record = self.fields.get("record", 0)
-        same_deals = truth("same_deals", self.fields.get("same_deals", False))
-        return Cell(settings, make_setup(entrants, opponents, rules, seed, record, same_deals=same_deals))
-
-    def _rules(self, swept: dict[str, Any]) -> Rules:
-        source = self.fields.get("rules", "classic")
-        changes = {name: self.fields[name] for name in FIELDS if name in self.fields}
-        if "rules" in swept and isinstance(source, Mapping):  # The table's fields apply to each preset.
-            table = known_fields(source, (*FIELDS, "preset"), "rule")
-            changes = {name: value for name, value in table.items() if name != "preset"} | changes
-        source = swept.pop("rules", source)
-        if isinstance(source, str) and ((path := path_in(self.folder, source)).suffix or path.is_file()):
-            source = path
-        return Rules.load(source, **(changes | swept))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from os import PathLike
 from typing import Any
@@ -39,11 +39,12 @@ def read_sweep(table: object, agents: Sequence[Agent], entrants: int) -> list[Ax
     """The axes of a sweep. Of the ``agents``, those after the first ``entrants`` are the opponents."""
     if not isinstance(table, Mapping):
         raise InputError("must be a table, with lines such as payoff = [13, 20, 26]")
-    given = list(_flattened(table))
-    cells = 1
-    for key, values in given:
+    given, cells = [], 1
+    for key, written in _flattened(table):
         with located(key):
-            cells *= _count(values)
+            count, values = _values(written)
+        given.append((key, values))
+        cells *= count
         if cells > _MOST_CELLS_COUNTED:
             raise InputError(f"{key}: gives far more cells than the limit of {MAX_CELLS:,}")
     if cells > MAX_CELLS:
@@ -54,8 +55,8 @@ def read_sweep(table: object, agents: Sequence[Agent], entrants: int) -> list[Ax
         if any(other.field == axis.field and _overlap(other, axis) for other in axes):
             raise InputError(f"{key} is swept twice")
         with located(key):
-            checked = [_checked(axis, value, agents) for value in _listed(values)]
-        axes.append(Axis(axis.column, axis.field, axis.agents, tuple(dict.fromkeys(checked))))
+            checked = [_checked(axis, value, agents) for value in values]
+        axes.append(replace(axis, values=tuple(dict.fromkeys(checked))))
     return axes
 
 
@@ -73,40 +74,35 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
             yield f"{prefix}{key}", value
 
 
-def _range(table: Mapping[str, Any]) -> tuple[Decimal, Decimal, int]:
-    """The start, step and length of ``{from = 0, to = 1, step = 0.1}``. Decimals keep 0.3 exact."""
+def _values(written: Any) -> tuple[int, Iterable[Any]]:
+    """How many values a key has, and those values. A range's are not made before they are counted."""
+    if isinstance(written, Mapping):
+        return _range(written)
+    if isinstance(written, str) or not hasattr(written, "__len__"):
+        return 1, [written]
+    if isinstance(written, range):
+        written = written[: _MOST_CELLS_COUNTED + 1]  # Or `len` could overflow.
+    if not len(written):
+        raise InputError("has no values")
+    return len(written), written
+
+
+def _range(table: Mapping[str, Any]) -> tuple[int, Iterable[Any]]:
+    """Of ``{from = 0, to = 1, step = 0.1}``. Decimals keep 0.3 exact."""
     fields = {"step": 1} | known_fields(table, ("from", "to", "step"))
     if len(fields) < 3:
         raise InputError("a range needs both 'from' and 'to'")
     start, end, step = (_decimal(name, fields[name]) for name in ("from", "to", "step"))
     if not step or (end - start) / step < 0:
         raise InputError(f"steps of {step} do not lead from {start} to {end}")
-    return start, step, math.floor((end - start) / step) + 1
+    count = math.floor((end - start) / step) + 1
+    numbers = (start + index * step for index in range(count))
+    return count, (int(number) if number == int(number) else float(number) for number in numbers)
 
 
 def _decimal(name: str, value: object) -> Decimal:
     number = real_number(name, value)
     return Decimal(value if isinstance(value, int) else repr(number))  # A float would round a long seed.
-
-
-def _count(values: Any) -> int:
-    if isinstance(values, Mapping):
-        return _range(values)[2]
-    if isinstance(values, str) or not hasattr(values, "__len__"):
-        return 1
-    if isinstance(values, range):
-        values = values[: _MOST_CELLS_COUNTED + 1]  # Or `len` could overflow.
-    if not len(values):
-        raise InputError("has no values")
-    return len(values)
-
-
-def _listed(values: Any) -> Iterable[Any]:
-    if isinstance(values, Mapping):
-        start, step, count = _range(values)
-        numbers = (start + index * step for index in range(count))
-        return [int(number) if number == int(number) else float(number) for number in numbers]
-    return [values] if isinstance(values, str) or not hasattr(values, "__len__") else values
 
 
 def _axis(key: str, agents: Sequence[Agent], entrants: int) -> Axis:

@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import astuple
-from itertools import chain
 from typing import Any, Self, Unpack
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
@@ -18,11 +17,11 @@ from spite.runs.ratings.suites import suite_named
 from spite.runs.run import Claim, Run
 from spite.runs.store.parts import DETAILS, GAMES, MAX_GAMES, list_parts
 from spite.runs.store.stored import RatedGames
-from spite.runs.store.storing import game_limit, games_to_play, storing
+from spite.runs.store.storing import game_limit, games_to_play, store_games
 from spite.runs.summary_text import calls_blocks, retries_text, rules_text
 from spite.stats.anchored import Estimate, estimate, next_round
 from spite.stats.rates import Rate, elo_of, win_rate_of
-from spite.stats.summary import Summary, rate_fields
+from spite.stats.summary import rate_fields
 from spite.stats.tally import Tally
 from spite.stats.usage import Usage
 from spite.support import migrations
@@ -48,9 +47,6 @@ _MISFIT = 0.01  # The chance of a false warning that one rating does not explain
 _ERROR_OF_ONE_GAME = 720  # In Elo. The error of a rating falls with the square root of its games.
 _RESULTS = ("games", "wins", "draws", "losses")
 
-# The sums over some consecutive games against one opponent.
-Stretch = dict[str, Any]
-
 
 class Rating(Run):
     """An agent's ``elo`` on a ``suite``, with ``greedy`` at 0. Get one from ``rate`` or ``load_run``."""
@@ -62,13 +58,15 @@ class Rating(Run):
         super().__init__(folder)
         self._stored = RatedGames.of(self.folder, self.manifest)
         self.agent, self._rules = self._stored.names[0], self._stored.rules
-        # By opponent and first game. A journal has those of a rating whose games were not kept.
+        # The sums of each stretch, by its opponent and first game. A journal has those of games not kept.
         self._known = Journal(self.folder, migrations.rests_on_forfeits).entries
         with reading_fields(self.folder):
             self.suite = str(self.manifest["suite"])
             self._ratings = {name: float(elo) for name, elo in self.manifest["opponents"].items()}
             self._aim = float(self.manifest["precision"]), int(self.manifest["games"])
-        self._stretches: dict[str, list[Stretch]] = {name: [] for name in self._ratings}  # That count.
+        # Of the stretches that count, by opponent.
+        self._sums = {name: Counter[str]() for name in self._ratings}
+        self._rates = dict.fromkeys(self._ratings, Rate())
         self._usage = Usage()
         self.title = f"The rating of {self.agent}"
 
@@ -99,7 +97,7 @@ class Rating(Run):
 
     @property
     def played(self) -> int:
-        return self._sums(*self._ratings)["games"]
+        return sum(rate.games for rate in self._rates.values())
 
     @property
     def finished(self) -> bool:
@@ -108,7 +106,7 @@ class Rating(Run):
     @property
     def seconds_per_move(self) -> float:
         """The agent's CPU time for a decision."""
-        sums = self._sums(*self._ratings)
+        sums = sum(self._sums.values(), Counter[str]())
         return sums["nanoseconds"] / sums["timed_moves"] / 1e9 if sums["timed_moves"] else math.nan
 
     @property
@@ -129,10 +127,10 @@ class Rating(Run):
     def to_dict(self) -> dict[str, Any]:
         low, high = self.interval
         about = {"kind": "rating", "folder": str(self.folder), "agent": self.agent, "suite": self.suite}
-        return about | {
-            **for_json(
-                {"elo": self.elo, "low": low, "high": high, "seconds_per_move": self.seconds_per_move}
-            ),
+        figures = {"elo": self.elo, "low": low, "high": high, "seconds_per_move": self.seconds_per_move}
+        return {
+            **about,
+            **for_json(figures),
             "games": self.played,
             "finished": self.finished,
             "transitive": self.transitive,
@@ -147,31 +145,22 @@ class Rating(Run):
     def _calls(self) -> Records:
         return self._usage.records(self._stored.names)
 
-    def _sums(self, *opponents: str) -> Counter[str]:
-        sums: Counter[str] = Counter()
-        for stretch in chain(*(self._stretches[name] for name in opponents)):
-            sums.update(stretch["sums"])
-        return sums
-
-    def _rates(self) -> list[Rate]:
-        return [
-            sum((Rate(*each["rate"]) for each in stretches), Rate()) for stretches in self._stretches.values()
-        ]
-
     def _estimate(self) -> Estimate:
-        return estimate(self._rates(), list(self._ratings.values()))
+        return estimate([*self._rates.values()], [*self._ratings.values()])
 
     def _next_round(self) -> dict[str, int]:
-        games = next_round(self._rates(), [*self._ratings.values()], *self._aim, step=self._rules.players)
+        games = next_round(
+            [*self._rates.values()], [*self._ratings.values()], *self._aim, self._rules.players
+        )
         return dict(zip(self._ratings, games, strict=True))
 
     def _rows(self) -> Records:
         elo = self.elo
         return [
-            {"a": self.agent, "b": name, **{field: self._sums(name)[field] for field in _RESULTS}}
+            {"a": self.agent, "b": name, **{field: self._sums[name][field] for field in _RESULTS}}
             | rate_fields(rate)
-            | {"elo_b": theirs, "expected": win_rate_of(elo - theirs)}
-            for (name, theirs), rate in zip(self._ratings.items(), self._rates(), strict=True)
+            | {"elo_b": self._ratings[name], "expected": win_rate_of(elo - self._ratings[name])}
+            for name, rate in self._rates.items()
             if rate.games
         ]
 
@@ -221,13 +210,14 @@ class Rating(Run):
         reached = max((part.games.stop for part in list_parts(self.folder)), default=0)
         damaged = [games for games in missing if games.stop < reached]
         self._plan(reached, {})
-        self._play(workers, setups, damaged, bar)
+        store_games(self._stored, self._play(workers, setups, damaged), bar, self._sum_up)
         while any((games := self._next_round()).values()):
             lacking = {name: self._take_known(name, games[name]) for name in games}
             bar.skip(self.played - int(bar.n))
             planned = self._stored.planned
             self._plan(planned, lacking)
-            self._play(workers, setups, [range(planned, self._stored.planned)], bar)
+            added = [range(planned, self._stored.planned)]
+            store_games(self._stored, self._play(workers, setups, added), bar, self._sum_up)
             for name, own in lacking.items():
                 self._take_known(name, len(own))
             bar.set_postfix_str(f"Elo {self.elo:+.0f} ± {self._estimate().error:.0f}", refresh=False)
@@ -241,39 +231,34 @@ class Rating(Run):
         write_manifest(self.folder, self.kind, manifest, self._stored.manifest)
         self._stored = RatedGames.of(self.folder, manifest)
 
-    def _play(self, workers: Workers, setups: dict[str, Setup], ranges: Iterable[range], bar: Bar) -> None:
+    def _play(self, workers: Workers, setups: dict[str, Setup], ranges: list[range]) -> Iterator[Batch]:
         schedule, names = self._stored.schedule, list(self._ratings)
         stretches = [stretch for games in ranges for stretch in schedule.split(games)]
         orders = [Order(setups[names[table]], [own]) for table, _, own in stretches]
-        with storing(self._stored, self._sum_up) as store:
-            for index, batch in play_until_forfeit(workers, orders):
-                table, games, own = stretches[index]
-                numbers = games[own.index(batch.games.start) :][: len(batch.rows)]
-                store(batch.moved(schedule.rows(numbers), table))
-                bar.update(len(batch.rows))
+        for index, batch in play_until_forfeit(workers, orders):
+            table, games, own = stretches[index]
+            numbers = games[own.index(batch.games.start) :][: len(batch.rows)]
+            yield batch.moved(schedule.rows(numbers), table)
 
     def _sum_up(self, batch: Batch) -> None:
         schedule, names = self._stored.schedule, list(self._ratings)
         self._usage.add(batch)
-        timed = set()  # A batch has one time for each table, however many of its stretches it holds.
+        for table, sums in enumerate(self._sums.values()):
+            sums.update(timed_moves=batch.timed_moves[table, 0], nanoseconds=batch.nanoseconds[table, 0])
         for table, games, own in schedule.split(batch.games):
             tally = Tally(schedule)
             tally.add(Batch(batch.rows[games.start - batch.games.start :][: len(games)]))
-            sums = {field: Summary(tally, self._stored.names).pairings[0][field] for field in _RESULTS}
-            if table not in timed:
-                timed.add(table)
-                sums["timed_moves"] = batch.timed_moves[table, 0]
-                sums["nanoseconds"] = batch.nanoseconds[table, 0]
-            rate = astuple(tally.pairings[0, 1 + table].wins)
-            self._known[f"{names[table]} {own.start}"] = {"sums": sums, "rate": rate}
+            side = tally.pairings[0, 1 + table]
+            self._known[f"{names[table]} {own.start}"] = {"sums": side.counts, "rate": astuple(side.wins)}
 
     def _take_known(self, opponent: str, games: int) -> range:
         """Count in what has been played of so many more games, and return the rest."""
-        start = self._sums(opponent)["games"]
+        start = self._sums[opponent]["games"]
         stop = start + games
         while start < stop and (stretch := self._known.get(f"{opponent} {start}")):
-            self._stretches[opponent].append(stretch)
             start += whole_number("games", stretch["sums"]["games"], 1)
+            self._sums[opponent].update(stretch["sums"])
+            self._rates[opponent] += Rate(*stretch["rate"])
         return range(start, stop)
 
 

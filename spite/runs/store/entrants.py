@@ -9,6 +9,7 @@ from spite.engine.state import BY_FORFEIT
 from spite.jit.decorators import Array
 from spite.runs.manifest import differences
 from spite.runs.probes import stored_probes
+from spite.runs.store.parts import ignore
 from spite.runs.store.stored import StoredGames
 
 _GAMES_COMPARED = 1000
@@ -51,7 +52,7 @@ class Entrant:
     @cached_property
     def first_games(self) -> dict[int, tuple[int, ...]]:
         """The length of each, and the winner. A forfeit may have been caused by a busy machine."""
-        batch = next(self.run.batches(lambda *_: None), None)
+        batch = next(self.run.batches(ignore), None)
         rows: Array = batch.rows[:_GAMES_COMPARED] if batch else self.run.schedule.rows(range(0))
         seated = rows["agents"][:, : self.run.rules.players]
         is_seated = (seated == self.run.names.index(self.name)).any(axis=1)

@@ -1,6 +1,7 @@
 """What a part in ``games`` holds: a row a game, with all the rest in its details."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -37,17 +38,20 @@ def decode(schedule: Schedule, games: range, file: Any, details: Json) -> Batch:
     return Batch.from_details(_rows_from(file, schedule, games), details)
 
 
-def games_table(rows: Array, names: Sequence[str], players: int, columns: Sequence[str] | None) -> Any:
-    """Some rows as an Arrow table, just as their part would read."""
+def games_frame(
+    schedule: Schedule, names: Sequence[str], stretches: Iterable[Array], columns: Sequence[str] | None
+) -> Any:
+    """Stretches of rows as one DataFrame, just as their parts would read."""
+    stretches = chain([schedule.rows(range(0))], stretches)  # So that it has its columns even with no games.
+    return pa.concat_tables(_table(rows, names, schedule.players, columns) for rows in stretches).to_pandas()
+
+
+def _table(rows: Array, names: Sequence[str], players: int, columns: Sequence[str] | None) -> Any:
     file = pq.ParquetFile(pa.BufferReader(_parquet(rows, names, players)))
     if columns is not None:
         named = [columns] if isinstance(columns, str) else columns
         columns = list(known_fields(dict.fromkeys(named), file.schema.names, "column"))
     return file.read(columns)
-
-
-def games_frame(tables: Iterable[Any]) -> Any:
-    return pa.concat_tables(tables).to_pandas()
 
 
 def _parquet(rows: Array, names: Sequence[str], players: int) -> bytes:

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from spite.arena.batch import Batch
+from spite.runs.store.parts import ignore
 from spite.runs.store.stored import StoredGames
 from spite.support.files import write_atomically
 
@@ -42,7 +43,7 @@ def write_notes(run: StoredGames) -> None:
 
 
 def _batches(run: StoredGames) -> Iterator[Batch]:
-    return (batch for batch in run.batches(lambda *_: None) if batch.calls)
+    return (batch for batch in run.batches(ignore) if batch.calls)
 
 
 def _column(note: str) -> str:

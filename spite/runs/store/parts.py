@@ -65,12 +65,10 @@ class Part:
         try:
             return self._decoded(decode)
         except DamagedPart:
-            longer = next(
-                (each for each in _longest(self.parts) if each.games.start == self.games.start), self
-            )
-            if longer == self:
+            longest = {part.games.start: part for part in _all_parts(self.parts)}.get(self.games.start, self)
+            if longest == self:
                 raise
-            return longer.read(decode)
+            return longest.read(decode)
 
     def delete(self) -> None:
         self.path.unlink(missing_ok=True)
@@ -143,13 +141,13 @@ class Part:
 OnDamage = Callable[[Part, DamagedPart], None]
 
 
+def ignore(*_: object) -> None:
+    """For what needs no action, such as damage that has been reported already."""
+
+
 def list_parts(folder: Path, name: str = GAMES) -> list[Part]:
     """In order. Of several from the same first game only the longest counts."""
-    return _longest(folder / name)
-
-
-def _longest(parts: Path) -> list[Part]:
-    return list({part.games.start: part for part in _all_parts(parts)}.values())
+    return list({part.games.start: part for part in _all_parts(folder / name)}.values())
 
 
 def _all_parts(parts: Path) -> list[Part]:
@@ -159,7 +157,7 @@ def _all_parts(parts: Path) -> list[Part]:
 
 def remove_outgrown(parts: Path) -> None:
     """Delete each part that a longer one has replaced."""
-    for part in set(_all_parts(parts)) - set(_longest(parts)):
+    for part in set(_all_parts(parts)) - set(list_parts(parts.parent, parts.name)):
         with suppress(PermissionError):  # Windows keeps a file that is being read.
             part.delete()
 
@@ -167,7 +165,7 @@ def remove_outgrown(parts: Path) -> None:
 def whole_parts(parts: Path, decode: Decode[_T], on_damage: OnDamage) -> Iterator[tuple[range, _T]]:
     """The games of each part that is not damaged, in order, with what it holds."""
     reached = 0
-    for part in _longest(parts):
+    for part in list_parts(parts.parent, parts.name):
         try:
             if part.games.start < reached:
                 raise DamagedPart(f"{part.path} is damaged: it repeats games of another part")
@@ -180,7 +178,7 @@ def whole_parts(parts: Path, decode: Decode[_T], on_damage: OnDamage) -> Iterato
 
 
 def missing_games(
-    parts: Path, planned: int, decode: Decode[_T], on_stored: Callable[[_T], object] = lambda contents: None
+    parts: Path, planned: int, decode: Decode[_T], on_stored: Callable[[_T], object] = ignore
 ) -> list[range]:
     """Make a folder ready for more parts, and return the games to be played: also those of damaged parts."""
     for folder in (parts, parts.parent / DETAILS):

@@ -6,17 +6,15 @@ read side by side in the order of their deals, which keeps only about a part of 
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 
 from spite.arena.batch import Batch
 from spite.arena.schedule import Schedule, Table
 from spite.jit.decorators import Array
-from spite.runs.store.parts import DamagedPart, OnDamage, Part
-from spite.runs.store.stored import StoredGames, leave_out
-from spite.stats.outcomes import Outcomes, outcomes_by_table
+from spite.runs.store.parts import OnDamage, ignore
+from spite.runs.store.stored import StoredGames
+from spite.stats.outcomes import Outcomes, outcomes_by_table, places_by_table
 from spite.stats.ratings import shared_noise
 from spite.stats.tally import Tally
 
@@ -24,27 +22,22 @@ from spite.stats.tally import Tally
 Piece = tuple[StoredGames, Batch]
 
 
-def tally_of(runs: Sequence[StoredGames], on_damage: OnDamage = leave_out) -> Tally:
+def tally_of(runs: Sequence[StoredGames]) -> Tally:
     """The runs must number their agents alike. A game that several of them hold counts once."""
     tally = Tally(Schedule(tuple(dict.fromkeys(table for run in runs for table in run.schedule.tables))))
-    for pieces in by_deal(runs, on_damage):
+    for pieces in by_deal(runs):
         for run, batch in pieces:
-            place = f" (in {run.folder})" * (len(runs) > 1)
-            forfeits = [replace(each, cause=each.cause + place) for each in batch.forfeits]
-            tally.add_details(replace(batch, forfeits=forfeits), run.schedule)
-        tally.add_deals(_outcomes(pieces))
+            tally.add_details(batch, run.schedule)
+        if tables := _outcomes(pieces):
+            tally.add_deals(tables)
     # A second reading, since this needs each table's mean.
     tally.shared_noise = shared_noise(tally, len(runs[0].names), outcomes_by_deal(runs))
     return tally
 
 
 def outcomes_by_deal(runs: Sequence[StoredGames]) -> Iterator[list[Outcomes]]:
-    """Of runs that have been read before: all the tables of a few deals at a time."""
-    return map(_outcomes, by_deal(runs, ignore))
-
-
-def ignore(part: Part, damage: DamagedPart) -> None:
-    """For damage that has been reported already."""
+    """All the tables of a few deals at a time."""
+    return filter(None, map(_outcomes, by_deal(runs)))
 
 
 def _outcomes(pieces: Sequence[Piece]) -> list[Outcomes]:
@@ -52,22 +45,16 @@ def _outcomes(pieces: Sequence[Piece]) -> list[Outcomes]:
     return [games for run, batch in filled for games in outcomes_by_table(batch, run.schedule)]
 
 
-def by_deal(runs: Sequence[StoredGames], on_damage: OnDamage) -> Iterator[list[Piece]]:
+def by_deal(runs: Sequence[StoredGames], on_damage: OnDamage = ignore) -> Iterator[list[Piece]]:
     """All the games of a few deals at a time, without those that an earlier run holds too."""
     for seed in dict.fromkeys(run.seed for run in runs):
         readers = [each for run in runs if run.seed == seed for each in _readers(run, on_damage)]
         while (behind := min(readers, key=lambda each: each.next_deal)).next_deal < math.inf:
             reached = behind.next_deal
             behind.read()
-            if (horizon := min(each.next_deal for each in readers)) == reached:
-                continue
-            seen: dict[Table, list[Array]] = {}
-            pieces = [(each.run, _unseen(each.run, each.take(horizon), seen)) for each in readers]
-            if seen:
-                yield pieces
-            else:  # Their timings wait for the next games.
-                for reader, (_, batch) in zip(readers, pieces, strict=True):
-                    reader.put_back(batch)
+            if (horizon := min(each.next_deal for each in readers)) > reached:
+                seen: dict[Table, list[Array]] = {}
+                yield [(each.run, _unseen(each.run, each.take(horizon), seen)) for each in readers]
 
 
 def _readers(run: StoredGames, on_damage: OnDamage) -> Iterator["_Reader"]:
@@ -97,14 +84,7 @@ class _Reader:
         schedule, end = self.run.schedule, batch.games.stop
         coming = schedule.rows(range(end, end + schedule.players * len(schedule.tables)))
         self.next_deal = int(coming["deal"][self._is_mine(coming)].min())
-        mine = _selected(batch, self._is_mine(batch.rows))
-        for timings in (mine.timed_moves, mine.nanoseconds):
-            for key in [key for key in timings if not self._tables[key[0]]]:
-                del timings[key]
-        self.put_back(mine)
-
-    def put_back(self, batch: Batch) -> None:
-        self._held = Batch.join([self._held, batch])
+        self._held = Batch.join([self._held, _selected(batch, self._is_mine(batch.rows))])
 
     def take(self, horizon: float) -> Batch:
         """The games that have been read of the deals before this one."""
@@ -119,10 +99,9 @@ class _Reader:
 
 def _unseen(run: StoredGames, batch: Batch, seen: dict[Table, list[Array]]) -> Batch:
     """Without the deals that the same agents have played already. Its own are added to those ``seen``."""
-    tables, deals = run.schedule.table_of(batch.rows["game"]), batch.rows["deal"]
-    order, is_new = np.argsort(tables, kind="stable"), np.ones(len(deals), bool)
-    for places in np.split(order, np.flatnonzero(np.diff(tables[order])) + 1) if len(deals) else ():
-        earlier = seen.setdefault(tuple(sorted(run.schedule.tables[tables[places[0]]])), [])
+    deals, is_new = batch.rows["deal"], np.ones(len(batch.rows), bool)
+    for table, places in places_by_table(batch.rows, run.schedule):
+        earlier = seen.setdefault(tuple(sorted(run.schedule.tables[table])), [])
         if earlier:
             is_new[places] = ~np.isin(deals[places], np.concatenate(earlier))
         earlier.append(deals[places])
@@ -132,9 +111,7 @@ def _unseen(run: StoredGames, batch: Batch, seen: dict[Table, list[Array]]) -> B
 def _selected(batch: Batch, wanted: Array) -> Batch:
     """Without any moves, and with all the timings, which are only a sample anyway."""
     rows = batch.rows if wanted.all() else batch.rows.take(np.flatnonzero(wanted))
-    forfeits = batch.forfeits
-    if forfeits:
-        forfeits = list(compress(forfeits, np.isin([each.game for each in forfeits], rows["game"])))
-    games = set(rows["game"].tolist()) if batch.calls else ()
+    games = set(rows["game"].tolist()) if batch.forfeits or batch.calls else ()
+    forfeits = [each for each in batch.forfeits if each.game in games]
     calls = {game: each for game, each in batch.calls.items() if game in games}
     return Batch(rows, {}, forfeits, batch.timed_moves, batch.nanoseconds, calls)

@@ -1,7 +1,6 @@
 """Playing a run into its folder, so that whatever happens the same call can finish it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,14 +13,13 @@ from spite.runs.manifest import reading_fields
 from spite.runs.run import Claim, Fields
 from spite.runs.store import game_rows
 from spite.runs.store.notes import NOTES, write_notes
-from spite.runs.store.parts import GAMES, MAX_GAMES, list_parts, missing_games
-from spite.runs.store.positions import store_positions
+from spite.runs.store.parts import GAMES, MAX_GAMES, ignore, list_parts, missing_games
 from spite.runs.store.replay import can_play_again
 from spite.runs.store.spot_check import spot_check
 from spite.runs.store.stored import StoredGames, describe
-from spite.runs.store.writer import Layout, writing_parts
+from spite.runs.store.writer import OnStored, PartWriter
 from spite.support.errors import InputError
-from spite.support.progress import notice
+from spite.support.progress import Bar, notice
 from spite.support.values import whole_number
 from spite.workers.workers import Workers
 
@@ -62,12 +60,6 @@ def games_claim(setup: Setup, games: int, workers: Workers | None, **settings: A
     return Claim(settings | describe(setup), {"games": games, "record": recording(setup).record}, resume)
 
 
-def ready_for_games(folder: Path, setup: Setup) -> StoredGames:
-    """Of a folder that has been claimed."""
-    store_positions(folder, setup.positions)
-    return StoredGames.open(folder)
-
-
 def check_resumable(run: StoredGames, setup: Setup, games: int, workers: Workers) -> None:
     """Refuse to go on with a run whose games do not fit its manifest, or would now go another way."""
     parts, tables = list_parts(run.folder), len(run.schedule.tables)
@@ -102,24 +94,19 @@ def _games_recorded(run: StoredGames, setup: Setup) -> int:
     return recorded
 
 
-def games_to_play(run: StoredGames, on_stored: Callable[[Batch], object] = lambda batch: None) -> list[range]:
+def games_to_play(run: StoredGames, on_stored: OnStored = ignore) -> list[range]:
     return missing_games(run.folder / GAMES, run.planned, run.decode, on_stored)
 
 
-@contextmanager
-def storing(
-    run: StoredGames, on_stored: Callable[[Batch], object] = lambda batch: None
-) -> Iterator[Callable[[Batch], None]]:
-    layout = Layout(partial(game_rows.encode, run.names, run.rules.players), game_rows.share_of_part)
-
+def store_games(run: StoredGames, batches: Iterable[Batch], bar: Bar, on_stored: OnStored = ignore) -> None:
     def stored(batch: Batch) -> None:
         if batch.calls:  # This also tells a later command that the table is due, should this one be killed.
             (run.folder / NOTES).mkdir(exist_ok=True)
         on_stored(batch)
 
+    encode = partial(game_rows.encode, run.names, run.rules.players)
     try:
-        with writing_parts(run.folder / GAMES, layout, stored) as store:
-            yield store
+        PartWriter(run.folder / GAMES, encode, game_rows.share_of_part, stored).store(batches, bar)
     finally:
         if (run.folder / NOTES).is_dir():
             write_notes(run)

@@ -2,52 +2,37 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from spite.arena.batch import Batch
-from spite.runs.store.parts import Part, remove_outgrown
+from spite.runs.store.parts import Part, ignore, remove_outgrown
 from spite.support.fields import Json
+from spite.support.progress import Bar
 
 # Games are written after a twentieth of the time played so far, within these bounds.
 _SECONDS_BETWEEN_WRITES = (0.5, 4.0)
 _SHARE_OF_TIME = 0.05
 _MOST_PART_SECONDS = 1800  # They go into the last part until it is full, or this old.
 
-
-@dataclass(frozen=True)
-class Layout:
-    """How a kind of batch is stored."""
-
-    encode: Callable[[Any], tuple[bytes, Json]]  # As Parquet and details.
-    share_of_part: Callable[[Any], float]
-    threads: int = 1  # The parts that may be written side by side.
+OnStored = Callable[[Batch], object]
 
 
-@contextmanager
-def writing_parts(
-    parts: Path, layout: Layout, on_stored: Callable[[Batch], object] = lambda batch: None
-) -> Iterator[Callable[[Batch], None]]:
-    """A function that stores batches. Those still in memory are written on the way out, also at Ctrl-C."""
-    with ThreadPoolExecutor(layout.threads) as pool:
-        writer = _Writer(parts, layout, pool, on_stored)
-        try:
-            yield writer.add
-        finally:
-            writer.flush()
-            writer.wait(0)
-            remove_outgrown(parts)
+class PartWriter:
+    """``encode`` gives a batch as Parquet and details. ``threads`` parts may be written side by side."""
 
-
-class _Writer:
     def __init__(
-        self, parts: Path, layout: Layout, pool: ThreadPoolExecutor, on_stored: Callable[[Batch], object]
+        self,
+        parts: Path,
+        encode: Callable[[Any], tuple[bytes, Json]],
+        share_of_part: Callable[[Any], float],
+        on_stored: OnStored = ignore,
+        threads: int = 1,
     ) -> None:
-        self._parts, self._layout, self._pool, self._on_stored = parts, layout, pool, on_stored
+        self._parts, self._encode, self._share_of_part = parts, encode, share_of_part
+        self._on_stored, self._threads, self._pool = on_stored, threads, ThreadPoolExecutor(threads)
         self._last: list[Batch] = []  # The last part, while it may still grow.
         self._waiting: list[Batch] = []
         self._share = 0.0  # Of a part, that these two fill.
@@ -55,7 +40,19 @@ class _Writer:
         self._began = self._part_began = self._written = self._added = time.monotonic()
         self._longest_pause = 0.0  # Between two batches.
 
-    def add(self, batch: Batch) -> None:
+    def store(self, batches: Iterable[Batch], bar: Bar) -> None:
+        """Those still in memory are written on the way out, also at Ctrl-C."""
+        with self._pool:
+            try:
+                for batch in batches:
+                    self._add(batch)
+                    bar.update(len(batch.rows))
+            finally:
+                self._flush()
+                self._wait(0)
+                remove_outgrown(self._parts)
+
+    def _add(self, batch: Batch) -> None:
         if not len(batch.rows):
             return
         now = time.monotonic()
@@ -63,11 +60,11 @@ class _Writer:
         if (held := self._last + self._waiting) and held[-1].games.stop != batch.games.start:
             self._end_part()
         self._waiting.append(batch)
-        self._share += self._layout.share_of_part(batch)
+        self._share += self._share_of_part(batch)
         if self._share >= 1 or now - self._part_began >= _MOST_PART_SECONDS:
             self._end_part()
         elif self._is_due(now):
-            self.flush()
+            self._flush()
 
     def _is_due(self, now: float) -> bool:
         """Whether the next batch may come too late. Nothing is written between two batches."""
@@ -77,29 +74,28 @@ class _Writer:
         return unwritten >= early or unwritten + self._longest_pause >= longest
 
     def _end_part(self) -> None:
-        self.flush()
+        self._flush()
         self._last, self._share, self._part_began = [], 0.0, time.monotonic()
 
-    def flush(self) -> None:
+    def _flush(self) -> None:
         if not self._waiting:
             return
-        join, outgrown = self._waiting[0].join, self._last
+        join, grows = self._waiting[0].join, bool(self._last)
         new = join(self._waiting)
-        whole = join([*outgrown, new]) if outgrown else new
-        if outgrown:
-            self.wait(0)  # It must be there before it can be replaced.
-        self._writes.append(self._pool.submit(self._write, whole, outgrown))
+        whole = join([*self._last, new]) if grows else new
+        if grows:
+            self._wait(0)  # It must be there before it can be replaced.
+        self._writes.append(self._pool.submit(self._write, whole, grows))
         self._last, self._waiting = [whole], []
-        self.wait(self._layout.threads - 1)
+        self._wait(self._threads - 1)
         self._written = time.monotonic()
         self._on_stored(new)
 
-    def _write(self, batch: Batch, outgrown: list[Batch]) -> None:
-        Part(self._parts, batch.games).write(*self._layout.encode(batch))
-        for shorter in outgrown:
-            with suppress(PermissionError):  # Windows keeps a file that is being read.
-                Part(self._parts, shorter.games).delete()
+    def _write(self, batch: Batch, grows: bool) -> None:
+        Part(self._parts, batch.games).write(*self._encode(batch))
+        if grows:
+            remove_outgrown(self._parts)
 
-    def wait(self, most_left: int) -> None:
+    def _wait(self, most_left: int) -> None:
         while len(self._writes) > most_left:
             self._writes.popleft().result()
