@@ -6,11 +6,11 @@ import subprocess
 import sys
 from pkgutil import resolve_name
 
+import click
 import needs
 import pytest
-import typer
+from click.testing import CliRunner
 from manual import PAGES, ROOT, blocks, commands, name_of, prose
-from typer.testing import CliRunner
 
 from spite.cli.app import build_app
 from spite.cli.overview import EXAMPLES, GROUPS
@@ -80,7 +80,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 
 
 def test_the_parser_accepts_every_command_in_the_manual_and_the_help():
-    parsers = typer.main.get_command(build_app()).commands
+    parsers = build_app().commands
     examples = [words for page in PAGES for words in shell_commands(page) if words[0] == "spite"]
     assert len(examples) > 20
     for _, name, *words in examples + commands("\n".join(EXAMPLES.values())):
@@ -92,19 +92,19 @@ def test_the_help_lists_every_command_under_its_job():
     overview = CliRunner().invoke(app, ["--help"]).output.partition("Commands:")[2]
     listed = re.findall(r"^ (\w.*)|^  (\w+)", overview, re.MULTILINE)
     assert ["".join(each) for each in listed] == [each for job in GROUPS for each in (job, *GROUPS[job])]
-    assert set(EXAMPLES) == {command.name for command in app.registered_commands if not command.hidden}
+    assert set(EXAMPLES) == {command.name for command in app.commands.values()}
 
 
 def test_the_help_of_each_command_ends_with_an_example():
-    for name, parser in typer.main.get_command(build_app()).commands.items():
-        *_, heading, example = parser.get_help(typer.Context(parser)).splitlines()
+    for parser in build_app().commands.values():
+        *_, heading, example = parser.get_help(click.Context(parser)).splitlines()
         assert heading == "Example:"
-        assert example.startswith(f"  spite {name} ") or parser.hidden
+        assert example.startswith(f"  spite {parser.name} ")
 
 
 def test_the_help_names_arguments_without_types_or_braces():
-    parsers = typer.main.get_command(build_app()).commands
-    helps = {name: parser.get_help(typer.Context(parser, info_name=name)) for name, parser in parsers.items()}
+    parsers = build_app().commands
+    helps = {name: parser.get_help(click.Context(parser, info_name=name)) for name, parser in parsers.items()}
     assert helps["dataset"].startswith("Usage: dataset [OPTIONS] TEACHER [OPPONENT]\n")
     assert [name for name, text in helps.items() if re.search(r"[<{]\w", text)] == []
 

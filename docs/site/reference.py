@@ -16,7 +16,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import typer
+import click
 
 import spite
 from spite.cli.app import build_app
@@ -42,7 +42,7 @@ _LONGEST_VALUE = 60
 
 
 def command_reference() -> Iterator[str]:
-    parsers = typer.main.get_command(build_app()).commands
+    parsers = build_app().commands
     yield from ("# Commands", _help(FOOTNOTE).replace("spite COMMAND `--help`", "`spite COMMAND --help`"))
     yield "\n".join(
         f"- {job}: {', '.join(f'[{name}](#spite-{name})' for name in names)}" for job, names in GROUPS.items()
@@ -50,15 +50,17 @@ def command_reference() -> Iterator[str]:
     for job, names in GROUPS.items():
         yield f"## {job}"
         for name in names:
-            yield from (f"### spite {name}", f"```sh\n{EXAMPLES[name]}\n```", _help(parsers[name].help))
+            yield from (
+                f"### spite {name}",
+                f"```sh\n{EXAMPLES[name]}\n```",
+                _help(inspect.cleandoc(parsers[name].help)),
+            )
             yield _options(parsers[name])
 
 
 def _options(parser: Any) -> str:
-    sections = parser.sections(typer.Context(parser)).values()
-    rows = [
-        (f"`{usage}`", _help(meaning)) for each in sections for usage, meaning in each if usage != "--help"
-    ]
+    records = (each.get_help_record(click.Context(parser)) for each in parser.params)
+    rows = [(f"`{usage}`", _help(meaning)) for usage, meaning in records]
     cells = ([" ".join(cell.split()).replace("|", r"\|") for cell in row] for row in rows)
     return "\n".join(f"| {' | '.join(row)} |" for row in [("takes", "meaning"), ("---", "---"), *cells])
 

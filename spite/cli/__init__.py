@@ -1,7 +1,7 @@
 """The ``spite`` command. It only parses, calls the library and prints.
 
-A function under ``@command`` in any module here is a command. It imports the library only when it
-runs, so that ``spite --help`` loads neither numba nor pandas.
+A function under ``@command`` is a command, and each job of the help has a module of them. They import the
+library only when they run, so that ``spite --help`` loads neither numba nor pandas.
 """
 
 from spite.cli.app import main

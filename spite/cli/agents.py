@@ -1,18 +1,20 @@
-"""The commands about single agents: ``spite agents``, ``check``, ``advise``, ``bot`` and ``bench``."""
+"""The commands for building an agent."""
 
 import json
 import os
 import sys
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Any
 
-from typer import Argument, Exit, Option
+from click.exceptions import Exit
 
 import spite
 from spite.cli import options
-from spite.cli.app import FAILED
-from spite.cli.options import AsJson, command
-from spite.cli.printing import output_to_stderr, print_result, run_and_print
+from spite.cli.options import JSON, PLAYING, RULES, SEED, argument, command, option
+from spite.cli.printing import FAILED, for_library, output_to_stderr, print_result, run_and_print
+from spite.support.errors import InputError
 
+_AGENT = argument("agent", "AGENT", "Any agent; see spite agents.")
 _OTHER_NAMES = """\
 spite agents NAME lists an agent's parameters. Other ways to name an agent:
   montecarlo:worlds=64          with parameters, separated by commas
@@ -24,13 +26,8 @@ spite agents NAME lists an agent's parameters. Other ways to name an agent:
   old=agents/cautious.toml      any of these with a label"""
 
 
-@command
-def agents(
-    names: Annotated[
-        list[str] | None, Argument(metavar="[AGENT]...", help="Show these in full, with their parameters.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
+@command(argument("names", "[AGENT]...", "Show these in full, with their parameters."), JSON)
+def agents(names: Sequence[str], as_json: bool) -> None:
     """List the built-in agents, or show the parameters of any agent."""
     from spite.agents.catalogue import LISTED
     from spite.agents.listing import description, description_text, overview_text
@@ -46,18 +43,16 @@ def agents(
         print(f"{overview_text(described)}\n\n{_OTHER_NAMES}")
 
 
-@command
-def check(
-    agent: Annotated[str, Argument(metavar="AGENT", help="Any agent; see spite agents.")],
-    rules: options.RulesName = "classic",
-    payoff: options.Payoff = None,
-    players: options.Players = None,
-    games: Annotated[int, Option(metavar="N", help="Games to play, each of them twice.")] = 10,
-    seed: options.Seed = 0,
-    move_timeout: options.MoveTimeout = options.DEFAULT_MOVE_TIMEOUT,
-    as_json: AsJson = False,
-    **slow: Any,
-) -> None:
+@command(
+    _AGENT,
+    *RULES,
+    option("--games N", "Games to play, each of them twice.", 10),
+    SEED,
+    options.MOVE_TIMEOUT,
+    JSON,
+    *options.SLOW,
+)
+def check(as_json: bool, **given: Any) -> None:
     """Check an agent: legal moves, same seed same moves, time per move, and tactics.
 
     It plays greedy, and then a fresh copy plays the same games in reverse order. The time is the mean CPU
@@ -65,16 +60,15 @@ def check(
 
     The exit status is 1 if it forfeits or does not repeat itself. Missed tactics are only shown.
     """
-    arguments = options.for_library(locals())
     with output_to_stderr():
-        found = spite.check_agent(**arguments)
+        found = spite.check_agent(**for_library(given))
     print_result(found, as_json)
     if not found.passed:
         raise Exit(FAILED)
 
 
-@command
-def bot(agent: Annotated[str, Argument(metavar="AGENT", help="Any agent; see spite agents.")]) -> None:
+@command(_AGENT)
+def bot(agent: str) -> None:
     """Play an agent as a bot: lines of JSON on standard input and output."""
     from spite.agents.base import Fault
     from spite.agents.bots.serving import answers
@@ -92,45 +86,16 @@ def bot(agent: Annotated[str, Argument(metavar="AGENT", help="Any agent; see spi
             raise Fault(f"{agent}: {fault}") from None
 
 
-@command
-def bench(
-    agents: Annotated[
-        list[str] | None, Argument(metavar="[AGENT]...", help="The agents to time.  [default: all built-in]")
-    ] = None,
-    sections: Annotated[
-        list[str] | None,
-        Option(
-            "--section",
-            metavar="NAME",
-            help="Only agents, scaling, protocol or environment. May be repeated.",
-        ),
-    ] = None,
-    seconds: Annotated[float, Option(metavar="S", help="How long to measure each figure.")] = 1.0,
-    rules: options.RulesName = "classic",
-    payoff: options.Payoff = None,
-    players: options.Players = None,
-    as_json: AsJson = False,
-) -> None:
-    """Measure the speed of the agents and of the harness.
-
-    The sections are games and moves a CPU second in self-play (agents), the gain from more cores by the wall
-    clock (scaling), what the harness adds to a bot's move (protocol), and batched steps (environment).
-    """
-    run_and_print("run_benchmark", locals())
-
-
-@command
-def advise(
-    position: Annotated[str, Argument(metavar="POSITION.json", help="A position or a view.")],
-    agent: Annotated[str | None, Option("--agent", metavar="AGENT", help="By default the strongest.")] = None,
-    rules: Annotated[
-        str | None, Option(metavar="NAME|FILE", help="By default the file's own rules, or classic.")
-    ] = None,
-    payoff: options.Payoff = None,
-    limit: Annotated[int, Option(metavar="N", help="The most plans to show.")] = 5,
-    seed: Annotated[int, Option(metavar="N", help="For the agent's random choices.")] = 0,
-    as_json: AsJson = False,
-) -> None:
+@command(
+    argument("position", "POSITION.json", "A position or a view."),
+    option("--agent AGENT", "By default the strongest."),
+    option("--rules NAME|FILE", "By default the file's own rules, or classic."),
+    options.PAYOFF,
+    option("--limit N", "The most plans to show.", 5),
+    option("--seed N", "For the agent's random choices.", 0),
+    JSON,
+)
+def advise(**given: Any) -> None:
     """Show the best plans for the seat to move, with their values.
 
     The agent sees only that seat's view. A value is its estimate of the final lead, in pay-off cards. What is
@@ -138,4 +103,88 @@ def advise(
     samples worlds ranks only the plans that it tried, and one that ranks none shows the plan that it plays.
     The JSON has the agent, the seat and the plans, each with its moves, value and verdict.
     """
-    run_and_print("advise", locals())
+    run_and_print("advise", **given)
+
+
+@command(
+    argument("agent", "AGENT", "Any agent with parameters. A program's need ranges."),
+    option(
+        "--param NAME[=LOW:HIGH]",
+        "Vary this number, switch or choice. May be repeated.  [default: every number but the budgets]",
+        multiple=True,
+    ),
+    option(
+        "--against AGENT",
+        "An opponent. Several share the games.  [default: the agent as it starts]",
+        multiple=True,
+    ),
+    *RULES,
+    option("--generations N", "Rounds of the search.", 40),
+    option("--population N", "Candidates in a generation.  [default: 8 or more, as needed]"),
+    option("--games N", "Games for each candidate.", 1000),
+    option(
+        "--step SHARE",
+        "The first spread, as a share of each range. An open range counts as four times the start.",
+        0.1,
+    ),
+    option("--objective margin|wins", "margin: the final lead, with a win counting five cards.", "margin"),
+    option("--confirm N", "Games on fresh deals for the result.", 20_000),
+    SEED,
+    option("--save FILE", "Write the agent file here, as well as to DIR/agent.toml."),
+    *PLAYING,
+)
+def optimize(param: Sequence[str], **given: Any) -> None:
+    """Tune an agent's parameters by play, and write an agent file.
+
+    The same command with the same --out finishes an interrupted run, and more --generations extend it.
+    """
+    params = dict(_chosen(part) for text in param for part in text.split(","))
+    run_and_print("optimize", params=params, **given)
+
+
+def _chosen(text: str) -> tuple[str, tuple[float | None, float | None] | None]:
+    from spite.agents.levels.dial_range import typed_number  # Here, so that --help need not load the agents.
+
+    name, has_range, limits = text.partition("=")
+    if not has_range:
+        return name, None
+    if limits.count(":") != 1:
+        raise InputError(f"--param takes NAME or NAME=LOW:HIGH, not {text!r}")
+    low, high = (typed_number(f"a limit of {name}", end) for end in limits.split(":"))
+    return name, (low, high)
+
+
+@command(
+    option("--games N", "Games to learn from.  [default: 716800, or 64000 with --rules or --against]"),
+    option("--rules NAME|FILE", "Train on this preset or rules file alone.  [default: a mix of rules]"),
+    option("--against AGENT", "Learn a reply to this opponent, and measure how exploitable it is."),
+    option(
+        "--start-from WEIGHTS",
+        "A weights file, learned, expert or random.  [default: with --rules or --against the "
+        "network's own; otherwise learned for expert, and random for learned]",
+    ),
+    option("--network AGENT", "Whose network to train: expert or learned.  [default: expert]"),
+    option("--units N", "Hidden units, up to 128.  [default: as many as it starts from, or 128]"),
+    option("--rounding N", "Round the hidden weights to multiples of this, for a smaller file.", 1),
+    SEED,
+    *(each for each in PLAYING if each is not options.CLUSTER),
+)
+def train(**given: Any) -> None:
+    """Learn weights for a network from self-play, or a reply to one opponent, with a learning curve.
+
+    The same command with the same --out goes on from the last checkpoint.
+    """
+    run_and_print("train", **given)
+
+
+@command(
+    argument("teacher", "TEACHER", "The agent whose moves are stored."),
+    argument("opponent", "[OPPONENT]", "Who has the other seats.  [default: the teacher]"),
+    option("--games N", "Games to play.", 1000),
+    *RULES,
+    SEED,
+    *PLAYING,
+)
+def dataset(**given: Any) -> None:
+    """Store what an agent saw and did at each of its moves, as Parquet, for a network to learn from."""
+    run_and_print("make_dataset", **given)

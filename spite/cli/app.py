@@ -4,57 +4,26 @@ import atexit
 import gc
 import io
 import os
-import pkgutil
 import sys
 import threading
 from contextlib import suppress
-from importlib import import_module
-from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from spite.cli import agents, levels, measure, results  # noqa: F401 (They declare the commands.)
 from spite.cli.options import COMMANDS
-from spite.cli.overview import EXAMPLES, CommandsByJob, CommandWithExample
-from spite.cli.printing import end_output
+from spite.cli.overview import CommandsByJob
+from spite.cli.printing import BAD_INPUT, FAILED, INTERRUPTED, end_output
 from spite.support.errors import InputError, SpiteError
 from spite.support.version import __version__
 
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-
 _OBJECTS_PER_COLLECTION = 300_000
-_OTHER_SPELLINGS = {"analyze": "analyse"}
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"spite {__version__}")
-        raise typer.Exit
-
-
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
-    """A research and benchmarking harness for the card game Spite and Malice."""
-
-
-def build_app() -> typer.Typer:
-    app = typer.Typer(
-        cls=CommandsByJob,
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    app.callback()(_root)
-    for found in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        import_module(f"spite.cli.{found.name}")
-    for name, function in COMMANDS.items():
-        example = EXAMPLES[_OTHER_SPELLINGS.get(name, name)]
-        app.command(name, cls=CommandWithExample, epilog=example, hidden=name in _OTHER_SPELLINGS)(function)
-    return app
+def build_app() -> click.Group:
+    about = "A research and benchmarking harness for the card game Spite and Malice."
+    app = CommandsByJob("spite", COMMANDS | {"analyze": COMMANDS["analyse"]}, help=about)
+    return click.version_option(__version__, message="spite %(version)s", help="Show the version.")(app)
 
 
 def main() -> None:

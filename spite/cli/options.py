@@ -1,100 +1,72 @@
-"""What the commands share: their list, their options, and the way from options to the library."""
+"""Declaring what a command takes as its help shows it, and the options that several commands share."""
 
-import inspect
 from collections.abc import Callable
-from inspect import Parameter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+from click import Argument, Command, Option, Parameter
 
-import spite
-from spite.support.timeouts import DEFAULT_MOVE_TIMEOUT as DEFAULT_MOVE_TIMEOUT
+from spite.cli.overview import EXAMPLES, CommandWithExample
+from spite.support.timeouts import DEFAULT_MOVE_TIMEOUT
 
-COMMANDS: dict[str, Callable[..., None]] = {}
+COMMANDS: dict[str, Command] = {}
 
-Folder = Annotated[Path, Argument(metavar="DIR", help="The folder of a run.")]
-RulesName = Annotated[
-    str, Option("--rules", metavar="NAME|FILE", help="classic, traditional, skipbo or a rules file.")
-]
-Payoff = Annotated[int | None, Option("--payoff", metavar="N", help="Cards in each pay-off pile.")]
-Players = Annotated[int | None, Option("--players", metavar="N", help="Players at a table, from 2 to 6.")]
-Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same games.")]
-Record = Annotated[
-    int,
-    Option(
-        "--record",
-        metavar="N",
-        help="Games of each pairing whose moves are stored. With 0, up to 200 if an agent is not built in.",
+# A value has the type of its default. Without one it is text, unless the help calls it one of these.
+_TYPES = {"N": int, "POINTS": int, "DIR": Path, "FILE": Path, "FOLDER": Path, "PATH": Path}
+
+
+def command(*parameters: Parameter) -> Callable[[Callable[..., None]], None]:
+    """Make a function the command of its name. It is called with each of these parameters as a keyword."""
+
+    def register(function: Callable[..., None]) -> None:
+        name = function.__name__
+        COMMANDS[name] = CommandWithExample(
+            name, callback=function, params=list(parameters), help=function.__doc__, epilog=EXAMPLES[name]
+        )
+
+    return register
+
+
+def argument(name: str, usage: str, help: str) -> Argument:
+    """``usage`` is in brackets if the argument may be left out, and ends in dots if it takes several."""
+    kind, count = _TYPES.get(usage.removesuffix("...")), -1 if usage.endswith("...") else 1
+    return Argument([name], metavar=usage, help=help, type=kind, nargs=count, required=usage[0] != "[")
+
+
+def option(usage: str, help: str, default: Any = None, *, name: str = "", **settings: Any) -> Option:
+    """``usage`` is such as "--games N", or "--json" for a switch. The keyword is its word, or ``name``."""
+    flags, _, value = usage.partition(" ")
+    names = [*flags.split("/"), name] if name else flags.split("/")
+    if not value:
+        return Option(names, help=help, is_flag=True)
+    if default is not None:
+        settings = {"default": default, "show_default": True} | settings
+    return Option(names, metavar=value, help=help, type=_TYPES.get(value), **settings)
+
+
+ANCHOR = option("--anchor AGENT", "The agent whose rating is 0.")
+SEED = option("--seed N", "The same seed gives the same games.", 0)
+JOBS = option("--jobs N", "Cores to use.  [default: all]")
+CLUSTER = option("--cluster ADDRESS", "Play on the Dask cluster with this scheduler.")
+OUT = option("--out DIR", "The folder to write to or go on with.  [default: new, under runs/]")
+JSON = option("--json", "Print JSON instead.", name="as_json")
+MOVE_TIMEOUT = option(
+    "--move-timeout SECONDS",
+    "How long an agent may take over a move.  [default: 10 for a bot, 600 for an agent in Python]",
+    DEFAULT_MOVE_TIMEOUT,
+    show_default=False,
+)
+PAYOFF = option("--payoff N", "Cards in each pay-off pile.")
+RULES = (
+    option("--rules NAME|FILE", "classic, traditional, skipbo or a rules file.", "classic"),
+    PAYOFF,
+    option("--players N", "Players at a table, from 2 to 6."),
+)
+SLOW = (
+    option(
+        "--concurrency N", "Games in progress at once, for agents that mostly wait.  [default: one a job]"
     ),
-]
-Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Cores to use.  [default: all]")]
-Cluster = Annotated[
-    str | None, Option("--cluster", metavar="ADDRESS", help="Play on the Dask cluster with this scheduler.")
-]
-MoveTimeout = Annotated[
-    float,
-    Option(
-        "--move-timeout",
-        metavar="SECONDS",
-        help="How long an agent may take over a move.  [default: 10 for a bot, 600 for an agent in Python]",
-        show_default=False,
-    ),
-]
-Out = Annotated[
-    Path | None,
-    Option("--out", metavar="DIR", help="The folder to write to or go on with.  [default: new, under runs/]"),
-]
-AsJson = Annotated[bool, Option("--json", help="Print JSON instead.")]
-
-
-def _count(text: str) -> Any:
-    return Annotated[int | None, Option(metavar="N", help=text)]
-
-
-_SLOW = {
-    "concurrency": (
-        _count("Games in progress at once, for agents that mostly wait.  [default: one a job]"),
-        None,
-    ),
-    "retries": (_count("How often to ask an agent again after an illegal or unreadable answer."), 0),
-    "max_calls": (_count("Stop before users' agents have been called more often than this, in all."), None),
-}
-_PLAYING = {
-    "jobs": (Jobs, None),
-    "move_timeout": (MoveTimeout, DEFAULT_MOVE_TIMEOUT),
-    "cluster": (Cluster, None),
-    "out": (Out, None),
-    "as_json": (AsJson, False),
-}
-# A command gets these options, each a type and a default, by taking **slow or **playing.
-_GROUPS: dict[str, dict[str, tuple[Any, Any]]] = {"slow": _SLOW, "playing": _PLAYING | _SLOW}
-
-
-def command(function: Callable[..., None]) -> Callable[..., None]:
-    """Make a function the command of its name."""
-    signature = inspect.signature(function)
-    own = dict(signature.parameters)
-    for group in own.keys() & _GROUPS.keys():
-        del own[group]
-        for name, (kind, default) in _GROUPS[group].items():
-            own.setdefault(name, Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind))
-    function.__signature__ = signature.replace(parameters=list(own.values()))  # type: ignore[attr-defined]
-    COMMANDS[function.__name__] = function
-    return function
-
-
-def flattened(given: dict[str, Any]) -> dict[str, Any]:
-    """A command's ``locals()``, with the options of its group among the others."""
-    own = {name: value for name, value in given.items() if name not in _GROUPS}
-    return own | given.get("slow", {}) | given.get("playing", {})
-
-
-def for_library(given: dict[str, Any]) -> dict[str, Any]:
-    """A command's ``locals()`` as the arguments of its function in the library, which has the same names."""
-    arguments = {name: value for name, value in flattened(given).items() if value is not None}
-    arguments.pop("as_json", None)
-    if "players" in given:
-        changes = {name: arguments.pop(name, None) for name in ("payoff", "players")}
-        arguments["rules"] = spite.Rules.load(given["rules"], **changes)
-    return arguments
+    option("--retries N", "How often to ask an agent again after an illegal or unreadable answer.", 0),
+    option("--max-calls N", "Stop before users' agents have been called more often than this, in all."),
+)
+PLAYING = (JOBS, MOVE_TIMEOUT, CLUSTER, OUT, JSON, *SLOW)

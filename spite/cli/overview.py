@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from typer.core import TyperCommand, TyperGroup
+from click import Command, Context, Group, HelpFormatter
+
+from spite.cli.printing import INTERRUPTED
 
 GROUPS = {
     "Measure agents": {
@@ -43,9 +45,14 @@ FOOTNOTE = (
 )
 
 
-# The types of the context and the formatter are click's or typer's own, depending on typer's version.
-class CommandsByJob(TyperGroup):
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
+class CommandsByJob(Group):
+    def invoke(self, ctx: Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # click would call it a failure like any other.
+            ctx.exit(INTERRUPTED)
+
+    def format_commands(self, ctx: Context, formatter: HelpFormatter) -> None:
         formatter.write("\nCommands:\n")
         width = max(map(len, EXAMPLES))
         for job, names in GROUPS.items():
@@ -53,7 +60,7 @@ class CommandsByJob(TyperGroup):
             with formatter.indentation():
                 formatter.write_dl([(name.ljust(width), self._summary(name)) for name in names])
 
-    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+    def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
         formatter.write_paragraph()
         formatter.write_text(FOOTNOTE)
 
@@ -61,28 +68,6 @@ class CommandsByJob(TyperGroup):
         return " ".join((self.commands[name].help or "").partition("\n\n")[0].split())
 
 
-class CommandWithExample(TyperCommand):
-    """Arguments are shown by their metavars alone. Later versions of typer add braces and Python's types."""
-
-    def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        return ["[OPTIONS]", *(each.metavar for each in self._of_kind("argument", ctx))]
-
-    def format_options(self, ctx: Any, formatter: Any) -> None:
-        for title, rows in self.sections(ctx).items():
-            if rows:
-                with formatter.section(title):
-                    formatter.write_dl(rows)
-
-    def sections(self, ctx: Any) -> dict[str, list[tuple[str, str]]]:
-        """What the command takes, each with its meaning."""
-        return {
-            # An old typer with a new click loses the help of arguments.
-            "Arguments": [(each.metavar, each.help or "") for each in self._of_kind("argument", ctx)],
-            "Options": [row for each in self._of_kind("option", ctx) if (row := each.get_help_record(ctx))],
-        }
-
-    def _of_kind(self, kind: str, ctx: Any) -> list[Any]:
-        return [each for each in self.get_params(ctx) if each.param_type_name == kind]
-
-    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+class CommandWithExample(Command):
+    def format_epilog(self, ctx: Context, formatter: HelpFormatter) -> None:
         formatter.write(f"\nExample:\n  {self.epilog}\n")  # Never wrapped, so that it can be pasted.

@@ -1,4 +1,4 @@
-"""Printing a result, with nothing else on standard output."""
+"""Calling the library and printing its result, with nothing else on standard output."""
 
 import json
 import os
@@ -9,8 +9,9 @@ from typing import Any
 
 import spite
 from spite.cli.interrupts import heeding_interrupts
-from spite.cli.options import flattened, for_library
 from spite.support.errors import SpiteError
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 _STDOUT, _STDERR = 1, 2
 
@@ -19,9 +20,18 @@ def print_result(result: Any, as_json: bool) -> None:
     print(json.dumps(result.to_dict(), indent=2, allow_nan=False) if as_json else result)
 
 
-def run_and_print(function: str, given: dict[str, Any]) -> None:
-    """Call a function of the library with a command's ``locals()``. Print its result, even a partial one."""
-    arguments, as_json = for_library(given), flattened(given)["as_json"]
+def for_library(given: dict[str, Any]) -> dict[str, Any]:
+    """A command's options as the arguments of its function in the library, which has the same names."""
+    arguments = {name: value for name, value in given.items() if value not in (None, ())}
+    if "players" in given:
+        changes = {name: arguments.pop(name, None) for name in ("payoff", "players")}
+        arguments["rules"] = spite.Rules.load(given["rules"], **changes)
+    return arguments
+
+
+def run_and_print(function: str, *, as_json: bool, **given: Any) -> None:
+    """Call a function of the library with a command's options. Print its result, even a partial one."""
+    arguments = for_library(given)
     try:
         with heeding_interrupts(), output_to_stderr():
             result = getattr(spite, function)(**arguments)

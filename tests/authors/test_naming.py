@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from arenas import play, python_command
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from spite import InputError, load_agent
 from spite.agents.agent_file import write_agent_file

@@ -93,7 +93,7 @@ def test_commands_do_not_wait_for_imports_that_they_do_not_need(words, unwanted)
     done = run_spite(*words, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0
-    assert "typer" in imported
+    assert "click" in imported
     assert not imported & unwanted
 
 

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+from click.testing import CliRunner
 from commands import SPITE, is_running, run_spite, started, wait_until
-from typer.testing import CliRunner
 
 import spite
 from spite import InputError, Rules, SpiteError

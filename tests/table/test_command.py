@@ -6,8 +6,7 @@ import pytest
 from table.sitting import Person, spite_play
 
 import spite
-from spite.cli import main
-from spite.cli import play as _play
+from spite.cli import levels, main
 from spite.table import serve as _serve
 
 
@@ -51,7 +50,7 @@ def test_without_the_extra_the_error_names_it(refusal, monkeypatch):
 
 
 def test_the_command_and_the_library_share_a_default_port():
-    assert _play.DEFAULT_PORT == _serve.DEFAULT_PORT == spite.serve_table.__kwdefaults__["port"]
+    assert levels.DEFAULT_PORT == _serve.DEFAULT_PORT == spite.serve_table.__kwdefaults__["port"]
 
 
 @pytest.mark.slow
