@@ -57,12 +57,15 @@ def check_can_be_saved(agent: Agent) -> None:
 def as_saved(agent: Agent, folder: Path) -> AgentFile:
     """What a file in ``folder`` has to say of an agent, with the value of every parameter."""
     check_can_be_saved(agent)
-    paths = {each.name for each in agent.parameters if each.path}
-    params = {
-        name: relative_path(str(value), folder) if name in paths and value else value
-        for name, value in agent.params.items()
-    }
-    return AgentFile(**_naming_fields(agent, folder), params=params)
+    place, rest = agent.origin or ("", "")
+    paths = {name: relative_path(file, folder) for name, file in agent.path_params().items() if file}
+    if isinstance(agent, CommandAgent):
+        data_files = [file.name for file in agent.data_files]
+        return AgentFile(
+            rest, params=agent.params, folder=relative_path(place, folder), data_files=data_files
+        )
+    name = ":".join(filter(None, (place and relative_path(place, folder), rest)))
+    return AgentFile(name, params=agent.params | paths)
 
 
 def write_agent_file(agent: Agent, path: Path, *, description: str = "") -> None:
@@ -71,16 +74,6 @@ def write_agent_file(agent: Agent, path: Path, *, description: str = "") -> None
     params = _assignments(fields.pop("params"))
     lines = _assignments({name: value for name, value in fields.items() if value})
     write_atomically(path, "\n".join([*lines, "", "[params]", *params]) + "\n")
-
-
-def _naming_fields(agent: Agent, folder: Path) -> dict[str, Any]:
-    """The fields by which a file in ``folder`` finds the agent."""
-    assert agent.origin is not None
-    place, rest = agent.origin
-    if isinstance(agent, CommandAgent):
-        data_files = [file.name for file in agent.data_files]
-        return {"agent": rest, "folder": relative_path(place, folder), "data_files": data_files}
-    return {"agent": ":".join(filter(None, (place and relative_path(place, folder), rest)))}
 
 
 def relative_path(file: str, folder: Path) -> str:

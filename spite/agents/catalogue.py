@@ -1,17 +1,18 @@
 """The built-in agents by name, with their parameters. Listing them compiles nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from spite.agents.base import Agent
 from spite.agents.casual import CASUAL
 from spite.agents.compiled import CompiledAgent
-from spite.agents.entry import Entry, evaluation_of
 from spite.agents.greedy import GREEDY, greedy_planner
 from spite.agents.handwritten import HANDWRITTEN_WEIGHTS, handwritten
-from spite.agents.levels.entries import LEVEL_ENTRIES
-from spite.agents.levels.level import SHIPPED_LEVELS
+from spite.agents.levels.dials import DIAL_PARAMETERS, DIALS, GRADED, RETIRED_DIALS, Dial, skill_settings
+from spite.agents.levels.level import SHIPPED_LEVELS, Level
 from spite.agents.random import random_policy
+from spite.network.architecture import Architecture
 from spite.network.expert.architecture import EXPERT
 from spite.network.learned.architecture import LEARNED, SMALL_WEIGHTS
 from spite.network.weights import Weights
@@ -27,12 +28,25 @@ from spite.support.parameters import Parameter, Value, with_defaults
 _WEIGHTS = Parameter(
     "weights", "", meaning="a file from `spite train`, instead of the shipped one", path=True
 )
+_NETWORK = Parameter(
+    "network", "small", meaning="large is stronger, and makes a far larger module", choices=("small", "large")
+)
 _SAMPLING = (
     Parameter("worlds", 256, 1, MAX_WORLDS, "the budget: most worlds sampled for a decision", tune=False),
     Parameter("evaluation", "learned", meaning="what judges a position", choices=("learned", "handwritten")),
     *SAMPLING,
 )
 _CHEATING = {"worlds": 8, "turns": 2, "plans": 12, "window": 1000, "prior": 2, "doubt": 25}
+
+
+@dataclass(frozen=True)
+class Entry:
+    summary: str
+    parameters: tuple[Parameter, ...]
+    make_planner: Callable[[Weights | None, Mapping[str, Value]], Planner]
+    network: Architecture | None = None  # If it has one, it also takes the parameter `weights`.
+    cheats: bool = False
+    play_version: int = 1  # Raise it when the same parameters and weights come to give other games.
 
 
 class BuiltIn(CompiledAgent):
@@ -109,12 +123,30 @@ def _searcher(weights: Weights | None, params: Mapping[str, Value]) -> Planner:
 
 
 def _sampler(weights: Weights | None, params: Mapping[str, Value]) -> Planner:
-    return SamplingPlanner(evaluation_of(weights, params), params)
+    return SamplingPlanner(weights.evaluation() if weights else handwritten(params), params)
 
 
 def _sequential(weights: Weights | None, params: Mapping[str, Value]) -> Planner:
     assert weights is not None
     return SequentialPlanner(weights.planner, params)
+
+
+def _of_dial(dial: Dial) -> Entry:
+    def planner(weights: Weights | None, params: Mapping[str, Value]) -> Planner:
+        evaluation = weights.evaluation() if weights else handwritten(dial.evaluation)
+        return search_planner(evaluation, skill_settings(params, dial.points))
+
+    parameters = (*DIAL_PARAMETERS, _NETWORK) if dial is GRADED else DIAL_PARAMETERS
+    return Entry(dial.summary, parameters, planner, dial.network, play_version=dial.play_version)
+
+
+def _of_level(level: Level) -> Entry:
+    entry = _of_dial(DIALS[level.agent])
+    summary = (
+        f"A level: on piles of {level.rules.payoff}, `casual` (a model, not fitted to people) "
+        f"wins {level.target:.0%} against it."
+    )
+    return replace(entry, summary=summary, parameters=with_defaults(entry.parameters, level.params))
 
 
 BUILT_INS = {
@@ -155,7 +187,9 @@ BUILT_INS = {
         _sequential,
         EXPERT,
     ),
-    **LEVEL_ENTRIES,
+    **{name: _of_dial(dial) for name, dial in DIALS.items()},
+    **{name: _of_level(level) for name, level in SHIPPED_LEVELS.items()},
+    **{name: _of_dial(dial) for name, dial in RETIRED_DIALS.items()},
     "cheater": Entry(
         "CHEATS: `montecarlo` that sees every hidden card. It is for measuring what they are worth.",
         with_defaults(_SAMPLING, _CHEATING),
@@ -164,4 +198,4 @@ BUILT_INS = {
         cheats=True,
     ),
 }
-LISTED = [name for name, entry in BUILT_INS.items() if not entry.retired]
+LISTED = [name for name in BUILT_INS if name not in RETIRED_DIALS]  # The others still play when named.

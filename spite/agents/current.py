@@ -1,6 +1,5 @@
 """Agents by name, for callers that ask again and again while the agent's files may change."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,38 +9,27 @@ from spite.agents.naming import load_agent
 from spite.support.errors import InputError
 
 
-@dataclass
-class _Loaded:
-    agent: Agent | None = None
-    files: tuple[Path, ...] = ()
-    state: object = None
-
-
 def current_agent(agent: Agent | str) -> Agent:
     """``load_agent``, with the same object for a name for as long as its files stay the same."""
     if isinstance(agent, Agent):
         return agent
-    loaded = _entry(agent)
-    if loaded.agent is None or (loaded.files and loaded.state != _state_of(loaded.files)):
-        found = load_agent(agent)
-        paths = (found.params[each.name] for each in found.parameters if each.path)
-        data = (file.path for file in found.data_files)
-        loaded.files = tuple(Path(str(file)) for file in (*found.read_from, *paths, *data) if file)
-        loaded.agent, loaded.state = found, _state_of(loaded.files)
-    return loaded.agent
+    found, files, state = _loaded(agent)
+    if files and state != _state_of(files):
+        _loaded.cache_clear()
+        return _loaded(agent)[0]
+    return found
 
 
 @lru_cache(maxsize=64)
-def _entry(name: str) -> _Loaded:
-    return _Loaded()
+def _loaded(name: str) -> tuple[Agent, list[str], object]:
+    agent = load_agent(name)
+    named = (*agent.read_from, *agent.path_params().values(), *(file.path for file in agent.data_files))
+    files = list(filter(None, named))
+    return agent, files, _state_of(files)
 
 
-def _state_of(files: tuple[Path, ...]) -> object:
-    return Path.cwd(), list(map(_digest_or_none, files))
-
-
-def _digest_or_none(file: Path) -> str | None:
+def _state_of(files: list[str]) -> object:
     try:
-        return digest_of(file)
+        return Path.cwd(), [digest_of(Path(file)) for file in files if Path(file).exists()]
     except InputError:
         return None

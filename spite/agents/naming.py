@@ -16,7 +16,7 @@ from spite.agents.bots.params import from_text
 from spite.agents.catalogue import BUILT_INS, BuiltIn
 from spite.agents.data_files import declared_files
 from spite.agents.levels.file import exported_level
-from spite.agents.onnx import onnx_agent
+from spite.agents.onnx import OnnxAgent
 from spite.agents.user.code import Code, InMemory
 from spite.agents.user.compiled import AuthoredCompiledAgent, CompiledFunction
 from spite.agents.user.python import PythonAgent, is_agent
@@ -90,8 +90,7 @@ def _unlabelled(name: str, folder: Path, chain: tuple[Path, ...]) -> Agent:
         agent = exported_level(path, level, lambda saved: _from_saved(saved, path, chain))
         agent = agent.named(f"{file}:{agent.name}")
     elif suffix == "onnx":
-        agent = onnx_agent(file, path)
-        agent.origin = (str(path.absolute()), "")
+        agent = OnnxAgent(file, path)
     else:
         agent, rest = _from_python_file(file, path, rest)
     agent.read_from += (str(path),)

@@ -31,12 +31,6 @@ _WANTED = (
 )
 
 
-def onnx_agent(name: str, path: Path) -> Agent:
-    agent = OnnxAgent(name, path)
-    agent.new_player()  # To refuse a model of the wrong shape now.
-    return agent
-
-
 class OnnxAgent(Agent):
     """It holds the model's bytes, so that it can travel to a cluster, and outlast a change to the file."""
 
@@ -53,6 +47,8 @@ class OnnxAgent(Agent):
         for file in sorted(files):
             digest.update(files[file])
         self._digest, self.read_from = digest.hexdigest(), tuple(map(str, files))
+        self.origin = str(path.absolute()), ""
+        self.new_player()  # To refuse a model of the wrong shape now.
 
     def new_player(self) -> Player:
         with located(self.name):
@@ -146,11 +142,11 @@ class OnnxPlayer(BatchPlayer):
         self._name, self._session = name, session
         inputs, outputs = session.get_inputs(), session.get_outputs()[:1]
         self._shapes = f"it takes {_described(inputs)} and gives {_described(outputs)}"
-        if len(inputs) != 1 or inputs[0].type != _FLOAT32 or not _fits(inputs[0].shape, _WIDTHS):
+        takes_floats = len(inputs) == 1 and inputs[0].type == _FLOAT32
+        gives_scores = all(not each.shape or _fits(each.shape, {MOVES}) for each in outputs)
+        if not (takes_floats and _fits(inputs[0].shape, _WIDTHS) and gives_scores):
             raise InputError(f"{self._shapes}, but {_WANTED}")
         self._input, self._output, self._width = inputs[0].name, outputs[0].name, inputs[0].shape[1]
-        if outputs[0].shape and not _fits(outputs[0].shape, {MOVES}):
-            raise InputError(f"{self._shapes}, but {_WANTED}")
 
     def check(self, rules: Rules) -> None:
         if isinstance(self._width, int) and self._width != (width := observation_size(rules.players)):

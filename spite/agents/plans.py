@@ -38,13 +38,17 @@ class Plan:
     verdict: str
 
 
+class CannotRank(InputError):
+    """The agent has no search that lists plans."""
+
+
 class Judge:
     """A searching agent's opinions. It keeps its scratch space, so one serves many views in one thread."""
 
     def __init__(self, agent: Agent) -> None:
-        planner = _searching_planner(agent)
-        if planner is None:
-            raise InputError(f"{agent.name} does not rank plans; lookahead, expert and master do")
+        planner = agent.new_planner() if isinstance(agent, CompiledAgent) and not agent.cheats else None
+        if planner is None or not _searches(planner):
+            raise CannotRank(f"{agent.name} does not rank plans; lookahead, expert and master do")
         self._planner = planner
         self._searcher = planner.searcher if isinstance(planner, _SAMPLERS) else planner
 
@@ -91,13 +95,5 @@ def _plan(moves: Sequence[int], candidate: Record) -> Plan:
     return Plan(_notation(moves), int(candidate["value"]) / CARD, _VERDICTS[candidate["certainty"]])
 
 
-def _searching_planner(agent: Agent) -> Planner | None:
-    if not isinstance(agent, CompiledAgent) or agent.cheats:
-        return None
-    planner = agent.new_planner()
-    searches = planner.memory is not None and planner.memory.dtype == SEARCH
-    return planner if searches or isinstance(planner, _SAMPLERS) else None
-
-
-def can_rank(agent: Agent) -> bool:
-    return _searching_planner(agent) is not None
+def _searches(planner: Planner) -> bool:
+    return isinstance(planner, _SAMPLERS) or (planner.memory is not None and planner.memory.dtype == SEARCH)

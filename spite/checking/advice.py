@@ -9,7 +9,7 @@ from typing import Any
 from spite.agents.base import Agent, Fault
 from spite.agents.history import play_turn
 from spite.agents.naming import AgentLike, load_agent
-from spite.agents.plans import Judge, Plan, can_rank
+from spite.agents.plans import CannotRank, Judge, Plan
 from spite.checking.positions import game_at
 from spite.engine.board import board_text
 from spite.engine.game import Game
@@ -71,9 +71,11 @@ def advise(
         raise InputError("the game is over, so there is nothing to advise")
     agent, seed, view = load_agent(agent), seed_number(seed), game.view()
     limit = whole_number("limit", limit, 1)
-    if can_rank(agent):
-        return Advice(agent.name, view, tuple(Judge(agent).ranked(view, seed=seed, limit=limit)))
-    return Advice(agent.name, view, (_played(agent, game, seed),))
+    try:
+        plans = Judge(agent).ranked(view, seed=seed, limit=limit)
+    except CannotRank:
+        plans = [_played(agent, game, seed)]
+    return Advice(agent.name, view, tuple(plans))
 
 
 def _played(agent: Agent, game: Game, seed: int) -> Plan:

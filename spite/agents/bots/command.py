@@ -6,7 +6,6 @@ import re
 import shlex
 import shutil
 import time
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -17,7 +16,6 @@ from spite.agents.answers import AskedPlayer, Unreadable
 from spite.agents.base import START_UP_SECONDS, Agent, Fault, History, Player, TryLater, name_with
 from spite.agents.bots.params import as_sent
 from spite.agents.bots.process import MAX_LINE, Process, how_it_ended
-from spite.agents.cpu_time import cpu_clock, cpu_seconds
 from spite.agents.data_files import digest_of
 from spite.engine.game import Game, Result
 from spite.engine.moves import NOTATION
@@ -35,27 +33,21 @@ _CODE_FILE = re.compile(r"\.([cm]?js|ts|py|rb|pl|php|lua|jl|r|sh|jar|dll|exe|was
 _USUAL_ANSWERS = {f'{{"move":{space}"{move}"}}\n'.encode(): move for move in NOTATION for space in ("", " ")}
 
 # The commands that this process has seen start, so that only the first start of each is waited for.
-_seen_to_start: set[tuple[str, ...]] = set()
+_seen_to_start: set[object] = set()
 
 
 class CommandAgent(Agent):
     """The program that ``command`` starts in ``folder``. No shell is involved."""
 
     takes_any_params = is_asked = needs_probe = True
+    origin: tuple[str, str]
 
     def __init__(self, name: str, command: str, folder: Path) -> None:
         super().__init__(name)
         self.words = _split(command)
         self.folder = str(folder.absolute())
+        self.origin = self.folder, "cmd:" + shlex.join(self.words)
         self.code_hashes = _code_hashes(self.words, folder)
-
-    @property
-    def _command(self) -> str:
-        return "cmd:" + shlex.join(self.words)
-
-    @property
-    def origin(self) -> tuple[str, str]:  # type: ignore[override]
-        return self.folder, self._command
 
     def with_params(self, /, **changes: Any) -> Self:
         with located(self.name):
@@ -73,10 +65,10 @@ class CommandAgent(Agent):
 
     def new_player(self) -> Player:
         self.check_data_files()
-        return Bot(self.name, self.words, self.folder, self.params)
+        return Bot(self)
 
     def identity(self) -> dict[str, Any]:
-        identity = {"agent": self._command, "params": self.params, "files": self.code_hashes}
+        identity = {"agent": self.origin[1], "params": self.params, "files": self.code_hashes}
         contents = {file.name: file.digest for file in self.data_files}
         return identity | {"contents": contents} if contents else identity
 
@@ -110,6 +102,16 @@ def _line(**message: Any) -> bytes:
     return json.dumps(message).encode() + b"\n"
 
 
+def _what_is_missing(program: str, folder: str | None) -> str:
+    found, is_bare_name = Path(folder or "", program), Path(program).name == program
+    if is_bare_name and not shutil.which(program):
+        beside = f"; the file in the folder is ./{program}" if found.is_file() else ""
+        return f"no program {program!r} is on the PATH{beside}"
+    if is_bare_name or found.is_file():
+        return "the interpreter on its first line is missing, or that line ends in CRLF"
+    return str(no_such_file(found))
+
+
 def _telling_line(output: str) -> str:
     """The line of some error output that most likely names the cause."""
     lines = [line.strip() for line in output.splitlines() if line.strip()]
@@ -118,26 +120,24 @@ def _telling_line(output: str) -> str:
 
 
 class Bot(AskedPlayer):
-    def __init__(self, name: str, words: tuple[str, ...], folder: str, params: Mapping[str, Any]) -> None:
-        self._name, self._words, self._params = name, words, dict(params)
+    def __init__(self, agent: CommandAgent) -> None:
+        self._agent = agent
         # A cluster's worker need not have the folder, and then looks for the bot in its own.
-        self._folder = folder if Path(folder).is_dir() else None
+        self._folder = agent.folder if Path(agent.folder).is_dir() else None
         self._interrupted = False
         self._has_answered = False
         self._is_starting = True  # The running process has yet to give an answer.
         self._start_up_seconds = START_UP_SECONDS
         self._process: Process | None = None
-        self._clock: int | None = None
         self._cpu: float | None = None
-        known = (folder, *words) in _seen_to_start
-        self._launch(wait=0.0 if known else _START_UP_WAIT)
-        _seen_to_start.add((folder, *words))
+        self._launch(wait=0.0 if agent.origin in _seen_to_start else _START_UP_WAIT)
+        _seen_to_start.add(agent.origin)
 
     def start(self, rules: Rules, seat: int, seed: int) -> None:
         super().start(rules, seat, seed)
         self.skips_forced = False
         game = {"rules": rules.to_dict(), "seat": seat, "seed": seed}
-        message = _line(type="start", protocol=PROTOCOL, **game, params=self._params)
+        message = _line(type="start", protocol=PROTOCOL, **game, params=self._agent.params)
         self._running().send(message, self._time_allowed())
 
     def ask(self, game: Game, legal: list[str], history: History, error: str | None) -> Any:
@@ -172,22 +172,13 @@ class Bot(AskedPlayer):
 
     def _launch(self, wait: float = 0.0) -> Process:
         """Start the program, and refuse it if it exits within ``wait`` seconds, with nothing asked of it."""
-        program, self._is_starting = Path(self._words[0]), True
+        self._is_starting, refusal = True, f"{self._agent.name}: cannot be started"
         try:
-            self._process = process = Process(self._words, self._folder)
+            self._process = process = Process(self._agent.words, self._folder)
         except FileNotFoundError:
-            found = Path(self._folder or "", program)
-            if program.name == self._words[0] and not shutil.which(program.name):
-                reason = f"no program {program.name!r} is on the PATH"
-                reason += f"; the file in the folder is ./{program.name}" * found.is_file()
-            elif program.name == self._words[0] or found.is_file():
-                reason = "the interpreter on its first line is missing, or that line ends in CRLF"
-            else:
-                reason = str(no_such_file(found))
-            raise InputError(f"{self._name}: cannot be started: {reason}") from None
+            raise InputError(f"{refusal}: {_what_is_missing(self._agent.words[0], self._folder)}") from None
         except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or str(error)
-            raise InputError(f"{self._name}: cannot be started: {reason}") from None
+            raise InputError(f"{refusal}: {getattr(error, 'strerror', None) or error}") from None
         if self._interrupted:
             process.kill()
         try:
@@ -196,8 +187,7 @@ class Bot(AskedPlayer):
             self.dismiss()
             raise
         if status is not None and not self._interrupted:
-            said = _telling_line(self.dismiss())
-            raise InputError(f"{self._name}: cannot be started: it {how_it_ended(status)}{said}")
+            raise InputError(f"{refusal}: it {how_it_ended(status)}{_telling_line(self.dismiss())}")
         return process
 
     def _exchange(self, message: bytes) -> bytes:
@@ -214,9 +204,7 @@ class Bot(AskedPlayer):
 
     def _count_time(self, process: Process, wall_seconds: float) -> None:
         """CPU time where it can be had. The first answer holds the start-up, and does not count."""
-        if self._is_starting:
-            self._clock = cpu_clock(process.pid)
-        before, self._cpu = self._cpu, self._clock and cpu_seconds(self._clock)
+        before, self._cpu = self._cpu, process.cpu_seconds()
         if not self._is_starting:
             self.seconds += self._cpu - before if self._cpu and before else wall_seconds
 

@@ -15,6 +15,7 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -27,6 +28,8 @@ _WATCH_EVERY = 0.02
 _SUSPENDED = 1.0
 _LAST_WORDS_WAIT = 0.5
 _PIPE_BYTES = 65536
+# Linux's CPUCLOCK_SCHED. With the process's id it names a clock, as clock_getcpuclockid does.
+_WHOLE_PROCESS = 2
 
 # The guard leads the child's process group. Its input ends when we do, even by kill -9.
 _GUARD = ("/bin/sh", "-c", "read line; kill -s KILL 0")
@@ -109,6 +112,18 @@ class Process:
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(wait)
         return self._child.returncode
+
+    def cpu_seconds(self) -> float | None:
+        """None once it has gone, and where only the wall time can be had."""
+        with suppress(OSError):
+            return time.clock_gettime(~self.pid << 3 | _WHOLE_PROCESS) if self._has_cpu_clock else None
+        return None
+
+    @cached_property
+    def _has_cpu_clock(self) -> bool:
+        """Not off Linux, nor for a process such as ``npx`` that leaves the work to its children."""
+        children = Path(f"/proc/{self.pid}/task/{self.pid}/children")
+        return sys.platform == "linux" and children.exists() and not children.read_text()
 
     def kill(self) -> None:
         """Kill the child and all that it has started. Any thread may call this."""

@@ -65,22 +65,17 @@ def dial_range(agent: Agent, given: DialLike | None) -> DialRange:
         if parameter.type not in (int, float):
             raise InputError(f"{name} is not a number, so it cannot be a dial")
         limits = (parameter.low, parameter.high)
-        low, high = _required(
-            name, [limit if end is None else end for end, limit in zip(ends, limits, strict=True)]
-        )
-        whole = parameter.type is int or all(isinstance(end, int) for end in ends)
-        if whole and None in ends:  # A declared limit of a whole number need not be one.
-            low, high = math.ceil(low), math.floor(high)
-        parameter.check(low)
-        parameter.check(high)
-        return _checked(DialRange(name, low, high, whole))
+        low, high = (limit if end is None else end for end, limit in zip(ends, limits, strict=True))
+        dial = _range(name, low, high, parameter.type is int or all(isinstance(end, int) for end in ends))
+        for end in (dial.low, dial.high, *(end for end in ends if end is not None)):
+            parameter.check(end)
+        return dial
 
 
 def typed_range(given: DialLike) -> DialRange:
     """Of a parameter that nobody declares. Two whole numbers make it one of whole numbers."""
-    name, ends = _parts(given)
-    low, high = _required(name, ends)
-    return _checked(DialRange(name, low, high, isinstance(low, int) and isinstance(high, int)))
+    name, (low, high) = _parts(given)
+    return _range(name, low, high, isinstance(low, int) and isinstance(high, int))
 
 
 def _which_dial(agent: Agent) -> str:
@@ -111,18 +106,14 @@ def typed_number(name: str, given: object) -> float | None:
     return int(number) if str(given).strip().lstrip("+-").isdigit() else number
 
 
-def _required(name: str, ends: list[float | None]) -> tuple[float, float]:
-    low, high = ends
+def _range(name: str, low: float | None, high: float | None, whole: bool) -> DialRange:
     if low is None or high is None:
         raise InputError(
             f"it declares no range for {name}; give one, as in {name}=1:9 for whole numbers or {name}=0.0:1.0"
         )
-    return low, high
-
-
-def _checked(dial: DialRange) -> DialRange:
-    if dial.low == dial.high or not math.isfinite(dial.high - dial.low):
-        raise InputError(f"the range of {dial.name} must be finite, and hold more than one value")
-    kind = int if dial.whole else float
-    low, high = sorted((kind(dial.low), kind(dial.high)))
-    return DialRange(dial.name, low, high, dial.whole)
+    low, high = sorted((low, high))
+    # A declared limit of a whole number need not be one.
+    low, high = (math.ceil(low), math.floor(high)) if whole else (float(low), float(high))
+    if low >= high or not math.isfinite(high - low):
+        raise InputError(f"the range of {name} must be finite, and hold more than one value")
+    return DialRange(name, low, high, whole)

@@ -39,7 +39,10 @@ _NOTES = ("$schema", "provenance", "conformance")  # Play does not need them, so
 def _read_levels(path: Path) -> Mapping[str, ExportedLevel | NamedLevel]:
     document = read_json(path, _MAX_BYTES)
     with located(path):
-        return _named_levels_in(document) if _only_names_agents(document) else levels_in(document)
+        if _judged_by(document):
+            return levels_in(document)
+        levels = migrations.named_levels(_file_fields(document))["levels"]
+        return {name: _named_level(f"levels.{name}", level) for name, level in levels.items()}
 
 
 def level_names(path: Path) -> list[str]:
@@ -65,11 +68,8 @@ def exported_level(path: Path, name: str, load: Callable[[AgentFile], Agent]) ->
     return level
 
 
-def _only_names_agents(document: Any) -> bool:
-    return not _by_plain_name(document).keys() & {*_SEARCH_FIELDS, "network", "evaluation"}
-
-
-def _by_plain_name(document: Any) -> Json:
+def _judged_by(document: Any) -> str | None:
+    """The field that holds what its levels judge by, or None if they only name their agents."""
     fields = {plain_name(key): each for key, each in document.items()} if isinstance(document, dict) else {}
     if not {"format", "levels"} & fields.keys():
         raise InputError("not a file of `spite export`, since it has neither format nor levels")
@@ -79,7 +79,9 @@ def _by_plain_name(document: Any) -> Json:
         raise InputError(
             f"algorithm is {algorithm}, and this release plays {ALGORITHM}; use the release that made it"
         )
-    return fields
+    if "evaluation" in fields:
+        return "evaluation"
+    return "network" if fields.keys() & {*_SEARCH_FIELDS, "network"} else None
 
 
 def _file_fields(document: Any, needed: Sequence[str] = ()) -> Json:
@@ -92,9 +94,8 @@ def _file_fields(document: Any, needed: Sequence[str] = ()) -> Json:
 
 def levels_in(document: Any) -> dict[str, ExportedLevel]:
     """The levels of an export that holds all the numbers that they play from."""
-    if _only_names_agents(document):
+    if not (judged_by := _judged_by(document)):
         raise InputError(f"its levels are not on one of the dials {', '.join(DIALS)}")
-    judged_by = "evaluation" if "evaluation" in _by_plain_name(document) else "network"
     fields = _file_fields(document, (*_SEARCH_FIELDS, judged_by))
     numbers = level_data_in(fields, _network(fields["network"]) if judged_by == "network" else None)
     return {
@@ -103,19 +104,10 @@ def levels_in(document: Any) -> dict[str, ExportedLevel]:
     }
 
 
-def _named_levels_in(document: Any) -> dict[str, NamedLevel]:
-    levels = migrations.named_levels(_file_fields(document))["levels"]
-    return {name: _named_level(f"levels.{name}", level) for name, level in levels.items()}
-
-
 def level_data_in(fields: Mapping[str, Any], network: Network | None) -> LevelData:
     """Without a network, ``fields`` hold an evaluation."""
-    judged_by = network or _evaluation(fields["evaluation"])
+    judged_by = network or _params("evaluation", fields["evaluation"], HANDWRITTEN_WEIGHTS)
     return LevelData(_dial(fields["dial"]), _costs(fields["discard_costs"]), judged_by)
-
-
-def _evaluation(value: Any) -> dict[str, int]:
-    return {name: int(weight) for name, weight in _params("evaluation", value, HANDWRITTEN_WEIGHTS).items()}
 
 
 def _level(place: str, value: Any, dial: Points) -> Level:
@@ -152,7 +144,7 @@ def _text(place: str, value: Any) -> str:
     return value
 
 
-def _params(place: str, value: Any, declared: Sequence[Parameter]) -> dict[str, Value]:
+def _params(place: str, value: Any, declared: Sequence[Parameter]) -> Json:
     fields = fields_of(value, [each.name for each in declared], place=place)
     with located(place):
         return {each.name: each.check(fields[each.name]) for each in declared}

@@ -32,8 +32,7 @@ class NamedLevel:
 
 def fingerprint_of(agent: Agent) -> str:
     """A hash of all that decides an agent's play. It leaves paths out, so that a project can move."""
-    paths = {each.name for each in agent.parameters if each.path}
-    params = {name: value for name, value in agent.params.items() if name not in paths}
+    params = {name: value for name, value in agent.params.items() if name not in agent.path_params()}
     hashes = {
         key: sorted(map(str, value.values())) if isinstance(value, dict) else value
         for key, value in agent.identity().items()
