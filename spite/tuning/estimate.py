@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from spite.runs.matches import Match, play_matches
 from spite.support.display import rough_duration
+from spite.support.progress import notice
 from spite.tuning.calibration.calibration import USUAL_UNITS
 from spite.tuning.calibration.curve import KNOTS
 from spite.tuning.calibration.sampling import survey_games
@@ -12,7 +13,6 @@ from spite.tuning.fitting.reference import fitting_games
 from spite.tuning.matches.evidence import evidence_games
 from spite.tuning.matches.measuring import games_for
 from spite.tuning.task.task import TOLERANCES, Task
-from spite.tuning.task.tuned_agent import OnSkill
 from spite.workers.workers import Workers
 
 _WORTH_SAYING = 60  # Seconds.
@@ -31,16 +31,16 @@ def expected_games(task: Task) -> int:
     else:
         targets += [each.rate for each in observed.opponents[:1]]
     for target in targets:
-        survey = survey_games(target, tolerance, on_skill=isinstance(tuned, OnSkill))
+        survey = survey_games(target, tolerance, on_skill=tuned.is_skill)
         games += len(tuned.range.spaced(len(KNOTS))) * survey
         games += USUAL_UNITS * games_for(target, tolerance)
     return round(games)
 
 
-def seconds_a_game(task: Task, workers: Workers) -> float:
-    """From a few games in the middle of the dial, on all the workers."""
+def announce_time(task: Task, workers: Workers, played: int) -> None:
+    """It is judged from a few games in the middle of the dial, on all the workers."""
     goal = task.goals[len(task.goals) // 2]
-    agent = task.level(goal, task.tuned.range.value_at(0.5))
+    agent = task.tuned.level(goal, task.tuned.range.value_at(0.5))
 
     def timed(deals: int) -> float:
         began = time.monotonic()
@@ -51,7 +51,9 @@ def seconds_a_game(task: Task, workers: Workers) -> float:
     while (longer := timed(deals * _GROWTH)) < _TIMING_SECONDS:
         deals, seconds = deals * _GROWTH, longer
     # The difference leaves out the time that a program takes to start.
-    return max(longer - seconds, longer / 2) / ((_GROWTH - 1) * deals * goal.rules.players)
+    seconds_a_game = max(longer - seconds, longer / 2) / ((_GROWTH - 1) * deals * goal.rules.players)
+    if text := estimate_text(task, seconds_a_game, played):
+        notice(text)
 
 
 def estimate_text(task: Task, seconds_a_game: float, played: int = 0) -> str | None:

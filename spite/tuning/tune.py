@@ -1,6 +1,7 @@
 """Calibrating difficulty levels against a reference player."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Unpack
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
@@ -14,14 +15,13 @@ from spite.support.display import percent
 from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import PathLike
-from spite.support.progress import notice, progress_bar
+from spite.support.progress import progress_bar
 from spite.support.values import real_number, seed_number
 from spite.tuning.calibration.level_search import LevelSearch
-from spite.tuning.calibration.problems import NotTuned
-from spite.tuning.estimate import estimate_text, expected_games, seconds_a_game
+from spite.tuning.estimate import announce_time, expected_games
 from spite.tuning.fitting.reference import Reference, reference_of, what_players_meet
-from spite.tuning.matches.evidence import Evidence
-from spite.tuning.matches.journal import Entry, TuningJournal
+from spite.tuning.matches.evidence import add_evidence
+from spite.tuning.matches.journal import Entry, tuning_journal
 from spite.tuning.matches.measuring import StoredMatches
 from spite.tuning.task.goals import Share, goals_of, share_of
 from spite.tuning.task.observed import ObservedLike, Opponents, observed_in, playtested_in, read_sources
@@ -30,6 +30,14 @@ from spite.tuning.task.tuned_agent import tuned_agent
 from spite.tuning.tuning import Tuning
 from spite.workers.options import SlowOptions
 from spite.workers.workers import Workers
+
+
+class NotTuned(InputError):
+    """``result`` is the run, if any of its levels was confirmed."""
+
+    def __init__(self, problems: str, result: Tuning | None = None) -> None:
+        super().__init__(problems)
+        self.result = result
 
 
 def tune(
@@ -96,51 +104,42 @@ def tune(
         seed=seed_number(seed),
     )
     workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow)
-    others = [task.level(goals[0], tuned.range.value_at(0.5)), *(each.agent for each in seen.opponents)]
+    others = [tuned.level(goals[0], tuned.range.value_at(0.5)), *(each.agent for each in seen.opponents)]
     setup = make_setup([task.reference], others, goals[0].rules, task.seed)
     with Tuning.playing(
         workers, setup, Claim(task.fields()), out=out, label="tune", progress=progress
     ) as folder:
-        if progress and not (agent is None and reference is None):
-            _announce_time(task, workers, Tuning(folder))
+        if progress and not (agent is None and reference is None) and not (so_far := Tuning(folder)).finished:
+            announce_time(task, workers, so_far.played)
         with progress_bar(expected_games(task), show=progress) as bar:
-            _run(task, StoredMatches(TuningJournal(folder), workers, bar, task.seed))
+            _run(task, folder, StoredMatches(tuning_journal(folder), workers, bar, task.seed))
         result = Tuning(folder, tuned.agent)
         result.write_tables()
     if result.found.problems:
-        raise NotTuned(result.found.problems, result if result.found.tuned else None)
+        raise NotTuned("\n".join(result.found.problems), result if result.found.tuned else None)
     return result
 
 
-def _announce_time(task: Task, workers: Workers, so_far: Tuning) -> None:
-    if not so_far.finished and (text := estimate_text(task, seconds_a_game(task, workers), so_far.played)):
-        notice(text)
-
-
-def _run(task: Task, matches: StoredMatches) -> None:
+def _run(task: Task, folder: Path, matches: StoredMatches) -> None:
     journal = matches.journal
     journal.add(Entry.PROBLEMS, None)  # Until the end, a run that goes on is unfinished, not failed.
     reference = reference_of(task, matches)
-    task.tuned.save(journal.folder)
+    task.tuned.save(folder)
     searches = [LevelSearch(task, matches, goal, reference.agent) for goal in task.goals]
     # Every survey comes first, so that a user soon hears of a hopeless target.
     for search in searches:
         search.survey()
-        if not journal.get(Entry.COURSE, search.goal.name):
-            journal.add(Entry.COURSE, search.course(), search.goal.name)
-        if search.problem and len(searches) > 1 and not matches.bar.disable:
-            notice(f"{search.goal.name} is out of reach. Any other level is still tuned.")
+        if (key := Entry.COURSE.of(search.goal.name)) not in journal.entries:
+            journal.add(key, search.course())
+        if search.problem and len(searches) > 1:
+            matches.tell(f"{search.goal.name} is out of reach. Any other level is still tuned.")
     for search in searches:
         if not search.problem:
             search.finish()
-        journal.add(Entry.COURSE, search.course(), search.goal.name)
-        journal.add(Entry.LEVEL, None if search.problem else _level(search, reference), search.goal.name)
-    if levels := [(search.goal, search.agent) for search in searches if not search.problem]:
-        evidence = Evidence(task, matches, levels, reference.agent)
-        if journal.get(Entry.TURNS) is None:
-            journal.add(Entry.TURNS, evidence.turns())
-        journal.add(Entry.CROSS_PLAY, evidence.cross_play())
-        journal.add(Entry.EQUAL_PILES, evidence.equal_piles())
+        journal.add(Entry.COURSE.of(search.goal.name), search.course())
+        journal.add(Entry.LEVEL.of(search.goal.name), None if search.problem else _level(search, reference))
+    if levels := {search.goal: search.agent for search in searches if not search.problem}:
+        add_evidence(task, matches, levels, reference.agent)
     journal.add(Entry.PROBLEMS, [search.problem for search in searches if search.problem] or None)
 
 
@@ -157,7 +156,6 @@ def _level(search: LevelSearch, reference: Reference) -> Json:
     }
     if reference.players:
         level["players"] = what_players_meet(task, reference, calibration)
-    if not search.matches.bar.disable:
-        setting = calibration.dial.text(last.value)
-        notice(f"{goal.name}: {setting}, against which the reference wins {percent(last.rate.mean)}")
+    setting = calibration.dial.text(last.value)
+    search.matches.tell(f"{goal.name}: {setting}, against which the reference wins {percent(last.rate.mean)}")
     return level

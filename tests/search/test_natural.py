@@ -12,7 +12,7 @@ from spite.analysis.odd_turns import ODD_TURNS, odd_turns
 from spite.analysis.turns import turn_from
 from spite.engine.moves import NOTATION
 from spite.runs.matches import Match, play_matches
-from spite.tuning.matches.turns import turns_by_game
+from spite.tuning.matches.evidence import turns_by_game
 from spite.workers.workers import Workers
 
 SKILLS = (0, 0.1, 0.25, 0.4, 0.6, 0.8, 1)

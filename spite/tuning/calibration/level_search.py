@@ -15,12 +15,10 @@ from spite.agents.base import Agent
 from spite.agents.levels.dials import MAX_PACE
 from spite.support.display import percent
 from spite.tuning.calibration.calibration import Calibration
-from spite.tuning.calibration.problems import out_of_reach, reversal_of, unconfirmed
-from spite.tuning.calibration.remedies import remedies
+from spite.tuning.calibration.problems import out_of_reach, remedies, reversal_of, unconfirmed
 from spite.tuning.matches.measuring import StoredMatches
 from spite.tuning.task.goals import Goal
 from spite.tuning.task.task import Task
-from spite.tuning.task.tuned_agent import OnSkill
 
 _COMFORT = 0.88  # The share of the limit to aim below, since the choice rests on few games.
 _PACE_SHARES = (0.25, 0.5, 1.0)  # Of the most that the target allows.
@@ -53,17 +51,18 @@ class LevelSearch:
     @property
     def agent(self) -> Agent:
         """The level, once it is confirmed."""
-        return self.task.level(self.goal, self.calibration.points[-1].value, self.pace).named(self.goal.name)
+        value = self.calibration.points[-1].value
+        return self.task.tuned.level(self.goal, value, self.pace).named(self.goal.name)
 
     def survey(self) -> None:
         self.calibration.survey()
         if not self.calibration.can_reach():
-            self.problem = self._out_of_reach()
+            self.problem = self._refusal(in_range=False)
 
     def finish(self) -> None:
         """After a survey that found no problem."""
         paces = self._paces_in_reach()
-        if isinstance(self.task.tuned, OnSkill):
+        if self.task.tuned.is_skill:
             self._approach(0)
             while self._stock_share(self.pace) > _COMFORT * self.task.stock_limit and next(paces, None):
                 self.pace = min(self._tried, key=self._stock_share)
@@ -71,8 +70,7 @@ class LevelSearch:
         while not self.calibration.is_confirmed:
             self.calibration.confirm()
             if not self.calibration.is_confirmed:
-                has_bracket = self.calibration.profile.bracket is not None
-                self.problem = self._unconfirmed() if has_bracket else self._out_of_reach()
+                self.problem = self._refusal(in_range=self.calibration.profile.bracket is not None)
                 return
             if self._breaks_stock_limit():
                 self._note_stock_share(self.pace)
@@ -93,7 +91,7 @@ class LevelSearch:
 
     def _curve(self, *, is_monotone: bool) -> list[list[float]]:
         """A user's dial need not be smooth, so its curve only joins the values that were played."""
-        if isinstance(self.task.tuned, OnSkill):
+        if self.task.tuned.is_skill:
             rates = self.calibration.curve.win_rate_at(_CURVE_SKILLS)
             return list(np.column_stack([_CURVE_SKILLS, rates]).round(5).tolist())
         profile = self.calibration.profile
@@ -102,12 +100,11 @@ class LevelSearch:
             rates = isotonic_regression(rates, weights=games, increasing=profile.rising).x
         return [[value, round(rate, 5)] for value, rate in zip(profile.rates, rates.tolist(), strict=True)]
 
-    def _out_of_reach(self) -> str:
+    def _refusal(self, *, in_range: bool) -> str:
+        if in_range:
+            return unconfirmed(self._what, self.calibration, self.reference.name)
         problem = out_of_reach(self._what, self.calibration, self.reference.name)
-        return f"{problem}. {remedies(self.task, self.goal, self.reference, self.calibration)}"
-
-    def _unconfirmed(self) -> str:
-        return unconfirmed(self._what, self.calibration, self.reference.name)
+        return f"{problem}. {remedies(self.task.tuned, self.goal, self.reference, self.calibration)}"
 
     def _breaks_stock_limit(self) -> bool:
         share = self.calibration.points[-1].measured.stock_share
@@ -132,7 +129,7 @@ class LevelSearch:
 
     def _paces_in_reach(self) -> Iterator[int]:
         """Rising paces, each once it has been played near the target."""
-        most = self._most_pace() if isinstance(self.task.tuned, OnSkill) else 0
+        most = self._most_pace() if self.task.tuned.is_skill else 0
         for pace in (round(share * most) for share in _PACE_SHARES if share * most >= _LEAST_PACE):
             calibration = self._at_pace(pace)
             calibration.survey()
@@ -148,7 +145,7 @@ class LevelSearch:
         calibration = Calibration(
             self.matches,
             f"{goal.name}, most pace",
-            lambda place: [(self.reference, task.level(goal, 1.0, _pace_at(place)), goal.rules)],
+            lambda place: [(self.reference, task.tuned.level(goal, 1.0, _pace_at(place)), goal.rules)],
             target=max(goal.target - headroom, goal.target / 2),
             tolerance=task.tolerance,
         )
@@ -161,9 +158,9 @@ class LevelSearch:
         return Calibration(
             self.matches,
             f"{goal.name}, pace {pace}" if pace else goal.name,
-            lambda value: [(self.reference, task.level(goal, value, pace), goal.rules)],
+            lambda value: [(self.reference, task.tuned.level(goal, value, pace), goal.rules)],
             task.tuned.range,
-            rising=False if isinstance(task.tuned, OnSkill) else None,
+            rising=False if task.tuned.is_skill else None,
             target=goal.target,
             tolerance=task.tolerance,
         )

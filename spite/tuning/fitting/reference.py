@@ -11,9 +11,10 @@ from scipy.special import expit, logit
 from spite.agents.base import Agent
 from spite.engine.rules import Rules
 from spite.stats.rates import Z
+from spite.support.errors import InputError
 from spite.tuning.calibration.calibration import Calibration
 from spite.tuning.calibration.curve import KNOTS
-from spite.tuning.calibration.problems import out_of_reach, stop, unconfirmed
+from spite.tuning.calibration.problems import out_of_reach, unconfirmed
 from spite.tuning.calibration.sampling import DialSample, Point, survey_games
 from spite.tuning.fitting.players import Players, fit_players
 from spite.tuning.matches.journal import Entry
@@ -55,12 +56,13 @@ def _fit_to_rates(task: Task, matches: StoredMatches) -> Reference:
     )
     what = f"the win rate observed against {', '.join(each.name for each in opponents)}"
     calibration.survey()
-    if not calibration.can_reach():
-        stop(matches.journal, out_of_reach(what, calibration, model.name))
-    calibration.approach()
-    calibration.confirm()
+    if can_reach := calibration.can_reach():
+        calibration.approach()
+        calibration.confirm()
     if not calibration.is_confirmed:
-        stop(matches.journal, unconfirmed(what, calibration, model.name))
+        problem = (unconfirmed if can_reach else out_of_reach)(what, calibration, model.name)
+        matches.journal.add(Entry.PROBLEMS, [problem])  # For whoever shows or exports the run later.
+        raise InputError(problem)
     last = calibration.points[-1]
     fits = [
         {"opponent": each.name, "observed": each.rate, "expected": part.rate.mean, **part.fields()}

@@ -1,22 +1,29 @@
 """The games that describe tuned levels: turn by turn, against other players, and on equal piles."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import pairwise
+from statistics import median_high
 
 from spite.agents.base import Agent
 from spite.agents.naming import load_agent
+from spite.analysis.odd_turns import ODD_TURNS, odd_turns
+from spite.analysis.turns import Turn, is_play, split_turns, turn_from
+from spite.analysis.wording import plan_text
+from spite.engine.game import Game
+from spite.engine.moves import NOTATION
 from spite.engine.rules import Rules
-from spite.runs.matches import play_matches
+from spite.runs.matches import MatchResult, play_matches
 from spite.support.display import Records
 from spite.support.fields import Json
+from spite.tuning.matches.journal import Entry
 from spite.tuning.matches.measuring import Request, StoredMatches, games_for
-from spite.tuning.matches.turns import turns_seen
 from spite.tuning.task.goals import Goal
 from spite.tuning.task.task import Task
-from spite.tuning.task.tuned_agent import OnParameter
 
 OTHER_PLAYERS = ("random", "greedy", "lookahead", "learned")
+TYPICAL = "typical"
 
 _SHARE = 1 / 20  # Of the games that confirm an even match, for each of these.
 _LEAST_GAMES, _MOST_GAMES = 200, 1000
@@ -24,54 +31,37 @@ _RECORDED_GAMES = 100
 _LEAST_IF_SLOW = 40  # A user's own agent may be.
 
 
-@dataclass(frozen=True)
-class Evidence:
-    task: Task
-    matches: StoredMatches
-    levels: Sequence[tuple[Goal, Agent]]  # Easiest first.
-    reference: Agent
+def add_evidence(task: Task, matches: StoredMatches, levels: Mapping[Goal, Agent], reference: Agent) -> None:
+    """Play and note all that the report shows of the ``levels``, which come easiest first."""
+    journal, games = matches.journal, _match_games(task)
+    if Entry.TURNS not in journal.entries:
+        matches.announce("odd turns")
+        few, recorded = min(games, _RECORDED_GAMES), []
+        for goal, level in levels.items():
+            request = Request(f"turns: {goal.name}", level, reference, goal.rules, few, repeatable=True)
+            recorded.append(replace(request.match(task.seed), record=True))
+        seen = map(_turns_seen, play_matches(matches.workers, recorded))
+        journal.add(Entry.TURNS, {goal.name: turns for goal, turns in zip(levels, seen, strict=True)})
 
-    def turns(self) -> dict[str, Json]:
-        """By level, how its turns look in games against the reference."""
-        self.matches.announce("odd turns")
-        games = min(_match_games(self.task), _RECORDED_GAMES)
-        requests = [
-            Request(f"turns: {goal.name}", level, self.reference, goal.rules, games, repeatable=True)
-            for goal, level in self.levels
-        ]
-        matches = [replace(request.match(self.task.seed), record=True) for request in requests]
-        results = play_matches(self.matches.workers, matches)
-        return {goal.name: turns_seen(result) for (goal, _), result in zip(self.levels, results, strict=True)}
-
-    def cross_play(self) -> Records:
-        """Each level under its own rules, against weaker and stronger players."""
-        others = [load_agent(name) for name in OTHER_PLAYERS]
-        pairings = [(level, other, goal.rules) for goal, level in self.levels for other in others]
-        return self._records("cross-play", pairings)
-
-    def equal_piles(self) -> tuple[Records, Records]:
-        """On each size of pile: the levels against the reference, and each against the next easier one."""
-        goals, agents = zip(*self.levels, strict=True)
-        piles = [replace(goals[0].rules, payoff=size) for size in _piles(goals)]
-        against_reference = [(level, self.reference, rules) for rules in piles for level in agents]
-        neighbours = [(harder, easier, rules) for rules in piles for easier, harder in pairwise(agents)]
-        return self._records("equal piles", against_reference), self._records("neighbours", neighbours)
-
-    def _records(self, stage: str, pairings: Sequence[tuple[Agent, Agent, Rules]]) -> Records:
-        self.matches.announce(stage)
-        games = _match_games(self.task)
-        purposes = (
-            f"{stage}: {a.name} against {b.name} on piles of {rules.payoff}" for a, b, rules in pairings
-        )
-        requests = [
-            Request(purpose, *each, games, repeatable=True)
-            for purpose, each in zip(purposes, pairings, strict=True)
-        ]
+    def records(stage: str, pairings: Iterable[tuple[Agent, Agent, Rules]]) -> Records:
+        matches.announce(stage)
+        requests = []
+        for level, other, rules in pairings:
+            purpose = f"{stage}: {level.name} against {other.name} on piles of {rules.payoff}"
+            requests.append(Request(purpose, level, other, rules, games, repeatable=True))
         return [
             {"payoff": each.rules.payoff, "level": each.agent.name, "opponent": each.opponent.name}
             | measured.fields()
-            for each, measured in zip(requests, self.matches.measure(requests), strict=True)
+            for each, measured in zip(requests, matches.measure(requests), strict=True)
         ]
+
+    others, agents = [load_agent(name) for name in OTHER_PLAYERS], levels.values()
+    cross_play = [(level, other, goal.rules) for goal, level in levels.items() for other in others]
+    journal.add(Entry.CROSS_PLAY, records("cross-play", cross_play))
+    piles = [replace(next(iter(levels)).rules, payoff=size) for size in _piles(levels)]
+    on_equal = [(level, reference, rules) for rules in piles for level in agents]
+    neighbours = [(harder, easier, rules) for rules in piles for easier, harder in pairwise(agents)]
+    journal.add(Entry.EQUAL_PILES, [records("equal piles", on_equal), records("neighbours", neighbours)])
 
 
 def evidence_games(task: Task) -> float:
@@ -80,7 +70,7 @@ def evidence_games(task: Task) -> float:
 
 
 def _match_games(task: Task) -> float:
-    least = _LEAST_IF_SLOW if isinstance(task.tuned, OnParameter) else _LEAST_GAMES
+    least = _LEAST_GAMES if task.tuned.is_skill else _LEAST_IF_SLOW
     return min(max(round(_SHARE * games_for(0.5, task.tolerance)), least), _MOST_GAMES)
 
 
@@ -88,3 +78,38 @@ def _piles(goals: Iterable[Goal]) -> list[int]:
     """The smallest, a middle and the largest of the levels' sizes."""
     sizes = sorted({goal.rules.payoff for goal in goals})
     return sorted({sizes[0], sizes[len(sizes) // 2], sizes[-1]})
+
+
+def _turns_seen(result: MatchResult) -> Json:
+    """Of a level's recorded match: its odd turns a game, the first of each kind, and a typical turn."""
+    counts, examples, lengths, by_length = Counter[str](), dict[str, Turn](), list[int](), dict[int, Turn]()
+    for turns in turns_by_game(result):
+        for kind, turn in odd_turns(turns):
+            counts[kind] += 1
+            examples.setdefault(kind, turn.part(len(turn.moves) - 1))
+        # Typical is a turn from the middle of a game that plays the median number of cards, if it plays any.
+        for turn in turns[len(turns) // 2 :]:
+            if is_play(turn.moves[0]):
+                lengths.append(len(turn.moves))
+                by_length.setdefault(len(turn.moves), turn)
+    if lengths:
+        examples[TYPICAL] = by_length[median_high(lengths)]
+    games = len(result.batch.rows)
+    return {
+        "games": games,
+        "odd_turns": {kind: counts[kind] / games for kind in ODD_TURNS},
+        "examples": {kind: _shown(turn) for kind, turn in examples.items()},
+    }
+
+
+def turns_by_game(result: MatchResult) -> Iterator[list[Turn]]:
+    """Those of the match's agent, not of its opponent."""
+    for row in result.batch.rows:
+        start = Game(result.setup.rules, seed=result.setup.seed, deal=int(row["deal"]))
+        whole = turn_from(start, [NOTATION[move] for move in result.batch.moves[int(row["game"])]])
+        yield [turn for turn in split_turns(whole.states, whole.moves) if row["agents"][turn.seat] == 0]
+
+
+def _shown(turn: Turn) -> Json:
+    before, after = (dict(turn.states[at].view(turn.seat)) for at in (0, -1))
+    return {"before": before, "moves": plan_text(turn), "after": after}

@@ -1,12 +1,18 @@
-"""The entries of a tuning run's journal. Their keys are part of the stored format, and only made here."""
+"""What a tuning run keeps in its journal. The keys are part of the stored format, and only made here."""
 
-from collections.abc import Iterable
+from collections import Counter
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
 
+from spite.engine.state import ENDINGS
 from spite.runs.journal import Journal
+from spite.runs.matches import MatchResult
+from spite.stats.summary import MEASURES
+from spite.stats.tally import DRAWN, LOST, WON, Histogram
 from spite.support import migrations
+
+_AGENT, _OPPONENT = 0, 1
+RESULTS = {"wins": WON, "draws": DRAWN, "losses": LOST}
 
 
 class Entry(StrEnum):
@@ -19,25 +25,39 @@ class Entry(StrEnum):
     CROSS_PLAY = "cross-play"
     EQUAL_PILES = "equal piles"
 
-
-class TuningJournal:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self._journal = folder, Journal(folder)
-        self.entries = self._journal.entries = migrations.tuning_journal(self._journal.entries)
-
-    def get(self, entry: Entry, name: str = "") -> Any:
-        """None if it is not there yet."""
-        return self.entries.get(_key(entry, name))
-
-    def add(self, entry: Entry, value: Any, name: str = "") -> None:
-        self._journal.add(_key(entry, name), value)
-
-    def by_name(self, entry: Entry, names: Iterable[str]) -> dict[str, Any]:
-        return {name: found for name in names if (found := self.get(entry, name)) is not None}
-
-    def matches(self) -> list[dict[str, Any]]:
-        return [each for key, each in self.entries.items() if key.startswith(Entry.MATCH)]
+    def of(self, name: str) -> str:
+        return f"{self}: {name}"
 
 
-def _key(entry: Entry, name: str) -> str:
-    return f"{entry}: {name}" if name else str(entry)
+def tuning_journal(folder: Path) -> Journal:
+    journal = Journal(folder)
+    journal.entries = migrations.tuning_journal(journal.entries)
+    return journal
+
+
+class Counts(Counter[str]):
+    """Numbers of games under keys such as "ending stock", "opponent wins stock" and "opponent turns 54".
+
+    They are flat, so that the journal can hold them and those of several matches add up.
+    """
+
+    @classmethod
+    def of(cls, result: MatchResult) -> "Counts":
+        sides, batch = result.summary.tally.pairings, result.batch
+        agent, opponent = sides[_AGENT, _OPPONENT], sides[_OPPONENT, _AGENT]
+        counts = {
+            "opponent nanoseconds": batch.nanoseconds[0, _OPPONENT],
+            "opponent timed moves": batch.timed_moves[0, _OPPONENT],
+        }
+        for ending, games in zip(ENDINGS, opponent.results, strict=True):
+            counts[f"ending {ending}"] = games.sum()
+            counts |= {f"opponent {name} {ending}": games[column] for name, column in RESULTS.items()}
+        histograms = {f"opponent {each}": opponent.histograms[each] for each in MEASURES}
+        for name, histogram in (histograms | {"score": agent.histograms["score"]}).items():
+            counts |= {f"{name} {value}": games for value, games in histogram.items()}
+        return cls({key: int(count) for key, count in counts.items() if count})
+
+    def histogram(self, name: str) -> Histogram:
+        """Of the agent's "score", or of "opponent score", "opponent margin" or "opponent turns"."""
+        start = f"{name} "
+        return Histogram({int(key[len(start) :]): n for key, n in self.items() if key.startswith(start)})

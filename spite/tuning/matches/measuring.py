@@ -1,19 +1,19 @@
 """Matches that are played once and then kept, in pieces small enough that an interruption loses little."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from spite.agents.base import Agent
 from spite.engine.rules import Rules
 from spite.engine.seeds import practice_seed, seed_for
+from spite.runs.journal import Journal
 from spite.runs.matches import Match, play_matches
 from spite.stats.rates import Rate, Z
 from spite.stats.summary import rate_fields
-from spite.support.progress import Bar
-from spite.tuning.matches.counts import Counts
-from spite.tuning.matches.journal import Entry, TuningJournal
+from spite.support.progress import Bar, notice
+from spite.tuning.matches.journal import Counts, Entry
 from spite.workers.workers import Workers
 
 _PIECE_DEALS = 1000
@@ -73,7 +73,7 @@ class Measured:
 
 @dataclass(frozen=True)
 class StoredMatches:
-    journal: TuningJournal
+    journal: Journal
     workers: Workers
     bar: Bar
     seed: int
@@ -81,31 +81,30 @@ class StoredMatches:
     def measure(self, requests: Sequence[Request]) -> list[Measured]:
         pieces = [dict(self._pieces(request)) for request in requests]
         wanted = {key: match for each in pieces for key, match in each.items()}
-        missing = {key: match for key, match in wanted.items() if not self.journal.get(Entry.MATCH, key)}
-        to_play = sum(match.games for match in missing.values())
-        self._expect(sum(match.games for match in wanted.values()) - to_play, to_play)
+        missing = {key: match for key, match in wanted.items() if key not in self.journal.entries}
+        if not self.bar.disable:  # Its total is an estimate, which grows when a search needs more.
+            self.bar.total = max(self.bar.total, self.bar.n + sum(match.games for match in wanted.values()))
+            self.bar.skip(sum(match.games for key, match in wanted.items() if key not in missing))
         results = play_matches(self.workers, list(missing.values()), self.bar.update)
         for (key, match), result in zip(missing.items(), results, strict=True):
             played = {"seed": match.seed, "first_deal": match.deals.start, "rate": vars(result.rate)}
-            self.journal.add(Entry.MATCH, played | {"counts": Counts.of(result)}, key)
-        return [self._stored(each) for each in pieces]
+            self.journal.add(key, played | {"counts": Counts.of(result)})
+        return [Measured.total(list(map(self._stored, keys))) for keys in pieces]
 
     def announce(self, stage: str) -> None:
         self.bar.set_description_str(stage, refresh=False)
+
+    def tell(self, news: str) -> None:
+        if not self.bar.disable:
+            notice(news)
 
     def _pieces(self, request: Request) -> Iterator[tuple[str, Match]]:
         match = request.match(self.seed)
         for first in range(0, len(match.deals), _PIECE_DEALS):
             deals = match.deals[first : first + _PIECE_DEALS]
-            key = f"{request.purpose}, deals {deals.start} to {deals.stop - 1}"
+            key = Entry.MATCH.of(f"{request.purpose}, deals {deals.start} to {deals.stop - 1}")
             yield key, replace(match, deals=deals)
 
-    def _stored(self, keys: Iterable[str]) -> Measured:
-        entries = self.journal.by_name(Entry.MATCH, keys).values()
-        return Measured.total([Measured(Rate(**each["rate"]), Counts(each["counts"])) for each in entries])
-
-    def _expect(self, stored: int, to_play: int) -> None:
-        """The bar's total is an estimate, which grows when a search needs more."""
-        if not self.bar.disable:
-            self.bar.total = max(self.bar.total or 0, self.bar.n + stored + to_play)
-            self.bar.skip(stored)
+    def _stored(self, key: str) -> Measured:
+        entry = self.journal.entries[key]
+        return Measured(Rate(**entry["rate"]), Counts(entry["counts"]))

@@ -10,7 +10,7 @@ from spite.engine.board import board_text
 from spite.engine.position import View
 from spite.support.display import Block, Grid, Quoted, Records, duration, for_opponent, interval_text, percent
 from spite.tuning.calibration.curve import KNOTS
-from spite.tuning.matches.turns import TYPICAL
+from spite.tuning.matches.evidence import TYPICAL
 from spite.tuning.results.tables import TuningTables
 
 _QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)

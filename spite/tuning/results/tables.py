@@ -1,7 +1,6 @@
 """The tables of a tuning run as plain records, read from its folder."""
 
 import math
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,8 +14,7 @@ from spite.support import migrations
 from spite.support.display import Records, for_opponent
 from spite.support.errors import InputError
 from spite.tuning.calibration.profile import CLEAR
-from spite.tuning.matches.counts import RESULTS, Counts
-from spite.tuning.matches.journal import Entry, TuningJournal
+from spite.tuning.matches.journal import RESULTS, Counts, Entry, tuning_journal
 
 _NANOSECONDS = 1e9
 _OF_A_MATCH = ("games", "win_rate", "low", "high", "stock_share")
@@ -25,20 +23,23 @@ _EXPLAINED = 0.03  # An observed rate so near the expected one is never flagged,
 
 class TuningTables:
     def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
-        self.folder, self.journal = folder, (journal := TuningJournal(folder))
-        self.fitted: dict[str, Any] = journal.get(Entry.REFERENCE) or {}
-        self.manifest = migrations.tuning_dial(manifest, journal.entries)
+        self.folder, self._entries = folder, (entries := tuning_journal(folder).entries)
+        self.fitted: dict[str, Any] = entries.get(Entry.REFERENCE) or {}
+        self.manifest = migrations.tuning_dial(manifest, entries)
         with reading_fields(folder):
             self._read(self.manifest)
-        self.problems: list[str] = journal.get(Entry.PROBLEMS) or []
-        self._courses = journal.by_name(Entry.COURSE, self.targets)
+        self.problems: list[str] = entries.get(Entry.PROBLEMS) or []
+        self._courses = self._by_level(Entry.COURSE)
         # A level means nothing while the line that names its reference is damaged.
-        self.tuned = journal.by_name(Entry.LEVEL, self.targets) if bool(self.fitted) == self.is_fitted else {}
+        self.tuned = self._by_level(Entry.LEVEL) if bool(self.fitted) == self.is_fitted else {}
+        self.missing = [name for name in self.targets if name not in self.tuned]
         self._counts = {name: Counts(each["counts"]) for name, each in self.tuned.items()}
-        self.turns: dict[str, Any] = journal.get(Entry.TURNS) or {}
-        on_equal_piles: Sequence[Records] = journal.get(Entry.EQUAL_PILES) or ([], [])
-        self.against_reference, self.neighbours = on_equal_piles
+        self.turns: dict[str, Any] = entries.get(Entry.TURNS) or {}
+        self.against_reference, self.neighbours = entries.get(Entry.EQUAL_PILES) or ([], [])
         self.equal_piles: Records = [*self.against_reference, *self.neighbours]
+
+    def _by_level(self, entry: Entry) -> dict[str, Any]:
+        return {name: found for name in self.targets if (found := self._entries.get(entry.of(name)))}
 
     def _read(self, manifest: dict[str, Any]) -> None:
         self.seed, self.tolerance = int(manifest["seed"]), float(manifest["tolerance"])
@@ -68,10 +69,8 @@ class TuningTables:
 
     @property
     def finished(self) -> bool:
-        has_evidence = None not in map(self.journal.get, (Entry.CROSS_PLAY, Entry.EQUAL_PILES))
-        return (
-            has_evidence and not self.problems and len(self.tuned) == len(self._courses) == len(self.targets)
-        )
+        has_evidence = Entry.CROSS_PLAY in self._entries and Entry.EQUAL_PILES in self._entries
+        return has_evidence and not (self.problems or self.missing) and len(self._courses) == len(self.tuned)
 
     @property
     def note(self) -> str:
@@ -84,10 +83,6 @@ class TuningTables:
         if self.reference_identity.get("agent") == "casual":
             return f"{model} of a casual player. It was not fitted to people."
         return f"The reference is {self.reference}. People may find the levels easier or harder than it does."
-
-    @property
-    def missing(self) -> list[str]:
-        return [name for name in self.targets if name not in self.tuned]
 
     @property
     def observed(self) -> Records:
@@ -106,7 +101,8 @@ class TuningTables:
 
     @cached_property
     def played(self) -> int:
-        return sum(each["rate"]["games"] for each in self.journal.matches())
+        matches = (each for key, each in self._entries.items() if key.startswith(Entry.MATCH))
+        return sum(each["rate"]["games"] for each in matches)
 
     @property
     def out_of_order(self) -> Records:
@@ -174,7 +170,7 @@ class TuningTables:
     def cross_play(self) -> Records:
         """Of each level, first the confirming games from its own side."""
         records = []
-        others = self.journal.get(Entry.CROSS_PLAY) or []
+        others = self._entries.get(Entry.CROSS_PLAY) or []
         for name, each in self.tuned.items():
             who = {"payoff": self.rules[name].payoff, "level": name, "opponent": self.reference}
             records.append(who | for_opponent({key: each[key] for key in _OF_A_MATCH}))

@@ -30,23 +30,20 @@ class Task:
     requires_stock_limit: bool  # The user gave it, so a level that is over it fails.
     seed: int
 
-    def level(self, goal: Goal, value: float, pace: int = 0) -> Agent:
-        return self.tuned.agent.with_params(**self.tuned.params(goal, value, pace))
-
     def fields(self) -> dict[str, Any]:
         settings = ("tolerance", "stock_limit", "requires_stock_limit", "seed")
         return {
             "reference": {"name": self.reference.name, **self.reference.identity()},
             **self.observed.fields(),
-            "levels": {goal.name: self._level_fields(goal) for goal in self.goals},
+            "levels": {
+                goal.name: {"target": goal.target, "rules": goal.rules.to_dict()}
+                | ({"sharp": goal.sharp} if self.tuned.is_skill else {})
+                for goal in self.goals
+            },
             **{name: getattr(self, name) for name in settings},
             "method": METHOD,
             **self.tuned.fields(),
         }
-
-    def _level_fields(self, goal: Goal) -> dict[str, Any]:
-        fields = {"target": goal.target, "rules": goal.rules.to_dict()}
-        return fields | {"sharp": goal.sharp} if "sharp" in self.tuned.params(goal, 0, 0) else fields
 
 
 def reference_for(given: AgentLike | None, observed: Observed) -> Agent:

@@ -1,7 +1,7 @@
 """The agent whose settings the levels are: a built-in skill dial, or any agent with a parameter."""
 
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,60 +23,45 @@ AGENT_FILE = "agent.toml"
 
 
 @dataclass(frozen=True)
-class OnSkill:
-    """A built-in dial. Its levels have a ``skill``, and may be ``sharp`` and have a ``pace``."""
+class TunedAgent:
+    """Its levels differ in the parameter of ``range``. On a built-in dial, also in ``sharp`` and ``pace``."""
 
-    dial: Dial
-    weights: Weights | None
-    range = SKILL
+    agent: Agent = field(compare=False)
+    range: DialRange
+    built_in: Dial | None = None
+    weights: Weights | None = None  # Of that dial's network.
 
     @classmethod
-    def of(cls, agent: BuiltIn) -> "OnSkill":
-        return cls(DIALS[agent.kind], agent.weights())
+    def on_skill(cls, given: BuiltIn) -> "TunedAgent":
+        dial, weights = DIALS[given.kind], given.weights()
+        agent = BuiltIn(dial.agent)
+        if weights:  # Any path makes the weights travel with the agent, whatever a worker has installed.
+            agent = agent.with_params(weights=WEIGHTS_FILE).named(dial.agent).with_weights(weights)
+        return cls(agent, SKILL, dial, weights)
 
     @property
-    def agent(self) -> Agent:
-        name = self.dial.agent
-        if self.weights is None:
-            return BuiltIn(name)
-        # Any path makes the weights travel with the agent, whatever a worker has installed.
-        return BuiltIn(name).with_params(weights=WEIGHTS_FILE).named(name).with_weights(self.weights)
+    def is_skill(self) -> bool:
+        return self.built_in is not None
 
     def params(self, goal: Goal, value: float, pace: int) -> dict[str, Value]:
-        return {"skill": value, "sharp": goal.sharp, "pace": pace}
+        return {self.range.name: value} | ({"sharp": goal.sharp, "pace": pace} if self.is_skill else {})
+
+    def level(self, goal: Goal, value: float, pace: int = 0) -> Agent:
+        return self.agent.with_params(**self.params(goal, value, pace))
 
     def fields(self) -> dict[str, Any]:
         """All that decides its play, and all that an export needs beside the weights."""
-        numbers = numbers_of(self.dial, self.weights).fields()
-        return {"player": self.agent.identity(), "algorithm": ALGORITHM, **numbers, "own_dial": None}
+        player = {"player": self.agent.identity()}
+        if self.built_in is None:
+            return player | {"own_dial": {"agent": self.agent.name, **asdict(self.range)}}
+        numbers = numbers_of(self.built_in, self.weights).fields()
+        return player | {"algorithm": ALGORITHM, **numbers, "own_dial": None}
 
     def save(self, folder: Path) -> None:
         if self.weights:
             write_atomically(folder / WEIGHTS_FILE, self.weights.data)
-
-
-@dataclass(frozen=True)
-class OnParameter:
-    """Any agent, of which only the parameter of ``range`` changes."""
-
-    agent: Agent
-    range: DialRange
-
-    def params(self, goal: Goal, value: float, pace: int) -> dict[str, Value]:
-        return {self.range.name: value}
-
-    def fields(self) -> dict[str, Any]:
-        return {
-            "player": self.agent.identity(),
-            "own_dial": {"agent": self.agent.name, **asdict(self.range)},
-        }
-
-    def save(self, folder: Path) -> None:
-        if self.agent.origin is not None:
+        elif not self.is_skill and self.agent.origin is not None:
             write_agent_file(self.agent, folder / AGENT_FILE, description="The agent that was tuned.")
-
-
-TunedAgent = OnSkill | OnParameter
 
 
 def tuned_agent(given: AgentLike, dial: DialLike | None, weights: PathLike | None) -> TunedAgent:
@@ -86,8 +71,8 @@ def tuned_agent(given: AgentLike, dial: DialLike | None, weights: PathLike | Non
         if changed <= {SKILL.name, "network", "weights"}:
             if weights is not None and "weights" not in agent.params:
                 raise InputError(f"{agent.kind} has no network, so it takes no weights")
-            return OnSkill.of(agent if weights is None else agent.with_params(weights=os.fspath(weights)))
+            return TunedAgent.on_skill(agent.with_params(weights=os.fspath(weights)) if weights else agent)
         dial = SKILL.name
     if weights is not None:
         raise InputError(f"weights are for a built-in skill dial; give {agent.name} its own as a parameter")
-    return OnParameter(agent, dial_range(agent, dial))
+    return TunedAgent(agent, dial_range(agent, dial))
