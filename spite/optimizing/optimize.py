@@ -1,8 +1,10 @@
 """Optimizing an agent's parameters by play, with CMA-ES."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -32,6 +34,7 @@ from spite.stats.rates import Rate, Z
 from spite.support.errors import InputError
 from spite.support.files import PathLike, writing_into
 from spite.support.migrations import rests_on_forfeits
+from spite.support.parameters import Value
 from spite.support.progress import Bar, progress_bar
 from spite.support.values import choice, real_number, seed_number, whole_number
 from spite.workers.options import SlowOptions
@@ -56,32 +59,27 @@ class _Search:
     population: int
     games: int
     seed: int
-    practice_deals: bool = True  # Whether its matches are on deals that no tournament has.
 
-    def agent_at(self, point: Sequence[float]) -> Agent:
-        values = {axis.parameter.name: axis.value_at(x) for axis, x in zip(self.axes, point, strict=True)}
-        return self.agent.with_params(**values)
+    def params_at(self, point: Sequence[float]) -> dict[str, Value]:
+        return {axis.parameter.name: axis.value_at(x) for axis, x in zip(self.axes, point, strict=True)}
 
-    def matches(self, agent: Agent, games: int, purpose: str) -> list[Match]:
+    def matches(self, params: dict[str, Value], games: int, purpose: str, *, practice: bool) -> list[Match]:
         """About ``games`` games, shared among the opponents, on deals that only depend on ``purpose``."""
+        agent = self.agent.with_params(**params) if params else self.agent
         deals = range(math.ceil(games / self.rules.players / len(self.opponents)))
-        seed_of = practice_seed if self.practice_deals else seed_for
+        seed_of = practice_seed if practice else seed_for
         return [
             Match(agent, opponent, self.rules, deals, seed_of(self.seed, f"{purpose} {number}"))
             for number, opponent in enumerate(self.opponents)
         ]
 
     def games_in(self, games: int) -> int:
-        return sum(match.games for match in self.matches(self.agent, games, ""))
-
-    def games_in_all(self, generations: int, confirm: int) -> int:
-        searching = generations * self.population * self.games_in(self.games)
-        return searching + (1 + len(self.controls)) * self.games_in(confirm)
+        return sum(match.games for match in self.matches({}, games, "", practice=False))
 
     @property
-    def controls(self) -> list[Agent]:
-        """The starting agent has to play the confirmation too, unless it would only meet itself."""
-        return [] if self.opponents == [self.agent] else [self.agent]
+    def meets_itself(self) -> bool:
+        """The starting agent then wins half, so it need not play the confirmation too."""
+        return self.opponents == [self.agent]
 
     def fields(self) -> dict[str, Any]:
         """All that decides the course of the search."""
@@ -144,18 +142,19 @@ def optimize(
         games=whole_number("games", games, 1, MAX_GAMES_AT_ONCE // size),
         seed=seed_number(seed),
     )
-    length = {
-        "generations": whole_number("generations", generations, 1, MAX_GENERATIONS),
-        "confirm": whole_number("confirm", confirm, 20, MAX_GAMES_AT_ONCE // 2),
-    }
+    generations = whole_number("generations", generations, 1, MAX_GENERATIONS)
+    confirm = whole_number("confirm", confirm, 20, MAX_GAMES_AT_ONCE // 2)
     _check_destinations(start, out, save)
     workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow)
     setup = make_setup([start], search.opponents, search.rules, search.seed)
-    claim, label = Claim(search.fields(), length), f"optimize {start.name}"
+    claim = Claim(search.fields(), {"generations": generations, "confirm": confirm})
+    label, total = f"optimize {start.name}", generations * size * search.games_in(search.games)
+    total += (1 if search.meets_itself else 2) * search.games_in(confirm)
     with Optimization.playing(workers, setup, claim, out=out, label=label, progress=progress) as folder:
-        search = replace(search, practice_deals=Optimization.manifest_in(folder).get("practice_deals", True))
-        with progress_bar(search.games_in_all(**length), label="optimizing", show=progress) as bar:
-            best = _Optimizer(search, Journal(folder, rests_on_forfeits), workers, bar).finish(**length)
+        practice = Optimization.manifest_in(folder).get("practice_deals", True)
+        with progress_bar(total, label="optimizing", show=progress) as bar:
+            optimizer = _Optimizer(search, Journal(folder, rests_on_forfeits), workers, bar, practice)
+            best = start.with_params(**optimizer.finish(generations, confirm))
         result = Optimization(folder, best.named(f"{start.name} (optimized)"))
         if best.origin is not None:
             for path in (folder / AGENT_FILE, *([Path(save)] if save else [])):
@@ -187,15 +186,15 @@ class _Optimizer:
     journal: Journal
     workers: Workers
     bar: Bar
+    practice: bool  # Whether the search is on deals that no tournament has.
 
-    def finish(self, generations: int, confirm: int) -> Agent:
-        search = self.search
+    def finish(self, generations: int, confirm: int) -> dict[str, Value]:
         means = self._evolve(generations)
-        best = search.agent_at(np.mean(means[-math.ceil(generations / _SETTLING) :], axis=0).tolist())
         if (key := confirmation_key(generations, confirm)) not in self.journal.entries:
             self.bar.set_description_str("confirming")
-            self.journal.add(key, self._confirm([best, *search.controls], confirm, key))
-        return search.agent.with_params(**self.journal.entries[key]["params"])
+            centre = np.mean(means[-math.ceil(generations / _SETTLING) :], axis=0).tolist()
+            self.journal.add(key, self._confirm(self.search.params_at(centre), confirm, key))
+        return self.journal.entries[key]["params"]
 
     def _evolve(self, generations: int) -> list[Array]:
         """The centre of the search after each generation."""
@@ -219,51 +218,49 @@ class _Optimizer:
             )
             means.append(strategy.mean.copy())
             if not stored:
-                self.journal.add(key, scored | {"params": self._varied(search.agent_at(means[-1].tolist()))})
+                self.journal.add(key, scored | {"params": search.params_at(means[-1].tolist())})
             wins = f"candidates win {np.mean(scored['win_rates']):.1%}"
             self.bar.set_description_str(f"generation {number} of {generations}, {wins}", refresh=False)
         return means
 
     def _score(self, points: list[list[float]], key: str) -> dict[str, Any]:
-        search = self.search
-        candidates = [search.agent_at(point) for point in points]
-        scored: dict[str, Any] = {"points": points, "scores": [], "win_rates": []}
-        for candidate, results in zip(candidates, self._play(candidates, search.games, key), strict=True):
-            score, win_rate, cause = self._judged(results)
-            scored["scores"].append(score)
-            scored["win_rates"].append(win_rate)
-            if cause:
-                scored.setdefault("failures", []).append({"params": self._varied(candidate), "cause": cause})
-        if key == generation_key(1) and len(scored.get("failures", ())) == len(points):
+        """A forfeit scores below any play, so that it never pays."""
+        search, by_margin = self.search, self.search.objective == "margin"
+        candidates = list(map(search.params_at, points))
+        matches = partial(search.matches, games=search.games, purpose=key, practice=self.practice)
+        outcomes = try_matches(self.workers, list(chain(*map(matches, candidates))), self.bar.update)
+        scores, win_rates, failures = [], [], []
+        for params in candidates:
+            results: list[Any] = list(islice(outcomes, len(search.opponents)))
+            if failure := next((each for each in results if isinstance(each, AgentFailure)), None):
+                failures.append({"params": params, "cause": str(failure).partition("\n")[0]})
+                scores.append(_worst_margin(search.rules) if by_margin else _WORST_WINS)
+            else:
+                scores.append(float((_margins if by_margin else _wins)(results).mean()))
+            win_rates.append(0.0 if failure else _rate(results).mean)
+        if key == generation_key(1) and len(failures) == len(points):
             # If the start forfeits too, there is nothing to search for, and this says why.
-            list(play_matches(self.workers, search.matches(search.agent, search.games, key)))
-        return scored
+            list(play_matches(self.workers, matches({})))
+        return {"points": points, "scores": scores, "win_rates": win_rates, "failures": failures}
 
-    def _judged(self, results: list[MatchResult] | AgentFailure) -> tuple[float, float, str]:
-        """A candidate's score, win rate and fault. A forfeit scores below any play, so that it never pays."""
-        by_margin = self.search.objective == "margin"
-        if isinstance(results, AgentFailure):
-            return _worst_margin(self.search.rules) if by_margin else _WORST_WINS, 0.0, _first_line(results)
-        scores = _margins(results) if by_margin else _wins(results)
-        return float(scores.mean()), _rate(results).mean, ""
-
-    def _confirm(self, agents: list[Agent], games: int, key: str) -> dict[str, Any]:
+    def _confirm(self, params: dict[str, Value], games: int, key: str) -> dict[str, Any]:
         """A forfeit by anyone ends the run here, so no agent file rests on one."""
-        search = replace(self.search, practice_deals=False)
-        best, *start = (
-            list(play_matches(self.workers, search.matches(agent, games, key), self.bar.update))
-            for agent in agents
-        )
+
+        def played(params: dict[str, Value]) -> list[MatchResult]:
+            matches = self.search.matches(params, games, key, practice=False)
+            return list(play_matches(self.workers, matches, self.bar.update))
+
+        best = played(params)
         rate = _rate(best)
-        if start:
-            gains = _wins(best) - _wins(start[0])
+        if not self.search.meets_itself:
+            gains = _wins(best) - _wins(played({}))
             # One deal each way is added to the spread, so that equal results cannot collapse the interval.
             error = Z * math.sqrt((gains.var() * len(gains) + 2) / len(gains) ** 2)
             gain, low, high = (float(gains.mean() + side * error) for side in (0, -1, 1))
         else:
             gain, low, high = (share - 0.5 for share in (rate.mean, *rate.interval))
         return {
-            "params": self._varied(agents[0]),
+            "params": params,
             "games": rate.games,
             "win_rate": rate.mean,
             "interval": rate.interval,
@@ -272,19 +269,6 @@ class _Optimizer:
             "gain_interval": [low, high],
         }
 
-    def _play(
-        self, agents: list[Agent], games: int, purpose: str
-    ) -> Iterator[list[MatchResult] | AgentFailure]:
-        matches = [match for agent in agents for match in self.search.matches(agent, games, purpose)]
-        outcomes = try_matches(self.workers, matches, self.bar.update)
-        for _ in agents:
-            own = [next(outcomes) for _ in self.search.opponents]
-            failures = (each for each in own if isinstance(each, AgentFailure))
-            yield next(failures, None) or [each for each in own if isinstance(each, MatchResult)]
-
-    def _varied(self, agent: Agent) -> dict[str, Any]:
-        return {axis.parameter.name: agent.params[axis.parameter.name] for axis in self.search.axes}
-
 
 def _rate(results: list[MatchResult]) -> Rate:
     return sum((result.rate for result in results), Rate())
@@ -292,10 +276,6 @@ def _rate(results: list[MatchResult]) -> Rate:
 
 def _wins(results: list[MatchResult]) -> Array:
     return np.concatenate([result.wins for result in results])
-
-
-def _first_line(failure: AgentFailure) -> str:
-    return str(failure).partition("\n")[0]
 
 
 def _worst_margin(rules: Rules) -> float:

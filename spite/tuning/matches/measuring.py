@@ -83,8 +83,9 @@ class StoredMatches:
         wanted = {key: match for each in pieces for key, match in each.items()}
         missing = {key: match for key, match in wanted.items() if key not in self.journal.entries}
         if not self.bar.disable:  # Its total is an estimate, which grows when a search needs more.
-            self.bar.total = max(self.bar.total, self.bar.n + sum(match.games for match in wanted.values()))
-            self.bar.skip(sum(match.games for key, match in wanted.items() if key not in missing))
+            games = sum(match.games for match in wanted.values())
+            self.bar.total = max(self.bar.total or 0, self.bar.n + games)
+            self.bar.skip(games - sum(match.games for match in missing.values()))
         results = play_matches(self.workers, list(missing.values()), self.bar.update)
         for (key, match), result in zip(missing.items(), results, strict=True):
             played = {"seed": match.seed, "first_deal": match.deals.start, "rate": vars(result.rate)}

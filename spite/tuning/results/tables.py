@@ -35,7 +35,8 @@ class TuningTables:
         self.missing = [name for name in self.targets if name not in self.tuned]
         self._counts = {name: Counts(each["counts"]) for name, each in self.tuned.items()}
         self.turns: dict[str, Any] = entries.get(Entry.TURNS) or {}
-        self.against_reference, self.neighbours = entries.get(Entry.EQUAL_PILES) or ([], [])
+        on_equal_piles: list[Records] = entries.get(Entry.EQUAL_PILES) or [[], []]
+        self.against_reference, self.neighbours = on_equal_piles
         self.equal_piles: Records = [*self.against_reference, *self.neighbours]
 
     def _by_level(self, entry: Entry) -> dict[str, Any]:

@@ -44,7 +44,7 @@ class TunedAgent:
         return self.built_in is not None
 
     def params(self, goal: Goal, value: float, pace: int) -> dict[str, Value]:
-        return {self.range.name: value} | ({"sharp": goal.sharp, "pace": pace} if self.is_skill else {})
+        return {self.range.name: value, **({"sharp": goal.sharp, "pace": pace} if self.is_skill else {})}
 
     def level(self, goal: Goal, value: float, pace: int = 0) -> Agent:
         return self.agent.with_params(**self.params(goal, value, pace))
