@@ -16,35 +16,29 @@ _CASES_A_KIND = 20
 _CASE_GAMES = 20
 
 
-def level_fields(level: Level, measured: Json) -> Json:
-    return {
-        "rules": level.rules.to_dict(),
-        "agent": level.agent,
-        "params": dict(level.params),
-        "target": level.target,
-        "measured": measured,
-    }
-
-
 def document_of(
-    levels: Mapping[str, tuple[Level, Json]], numbers: LevelData, reference: str, provenance: Json
+    levels: Mapping[str, tuple[Level, Json]], numbers: LevelData | None, reference: str, provenance: Json
 ) -> Json:
-    """``levels`` holds each level with what was measured of it."""
-    return {
-        "format": LEVELS_FORMAT,
-        "reference": reference,
-        "levels": {
-            name: level_fields(level, measured) | {"settings": skill_settings(level.params, numbers.dial)}
-            for name, (level, measured) in levels.items()
-        },
-        "provenance": provenance,
+    """``levels`` holds each level with what was measured of it. Without ``numbers`` they only name agents."""
+    fields = {
+        name: {
+            "rules": level.rules.to_dict(),
+            "agent": level.agent,
+            "params": dict(level.params),
+            "target": level.target,
+            "measured": measured,
+            **({"settings": skill_settings(level.params, numbers.dial)} if numbers else {}),
+        }
+        for name, (level, measured) in levels.items()
+    }
+    document = {"format": LEVELS_FORMAT, "reference": reference, "levels": fields, "provenance": provenance}
+    if numbers is None:
+        return document
+    agents = [ExportedLevel(name, level, numbers) for name, (level, _) in levels.items()]
+    return document | {
         "algorithm": ALGORITHM,
         **numbers.fields(),
-        "conformance": [
-            case
-            for name, (level, _) in levels.items()
-            for case in _cases(ExportedLevel(name, level, numbers))
-        ],
+        "conformance": [case for agent in agents for case in _cases(agent)],
         **({"network": numbers.weights.fields()} if isinstance(numbers.weights, Network) else {}),
     }
 

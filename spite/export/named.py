@@ -1,37 +1,18 @@
-"""An export of levels that are settings of any agent. It names the agent by paths relative to itself."""
+"""How an export names a level of any agent: by paths relative to itself."""
 
 import shlex
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from spite.agents.agent_file import AgentFile, as_saved, relative_path
 from spite.agents.base import Agent
 from spite.agents.bots.command import CommandAgent
-from spite.agents.levels.file import LEVELS_FORMAT
-from spite.agents.levels.level import Level
 from spite.agents.levels.named import fingerprint_of
-from spite.export.document import level_fields
 from spite.support.errors import InputError
 from spite.support.fields import Json
 
 
-def named_document_of(
-    levels: Mapping[str, tuple[Level, Json, Agent]], path: Path, reference: str, provenance: Json
-) -> Json:
-    """``levels`` holds each level with what was measured of it, and its agent. ``path`` is the export's."""
-    return {
-        "format": LEVELS_FORMAT,
-        "reference": reference,
-        "levels": {
-            name: level_fields(level, measured) | _agent_fields(agent, path)
-            for name, (level, measured, agent) in levels.items()
-        },
-        "provenance": provenance,
-    }
-
-
-def _agent_fields(agent: Agent, path: Path) -> Json:
+def agent_fields(agent: Agent, path: Path) -> Json:
     saved = as_saved(agent, path.parent)
     if agent.origin and agent.origin[0] == str(path.resolve()):
         raise InputError(f"{path}: holds the agent that was tuned, which would be lost; choose another name")

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from spite.agents.levels.dials import DIALS
 from spite.export.document import document_of
 from spite.export.module import may_be_replaced, write_module, write_script
-from spite.export.named import named_document_of
+from spite.export.named import agent_fields
 from spite.export.page import write_page
 from spite.export.schema import schema_of
 from spite.jit.decorators import announcing_compiles
@@ -48,17 +48,17 @@ def _document(tuning: Tuning, path: Path) -> Json:
     levels, numbers = tuning.confirmed.levels(), tuning.confirmed.data()
     if missing := tuning.found.missing:
         notice(f"Left out, since not confirmed: {', '.join(missing)}. `spite show` says why.")
-    if numbers is not None:
-        return document_of(levels, numbers, tuning.reference, tuning.confirmed.provenance())
-    if path.suffix.lower() != ".json":
-        agent = next(iter(levels.values()))[0].agent
+    if numbers is None and path.suffix.lower() != ".json":
         raise InputError(
-            f"{path}: JavaScript can be written only for levels on the skill of {', '.join(DIALS)}, "
-            f"and these are settings of {agent}. Export {path.with_suffix('.json')}, which holds each "
-            "level's parameters, and hand those to your own player"
+            f"{path}: JavaScript can be written only for levels on the skill of {', '.join(DIALS)}, and "
+            f"these are settings of {tuning.found.agent}. Export {path.with_suffix('.json')}, which holds "
+            "each level's parameters, and hand those to your own player"
         )
-    named = {name: (*each, tuning.agent(name)) for name, each in levels.items()}
-    return named_document_of(named, path, tuning.reference, tuning.confirmed.provenance())
+    document = document_of(levels, numbers, tuning.reference, tuning.confirmed.provenance())
+    if numbers is None:
+        for name, fields in document["levels"].items():
+            fields |= agent_fields(tuning.agent(name), path)
+    return document
 
 
 def _write_json(document: Json, path: Path) -> list[Path]:

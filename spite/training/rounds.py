@@ -50,9 +50,6 @@ class Schedule:
     seed: int
     rounds: int
 
-    def new_learner(self) -> Learner:
-        return Learner(self.network, self.units, self.start, self.seed)
-
     def rate(self, number: int) -> float:
         """Adam's, in the numbered round. It falls to nothing."""
         if self.start is None or self.start.units > self.units:

@@ -21,22 +21,31 @@ from spite.runs.manifest import MANIFEST
 from spite.runs.matches import Match, play_matches
 from spite.runs.run import Claim
 from spite.stats.summary import rate_fields
-from spite.support.display import percent
+from spite.support.display import percent, write_csv
 from spite.support.errors import InputError
-from spite.support.files import PathLike
+from spite.support.files import PathLike, write_atomically
 from spite.support.progress import progress_bar
 from spite.support.timeouts import DEFAULT_MOVE_TIMEOUT
 from spite.support.values import choice, seed_number, whole_number
 from spite.support.version import __version__
-from spite.training.checkpoints import Point, read_state, write_outputs, write_state
 from spite.training.learner import Learner
 from spite.training.replies import Comparison, compared
 from spite.training.rounds import GAMES_PER_ROUND, Schedule, Trainer
-from spite.training.training import CURVE_OPPONENTS, NETWORKS, Training
+from spite.training.training import (
+    CHECKPOINTS,
+    COLUMNS,
+    CURVE,
+    CURVE_OPPONENTS,
+    METHOD,
+    NETWORKS,
+    Point,
+    Training,
+    read_state,
+    write_state,
+)
 from spite.workers.options import SlowOptions
 from spite.workers.workers import Workers
 
-_METHOD = "siblings"
 _RANDOM = "random"
 _GAMES_FOR_A_MIX, _GAMES_FOR_OWN_RULES, _MOST_GAMES = 716_800, 64_000, 10**10
 _MOST_ROUNDING = 64
@@ -71,8 +80,12 @@ def train(
     network, the name of one, or ``"random"``. Fewer ``units`` and a coarser ``rounding`` make a smaller file.
     ``games`` is rounded up to whole rounds. The result does not depend on ``jobs``.
     """
-    architecture = NETWORKS[choice("network", network or _network_in(out), tuple(NETWORKS))]
-    opponent = None if against is None else _fair(load_agent(against))
+    if not network and out is not None and Path(out, MANIFEST).exists():  # It goes on with its own.
+        network = Training.manifest_in(out)["network"]
+    architecture = NETWORKS[choice("network", network or EXPERT.player, tuple(NETWORKS))]
+    opponent = None if against is None else load_agent(against)
+    if opponent and opponent.cheats:
+        raise InputError(f"{opponent.name} cannot be trained against: it looks at the hidden cards")
     own_rules = (
         None if rules is None and against is None else Rules.load("classic" if rules is None else rules)
     )
@@ -91,38 +104,12 @@ def train(
         seed=seed_number(seed),
         rounds=-(-whole_number("games", games, 1, _MOST_GAMES) // GAMES_PER_ROUND),
     )
-    _check_method(out)
     workers = Workers(jobs=jobs, move_timeout=move_timeout, **slow)
     setup = _match(schedule, BuiltIn(architecture.player), "curve", 1).order().setup
     claim = Claim(_fields(schedule), {"against_name": opponent and opponent.name})
     with Training.playing(workers, setup, claim, out=out, label="training", progress=progress) as folder:
         _Session(folder, schedule, workers).finish(progress)
     return Training(folder)
-
-
-def _has_begun(out: PathLike | None) -> bool:
-    return out is not None and Path(out, MANIFEST).exists()
-
-
-def _network_in(out: PathLike | None) -> str:
-    """A run that has begun goes on with its own network."""
-    return Training.manifest_in(str(out))["network"] if _has_begun(out) else EXPERT.player
-
-
-def _check_method(out: PathLike | None) -> None:
-    if _has_begun(out) and Training.manifest_in(str(out))["method"] != _METHOD:
-        run = Training(str(out))
-        start = f" --start-from {run.weights}" if run.weights.exists() else ""
-        raise InputError(
-            f"{out}: this release no longer has the method that trained it, though its weights still play. "
-            f"Go on in another folder with `spite train --network {run.manifest['network']}{start}`"
-        )
-
-
-def _fair(agent: Agent) -> Agent:
-    if agent.cheats:
-        raise InputError(f"{agent.name} cannot be trained against: it looks at the hidden cards")
-    return agent
 
 
 def _start(network: Architecture, rules: Rules | None, given: PathLike | None) -> Weights | None:
@@ -136,7 +123,7 @@ def _start(network: Architecture, rules: Rules | None, given: PathLike | None) -
 def _fields(schedule: Schedule) -> dict[str, Any]:
     """What decides the weights."""
     return {
-        "method": _METHOD,
+        "method": METHOD,
         "network": schedule.network.player,
         "units": schedule.units,
         "rounding": schedule.rounding,
@@ -159,7 +146,9 @@ class _Session:
 
     def __init__(self, folder: Path, schedule: Schedule, workers: Workers) -> None:
         self._folder, self._schedule, self._workers = folder, schedule, workers
-        self._learner = schedule.new_learner()
+        self._learner = Learner(schedule.network, schedule.units, schedule.start, schedule.seed)
+        self._player = BuiltIn(schedule.network.player)
+        self._start = self._learner.quantised(schedule.rounding)
         self._points = read_state(folder, self._learner.state)
         self._began = time.monotonic() - (self._points[-1]["seconds"] if self._points else 0)
         self._stride = max(min(_ROUNDS_BETWEEN_CHECKPOINTS, schedule.rounds // _FEWEST_CHECKPOINTS), 1)
@@ -187,15 +176,16 @@ class _Session:
                     point = self._checkpoint(number, trainer.catch_up())
                     bar.set_postfix_str(f"wins {percent(point['win_rate'])}")
 
-    def _weights(self, learner: Learner, games: int) -> Weights:
+    def _weights(self, games: int) -> Weights:
         schedule, fields = self._schedule, _fields(self._schedule)
         chosen = {name: fields[name] for name in ("rules", "against", "start_from") if fields[name]}
         note = {"games": games, "seed": schedule.seed, "version": __version__, **chosen}
-        return Weights.of(schedule.network, learner.quantised(schedule.rounding), note, schedule.units)
+        record = self._learner.quantised(schedule.rounding) if games else self._start
+        return Weights.of(schedule.network, record, note, schedule.units)
 
     def _checkpoint(self, rounds: int, error: float) -> Point:
         schedule, games = self._schedule, rounds * GAMES_PER_ROUND
-        agent = BuiltIn(schedule.network.player).with_weights(self._weights(self._learner, games))
+        agent = self._player.with_weights(self._weights(games))
         deals = min(self._stride * GAMES_PER_ROUND // _GAMES_A_TEST_DEAL, _MOST_CURVE_DEALS)
         (test,) = play_matches(self._workers, [_match(schedule, agent, "curve", deals)])
         point: Point = {"games": games, "seconds": time.monotonic() - self._began, "error": error}
@@ -210,8 +200,7 @@ class _Session:
 
     def _comparison(self, trained: Agent, games: int) -> Comparison:
         """Training adds noise too. So the reply is the better of its start and its end, on other deals."""
-        plain = BuiltIn(self._schedule.network.player)
-        start = plain.with_weights(self._weights(self._schedule.new_learner(), 0))
+        start = self._player.with_weights(self._weights(0))
         deals = min(games // _GAMES_A_TEST_DEAL, _MOST_COMPARISON_DEALS)
 
         def played(purpose: str, *agents: Agent) -> Comparison:
@@ -220,12 +209,14 @@ class _Session:
 
         gain = played("choice", trained, start)["difference"]
         keeps_start = (gain["win_rate"], gain["lead"]) <= (0, 0)
-        comparison = played("comparison", start if keeps_start else trained, plain)
+        comparison = played("comparison", start if keeps_start else trained, self._player)
         return comparison | {"choice": gain, "keeps_start": keeps_start}
 
     def _write_outputs(self) -> None:
-        last = self._points[-1]
-        latest = self._weights(self._learner, last["games"])
-        keeps_start = last.get("comparison", {}).get("keeps_start")
-        kept = self._weights(self._schedule.new_learner(), 0) if keeps_start else latest
-        write_outputs(self._folder, latest, kept, self._points)
+        folder, last = self._folder, self._points[-1]
+        latest = self._weights(last["games"])
+        kept = self._weights(0) if last.get("comparison", {}).get("keeps_start") else latest
+        (folder / CHECKPOINTS).mkdir(exist_ok=True)
+        write_atomically(folder / CHECKPOINTS / f"{last['games']:011}.weights", latest.data)
+        write_atomically(folder / f"{self._player.kind}.weights", kept.data)
+        write_csv(folder / CURVE, [{name: point[name] for name in COLUMNS} for point in self._points])

@@ -1,17 +1,27 @@
-"""A training in its folder, as it is shown."""
+"""A training's folder. The learner's arrays and the curve so far are in one file, and the rest follow."""
 
+import io
+import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from spite.jit.decorators import Record
 from spite.network.registry import ARCHITECTURES
 from spite.runs.manifest import reading_fields
-from spite.runs.run import Run
+from spite.runs.run import Fields, Run
 from spite.support.display import Block, DataFrame, Grid, for_json, frame, rate_cells
-from spite.support.files import PathLike
+from spite.support.errors import InputError
+from spite.support.files import PathLike, write_atomically
 from spite.support.values import choice, whole_number
-from spite.training.checkpoints import CHECKPOINTS, COLUMNS, CURVE, STATE, read_state, weights_file
 from spite.training.replies import comparison_blocks
 
+Point = dict[str, Any]  # The COLUMNS. The last point of a finished reply also has its "comparison".
+
+STATE, CURVE, CHECKPOINTS = "learner.npz", "curve.csv", "checkpoints"
+COLUMNS = ("games", "seconds", "error", "win_rate", "low", "high", "test_games")
+METHOD = "siblings"
 NETWORKS = {each.player: each for each in ARCHITECTURES}
 CURVE_OPPONENTS = {"expert": "learned", "learned": "lookahead"}  # By network, in self-play.
 
@@ -30,6 +40,16 @@ class Training(Run):
             self._network = choice("network", self.manifest["network"], tuple(NETWORKS))
         self._points = read_state(self.folder)
 
+    @classmethod
+    def check_same(cls, folder: Path, stored: Fields, fixed: Fields) -> None:
+        if stored["method"] != METHOD:
+            start = f" --start-from {weights}" if (weights := cls(folder).weights).exists() else ""
+            raise InputError(
+                f"{folder}: this release no longer has the method that trained it, though its weights still "
+                f"play. Go on in another folder with `spite train --network {stored['network']}{start}`"
+            )
+        super().check_same(folder, stored, fixed)
+
     @property
     def finished(self) -> bool:
         return bool(self._points) and self._points[-1]["games"] >= self._games
@@ -37,7 +57,7 @@ class Training(Run):
     @property
     def weights(self) -> Path:
         """The file of the latest weights, or of a finished reply's start if that did better."""
-        return weights_file(self.folder, self._network)
+        return self.folder / f"{self._network}.weights"
 
     @property
     def agent(self) -> str:
@@ -92,3 +112,31 @@ class Training(Run):
             *(comparison_blocks(self.comparison, self._network, self.opponent) if self.comparison else ()),
             f"Play it as {self.agent}" if self.weights.exists() else missing,
         ]
+
+
+def write_state(folder: Path, state: Record, points: list[Point]) -> None:
+    file = io.BytesIO()
+    np.savez(file, curve=json.dumps(points), **{name: state[name] for name in state.dtype.names})
+    write_atomically(folder / STATE, file.getvalue())
+
+
+def read_state(folder: Path, state: Record = None) -> list[Point]:
+    """Return the curve so far, and restore a learner's state if one is given."""
+    path = folder / STATE
+    if not path.exists():
+        return []
+    data = path.read_bytes()
+    try:
+        with np.load(io.BytesIO(data), allow_pickle=False) as stored:
+            # Before numpy parses anything, since it can stop reading short of an array's checksum.
+            if stored.zip.testzip() is not None:
+                raise ValueError("a checksum does not match")
+            for name in () if state is None else state.dtype.names:
+                state[name] = stored[name].reshape(state[name].shape)
+            points = json.loads(str(stored["curve"]))
+            return [{name: point[name] for name in COLUMNS} | point for point in points]
+    except Exception:  # zipfile has no one error for damage: a changed byte can raise nearly any.
+        raise InputError(
+            f"{path}: damaged; delete it to train again from the start, "
+            "or go on in another folder with --start-from and the last file of checkpoints"
+        ) from None

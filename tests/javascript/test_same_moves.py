@@ -10,7 +10,7 @@ from random_games import mixed_rules
 
 from spite import Rules
 from spite.engine.rules import PRESETS
-from spite.export.turns import planned_in_node, turns_of
+from spite.export.benchmark import planned_in_node, turns_of
 from spite.jit.native import new_record
 from spite.network.learned.architecture import LEARNED, OUTPUT_MAX, WEIGHTS
 from spite.network.weights import Weights

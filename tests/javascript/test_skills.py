@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from spite.agents.levels.adaptive import next_skill
-from spite.export.turns import turns_of
+from spite.export.benchmark import turns_of
 
 PROBLEMS = "given.map((call) => { try { return eval(call); } catch (error) { return `${error}`; } })"
 

@@ -13,8 +13,9 @@ from level_files import PROVENANCE, UNMEASURED, untuned_document
 import spite
 from spite import InputError, Rules
 from spite.agents.levels.level import Level, level_of
+from spite.export.document import document_of
 from spite.export.module import write_module
-from spite.export.named import named_document_of
+from spite.export.named import agent_fields
 from spite.export.schema import schema_of
 
 PYTHON_AGENT = """
@@ -41,7 +42,8 @@ def project(in_tmp_path):
 
 def export(agent, path):
     level = Level(Rules(payoff=7), 0.6, agent.params, agent.name)
-    document = named_document_of({"easy": (level, UNMEASURED, agent)}, path, "casual", PROVENANCE)
+    document = document_of({"easy": (level, UNMEASURED)}, None, "casual", PROVENANCE)
+    document["levels"]["easy"] |= agent_fields(agent, path)
     jsonschema.validate(document, schema_of(document))
     path.write_text(json.dumps(document))
     return document
