@@ -12,14 +12,13 @@ from spite.engine.encoding import observation_size
 from spite.engine.game import Game
 from spite.engine.moves import MOVES
 from spite.engine.rules import Rules, RulesLike
-from spite.engine.state import GAME, new_game
+from spite.engine.state import new_game
 from spite.envs import stepping
-from spite.envs.asking import Games, Teacher
+from spite.envs.asking import Teacher
 from spite.envs.opponents import Opponents, Pools, load_opponents
 from spite.envs.plans import DEFAULT_SEARCH, Listing, PlanLister, Plans
 from spite.envs.seeding import dealing_seed
-from spite.envs.stepping import BATCH, NO_ACTION, NO_OPPONENT, NONE_FAILED, PROGRESS, SLOT, TO_DEAL
-from spite.jit.native import new_record
+from spite.envs.stepping import NO_ACTION, NO_OPPONENT, NONE_FAILED, RESIGN, SLOT, TO_DEAL
 from spite.support.errors import IllegalMove, InputError, SpiteError
 from spite.support.values import whole_number
 
@@ -73,9 +72,10 @@ class BatchEnv:
     ) -> None:
         self._rules = Rules.load(rules)
         size = whole_number("size", size, 1, MAX_SIZE)
-        self._games = np.frombuffer(bytearray(new_game(self._rules).tobytes()) * size, GAME)
-        self._batch, self._slots = new_record(BATCH), np.zeros(size, SLOT)
-        self._batch["size"], self._progress = size, np.zeros(size, PROGRESS)
+        slot = np.zeros(1, SLOT)
+        slot["game"] = new_game(self._rules)
+        self._slots = np.frombuffer(bytearray(slot.tobytes()) * size, SLOT)
+        self._rows = np.arange(size)
         self._finals = np.zeros((size, observation_size(self._rules.players)), np.uint8)
         self._pools, self._ready = Pools(self._slots), False
         self._reseed(seed)
@@ -87,13 +87,13 @@ class BatchEnv:
 
     @property
     def size(self) -> int:
-        return len(self._games)
+        return len(self._slots)
 
     @property
     def opponents(self) -> np.ndarray:
         """For each game, its opponent's place in the pool, or -1 without one."""
         self._check_ready()
-        return np.maximum(self._progress["opponent"] - self._slots["first_member"], NO_OPPONENT)
+        return np.maximum(self._slots["opponent"] - self._slots["first_member"], NO_OPPONENT)
 
     @property
     def final_observations(self) -> np.ndarray:
@@ -106,9 +106,9 @@ class BatchEnv:
         Each game draws one from such a pool. The games in progress draw again. ``games`` lists the rows to
         change, by default all.
         """
-        rows = np.arange(self.size) if games is None else np.array([*map(self._row, games)], np.int64)
+        rows = self._rows if games is None else np.array([*map(self._row, games)], np.int64)
         self._pools = self._pools.with_pool(load_opponents(opponent), self._rules, rows)
-        stepping.draw_opponents(self._batch, self._slots, self._progress, self._pools.members)
+        stepping.draw_opponents(self._slots, self._pools.members)
 
     def reset(self, *, seed: int | None = None) -> Step:
         """Deal every game afresh: the first deals of ``seed``, or else the next ones of the last seed.
@@ -118,17 +118,17 @@ class BatchEnv:
         if seed is not None or not self._is_seeded:
             self._reseed(seed)
         self._pools.forget_games()
-        self._progress["stage"] = TO_DEAL
+        self._slots["stage"] = TO_DEAL
         step = self._advance(_NO_ACTIONS)
-        step.left[:] = self._games["view"]["payoff_sizes"][:, : self._rules.players]
+        step.left[:] = self._slots["game"]["view"]["payoff_sizes"][:, : self._rules.players]
         return step
 
     def step(self, actions: ArrayLike) -> Step:
         """Play one action in each game. If any is illegal, that is an error and no game changes."""
         numbers = self._one_for_each_game("actions", actions)
-        if (index := stepping.first_illegal(self._games, numbers)) != NONE_FAILED:
+        if (index := stepping.resign_if_illegal(self._slots, numbers)) != NONE_FAILED:
             try:
-                self.game(index).play_number(int(numbers[index]))
+                self.game(index).play_number(int(np.asarray(actions).astype(np.int64)[index]))
             except IllegalMove as error:
                 raise IllegalMove(f"action {np.asarray(actions)[index]} in game {index}: {error}") from None
         return self._advance(numbers)
@@ -139,18 +139,17 @@ class BatchEnv:
         It also returns which actions were illegal.
         """
         numbers = self._one_for_each_game("actions", actions)
-        illegal = np.empty(self.size, np.bool_)
-        stepping.resign_if_illegal(self._games, numbers, illegal)
+        stepping.resign_if_illegal(self._slots, numbers)
         if idle is not None:
-            numbers[idle], illegal[idle] = NO_ACTION, False
-        return self._advance(numbers), illegal
+            numbers[idle] = NO_ACTION
+        return self._advance(numbers), numbers == RESIGN
 
     def plans(self, search: AgentLike = DEFAULT_SEARCH) -> Plans:
         """Where the plans lead that the agent ``search`` weighs in each game. ``step_plans`` plays them."""
         self._check_ready()
         if self._lister is None or self._lister[0] != search:
             self._lister = search, PlanLister(search, self._rules)
-        plans, self._listing = self._lister[1].plans(self._all_games())
+        plans, self._listing = self._lister[1].plans(self._slots)
         return plans
 
     def step_plans(self, chosen: ArrayLike) -> Step:
@@ -160,10 +159,9 @@ class BatchEnv:
             raise SpiteError("the plans of these positions are not listed: call plans() first")
         moves, starts, lasts = self._listing.moves_of(rows)
         for offset in range((lasts - starts).max()):
-            places = np.minimum(starts + offset, lasts)
-            actions = np.where(places < lasts, moves[places].astype(np.int64), NO_ACTION)
-            self._tell_opponents(actions)
-            stepping.play_foreseen(self._games, self._slots, actions)
+            games = np.flatnonzero(starts + offset < lasts)
+            self._pools.hear(games, actions := moves[starts[games] + offset].astype(np.int64))
+            stepping.play_each(self._slots, games, actions)
         return self._advance(moves[lasts].astype(np.int64))
 
     def label(self, teacher: AgentLike) -> tuple[np.ndarray, np.ndarray]:
@@ -171,12 +169,12 @@ class BatchEnv:
         self._check_ready()
         if self._teacher is None or self._teacher[0] != teacher:
             self._teacher = teacher, Teacher(load_agent(teacher), self._rules)
-        return self._teacher[1].labels(self._all_games())
+        return self._teacher[1].labels(self._slots)
 
     def game(self, index: int) -> Game:
         """A copy of one game, hidden cards and all, to look at."""
         self._check_ready()
-        return Game.from_record(self._rules, self._games[self._row(index)]).clone()
+        return Game.from_record(self._rules, self._slots[self._row(index)]["game"]).clone()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in _NOT_COPIED}
@@ -185,7 +183,7 @@ class BatchEnv:
         return copy.deepcopy(self)  # A shallow copy would step the games of both.
 
     def _reseed(self, seed: int | None) -> None:
-        self._batch["seed"], self._is_seeded = dealing_seed(seed), seed is not None
+        self._slots["seed"], self._is_seeded = dealing_seed(seed), seed is not None
         self._slots["deal"] = np.arange(-self.size, 0)  # Each goes up by `size` before it is dealt.
 
     def _row(self, index: int) -> int:
@@ -204,13 +202,6 @@ class BatchEnv:
             )
         return numbers.astype(np.int64)
 
-    def _all_games(self) -> Games:
-        return Games(self._games, self._slots["deal"].copy(), int(self._batch["seed"]), np.arange(self.size))
-
-    def _tell_opponents(self, actions: np.ndarray) -> None:
-        if self._pools.listens and len(actions):
-            self._pools.hear(self._all_games(), self._progress, actions)
-
     def _advance(self, actions: np.ndarray) -> Step:
         size, players = self.size, self._rules.players
         # New arrays cost little, and a caller can keep them in a replay buffer.
@@ -225,13 +216,11 @@ class BatchEnv:
         )
         self._listing = None
         self._ready = False  # An opponent's failure leaves the batch half stepped.
-        self._tell_opponents(actions)
-        state = self._games, self._slots, self._progress, self._pools.members
-        arrays = (step.observations, step.masks.view(np.uint8), *step[2:])
-        while (index := stepping.advance(self._batch, state, actions, arrays, self._finals)) == NONE_FAILED:
-            if not self._batch["waiting"]:
+        self._pools.hear(self._rows[: len(actions)], actions)
+        members, arrays = self._pools.members, (step.observations, step.masks.view(np.uint8), *step[2:])
+        while (index := stepping.advance(self._slots, members, actions, arrays, self._finals)) == NONE_FAILED:
+            if not self._pools.reply():
                 self._ready = True
                 return step
-            self._pools.reply(self._all_games(), self._progress)
             actions = _NO_ACTIONS
         raise SpiteError(f"the opponent made an illegal or empty plan in game {index}")

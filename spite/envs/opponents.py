@@ -1,14 +1,14 @@
 """An environment's opponents: the weighted pools, and how those that are not compiled take their turns."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from spite.agents.base import Agent, Fault, History, Player
+from spite.agents.base import Agent, History, Player
 from spite.agents.bots.command import CommandAgent
 from spite.agents.compiled import CompiledAgent
 from spite.agents.history import entry_for
@@ -17,12 +17,10 @@ from spite.arena.setup import load_entrants
 from spite.engine.chance import agent_seed
 from spite.engine.game import Game
 from spite.engine.moves import parse_move
-from spite.engine.play import REFUSED, play
 from spite.engine.rules import Rules
-from spite.engine.state import IN_PLAY
-from spite.envs.asking import BatchAsker, Games, blaming
+from spite.envs.asking import BatchAsker, blaming
 from spite.envs.stepping import ANSWERED, MEMBER, WAITING
-from spite.jit.decorators import Array, kernel
+from spite.jit.decorators import Array, Record
 from spite.jit.native import address_of
 from spite.support.errors import InputError
 
@@ -54,7 +52,7 @@ class _Member:
     def __init__(self, agent: Agent, share: float, rules: Rules) -> None:
         self.agent, self.share, self._rules = agent, share, rules
         self.planner = agent.new_planner() if isinstance(agent, CompiledAgent) else None
-        kind = _Batched if agent.is_batched else _OneByOne
+        kind = BatchAsker if agent.is_batched else _OneByOne
         self.in_python = None if self.planner else kind(agent, rules)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -69,9 +67,10 @@ class Pools:
         self.members = np.array(
             [(address_of(each.planner.record) if each.planner else 0, each.share) for each in members], MEMBER
         )
-        self._in_python = {index: each.in_python for index, each in enumerate(members) if each.in_python}
         self._followers = {
-            index: each for index, each in self._in_python.items() if isinstance(each, _OneByOne)
+            index: each.in_python
+            for index, each in enumerate(members)
+            if isinstance(each.in_python, _OneByOne)
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -89,101 +88,71 @@ class Pools:
         firsts[:], ends[:] = np.searchsorted(in_use, firsts), np.searchsorted(in_use, ends)
         return Pools(self._slots, [members[index] for index in in_use])
 
-    def hear(self, games: Games, progress: Array, actions: Array) -> None:
+    def hear(self, rows: Array, actions: Array) -> None:
         """The learner is about to make these moves. A negative one stands for none."""
         for index, opponent in self._followers.items():
-            opponent.hear(games.only(progress["opponent"] == index), actions)
-
-    @property
-    def listens(self) -> bool:
-        """Whether any opponent has to ``hear`` the learner's moves."""
-        return bool(self._followers)
+            for place in np.flatnonzero((self._slots["opponent"][rows] == index) & (actions >= 0)).tolist():
+                opponent.hear(self._slots[rows[place]], int(rows[place]), int(actions[place]))
 
     def forget_games(self) -> None:
         for opponent in self._followers.values():
             opponent.memories.clear()
 
-    def reply(self, games: Games, progress: Array) -> None:
-        """Play on in each waiting game, until the learner is to move or the game is over."""
-        waiting = progress["stage"] == WAITING
-        for index, opponent in self._in_python.items():
-            if len((its_games := games.only(waiting & (progress["opponent"] == index))).rows):
-                with blaming(opponent.agent):
-                    opponent.reply(its_games, progress["learner"])
-        progress["stage"][waiting] = ANSWERED
+    def reply(self) -> bool:
+        """Play on in each waiting game, until the learner is to move or it is over. False if none waits."""
+        slots, has_replied = self._slots, False
+        for index, member in enumerate(self._members):
+            if member.in_python and len(
+                rows := np.flatnonzero((slots["stage"] == WAITING) & (slots["opponent"] == index))
+            ):
+                with blaming(member.agent):
+                    member.in_python.reply(slots, rows)
+                slots["stage"][rows], has_replied = ANSWERED, True
+        return has_replied
 
 
-class _Batched:
-    def __init__(self, agent: Agent, rules: Rules) -> None:
-        self.agent, self._asker = agent, BatchAsker(agent, rules)
-
-    def reply(self, games: Games, learners: Array) -> None:
-        endings, seats = games.records["ending"], games.records["view"]["seat"]
-        with self._asker.player.seated():
-            while len((games := games.only((endings == IN_PLAY) & (seats != learners))).rows):
-                actions = self._asker.actions(games)
-                if (played := _play_each(games.records, games.rows, actions)) < len(actions):
-                    raise Fault(f"chose the illegal action {actions[played]} in game {games.rows[played]}")
-
-
-@kernel
-def _play_each(games: Array, rows: Array, actions: Array) -> int:
-    """Return how many were played before one was refused."""
-    for place in range(len(rows)):
-        if play(games[rows[place]], actions[place]) == REFUSED:
-            return place
-    return len(rows)
-
-
-@dataclass
-class _Memory:
+class _Memory(NamedTuple):
     """Of one game, as far as an opponent has followed it."""
 
     deal: int
-    history: History = field(default_factory=list)
-    told: dict[int, int] = field(default_factory=dict)  # By each seat that has started: the entries it has.
+    history: History
+    told: dict[int, int]  # By each seat that has started: the entries that it has.
 
 
 class _OneByOne:
     """An ordinary Python agent. It may remember its game, so each row and seat has a player of its own."""
 
     def __init__(self, agent: Agent, rules: Rules) -> None:
-        self.agent, self._rules = agent, rules
-        self._players = {(0, 0): agent.new_player()}  # An agent that cannot start is refused now.
+        self._rules = rules
+        # By row, and seats after the learner's.
+        self._players: dict[tuple[int, int], Player] = defaultdict(agent.new_player)
+        self._first = self._players[0, 1]  # An agent that cannot start is refused now.
         self.memories: dict[int, _Memory] = {}  # By row.
 
-    def hear(self, games: Games, actions: Array) -> None:
-        for row in games.rows[actions[games.rows] >= 0].tolist():
-            game = Game.from_record(self._rules, games.records[row])
-            self._memory(games, row).history.append(entry_for(game, int(actions[row])))
+    def hear(self, slot: Record, row: int, action: int) -> None:
+        self._memory(slot, row).history.append(entry_for(Game.from_record(self._rules, slot["game"]), action))
 
-    def reply(self, games: Games, learners: Array) -> None:
-        with self._players[0, 0].seated():
-            for row in games.rows.tolist():
-                self._reply_in(games, row, int(learners[row]))
+    def reply(self, slots: Array, rows: Array) -> None:
+        with self._first.seated():
+            for row in rows.tolist():
+                self._reply_in(slots[row], row)
 
-    def _reply_in(self, games: Games, row: int, learner: int) -> None:
-        game, memory = Game.from_record(self._rules, games.records[row]), self._memory(games, row)
+    def _reply_in(self, slot: Record, row: int) -> None:
+        game, (deal, history, told) = Game.from_record(self._rules, slot["game"]), self._memory(slot, row)
+        learner, seats = int(slot["learner"]), self._rules.players
         while (seat := game.to_move) is not None and seat != learner:
-            player = self._player(row, seat - learner)
-            if seat not in memory.told:
-                player.start(self._rules, seat, agent_seed(games.seed, memory.deal, seat))
-            news, memory.told[seat] = memory.history[memory.told.get(seat, 0) :], len(memory.history)
+            player = self._players[row, (seat - learner) % seats]
+            if seat not in told:
+                player.start(self._rules, seat, agent_seed(int(slot["seed"]), deal, seat))
+            news, told[seat] = history[told.get(seat, 0) :], len(history)
             move = parse_move(player.move_in(game, news))
-            memory.history.append(entry_for(game, move))
+            history.append(entry_for(game, move))
             game.play_number(move)
         if result := game.result:
-            for seat in memory.told:
-                self._player(row, seat - learner).end(result)
+            for seat in told:
+                self._players[row, (seat - learner) % seats].end(result)
 
-    def _player(self, row: int, seats_after_learner: int) -> Player:
-        key = row, seats_after_learner % self._rules.players - 1
-        if key not in self._players:
-            self._players[key] = self.agent.new_player()
-        return self._players[key]
-
-    def _memory(self, games: Games, row: int) -> _Memory:
-        deal = int(games.deals[row])
-        if row not in self.memories or self.memories[row].deal != deal:
-            self.memories[row] = _Memory(deal)
+    def _memory(self, slot: Record, row: int) -> _Memory:
+        if row not in self.memories or self.memories[row].deal != slot["deal"]:
+            self.memories[row] = _Memory(int(slot["deal"]), [], {})
         return self.memories[row]

@@ -7,17 +7,15 @@ from numpy.typing import ArrayLike
 
 from spite.agents.compiled import CompiledAgent
 from spite.agents.naming import AgentLike, load_agent
-from spite.engine.cards import KING
-from spite.engine.chance import agent_seed
 from spite.engine.deal import clear_counters
 from spite.engine.encoding import count_face_down, observation_size, write_observation
 from spite.engine.moves import source_of
 from spite.engine.play import play
 from spite.engine.rules import Rules
-from spite.engine.state import GAME, one
-from spite.envs.asking import Games
+from spite.engine.state import one
+from spite.envs.stepping import SLOT, plan_in
 from spite.jit.decorators import Array, Record, helper, kernel
-from spite.jit.native import call_at, copy_record, new_record
+from spite.jit.native import copy_record, new_record
 from spite.search.afterstate import CARD
 from spite.search.candidates import is_discard
 from spite.search.planner import MAX_PLAN
@@ -28,16 +26,6 @@ from spite.support.errors import InputError
 
 DEFAULT_SEARCH = "lookahead"
 _PLANS_A_GAME, _MOVES_A_PLAN = 64, 8  # The first guess at the room needed.
-
-_SCRATCH = np.dtype(
-    [
-        ("game", GAME),  # Its hidden cards are blanks, so a plan reveals nothing in it.
-        ("seed", "i8"),
-        ("listed", "i8"),  # Plans so far.
-        ("face_down", "i2", (KING + 1,)),
-    ],
-    align=True,
-)
 
 
 class Plans(NamedTuple):
@@ -83,49 +71,39 @@ class PlanLister:
         planner = agent.new_planner() if isinstance(agent, CompiledAgent) else None
         if planner is None or searcher_of(planner) is not planner:
             raise InputError(f"{agent.name} cannot list plans; lookahead, learned and expert can")
-        self._planner, self._scratch = planner, new_record(_SCRATCH)
-        self._width = observation_size(rules.players)
+        self._planner, self._width = planner, observation_size(rules.players)
+        self._scratch = new_record(SLOT)  # Its hidden cards are blanks, so a plan reveals nothing in it.
 
-    def plans(self, games: Games) -> tuple[Plans, Listing]:
-        """Of all the records."""
-        scratch, room, done = self._scratch, _PLANS_A_GAME * (len(games.records) + 1), 0
-        scratch["seed"], scratch["listed"] = games.seed, 0
-        plans, starts, moves = self._arrays(room)
+    def plans(self, slots: Array) -> tuple[Plans, Listing]:
+        room, done, listed = _PLANS_A_GAME * (len(slots) + 1), 0, 0
+        observations, values = np.empty((room, self._width), np.uint8), np.empty(room, np.float32)
+        starts, moves = np.zeros(room + 1, np.int64), np.empty(room * _MOVES_A_PLAN + MAX_PLAN, np.uint8)
+        arrays: tuple[Array, ...] = observations, np.empty(room, np.int64), values, starts, moves
         while True:
-            work = games.records, games.deals, starts, moves
-            done = _list_plans(self._planner.record, scratch, work, tuple(plans), done)
-            if done == len(games.records):
+            done, listed = _list_plans(self._planner.record, self._scratch, slots, arrays, (done, listed))
+            if done == len(slots):
                 break
-            full, room = (*plans, starts, moves), 2 * room
-            plans, starts, moves = self._arrays(room)
-            for old, new in zip(full, (*plans, starts, moves), strict=True):
-                new[: len(old)] = old
-        plans = Plans(*(column[: scratch["listed"]] for column in plans))
-        return plans, Listing(plans.games.copy(), starts[: scratch["listed"] + 1], moves)
-
-    def _arrays(self, room: int) -> tuple[Plans, Array, Array]:
-        observations = np.empty((room, self._width), np.uint8)
-        plans = Plans(observations, np.empty(room, np.int64), np.empty(room, np.float32))
-        return plans, np.zeros(room + 1, np.int64), np.empty(room * _MOVES_A_PLAN + MAX_PLAN, np.uint8)
+            arrays = tuple(np.concatenate([full, full]) for full in arrays)
+        *columns, starts, moves = arrays
+        plans = Plans(*(column[:listed] for column in columns))
+        return plans, Listing(plans.games.copy(), starts[: listed + 1], moves)
 
 
 @kernel
 def _list_plans(
-    planner: Record, scratch: Record, work: tuple[Array, ...], plans: tuple[Array, ...], first: int
-) -> int:
-    """Go on from the game ``first`` for as long as there is room, and return how many games are whole."""
-    games, deals, starts, moves = work
-    observations, owners, values = plans
-    search = search_at(planner["memory"])
-    for index in range(first, len(games)):
-        view, row = games[index]["view"], scratch["listed"]
-        planner["seed"] = agent_seed(scratch["seed"], deals[index], view["seat"])
-        call_at(planner["policy"], view, planner)
+    planner: Record, scratch: Record, slots: Array, arrays: tuple[Array, ...], so_far: tuple[int, int]
+) -> tuple[int, int]:
+    """Go on for as long as there is room. It takes and returns the numbers of whole games and their plans."""
+    observations, owners, values, starts, moves = arrays
+    search, (first, row) = search_at(planner["memory"]), so_far
+    for index in range(first, len(slots)):
+        view, listed = slots[index]["game"]["view"], row
+        plan_in(slots[index], planner)
         for number in range(search["count"]):
             if not _is_a_choice(search, number):
                 continue
             if row == len(owners) or starts[row] + MAX_PLAN > len(moves):
-                return index
+                return index, listed
             length = write_candidate(view, planner, number)
             for place in range(length):
                 moves[starts[row] + place] = planner["plan"][place]
@@ -135,8 +113,7 @@ def _list_plans(
             owners[row], values[row] = index, search["candidates"][number]["value"] / CARD
             starts[row + 1] = starts[row] + length
             row += 1
-        scratch["listed"] = row
-    return len(games)
+    return len(slots), row
 
 
 @helper

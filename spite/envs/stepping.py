@@ -8,9 +8,9 @@ from spite.engine.deal import deal
 from spite.engine.encoding import count_face_down, reward, write_mask, write_observation
 from spite.engine.legal import is_legal
 from spite.engine.moves import FROM_PAYOFF, FROM_PILE, TO_PILE, source_of, target_of
-from spite.engine.play import play
+from spite.engine.play import REFUSED, play
 from spite.engine.rules import MAX_PLAYERS
-from spite.engine.state import BY_FORFEIT, IN_PLAY, seat_after
+from spite.engine.state import BY_FORFEIT, GAME, IN_PLAY, seat_after
 from spite.jit.decorators import Array, Record, helper, kernel, subroutine
 from spite.jit.native import call_at, record_reader
 from spite.search.planner import PLANNER, follow_plan
@@ -22,92 +22,86 @@ NO_OPPONENT = -1
 _OPPONENT_DRAW, _SEAT_DRAW = MAX_PLAYERS, MAX_PLAYERS + 1
 _SEEDS = 2**53
 
-BATCH = np.dtype(
-    [
-        ("seed", "i8"),
-        ("size", "i8"),
-        ("waiting", "i8"),  # The games that wait for an opponent in Python.
-    ],
-    align=True,
-)
 # An opponent of the pool. It plays the games whose draw is below its `share` and no earlier member's.
 MEMBER = np.dtype([("planner", "i8"), ("share", "f8")], align=True)  # One in Python has the planner 0.
-# What the batch keeps beside each game.
+# A game, and what the environment keeps beside it.
 SLOT = np.dtype(
     [
+        ("seed", "i8"),
         ("deal", "i8"),
-        ("face_down", "i2", (KING + 1,)),
         ("first_member", "i8"),  # The members of its pool, among those of all pools.
         ("end_of_members", "i8"),
+        ("opponent", "i8"),
+        ("learner", "i8"),
+        ("stage", "i8"),  # How far it has got in the present step.
+        ("is_new", "i8"),  # Whether it was dealt in this step.
+        ("face_down", "i2", (KING + 1,)),
+        ("game", GAME),
     ],
-    align=True,
-)
-# How far each game has got in the present step.
-PROGRESS = np.dtype(
-    [("stage", "i8"), ("learner", "i8"), ("opponent", "i8"), ("is_new", "i8")],  # is_new: dealt in this step.
     align=True,
 )
 TO_ACT, TO_DEAL, WAITING, ANSWERED = range(4)
 _planner_at = record_reader(PLANNER)
 
 
-@kernel
-def first_illegal(games: Array, actions: Array) -> int:
-    for index in range(len(games)):
-        if not is_legal(games[index]["view"], actions[index]):
-            return index
-    return NONE_FAILED
+@helper
+def plan_in(slot: Record, planner: Record) -> int:
+    """Have a planner make its plan for the seat to move, and return the number of moves."""
+    view = slot["game"]["view"]
+    planner["seed"] = agent_seed(slot["seed"], slot["deal"], view["seat"])
+    return call_at(planner["policy"], view, planner)
 
 
 @kernel
-def resign_if_illegal(games: Array, actions: Array, illegal: Array) -> None:
-    for index in range(len(games)):
-        illegal[index] = not is_legal(games[index]["view"], actions[index])
-        actions[index] = RESIGN if illegal[index] else actions[index]
-
-
-@kernel
-def draw_opponents(batch: Record, slots: Array, progress: Array, members: Array) -> None:
+def resign_if_illegal(slots: Array, actions: Array) -> int:
+    """Put RESIGN in place of each illegal action, and return the first game that has one, if any."""
+    first = NONE_FAILED
     for index in range(len(slots)):
-        progress[index]["opponent"] = _drawn_opponent(batch, slots[index], members)
+        if not is_legal(slots[index]["game"]["view"], actions[index]):
+            actions[index], first = RESIGN, index if first == NONE_FAILED else first
+    return first
 
 
 @kernel
-def advance(
-    batch: Record, state: tuple[Array, ...], actions: Array, step: tuple[Array, ...], finals: Array
-) -> int:
-    """Play a legal action or NO_ACTION in each game. Fill in ``step``, whose ``done`` and rewards are zero.
+def draw_opponents(slots: Array, members: Array) -> None:
+    for index in range(len(slots)):
+        _draw_opponent(slots[index], members)
+
+
+@kernel
+def advance(slots: Array, members: Array, actions: Array, step: tuple[Array, ...], finals: Array) -> int:
+    """Play an action, NO_ACTION or RESIGN in each game. Fill in ``step``, whose ``done`` and rewards are 0.
 
     If games are left waiting, call it again without actions once they are answered. ``finals`` gets the last
     observation of a game that ends. Return the game in which an opponent broke the rules, if any.
     """
-    games, slots, progresses, members = state
     observations, masks, seats, _, _, _, left = step
-    batch["waiting"] = 0
-    for index in range(len(games)):
-        game, slot, progress = games[index], slots[index], progresses[index]
-        view = game["view"]
+    for index in range(len(slots)):
+        slot = slots[index]
+        game, view = slot["game"], slot["game"]["view"]
         if len(actions):
-            progress["learner"], progress["is_new"] = view["seat"], False
-            _play_and_count(game, actions[index], slot["face_down"])
-        elif progress["stage"] == TO_ACT:
+            slot["learner"], slot["is_new"] = view["seat"], False
+            if actions[index] == RESIGN:
+                game["ending"], game["winner"] = BY_FORFEIT, seat_after(view, view["seat"])
+            elif actions[index] != NO_ACTION:
+                _play_and_count(game, actions[index], slot["face_down"])
+        elif slot["stage"] == TO_ACT:
             continue
         while True:
-            if progress["stage"] == TO_DEAL:
-                _deal_next(game, batch, slot, progress, index)
-                progress["opponent"] = _drawn_opponent(batch, slot, members)
-            if not _opponent_replies(game, batch, slot, progress, members):
+            if slot["stage"] == TO_DEAL:
+                _deal_next(slot, index, len(slots))
+                _draw_opponent(slot, members)
+            if not _opponent_replies(slot, members):
                 return index
-            if progress["stage"] == WAITING or game["ending"] == IN_PLAY:
+            if slot["stage"] == WAITING or game["ending"] == IN_PLAY:
                 break
-            if not progress["is_new"]:  # A game that ends before the learner moves is skipped.
-                _write_ending(game, progress["learner"], step, index)
-                _write_final(game, progress["learner"], slot["face_down"], finals[index])
-            progress["stage"] = TO_DEAL
-        if progress["stage"] == WAITING:
-            batch["waiting"] += 1
+            if not slot["is_new"]:  # A game that ends before the learner moves is skipped.
+                _write_ending(game, slot["learner"], step, index)
+                _write_final(game, slot["learner"], slot["face_down"], finals[index])
+            slot["stage"] = TO_DEAL
+        if slot["stage"] == WAITING:
             continue
-        if not progress["is_new"]:
+        if not slot["is_new"]:
             _write_left(view, left[index])
         seats[index] = view["seat"]
         write_observation(view, slot["face_down"], observations[index])
@@ -116,71 +110,70 @@ def advance(
 
 
 @kernel
-def play_foreseen(games: Array, slots: Array, actions: Array) -> None:
-    """Play actions that neither reveal a card nor end the turn. NO_ACTION stands for none."""
-    for index in range(len(games)):
-        _play_and_count(games[index], actions[index], slots[index]["face_down"])
+def play_each(slots: Array, rows: Array, actions: Array) -> int:
+    """Play an action in each of these rows and no more. Return the place of one that is refused, if any."""
+    for place in range(len(rows)):
+        slot = slots[rows[place]]
+        if not _play_and_count(slot["game"], actions[place], slot["face_down"]):
+            return place
+    return NONE_FAILED
 
 
 @helper
-def _play_and_count(game: Record, move: int, face_down: Array) -> None:
+def _play_and_count(game: Record, move: int, face_down: Array) -> bool:
     """Make a move and keep ``face_down`` true. A count of the table would take longer than all the rest."""
     view = game["view"]
     seat, set_aside = view["seat"], view["set_aside_size"]
-    if move == NO_ACTION:
-        return
-    if move == RESIGN:
-        game["ending"], game["winner"] = BY_FORFEIT, seat_after(view, seat)
-        return
+    if play(game, move) == REFUSED:
+        return False
     source, target = source_of(move), target_of(move)
-    play(game, move)
     finished_stack = target < TO_PILE and view["heights"][target] == 0
     if finished_stack or view["set_aside_size"] != set_aside:
         count_face_down(view, face_down)
     elif source < FROM_PILE:
         face_down[view["payoff_tops"][seat] if source == FROM_PAYOFF else source] -= 1
+    return True
 
 
 @subroutine
-def _deal_next(game: Record, batch: Record, slot: Record, progress: Record, index: int) -> None:
+def _deal_next(slot: Record, index: int, size: int) -> None:
     """The learner's seat goes round, so sooner or later it starts. The seed draws where it begins."""
-    slot["deal"] += batch["size"]
-    deal(game, batch["seed"], slot["deal"])
-    count_face_down(game["view"], slot["face_down"])
-    place = agent_seed(batch["seed"], 0, _SEAT_DRAW) + index + slot["deal"] // batch["size"]
-    progress["learner"] = place % game["view"]["rules"]["players"]
-    progress["stage"], progress["is_new"] = TO_ACT, True
+    slot["deal"] += size
+    deal(slot["game"], slot["seed"], slot["deal"])
+    count_face_down(slot["game"]["view"], slot["face_down"])
+    place = agent_seed(slot["seed"], 0, _SEAT_DRAW) + index + slot["deal"] // size
+    slot["learner"] = place % slot["game"]["view"]["rules"]["players"]
+    slot["stage"], slot["is_new"] = TO_ACT, True
 
 
 @helper
-def _drawn_opponent(batch: Record, slot: Record, members: Array) -> int:
-    draw = agent_seed(batch["seed"], slot["deal"], _OPPONENT_DRAW) / _SEEDS
+def _draw_opponent(slot: Record, members: Array) -> None:
+    draw, slot["opponent"] = agent_seed(slot["seed"], slot["deal"], _OPPONENT_DRAW) / _SEEDS, NO_OPPONENT
     for member in range(slot["first_member"], slot["end_of_members"]):
         if draw < members[member]["share"]:
-            return member
-    return NO_OPPONENT
+            slot["opponent"] = member
+            return
 
 
 @helper
-def _opponent_replies(game: Record, batch: Record, slot: Record, progress: Record, members: Array) -> bool:
+def _opponent_replies(slot: Record, members: Array) -> bool:
     """Let any opponent play until the learner is to move or the game is over. False at an illegal plan.
 
     For one in Python the game is left WAITING, also at its end, of which that opponent has to hear.
     """
-    view, learner = game["view"], progress["learner"]
-    if progress["stage"] != ANSWERED:
-        if progress["opponent"] == NO_OPPONENT or (view["seat"] == learner and game["ending"] == IN_PLAY):
+    game, view, learner = slot["game"], slot["game"]["view"], slot["learner"]
+    if slot["stage"] != ANSWERED:
+        if slot["opponent"] == NO_OPPONENT or (view["seat"] == learner and game["ending"] == IN_PLAY):
             return True
-        if members[progress["opponent"]]["planner"] == 0:
-            progress["stage"] = WAITING
+        if members[slot["opponent"]]["planner"] == 0:
+            slot["stage"] = WAITING
             return True
     while view["seat"] != learner and game["ending"] == IN_PLAY:
-        planner = _planner_at(members[progress["opponent"]]["planner"])
-        planner["seed"] = agent_seed(batch["seed"], slot["deal"], view["seat"])
-        if follow_plan(game, planner, call_at(planner["policy"], view, planner)) == 0:
+        planner = _planner_at(members[slot["opponent"]]["planner"])
+        if follow_plan(game, planner, plan_in(slot, planner)) == 0:
             return False
     count_face_down(view, slot["face_down"])
-    progress["stage"] = TO_ACT
+    slot["stage"] = TO_ACT
     return True
 
 

@@ -11,9 +11,8 @@ from spite.agents.naming import AgentLike
 from spite.engine.game import rules_for
 from spite.engine.position import View
 from spite.engine.rules import Rules
-from spite.engine.state import GAME
-from spite.envs.asking import Games
 from spite.envs.plans import DEFAULT_SEARCH, PlanLister
+from spite.envs.stepping import SLOT
 from spite.jit.decorators import Record
 from spite.search.planner import Planner
 
@@ -54,10 +53,11 @@ class ValuePolicy(ABC):
 class _ValuePlanner:
     def __init__(self, policy: ValuePolicy, rules: Rules) -> None:
         self._policy, self._lister = policy, PlanLister(policy.search, rules)
-        self._records, self._first = np.zeros(1, GAME), np.zeros(1, np.int64)
+        self._slots = np.zeros(1, SLOT)
 
     def plan(self, view: Record, seed: int) -> list[int]:
-        self._records["view"].view(np.uint8)[:] = np.frombuffer(view.tobytes(), np.uint8)
-        plans, listing = self._lister.plans(Games(self._records, self._first, seed, self._first))
+        self._slots["seed"] = seed
+        self._slots["game"]["view"].view(np.uint8)[:] = np.frombuffer(view.tobytes(), np.uint8)
+        plans, listing = self._lister.plans(self._slots)
         row = plans.best(self._policy.value_batch(plans.observations))[0] if len(plans.games) > 1 else 0
         return listing.moves[listing.starts[row] : listing.starts[row + 1]].tolist()
