@@ -9,6 +9,10 @@ import numpy as np
 from spite import Rules, load_agent
 from spite.arena.arena import Arena
 from spite.arena.loop import ROW
+from spite.arena.schedule import Schedule
+from spite.arena.setup import Setup
+from spite.arena.supervisor import ArenaSupervisor
+from spite.arena.watch import Watch
 
 EXAMPLES = Path(__file__).parent.parent / "agents"
 SHORT = Rules(payoff=4, max_turns=30)
@@ -23,11 +27,25 @@ def rows_for(games, players=2):
     return rows
 
 
-def play(agent, opponent="greedy", *, games=2, rules=SHORT, seed=1, **options):
-    """The filled rows and the Played, with every game recorded."""
+def arena_of(agents, rules=SHORT, *, seed=1, record=0, move_timeout=10.0, retries=0):
+    """Its agents are started."""
+    setup = Setup(
+        rules,
+        tuple(map(load_agent, agents)),
+        Schedule.round_robin(range(len(agents)), rules.players),
+        seed,
+        record,
+    )
+    arena = Arena(setup, ArenaSupervisor(Watch(), move_timeout, retries))
+    arena.start()
+    return arena
+
+
+def play(agent, opponent="greedy", *, games=2, rules=SHORT, **options):
+    """The filled rows and their Batch, with every game recorded."""
     rows = rows_for(games, rules.players)
-    with Arena(rules, [load_agent(agent), load_agent(opponent)], **options) as arena:
-        return rows, arena.play(rows, seed, record=range(games))
+    with arena_of([agent, opponent], rules, record=games, **options) as arena:
+        return rows, arena.play(rows)
 
 
 def python_command(*words):

@@ -1,159 +1,107 @@
 """Playing given games between given agents, in one thread."""
 
-import math
 import time
-from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
-from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Agent, Call
-from spite.agents.batched import BATCH_GAMES, BatchPlayer
+from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.agents.history import play_turn
+from spite.arena.batch import Batch
 from spite.arena.batches import Batches
-from spite.arena.failures import CannotStart, Stopped
 from spite.arena.lineup import Lineup
-from spite.arena.loop import LOOP, play_rows, set_up, write_result
-from spite.arena.positions import Positions, position_records
+from spite.arena.loop import LOOP, NO_LIMIT, play_rows
+from spite.arena.positions import position_records
 from spite.arena.referee import Referee
-from spite.arena.schedule import Schedule
+from spite.arena.setup import Setup
 from spite.arena.supervisor import ArenaSupervisor
-from spite.arena.watch import IDLE, MOVING, STARTING, Breakdowns, Watch
+from spite.arena.watch import IDLE, STARTING, Breakdowns, Watch
 from spite.engine.game import Game
-from spite.engine.rules import Rules
 from spite.engine.state import new_game
-from spite.jit.decorators import Array, Record
+from spite.jit.decorators import Array
 from spite.jit.native import address_of, new_record
-from spite.support.errors import InputError
-
-MAX_FORFEITS_IN_A_ROW = 20
-_GROWTH = 16  # With a deadline, the fast loop plays at most this many times the games that it has timed.
-
-
-@dataclass(frozen=True)
-class Forfeit:
-    game: int
-    seat: int
-    agent: int
-    cause: str
-    output: str = ""  # The end of the agent's own error output.
-
-
-@dataclass
-class Played:
-    """What a call of ``Arena.play`` gave, besides the results that it wrote into its rows."""
-
-    moves: dict[int, bytes] = field(default_factory=dict)  # By game number, a byte a move.
-    forfeits: list[Forfeit] = field(default_factory=list)
-    calls: dict[int, list[Call]] = field(default_factory=dict)  # Of users' agents, by game number.
-    done: int = 0  # How many of the rows are finished: all, unless the arena gave up or ran out of time.
-    gave_up: bool = False  # MAX_FORFEITS_IN_A_ROW of one agent's games in a row ended in a forfeit.
-    # By agent, the CPU time of a sample of its moves and the size of that sample.
-    seconds: list[float] = field(default_factory=list)
-    timed_moves: list[int] = field(default_factory=list)
 
 
 class Arena:
-    """Agents ready to play under one set of rules.
+    """The agents of a setup, ready to play. One that cannot start raises CannotStart.
 
-    An agent that cannot start raises CannotStart here, or with ``lazily`` at its first game.
+    Games between compiled agents go to the fast loop, and those with policies are played side by side.
+    The referee gets the rest, and any that go wrong there.
     """
 
-    def __init__(
-        self,
-        rules: Rules,
-        agents: Sequence[Agent],
-        *,
-        move_timeout: float = DEFAULT_MOVE_TIMEOUT,
-        retries: int = 0,
-        schedule: Schedule | None = None,
-        positions: Positions = (),
-        watch: Watch | None = None,
-        lazily: bool = False,
-    ) -> None:
+    def __init__(self, setup: Setup, supervisor: ArenaSupervisor | None = None) -> None:
+        self.setup, self.supervisor = setup, supervisor or ArenaSupervisor(Watch(), DEFAULT_MOVE_TIMEOUT)
+        self.watch, self.record = self.supervisor.watch, new_game(setup.rules)
         self.breakdowns: Breakdowns = {}
-        self.deadline = math.inf  # After this time on the monotonic clock, `play` starts no further game.
-        self.batch_seconds = 0.0  # The time spent in policies' batches. It puts off the deadline.
-        self.rules, self._schedule, self.watch = rules, schedule, watch or Watch()
-        self.record = new_game(rules)
-        self._positions = position_records(positions, rules)
+        self.lineup = Lineup(setup, self.supervisor, self.record)
+        self._positions = position_records(setup.positions, setup.rules)
         self.loop = loop = new_record(LOOP)
-        loop["positions"], loop["position_count"] = self._positions.ctypes.data, len(positions)
-        loop["seeds_by_deal"] = bool(schedule and schedule.same_deals)
-        loop["watch"] = address_of(watch.record) if watch else 0
-        self.supervisor = ArenaSupervisor(self.watch, move_timeout, retries)
-        self.lineup = lineup = Lineup(rules, agents, self.supervisor, self.watch)
-        self._batches = Batches(rules, lineup, self.watch) if lineup.batched.any() else None
-        try:
-            lineup.compile(address_of(self.record))
-            for agent in () if lazily else np.flatnonzero(~lineup.compiled).tolist():
-                lineup.player(agent)
-        except BaseException:
-            self.close()
-            raise
+        loop["seed"], loop["seeds_by_deal"] = setup.seed, setup.schedule.same_deals
+        loop["positions"], loop["position_count"] = self._positions.ctypes.data, len(self._positions)
+        loop["all_timings"] = self.lineup.timings.ctypes.data
+        loop["watch"] = address_of(self.watch.record) if self.watch.is_shared else 0
+        has_policies = any(agent.is_batched for agent in setup.agents)
+        self._batches = Batches(self.lineup, loop) if has_policies else None
 
-    def play(self, rows: np.ndarray, seed: int, record: Collection[int] = ()) -> Played:
-        """Play an array of ROW and fill in its results.
+    def start(self) -> None:
+        """Start the agents now, and not at their first games."""
+        for agent in np.flatnonzero(self.lineup.addresses == 0).tolist():
+            self.lineup.player(agent)
 
-        The moves are kept of the games in ``record`` and of those that have notes or end in a forfeit.
+    def play(self, rows: Array, seconds: float | None = None) -> Batch:
+        """Play an array of ROW and fill in its results. After so many ``seconds`` no further deal is begun.
+
+        Moves are kept of the games that the setup records, and of those that have notes or end in a forfeit.
         """
-        played, entrants = Played(), self.lineup.entrants
-        seated = rows["agents"][:, : self.rules.players]
-        recorded = np.isin(rows["game"], list(record))
-        broken = np.isin(rows["game"], list(self.breakdowns))
-        self.loop["seed"] = seed
-        entrants["nanoseconds"] = entrants["timed_moves"] = 0
-        batched = self._play_batches(rows, recorded, broken, played)
-        compiled = self.lineup.compiled
-        refereed = np.flatnonzero(recorded | broken | (not compiled.all() and ~compiled[seated].all(axis=1)))
-        streaks = np.zeros(len(compiled), int)
-        while played.done < len(rows) and not played.gave_up:
-            following = np.searchsorted(refereed, played.done)
-            end = refereed[following] if following < len(refereed) else len(rows)
-            reached = self._play_fast(rows[:end], played.done)
-            while reached < len(rows) and batched[reached]:
-                reached += 1
-            if streaks.any():
-                streaks[seated[played.done : reached]] = 0
-            moved_on, played.done = reached > played.done, reached
-            if not moved_on:
-                forfeited = self._referee(rows[reached], played, keep=recorded[reached])
-                streaks[seated[reached]] = streaks[seated[reached]] + 1 if forfeited else 0
-                played.done += 1
-                played.gave_up = bool(streaks.max() >= MAX_FORFEITS_IN_A_ROW)
-            if time.monotonic() > self.deadline:
+        batch, schedule, games = Batch(rows), self.setup.schedule, rows["game"]
+        recorded, broken = self._recorded(games), np.isin(games, list(self.breakdowns))
+        finished = self._batches.play(batch, recorded, ~broken) if self._batches else np.zeros_like(broken)
+        compiled = self.lineup.addresses != 0
+        in_python = not compiled.all() and ~compiled[rows["agents"][:, : schedule.players]].all(axis=1)
+        slow = np.append(np.flatnonzero(recorded | broken | in_python), len(rows))
+        deadline = NO_LIMIT if seconds is None else time.perf_counter_ns() + int(seconds * 1e9)
+        done = 0
+        while done < len(rows):
+            if finished[done]:
+                done += 1
+                continue
+            if done and games[done] % schedule.step == 0 and time.perf_counter_ns() > deadline:
+                batch = batch.before(int(games[done]))
                 break
-        played.seconds = (entrants["nanoseconds"].clip(0) / 1e9).tolist()
-        played.timed_moves = entrants["timed_moves"].tolist()
-        return played
+            if played := self._play_fast(rows[done : slow[slow.searchsorted(done)]], deadline):
+                done += played
+            else:
+                referee = Referee(self.lineup, self.record, self.loop, rows[done])
+                referee.play(self.breakdowns.get(int(games[done])))
+                referee.report(batch, with_moves=recorded[done])
+                done += 1
+            self.supervisor.check_not_stopped()
+        self._hand_over_timings(batch)
+        return batch
 
     def play_turn(self, agent: int, game: Game, seed: int) -> list[str]:
         """Have an agent, whose player is seated, make one turn in any game. It may raise a Fault."""
-        player, warm = self.lineup.player(agent), self.lineup.warm
-        task = MOVING if player in warm else STARTING
+        player = self.lineup.player(agent)
+        task = self.lineup.task_of(player)
 
         def tell_watch() -> None:
-            self.check_not_stopped()
+            self.supervisor.check_not_stopped()
             self.watch.call(task, agent)
 
         self.watch.call(STARTING, agent)
-        warm.discard(player)
+        self.lineup.warm.discard(player)
         moves = play_turn(player, game, seed, before_move=tell_watch)
-        warm.add(player)
+        self.lineup.warm.add(player)
         return moves
 
     def stop(self) -> None:
         """Make ``play`` raise Stopped soon. Any thread may call this."""
-        self.loop["stop"] = 1
         self.supervisor.stop()
+        self.loop["stop"] = 1
         if self._batches:
             self._batches.stop()
         self.lineup.interrupt()
-
-    def close(self) -> None:
-        self.lineup.close()
 
     def __enter__(self) -> Self:
         return self
@@ -161,82 +109,29 @@ class Arena:
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         if error is not None:
             self.stop()
-        self.close()
+        self.lineup.close()
 
-    def check_not_stopped(self) -> None:
-        if self.loop["stop"]:
-            raise Stopped("the games were stopped")
+    def _recorded(self, games: Array) -> Array:
+        """Which of these games are. Most chunks of a long run come after the last one."""
+        schedule, record = self.setup.schedule, self.setup.record
+        if schedule.nth_at_table(games.min()) >= record + schedule.players:
+            return np.zeros(len(games), bool)
+        return schedule.nth_at_table(games) < record
 
-    def _places(self, games: Array) -> Array:
-        """The row that each game has in a policy's batch."""
-        return (self._schedule.nth_at_table(games) if self._schedule else games) % BATCH_GAMES
-
-    def _play_batches(self, rows: Array, recorded: Array, broken: Array, played: Played) -> Array:
-        """Play the games of policies side by side, and return which of the rows that finished."""
-        if not self._batches:
-            return np.zeros(len(rows), bool)
-        places = np.where(broken, -1, self._places(rows["game"]))
-        finished, moves, seconds = self._batches.play(self.loop, rows, places, recorded)
-        self.check_not_stopped()
-        played.moves |= moves
-        self.batch_seconds += seconds
-        self.deadline += seconds
-        return finished
-
-    def _play_fast(self, rows: np.ndarray, start: int) -> int:
-        """Play rows in the fast loop up to the end, a bad game or the deadline, and return that place."""
-        loop, began, done = self.loop, time.monotonic(), start
-        end = start + 1 if self.deadline < math.inf else len(rows)
-        while done < len(rows):
-            loop["done"] = done
-            # Compiled agents repeat themselves, so the referee will meet the same exception and report it.
-            with suppress(Exception):
-                play_rows(self.record, self.lineup.addresses, rows[:end], loop)
-            done, now = int(loop["done"]), time.monotonic()
-            if done < end or now > self.deadline:
-                break
-            times_more = min((self.deadline - now) / max(now - began, 1e-9), _GROWTH)
-            end += math.ceil((done - start) * times_more)
+    def _play_fast(self, rows: Array, deadline: int) -> int:
+        """Return how many rows the fast loop has played by the deadline, or before a bad game."""
+        if not len(rows):
+            return 0
+        self.loop["done"] = 0
+        # Compiled agents repeat themselves, so the referee will meet the same exception and report it.
+        with suppress(Exception):
+            play_rows(self.record, self.lineup.addresses, rows, self.loop, deadline)
         self.watch.call(IDLE)
-        self.check_not_stopped()
-        return done
+        self.supervisor.check_not_stopped()
+        return int(self.loop["done"])
 
-    def _referee(self, row: Record, played: Played, *, keep: bool) -> bool:
-        """Play one row move by move, and return whether it ended in a forfeit."""
-        lineup, number = self.lineup, int(row["game"])
-        agents, breakdown = row["agents"][: self.rules.players].tolist(), self.breakdowns.get(number)
-        # A breakdown has in its log all the moves of the agents that might not repeat themselves.
-        asked = lineup.batched if breakdown else ~lineup.compiled
-        players = {
-            seat: lineup.player(agent, agents[:seat].count(agent))
-            for seat, agent in enumerate(agents)
-            if asked[agent]
-        }
-        for player in players.values():
-            if isinstance(player, BatchPlayer):
-                player.row = self._places(number)
-        set_up(self.record, lineup.addresses, row, self.loop)
-        referee = Referee(
-            Game.from_record(self.rules, self.record), self.loop, players, self.watch, lineup.warm
-        )
-        try:
-            referee.play(breakdown)
-        except InputError as error:  # A bot that had to be launched again.
-            raise CannotStart(str(error), agents[referee.seat]) from None
-        self.check_not_stopped()
-        write_result(self.record, row)
-        row["moves"] = len(referee.moves)
-        for seat, player in players.items():
-            entrant = lineup.entrants[agents[seat]]
-            entrant["nanoseconds"] += round(player.seconds * 1e9)
-            entrant["timed_moves"] += referee.movers.count(seat)
-            player.seconds = 0.0
-        if self.supervisor.wants_kept(referee.calls):
-            played.calls[number] = referee.calls
-        if keep or referee.fault or any(call.notes for call in referee.calls):
-            played.moves[number] = bytes(referee.moves)
-        if fault := referee.fault:
-            played.forfeits.append(
-                Forfeit(number, referee.seat, agents[referee.seat], str(fault), fault.output)
-            )
-        return fault is not None
+    def _hand_over_timings(self, batch: Batch) -> None:
+        timings = self.lineup.timings
+        for table, agent in np.argwhere(timings["moves"]).tolist():
+            (moves, nanoseconds), timings[table, agent] = timings[table, agent].tolist(), 0
+            batch.timed_moves[table, agent], batch.nanoseconds[table, agent] = moves, max(nanoseconds, 0)

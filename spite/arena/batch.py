@@ -2,15 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
 from spite.agents.base import Call
-from spite.arena.arena import Forfeit
 from spite.engine.moves import NOTATION, parse_move
 from spite.jit.decorators import Array
 from spite.support.fields import Json
+
+
+@dataclass(frozen=True)
+class Forfeit:
+    game: int
+    seat: int
+    agent: int
+    cause: str
+    output: str = ""  # The end of the agent's own error output.
 
 
 @dataclass
@@ -22,20 +31,21 @@ class Batch:
     timed_moves: Counter[tuple[int, int]] = field(default_factory=Counter)
     nanoseconds: Counter[tuple[int, int]] = field(default_factory=Counter)
     calls: dict[int, list[Call]] = field(default_factory=dict)  # By game, where they are worth keeping.
+    seconds: float = 0.0  # How long it took to play, which is not stored.
+    policy_seconds: float = 0.0  # The part spent in policies' batches, which few games take as well as many.
 
     @property
     def games(self) -> range:
         return range(int(self.rows["game"][0]), int(self.rows["game"][-1]) + 1)
 
-    def before(self, game: int) -> "Batch":
+    def before(self, game: int) -> Self:
         """Without that game and those after it."""
-        return Batch(
-            self.rows[: game - self.games.start],
-            {number: moves for number, moves in self.moves.items() if number < game},
-            [forfeit for forfeit in self.forfeits if forfeit.game < game],
-            self.timed_moves,
-            self.nanoseconds,
-            {number: calls for number, calls in self.calls.items() if number < game},
+        return replace(
+            self,
+            rows=self.rows[: game - self.games.start],
+            moves={number: moves for number, moves in self.moves.items() if number < game},
+            forfeits=[forfeit for forfeit in self.forfeits if forfeit.game < game],
+            calls={number: calls for number, calls in self.calls.items() if number < game},
         )
 
     def calls_by_agent(self) -> Iterator[tuple[int, int, Call]]:
@@ -77,7 +87,7 @@ class Batch:
     def moved(self, rows: Array, table: int) -> "Batch":
         """These games of a lone table, without forfeits, as the ``rows`` of a ``table`` in a larger run."""
         shift, moved = int(rows["game"][0]) - self.games.start, self.rows.copy()
-        moved["game"], moved["agents"] = rows["game"], rows["agents"]
+        moved["game"], moved["table"], moved["agents"] = rows["game"], table, rows["agents"]
         moves = {game + shift: each for game, each in self.moves.items()}
         agents = dict(zip(self.rows["agents"][0].tolist(), rows["agents"][0].tolist(), strict=True))
         timed_moves, nanoseconds = (

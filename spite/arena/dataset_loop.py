@@ -37,15 +37,14 @@ def write_games(
 
     ``ends`` gets the number of rows at the end of each game.
     """
-    entrants, rows, known, ends = work
+    planners, rows, known, ends = work
     for index in range(len(rows)):
-        set_up(game, entrants, rows[index], loop)
+        set_up(game, planners, rows[index], loop)
         while loop["moves"] < rows[index]["moves"] if writer["replays"] else game["ending"] == IN_PLAY:
             if loop["stop"] or not _write_plan(game, loop, writer, known, columns):
                 return index
         if not writer["replays"]:
-            write_result(game, rows[index])
-            rows[index]["moves"] = loop["moves"]
+            write_result(game, rows[index], loop["moves"])
         ends[index] = writer["written"]
     return len(rows)
 

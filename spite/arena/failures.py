@@ -8,6 +8,9 @@ from spite.support.errors import InputError, SpiteError
 class Stopped(SpiteError):
     """The arena was told to stop before it had played all its rows."""
 
+    def __str__(self) -> str:
+        return "the games were stopped"
+
 
 class AgentFailure(SpiteError):
     """An agent cannot play on. ``agent`` is its place among the agents of the run."""

@@ -4,6 +4,7 @@ Games are stored in order and in whole deals, so a finished one may have to wait
 it is safe here. All the workers of a run write to its ledger, which is why it is a database.
 """
 
+import json
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from spite.agents.base import Postponed
+from spite.arena.batch import Batch
+from spite.jit.decorators import Array
 from spite.support.errors import InputError, located
 from spite.support.fields import check_format
 
@@ -56,11 +59,19 @@ class Ledger:
     def calls_left(self) -> int | None:
         return None if self.max_calls is None else max(self.max_calls - self._spent(), 0)
 
-    def keep(self, setup: str, game: int, json: str, *, forfeited: bool) -> None:
-        self._change("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?)", setup, game, forfeited, json)
+    def keep(self, setup: str, game: Batch) -> None:
+        row = {name: game.rows[name].tolist() for name in game.rows.dtype.names}
+        values = game.games.start, bool(game.forfeits), json.dumps({"row": row, **game.details()})
+        self._change("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?)", setup, *values)
 
-    def game(self, setup: str, game: int) -> str | None:
-        return self._value("SELECT json FROM games WHERE setup = ? AND game = ?", setup, game)
+    def game(self, setup: str, rows: Array) -> Batch | None:
+        """The game of this one row, if it was kept."""
+        text = self._value("SELECT json FROM games WHERE setup = ? AND game = ?", setup, int(rows["game"][0]))
+        if text is None:
+            return None
+        for name, values in (details := json.loads(text))["row"].items():
+            rows[name] = values
+        return Batch.from_details(rows, details)
 
     def last_game(self, setup: str) -> int:
         """-1 if it has none."""

@@ -3,25 +3,28 @@
 import numpy as np
 
 from spite.agents.greedy import greedy_move, greedy_settings_at
-from spite.arena.move_log import MOVE_LOG, is_full, log_cards, log_moves
 from spite.arena.positions import take_position
-from spite.arena.timing import ENTRANT, timed_plan, wants_timing
+from spite.arena.timing import TIMING, timed_plan, wants_timing
 from spite.arena.watch import WATCH, note_plan
 from spite.engine.chance import agent_seed
 from spite.engine.deal import deal
 from spite.engine.ending import score, turns_taken
-from spite.engine.play import play_unchecked
+from spite.engine.legal import card_from
+from spite.engine.moves import PASS, source_of
+from spite.engine.play import FORESEEN, REFUSED, play, play_unchecked
 from spite.engine.rules import MAX_PLAYERS
-from spite.engine.state import GAME, IN_PLAY
+from spite.engine.state import GAME, IN_PLAY, NO_CARD
+from spite.jit.clock import nanoseconds
 from spite.jit.decorators import Array, Record, helper, kernel
 from spite.jit.native import call_at, record_reader
-from spite.search.planner import PLANNER, follow_plan
+from spite.search.planner import MAX_PLAN, PLANNER
 
 # One game: what is to be played, and then what came of it.
 ROW = np.dtype(
     [
         ("game", "i8"),
         ("deal", "i8"),
+        ("table", "i4"),
         ("agents", "i2", (MAX_PLAYERS,)),  # By seat: an index into the agents of the run.
         ("first", "i1"),
         ("winner", "i1"),
@@ -34,6 +37,8 @@ ROW = np.dtype(
     align=True,
 )
 
+LOG_ROOM = 4 * MAX_PLAN
+
 # What the loop is to play, and where it stands.
 LOOP = np.dtype(
     [
@@ -41,6 +46,7 @@ LOOP = np.dtype(
         ("seeds_by_deal", "i8"),  # Whether agents' seeds come from the deal's number and not the game's.
         ("positions", "i8"),  # The address of an array of GAME to start from.
         ("position_count", "i8"),  # With none, the cards are dealt.
+        ("all_timings", "i8"),  # The address of an array of TIMING, by table and agent.
         ("watch", "i8"),  # The address of a WATCH, or 0.
         ("move_limit", "i8"),  # A watched game pauses after this many moves.
         ("done", "i8"),  # Rows played so far. The loop starts here, so it can go on after a stop.
@@ -48,12 +54,16 @@ LOOP = np.dtype(
         ("game", "i8"),
         ("agents", "i8", (MAX_PLAYERS,)),
         ("seeds", "i8", (MAX_PLAYERS,)),
-        ("entrants", "i8", (MAX_PLAYERS,)),  # By seat, the address of an ENTRANT.
+        ("timings", "i8", (MAX_PLAYERS,)),  # By seat, the address of a TIMING.
         ("planners", "i8", (MAX_PLAYERS,)),  # By seat, the address of a PLANNER, or 0.
         ("moves", "i8"),  # Made so far in this game.
         ("timed", "i8"),  # Whether this game is in the sample that is timed.
-        ("refused", "i8"),  # The illegal move after ILLEGAL_PLAN.
-        ("log", MOVE_LOG),
+        # The moves since Python last emptied the log, for records and for agents' `history`.
+        ("keeps_log", "i8"),
+        ("logged", "i8"),
+        ("logged_moves", "u1", (LOG_ROOM,)),
+        ("logged_seats", "u1", (LOG_ROOM,)),
+        ("logged_cards", "u1", (LOG_ROOM,)),
     ],
     align=True,
 )
@@ -62,66 +72,66 @@ LOOP = np.dtype(
 FINISHED, PAUSED, EMPTY_PLAN, ILLEGAL_PLAN = range(4)
 _FOLLOWED = -1  # A plan was followed, and the loop goes on.
 
-_NO_LIMIT = 2**62
-_GAME_BYTES = GAME.itemsize
+NO_LIMIT = 2**62
+_GAME_BYTES, _TIMING_BYTES = GAME.itemsize, TIMING.itemsize
 
 _game_at = record_reader(GAME)
 _watch_at = record_reader(WATCH)
 _planner_at = record_reader(PLANNER)
-_entrant_at = record_reader(ENTRANT)
+_timing_at = record_reader(TIMING)
 
 
 @kernel
-def play_rows(game: Record, entrants: Array, rows: Array, loop: Record) -> None:
-    """Play the rows from ``loop["done"]`` on. ``entrants`` holds the address of each agent's ENTRANT.
+def play_rows(game: Record, planners: Array, rows: Array, loop: Record, deadline: int) -> None:
+    """Play the rows from ``loop["done"]`` on, and after the deadline only one. ``planners`` are by agent.
 
     At a bad plan it returns, and at an agent's exception it raises, with ``done`` at that game.
     """
     while loop["done"] < len(rows):
         row = rows[loop["done"]]
-        set_up(game, entrants, row, loop)
+        set_up(game, planners, row, loop)
         if play_on(game, loop) != FINISHED:
             return
-        write_result(game, row)
-        row["moves"] = loop["moves"]
+        write_result(game, row, loop["moves"])
         loop["done"] += 1
+        if nanoseconds() > deadline:
+            return
 
 
 @kernel
-def set_up(game: Record, entrants: Array, row: Record, loop: Record) -> None:
+def set_up(game: Record, planners: Array, row: Record, loop: Record) -> None:
     """Deal the game of a row, and seat its agents."""
     if loop["position_count"]:
         position = _game_at(loop["positions"] + row["deal"] % loop["position_count"] * _GAME_BYTES)
         take_position(game, position, loop["seed"], row["deal"])
     else:
         deal(game, loop["seed"], row["deal"])
-    _seat_agents(loop, entrants, row, game["view"]["rules"]["players"])
-    loop["game"], loop["moves"], loop["move_limit"] = row["game"], 0, _NO_LIMIT
-    loop["log"]["is_kept"] = loop["log"]["size"] = 0
+    _seat_agents(loop, planners, row, game["view"]["rules"]["players"])
+    loop["game"], loop["move_limit"] = row["game"], NO_LIMIT
+    loop["moves"] = loop["keeps_log"] = loop["logged"] = 0
     if loop["watch"]:
         _watch_at(loop["watch"])["logged"] = 0
 
 
 @helper
-def _seat_agents(loop: Record, entrants: Array, row: Record, players: int) -> None:
+def _seat_agents(loop: Record, planners: Array, row: Record, players: int) -> None:
     number = row["deal"] if loop["seeds_by_deal"] else row["game"]
     loop["timed"] = 0
     for seat in range(players):
+        agent = row["agents"][seat]
         loop["seeds"][seat] = agent_seed(loop["seed"], number, seat)
-        loop["agents"][seat] = row["agents"][seat]
-        loop["entrants"][seat] = entrants[row["agents"][seat]]
-        entrant = _entrant_at(loop["entrants"][seat])
-        loop["planners"][seat] = entrant["planner"]
-        loop["timed"] |= wants_timing(entrant, loop["seeds"][0])
+        loop["agents"][seat], loop["planners"][seat] = agent, planners[agent]
+        loop["timings"][seat] = loop["all_timings"] + (row["table"] * len(planners) + agent) * _TIMING_BYTES
+        loop["timed"] |= wants_timing(_timing_at(loop["timings"][seat]), loop["seeds"][0])
 
 
 @kernel
 def play_on(game: Record, loop: Record) -> int:
     """Let the compiled agents move for as long as they can, and say why that ended."""
-    is_plain = not (loop["timed"] or loop["log"]["is_kept"])
+    is_plain = not (loop["timed"] or loop["keeps_log"])
     while game["ending"] == IN_PLAY:
         seat = game["view"]["seat"]
-        if loop["stop"] or loop["planners"][seat] == 0 or is_full(loop["log"]):
+        if loop["stop"] or loop["planners"][seat] == 0 or log_is_full(loop):
             return PAUSED
         if loop["watch"]:
             if loop["moves"] >= loop["move_limit"]:
@@ -149,33 +159,45 @@ def _play_greedy_turn(game: Record, planner: Record, loop: Record) -> None:
 
 @helper
 def _play_plan(game: Record, planner: Record, loop: Record) -> int:
-    """Ask the mover for a plan, and follow it."""
-    view, log, played = game["view"], loop["log"], game["played"]
-    seat = view["seat"]
-    entrant, planner["seed"] = _entrant_at(loop["entrants"][seat]), loop["seeds"][seat]
-    count = timed_plan(view, planner, entrant) if loop["timed"] else call_at(planner["policy"], view, planner)
-    if log["is_kept"]:
-        log_cards(log, view, planner["plan"], count)
-    made = follow_plan(game, planner, count)
-    if made == 0:
-        # Whatever came before an illegal move was a play to the centre, and the game counts those.
-        made = game["played"] - played
-        log_moves(log, seat, planner["plan"], made)
-        loop["refused"] = planner["plan"][made]
-        return ILLEGAL_PLAN if count > 0 else EMPTY_PLAN
-    if loop["timed"]:
-        entrant["timed_moves"] += made
-    if log["is_kept"]:
-        log_moves(log, seat, planner["plan"], made)
-    loop["moves"] += made
-    return _FOLLOWED
+    """Ask the mover for a plan, and make its moves for as long as they lead where it foresaw."""
+    view = game["view"]
+    timing, planner["seed"] = _timing_at(loop["timings"][view["seat"]]), loop["seeds"][view["seat"]]
+    count = timed_plan(view, planner, timing) if loop["timed"] else call_at(planner["policy"], view, planner)
+    for index in range(min(count, MAX_PLAN)):
+        status = make_move(game, loop, int(np.int64(planner["plan"][index])))
+        if status == REFUSED:
+            return ILLEGAL_PLAN
+        timing["moves"] += loop["timed"]
+        if status != FORESEEN:
+            break
+    return _FOLLOWED if count > 0 else EMPTY_PLAN
+
+
+@helper
+def make_move(game: Record, loop: Record, move: int) -> int:
+    """``play``, with the count of moves and the log. A move that is refused lies just past the log's end."""
+    if loop["keeps_log"]:
+        view, place = game["view"], loop["logged"]
+        loop["logged_moves"][place], loop["logged_seats"][place] = move, view["seat"]
+        loop["logged_cards"][place] = card_from(view, source_of(move)) if move < PASS else NO_CARD
+    status = play(game, move)
+    if status != REFUSED:
+        loop["moves"] += 1
+        loop["logged"] += loop["keeps_log"]
+    return status
+
+
+@helper
+def log_is_full(loop: Record) -> bool:
+    """Whether a further plan might not fit."""
+    return loop["logged"] > LOG_ROOM - MAX_PLAN
 
 
 @kernel
-def write_result(game: Record, row: Record) -> None:
+def write_result(game: Record, row: Record, moves: int) -> None:
     view = game["view"]
     row["first"], row["winner"], row["ending"] = game["first"], game["winner"], game["ending"]
-    row["turns"] = turns_taken(game)
+    row["turns"], row["moves"] = turns_taken(game), moves
     for seat in range(view["rules"]["players"]):
         row["left"][seat] = view["payoff_sizes"][seat]
         row["scores"][seat] = score(game, seat)

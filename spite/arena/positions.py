@@ -10,7 +10,7 @@ from spite.engine.game import Game
 from spite.engine.loading import load_position
 from spite.engine.rules import Rules
 from spite.engine.state import GAME, IN_PLAY
-from spite.jit.decorators import Array, Record, helper, kernel
+from spite.jit.decorators import Array, Record, kernel
 from spite.jit.native import copy_record
 from spite.support.errors import InputError, located
 
@@ -29,7 +29,7 @@ def position_records(positions: Positions, rules: Rules) -> Array:
     return np.frombuffer(data, GAME)
 
 
-@helper
+@kernel
 def take_position(game: Record, position: Record, seed: int, deal: int) -> None:
     copy_record(game, position)
     game["chance"] = stream(seed, deal)
@@ -39,10 +39,5 @@ def starting_game(rules: Rules, seed: int, deal: int, positions: Positions = ())
     """A deal of a run before its first move, with the shuffles to come that it had there."""
     game = Game(rules, seed=seed, deal=deal)
     if positions:
-        _start(game.record, load_position(positions[deal % len(positions)], rules), seed, deal)
+        take_position(game.record, load_position(positions[deal % len(positions)], rules), seed, deal)
     return game
-
-
-@kernel
-def _start(game: Record, position: Record, seed: int, deal: int) -> None:
-    take_position(game, position, seed, deal)

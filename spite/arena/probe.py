@@ -8,13 +8,13 @@ import math
 import statistics
 import time
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import count
+from itertools import count, islice
 
-from spite.agents.base import Agent, Call, Fault
+from spite.agents.base import Call, Fault
 from spite.agents.catalogue import BuiltIn
 from spite.agents.data_files import digest_of
 from spite.arena.arena import Arena
@@ -29,6 +29,8 @@ FORFEIT = "a forfeit"
 _SEED = 0x50524F4245
 _POSITIONS = 200
 _TURNS_A_DEAL = 100
+
+_SAMPLE_GAMES = 30  # Of greedy's, for the length of a game.
 
 # A slow agent, which may be paid for by the call, gets only the first few positions.
 _SECONDS, _FEWEST_POSITIONS = 1.0, 4
@@ -81,19 +83,19 @@ def _chance_of_at_least(hits: int, tries: int, chance: float) -> float:
     return sum(math.comb(tries, k) * chance**k * (1 - chance) ** (tries - k) for k in range(hits, tries + 1))
 
 
-def probe_files(agent: Agent) -> Probe:
-    """A probe without any turns."""
-    files, paths = {}, {}
-    for name, path in agent.files_read().items():
+def probe(arena: Arena, agent: int) -> Probe:
+    """An agent that has hung or crashed its process is not asked again."""
+    found = Probe() if arena.breakdowns else _probe_turns(arena, agent)
+    for name, path in arena.setup.agents[agent].files_read().items():
         with suppress(OSError, InputError):  # It may have looked for a file that is not there.
             if path.is_file() and path.stat().st_size <= _LARGEST_FILE:
-                files[name], paths[name] = digest_of(path), str(path)
-    return Probe((), files, paths)
+                found.files[name], found.paths[name] = digest_of(path), str(path)
+    return found
 
 
-def probe_turns(arena: Arena, agent: int) -> Probe:
+def _probe_turns(arena: Arena, agent: int) -> Probe:
     """It is asked through the player that it has in the arena, so that no model is loaded twice."""
-    player, (positions, moves_a_seat) = arena.lineup.player(agent), _positions(arena.rules)
+    player, (positions, moves_a_seat) = arena.lineup.player(agent), _positions(arena.setup.rules)
     if (ledger := arena.supervisor.ledger) and (left := ledger.calls_left()) is not None:
         positions = positions[: int(left * _SHARE_OF_BUDGET / _CALLS_A_TURN)]
     calls: list[Call] = []
@@ -101,7 +103,7 @@ def probe_turns(arena: Arena, agent: int) -> Probe:
     def turn_in(number: int) -> str:
         arena.watch.begin(number)
         try:
-            return " ".join(arena.play_turn(agent, positions[number].clone(), number))
+            return " ".join(arena.play_turn(agent, positions[number][0].clone(), number))
         except Fault:
             return FORFEIT
         finally:
@@ -111,11 +113,11 @@ def probe_turns(arena: Arena, agent: int) -> Probe:
         first = _first_tries(turn_in, len(positions))
         turns = [(moves, turn_in(number)) for number, moves in enumerate(first)]
     arena.watch.call(IDLE)
-    arena.check_not_stopped()
+    arena.supervisor.check_not_stopped()
     player.seconds = 0.0
     seconds = statistics.median(call.seconds for call in calls) if calls else 0.0
     moves = sum(len(each.split()) for tries in turns for each in tries if each != FORFEIT)
-    calls_a_game = moves_a_seat * (len(calls) / moves if moves else 1)
+    calls_a_game = moves_a_seat * (len(calls) / moves * _share_of_greedy(first, positions) if moves else 1)
     return Probe(turns, calls_a_game=calls_a_game, seconds_a_game=seconds * calls_a_game)
 
 
@@ -135,21 +137,36 @@ def _first_tries(turn_in: Callable[[int], str], positions: int) -> list[str]:
     return tries
 
 
+def _share_of_greedy(turns: Sequence[str], positions: Sequence[tuple[Game, int]]) -> float:
+    """How many moves an agent is likely to make in a game, for each of greedy's.
+
+    A longer turn than greedy's only spends cards that greedy had saved, which its own games would lack.
+    Shorter turns make for more of them, and the square root fits that for agents from random to lookahead.
+    """
+    lengths = [(len(turn.split()), greedys) for turn, (_, greedys) in zip(turns, positions, strict=False)]
+    return math.sqrt(sum(map(min, lengths)) / sum(greedys for _, greedys in lengths))
+
+
 @lru_cache(maxsize=4)
-def _positions(rules: Rules) -> tuple[list[Game], float]:
-    """The starts of turns from greedy's games, and how many moves a seat makes in such a game.
+def _positions(rules: Rules) -> tuple[list[tuple[Game, int]], float]:
+    """Some of greedy's turns, and how many moves a seat makes in its games.
 
     They are mixed so that even the first few come from every phase.
     """
-    greedy, deals = BuiltIn("greedy").new_planner(), count()
-    starts: list[Game] = []
-    moves = 0
-    while len(starts) < _POSITIONS:
-        game = Game(rules, seed=_SEED, deal=next(deals))
-        while not game.over and (turn := int(game.record["turn"])) < _TURNS_A_DEAL:
-            starts.append(game.clone())
-            while not game.over and game.record["turn"] == turn:
-                game.play_number(greedy.plan(game.record["view"], _SEED)[0])
-                moves += 1
-    order = sorted(range(len(starts)), key=lambda number: zlib.crc32(b"%d" % number))
-    return [starts[number] for number in order[:_POSITIONS]], moves / next(deals) / rules.players
+    games, turns = (_greedy_turns(rules, deal) for deal in count()), list[tuple[Game, int]]()
+    while len(turns) < _POSITIONS:
+        turns += next(games)
+    order = sorted(range(len(turns)), key=lambda number: zlib.crc32(b"%d" % number))
+    moves = sum(moves for game in islice(games, _SAMPLE_GAMES) for _, moves in game)
+    return [turns[number] for number in order[:_POSITIONS]], moves / _SAMPLE_GAMES / rules.players
+
+
+def _greedy_turns(rules: Rules, deal: int) -> Iterator[tuple[Game, int]]:
+    """The start of each turn in a game against itself, and its number of moves."""
+    greedy, game = BuiltIn("greedy").new_planner(), Game(rules, seed=_SEED, deal=deal)
+    while not game.over and (turn := int(game.record["turn"])) < _TURNS_A_DEAL:
+        start, moves = game.clone(), 0
+        while not game.over and game.record["turn"] == turn:
+            game.play_number(greedy.plan(game.record["view"], _SEED)[0])
+            moves += 1
+        yield start, moves

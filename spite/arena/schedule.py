@@ -97,7 +97,7 @@ class Schedule:
     def _rows(self, games: range) -> Array:
         rows = np.zeros(len(games), ROW)
         rows["game"] = numbers = np.arange(games.start, games.stop)
-        table = self.table_of(numbers)
+        rows["table"] = table = self.table_of(numbers)
         slots = self._arranged(_seatings(self.players), numbers)
         rows["agents"][:, : self.players] = np.array(self.tables, np.int16)[table[:, None], slots]
         rows["deal"] = self._deals(numbers)

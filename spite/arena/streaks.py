@@ -1,10 +1,10 @@
 """Stopping a run whose games are all being forfeited."""
 
-from spite.arena.arena import MAX_FORFEITS_IN_A_ROW, Forfeit
-from spite.arena.batch import Batch
+from spite.arena.batch import Batch, Forfeit
 from spite.arena.failures import TooManyForfeits
 from spite.arena.setup import Setup
 
+MAX_FORFEITS_IN_A_ROW = 20
 _ANYBODY = -1
 
 
@@ -18,10 +18,10 @@ class Streaks:
         self._setup = setup
         self._streaks: dict[int, int] = {}
 
-    def follow(self, batch: Batch) -> tuple[Batch, TooManyForfeits | None]:
-        """The next games, cut short if the run must stop, and the error to stop it with."""
+    def follow(self, batch: Batch) -> list[Batch | TooManyForfeits]:
+        """The next games. If the run must stop, they are cut short, and the error comes after them."""
         if not batch.forfeits and not self._streaks:
-            return batch, None
+            return [batch]
         schedule = self._setup.schedule
         forfeits = {forfeit.game: forfeit for forfeit in batch.forfeits}
         for game in batch.games:
@@ -31,8 +31,8 @@ class Streaks:
                     continue
                 self._streaks[agent] = self._streaks.get(agent, 0) + 1
                 if self._streaks[agent] == MAX_FORFEITS_IN_A_ROW:
-                    return batch.before(schedule.whole(game + 1)), self._error(forfeits[game])
-        return batch, None
+                    return [batch.before(schedule.whole(game + 1)), self._error(forfeits[game])]
+        return [batch]
 
     def _error(self, last: Forfeit) -> TooManyForfeits:
         name = self._setup.names[last.agent]

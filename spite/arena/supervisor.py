@@ -18,7 +18,7 @@ class ArenaSupervisor(Supervisor):
         self, watch: Watch, move_timeout: float, retries: int = 0, ledger: Ledger | None = None
     ) -> None:
         self.move_timeout, self.retries, self.ledger = move_timeout, retries, ledger
-        self._watch, self._stopped = watch, threading.Event()
+        self.watch, self._stopped = watch, threading.Event()
 
     @property
     def budget(self) -> Ledger | None:
@@ -34,16 +34,19 @@ class ArenaSupervisor(Supervisor):
         )
         return bool(is_asked_for) or max(map(statistics.median, by_seat)) > _SLOW_CALL
 
-    def before_call(self) -> None:
+    def check_not_stopped(self) -> None:
         if self._stopped.is_set():
-            raise Stopped("the games were stopped")
+            raise Stopped
+
+    def before_call(self) -> None:
+        self.check_not_stopped()
         if budget := self.budget:
-            with self._watch.paused():
+            with self.watch.paused():
                 budget.spend()
-        self._watch.call_again()
+        self.watch.call_again()
 
     def wait(self, seconds: float) -> None:
-        with self._watch.paused():
+        with self.watch.paused():
             self._stopped.wait(seconds)
 
     def stop(self) -> None:

@@ -13,15 +13,8 @@ from spite.jit.clock import nanoseconds
 from spite.jit.decorators import Record, helper
 from spite.jit.native import call_at
 
-# One agent of the run.
-ENTRANT = np.dtype(
-    [
-        ("planner", "i8"),  # The address of its planner, or 0 if it is not compiled.
-        ("nanoseconds", "i8"),  # What its timed moves took.
-        ("timed_moves", "i8"),
-    ],
-    align=True,
-)
+# Of one agent at one table: a sample of its moves, and the CPU time that they took.
+TIMING = np.dtype([("moves", "i8"), ("nanoseconds", "i8")])
 
 # Reading the clock costs as much as a greedy move, so after the first moves few games are timed.
 _ALWAYS_TIMED_MOVES = 500
@@ -34,19 +27,19 @@ _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 
 
 @helper
-def wants_timing(entrant: Record, seed: int) -> bool:
+def wants_timing(timing: Record, seed: int) -> bool:
     """A game's ``seed`` picks the sample, since every nth game could fall in step with the tables."""
-    return entrant["timed_moves"] < _ALWAYS_TIMED_MOVES or seed % _ONE_GAME_IN == 0
+    return timing["moves"] < _ALWAYS_TIMED_MOVES or seed % _ONE_GAME_IN == 0
 
 
 @helper
-def timed_plan(view: Record, planner: Record, entrant: Record) -> int:
-    """Have a planner make its plan, add the time to its entrant, and return the number of moves."""
-    is_quick = entrant["nanoseconds"] < _QUICK_MOVE * entrant["timed_moves"]
+def timed_plan(view: Record, planner: Record, timing: Record) -> int:
+    """Have a planner make its plan, add the time to its ``timing``, and return the number of moves."""
+    is_quick = timing["nanoseconds"] < _QUICK_MOVE * timing["moves"]
     before, start = _now(is_quick), _now(is_quick)
     count = call_at(planner["policy"], view, planner)
     taken = _now(is_quick) - start - min(start - before, _SLOWEST_CLOCK)
-    entrant["nanoseconds"] += min(taken, _LONGEST_QUICK_PLAN) if is_quick else taken
+    timing["nanoseconds"] += min(taken, _LONGEST_QUICK_PLAN) if is_quick else taken
     return count
 
 

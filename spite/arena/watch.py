@@ -64,6 +64,7 @@ class Watch(event.Listener):
     def __init__(self, memory: mmap | None = None, number: int = 0) -> None:
         """The one of that ``number`` among those in the ``memory``."""
         own = memoryview(bytearray(WATCH.itemsize) if memory is None else memory)[number * WATCH.itemsize :]
+        self.is_shared = memory is not None  # Or else nobody reads it.
         self.record: Record = np.frombuffer(own, WATCH, 1)[0]
         # Several times quicker to write to than the record's fields.
         self._words = own.cast("q")

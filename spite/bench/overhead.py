@@ -9,7 +9,7 @@ import numpy as np
 
 from spite.agents.bots.command import CommandAgent
 from spite.arena.arena import Arena
-from spite.arena.loop import ROW
+from spite.arena.setup import make_setup
 from spite.engine.rules import Rules
 from spite.envs.batch import BatchEnv
 
@@ -26,12 +26,12 @@ _STEPS = 600  # Several games long, so that every stage of a game and the restar
 def seconds_added_per_bot_move(games: int = 40) -> float:
     """This process's CPU time per move, system calls included, in classic games between two bots."""
     command = shlex.join([sys.executable, "-I", "-c", _FIRST_LEGAL_MOVE])
-    rows = np.zeros(games, ROW)
-    rows["game"] = rows["deal"] = np.arange(games)
-    with Arena(Rules(), [CommandAgent("bot", command, Path())]) as arena:
-        arena.play(rows[:1], seed=0)  # This compiles, and starts the second bot.
+    setup = make_setup([CommandAgent("bot", command, Path())] * 2, (), Rules(), seed=0)
+    rows = setup.schedule.rows(range(games))
+    with Arena(setup) as arena:
+        arena.play(rows[:1])  # This compiles, and starts the bots.
         began = time.process_time()
-        arena.play(rows, seed=0)
+        arena.play(rows)
         return (time.process_time() - began) / int(rows["moves"].sum())
 
 

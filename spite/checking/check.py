@@ -1,37 +1,30 @@
 """``spite check``: does an agent play legally, repeat itself, and see what is plain to see?"""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT, Fault
 from spite.agents.naming import AgentLike, load_agent
-from spite.arena.arena import Played
-from spite.arena.ledger import LEDGER, Ledger
+from spite.arena.arena import Arena
 from spite.arena.loop import ROW
 from spite.arena.schedule import Schedule
 from spite.arena.setup import Setup
-from spite.arena.watch import Breakdowns
 from spite.checking.tactics import TACTICS
 from spite.engine.board import board_text
 from spite.engine.game import Game
 from spite.engine.moves import NOTATION
 from spite.engine.rules import Rules, RulesLike
-from spite.jit.decorators import announcing_compiles
 from spite.support.display import duration
 from spite.support.values import seed_number, whole_number
-from spite.workers.limits import Limits
-from spite.workers.options import Options, SlowOptions
-from spite.workers.pools import new_worker
-from spite.workers.worker import OpenArena, Worker
+from spite.workers.options import SlowOptions
+from spite.workers.workers import Workers
 
 MAX_CHECK_GAMES = 10_000
 _OPPONENT = "greedy"
@@ -93,7 +86,6 @@ class Check:
         return "\n\n".join(["\n".join(summary), *map(str, findings)])
 
 
-@announcing_compiles()
 def check_agent(
     agent: AgentLike,
     *,
@@ -105,48 +97,31 @@ def check_agent(
 ) -> Check:
     """Play ``games`` against greedy, play them again with a fresh start, and try the tactical positions."""
     agent, rules, seed = load_agent(agent), Rules.load(rules), seed_number(seed)
-    options = Options(jobs=1, move_timeout=move_timeout, **slow)
+    workers = Workers(jobs=1, move_timeout=move_timeout, **slow)
     rows = _rows(whole_number("games", games, 1, MAX_CHECK_GAMES), rules)
-    setup = Setup(rules, (agent, load_agent(_OPPONENT)), Schedule.gauntlet([0], [1], rules.players), seed)
-    with ExitStack() as stack:
-        ledger = Ledger(Path(stack.enter_context(TemporaryDirectory()), LEDGER), options.max_calls)
-        limits = replace(Limits.of(setup.agents, options), ledger=ledger)
-        shares = np.array_split(rows, min(options.concurrency, len(rows)))
-        threads = stack.enter_context(ThreadPoolExecutor(len(shares)))
-        workers = [first := stack.enter_context(closing(new_worker(limits)))]
-        workers += [stack.enter_context(closing(new_worker(limits, first))) for _ in shares[1:]]
-        # With one share it stays in this thread, for a debugger.
-        spread = threads.map if shares[1:] else map
-        rounds = list(spread(partial(_play_twice, setup, limits), workers, shares))
-        outcomes, tactical_forfeit = first.run(partial(_try_tactics, setup, limits), limits)
-    moves = {game: made for each in rounds for game, made in each.moves.items()}
+    schedule = Schedule.gauntlet([0], [1], rules.players)
+    setup = Setup(rules, (agent, load_agent(_OPPONENT)), schedule, seed, record=len(rows))
+    with TemporaryDirectory() as folder, workers, workers.accounting(Path(folder)):
+        shares = np.array_split(rows, min(workers.options.concurrency, len(rows)))
+        first = workers.run(setup, [partial(_play_until_forfeit, rows=share) for share in shares])
+        # Backwards, to catch an agent that carries something over from one game to the next.
+        shares = [share[: len(made)][::-1] for share, (made, _) in zip(shares, first, strict=True) if made]
+        again = workers.run(setup, [partial(Arena.play, rows=share.copy()) for share in shares])
+        [(outcomes, tactical_forfeit)] = workers.run(setup, [_try_tactics])
+    moves = {game: made for each, _ in first for game, made in each.items()}
+    repeated = {game: made for batch in again for game, made in batch.moves.items()}
     # The second round is free of any compiling that the agent does in its first moves.
-    again = [each.again for each in rounds if each.again]
-    repeated = {game: made for played in again for game, made in played.moves.items()}
-    timed_moves = sum(played.timed_moves[0] for played in again)
+    timed_moves = sum(batch.timed_moves[0, 0] for batch in again)
+    seconds = sum(batch.nanoseconds[0, 0] for batch in again) / 1e9
     return Check(
         agent=agent.name,
         games=len(moves),
-        forfeit=next((each.forfeit for each in rounds if each.forfeit), tactical_forfeit),
+        forfeit=next((forfeit for _, forfeit in first if forfeit), tactical_forfeit),
         difference=next(_differences(moves, repeated, rules, seed), None),
-        seconds_per_move=sum(played.seconds[0] for played in again) / timed_moves if timed_moves else None,
+        seconds_per_move=seconds / timed_moves if timed_moves else None,
         tactics=len(outcomes),
         misses=tuple(filter(None, outcomes)),
     )
-
-
-class _Rounds(NamedTuple):
-    moves: Moves
-    forfeit: Finding | None
-    again: Played | None
-
-
-def _play_twice(setup: Setup, limits: Limits, worker: Worker, rows: np.ndarray) -> _Rounds:
-    moves, forfeit = worker.run(partial(_play_until_forfeit, setup, rows, limits), limits)
-    # Backwards, to catch an agent that carries something over from one game to the next.
-    backwards = rows[: len(moves)][::-1].copy()
-    again = worker.run(partial(_play_again, setup, backwards, limits), limits) if moves else None
-    return _Rounds(moves, forfeit, again)
 
 
 def _rows(games: int, rules: Rules) -> np.ndarray:
@@ -157,14 +132,11 @@ def _rows(games: int, rules: Rules) -> np.ndarray:
     return rows
 
 
-def _play_until_forfeit(
-    setup: Setup, rows: np.ndarray, limits: Limits, open_arena: OpenArena, breakdowns: Breakdowns
-) -> tuple[Moves, Finding | None]:
-    _, arena = open_arena.get("first", lambda: setup, limits)
-    arena.breakdowns, rules, seed = breakdowns, setup.rules, setup.seed
+def _play_until_forfeit(arena: Arena, rows: np.ndarray) -> tuple[Moves, Finding | None]:
+    rules, seed = arena.setup.rules, arena.setup.seed
     moves: Moves = {}
     for place, number in enumerate(rows["game"].tolist()):
-        played = arena.play(rows[place : place + 1], seed, record=[number])
+        played = arena.play(rows[place : place + 1])
         for forfeit in played.forfeits:
             made = played.moves[number]
             title = f"Forfeit in game {number}, at move {len(made) + 1}, in seat {forfeit.seat}"
@@ -173,14 +145,6 @@ def _play_until_forfeit(
             )
         moves |= played.moves
     return moves, None
-
-
-def _play_again(
-    setup: Setup, rows: np.ndarray, limits: Limits, open_arena: OpenArena, breakdowns: Breakdowns
-) -> Played:
-    _, arena = open_arena.get("second", lambda: setup, limits)
-    arena.breakdowns = breakdowns
-    return arena.play(rows, setup.seed, record=rows["game"].tolist())
 
 
 def _board_after(moves: bytes, number: int, rules: Rules, seed: int) -> str:
@@ -203,23 +167,20 @@ def _differences(first: Moves, second: Moves, rules: Rules, seed: int) -> Iterat
                 yield Finding(f"Game {number} differs at move {index + 1}", detail, board)
 
 
-def _try_tactics(
-    setup: Setup, limits: Limits, open_arena: OpenArena, breakdowns: Breakdowns
-) -> tuple[list[Finding | None], Finding | None]:
+def _try_tactics(arena: Arena) -> tuple[list[Finding | None], Finding | None]:
     """The miss, or None, in each position up to the first forfeit, and that forfeit."""
     outcomes: list[Finding | None] = []
-    if setup.agents[0].cheats:
+    if arena.setup.agents[0].cheats:
         return outcomes, None  # It cannot play from a view.
-    _, arena = open_arena.get("tactics", lambda: setup, limits)
     with arena.lineup.player(0).seated():
         for number, tactic in enumerate(TACTICS):
             game = tactic.game()
             board = board_text(game.view())
             try:
-                if breakdown := breakdowns.get(number):
+                if breakdown := arena.breakdowns.get(number):
                     raise Fault(breakdown.cause, breakdown.output)
                 arena.watch.begin(number)
-                plan = arena.play_turn(0, game, setup.seed)
+                plan = arena.play_turn(0, game, arena.setup.seed)
             except Fault as fault:
                 return outcomes, Finding(
                     f"Forfeit in the tactic {tactic.name!r}", str(fault), board, fault.output

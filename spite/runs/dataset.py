@@ -35,9 +35,9 @@ from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import PathLike
 from spite.support.progress import notice, progress_bar
-from spite.workers.dataset_chunks import DatasetWorkers
+from spite.workers.dataset_chunks import DatasetChunk
 from spite.workers.options import SlowOptions
-from spite.workers.workers import Order
+from spite.workers.workers import Order, Workers
 
 _MOST_WRITERS = 8  # One thread could not keep up with many workers.
 
@@ -125,7 +125,7 @@ def make_dataset(
     roles = {"teacher": setup.agents[0], "opponent": setup.agents[-1]}
     fixed: Json = {role: {"name": agent.name, **agent.identity()} for role, agent in roles.items()}
     fixed |= {"rules": setup.rules.to_dict(), **seeds}
-    workers = DatasetWorkers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow)
+    workers = Workers(jobs=jobs, cluster=cluster, move_timeout=move_timeout, **slow)
     claim = Claim(fixed, {"games": games}, lambda folder: _extent(folder, games))
     label = f"dataset {teacher.name}"
     with Dataset.playing(workers, setup, claim, out=out, label=label, progress=progress) as folder:
@@ -135,7 +135,13 @@ def make_dataset(
         writer = PartWriter(folder / ROWS, dataset_rows.encode, dataset_rows.share_of_part, threads=threads)
         with progress_bar(planned, show=progress) as bar:
             bar.skip(planned - sum(map(len, missing)))
-            writer.store((batch for _, batch in play_until_forfeit(workers, [Order(setup, missing)])), bar)
+            writer.store(
+                (
+                    batch
+                    for _, batch in play_until_forfeit(workers, [Order(setup, missing, chunk=DatasetChunk)])
+                ),
+                bar,
+            )
         return Dataset(folder)
 
 

@@ -8,8 +8,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from spite.arena.arena import Forfeit
-from spite.arena.batch import Batch
+from spite.arena.batch import Batch, Forfeit
 from spite.arena.schedule import Schedule, Table
 from spite.engine.state import BY_FORFEIT, ENDINGS
 from spite.jit.decorators import Array

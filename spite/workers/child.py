@@ -52,7 +52,7 @@ def _serve(requests: IO[bytes], replies: IO[bytes], watch_file: int, settings: d
     from spite.agents.user.process_state import play_side_by_side
     from spite.arena.watch import WATCH
     from spite.jit.decorators import announcing_compiles
-    from spite.workers.lanes import Lanes
+    from spite.workers.lanes import serve
 
     gc.freeze()
     gc.set_threshold(*thresholds)
@@ -61,7 +61,7 @@ def _serve(requests: IO[bytes], replies: IO[bytes], watch_file: int, settings: d
         _allow_more_files()
     _write_tracebacks_to(watch_file, WATCH.fields["traceback"][1])  # type: ignore[index]
     with announcing_compiles() if settings["first"] else nullcontext():
-        Lanes(mmap.mmap(watch_file, 0), replies).serve(requests)
+        serve(mmap.mmap(watch_file, 0), requests, replies)
 
 
 def _allow_more_files() -> None:

@@ -1,4 +1,4 @@
-"""Playing chunks on an existing Dask cluster. Only chunks and rows travel, so no disk is shared."""
+"""Running jobs on an existing Dask cluster. Only jobs and rows travel, so no disk is shared."""
 
 import asyncio
 import logging
@@ -6,6 +6,7 @@ import pickle
 import sys
 import threading
 import time
+import uuid
 import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Future
@@ -16,8 +17,9 @@ from typing import Any
 
 from spite.support.errors import InputError, SpiteError, missing_extra
 from spite.support.version import __version__
-from spite.workers.chunks import Chunk, Outcome
-from spite.workers.pools import dismiss, play_chunk
+from spite.workers.background import in_background
+from spite.workers.jobs import Job
+from spite.workers.pools import Crew
 
 _SECONDS_TO_CONNECT = 4
 _SECONDS_TO_DISMISS = 0.6
@@ -25,17 +27,22 @@ _SECONDS_BETWEEN_COUNTS = 2.0
 _SECONDS_FOR_A_FIRST_WORKER = 10.0
 _SECONDS_FOR_A_NEW_WORKER = 60.0  # Long enough for one that died to be restarted.
 
+# On each of the cluster's workers: a Crew for each client, with the most recently used last.
+_crews: dict[str, Crew] = {}
+_crews_lock = threading.Lock()
+_SPARE_CREWS = 8  # A client that was killed never closes its own.
+
 
 class Cluster:
-    """A Pool of the threads of a cluster's workers. Dask hands a lost worker's chunks to another."""
+    """A Pool of the threads of a cluster's workers. Dask hands a lost worker's jobs to another."""
 
     least_seconds = 0.2
 
-    def __init__(self, owner: str, address: str) -> None:
-        self._owner, self._address = owner, address
+    def __init__(self, address: str) -> None:
+        self._owner, self._address = uuid.uuid4().hex, address
         self._client, self._log = _connect(address), logging.getLogger("distributed.client")
         self._mismatch, self._play = _remote_functions()
-        self._held: list[tuple[Chunk, Future[Outcome]]] = []
+        self._held: list[tuple[Job, Future[Any]]] = []
         self._closed = False
         self._counted = self._staffed = time.monotonic()
         try:
@@ -45,23 +52,25 @@ class Cluster:
             self._client.close()
             raise
 
-    def submit(self, chunk: Chunk) -> Future[Outcome]:
-        self._held.append((chunk, future := Future[Outcome]()))
+    def submit(self, job: Job) -> Future[Any]:
+        self._held.append((job, future := Future[Any]()))
         return future
 
-    def flush(self) -> None:
-        """A task costs Dask milliseconds, so short chunks share one, as long as no worker goes without."""
-        self.check()
+    def tend(self) -> None:
+        """A task costs Dask milliseconds, so short jobs share one, as long as no worker goes without."""
+        self._check()
         held, self._held = self._held, []
-        enough = min(self.least_seconds, sum(chunk.seconds for chunk, _ in held) / self.size)
+        enough = min(self.least_seconds, sum(job.seconds for job, _ in held) / self.size)
         while held:
-            totals = accumulate(chunk.seconds for chunk, _ in held)
+            totals = accumulate(job.seconds for job, _ in held)
             count = next((count for count, total in enumerate(totals, 1) if total >= enough), len(held))
-            (chunks, futures), held = zip(*held[:count], strict=True), held[count:]
-            task = self._client.submit(self._play, pickle.dumps((play_chunk, chunks)), pure=False)
+            (jobs, futures), held = zip(*held[:count], strict=True), held[count:]
+            task = self._client.submit(
+                self._play, pickle.dumps((partial(_run, self._owner), jobs)), pure=False
+            )
             task.add_done_callback(partial(self._hand_out, futures))
 
-    def _hand_out(self, futures: Sequence[Future[Outcome]], task: Any) -> None:
+    def _hand_out(self, futures: Sequence[Future[Any]], task: Any) -> None:
         if self._closed:
             return
         try:
@@ -73,7 +82,7 @@ class Cluster:
                 outcome = SpiteError(f"a worker of the cluster failed: {outcome}")
             future.set_exception(outcome) if isinstance(outcome, Exception) else future.set_result(outcome)
 
-    def _outcomes(self, task: Any) -> list[Outcome | Exception]:
+    def _outcomes(self, task: Any) -> list[Any]:
         from distributed import KilledWorker
 
         try:
@@ -86,7 +95,7 @@ class Cluster:
             raise InputError(outcomes)
         return outcomes
 
-    def check(self) -> None:
+    def _check(self) -> None:
         if self._client.status != "running":
             raise self._lost()
         if (now := time.monotonic()) - self._counted < _SECONDS_BETWEEN_COUNTS:
@@ -100,7 +109,7 @@ class Cluster:
     def close(self) -> None:
         self._closed = True
         with suppress(Exception):  # The cluster may be gone.
-            dismissal = partial(self._client.run, _dismiss_aside, self._owner, on_error="ignore")
+            dismissal = partial(self._client.run, _dismiss, self._owner, on_error="ignore")
             self._client.sync(dismissal, callback_timeout=_SECONDS_TO_DISMISS)
         with suppress(Exception):
             self._client.close(timeout=_SECONDS_TO_DISMISS)
@@ -160,19 +169,25 @@ def _probe(address: str) -> None:
         async with asyncio.timeout(_SECONDS_TO_CONNECT):
             (await connect(address, **Security().get_connection_args("client"))).abort()
 
-    def run() -> None:
-        try:
-            outcome.set_result(asyncio.run(greet()))
-        except Exception as error:
-            outcome.set_exception(error)
-
-    outcome: Future[None] = Future()
-    threading.Thread(target=run, daemon=True).start()  # A notebook's own thread has an event loop already.
-    outcome.result(_SECONDS_TO_CONNECT + 1)
+    # A notebook's own thread has an event loop already.
+    in_background(asyncio.run, greet()).result(_SECONDS_TO_CONNECT + 1)
 
 
-def _dismiss_aside(owner: str) -> None:
-    threading.Thread(target=dismiss, args=(owner,)).start()
+def _crew_of(owner: str) -> Crew:
+    with _crews_lock:
+        _crews[owner] = crew = _crews.pop(owner, None) or Crew()
+        for other in list(_crews)[:-_SPARE_CREWS]:
+            if _crews[other].is_idle:
+                in_background(_crews.pop(other).close)
+    return crew
+
+
+def _run(owner: str, job: Job) -> Any:
+    return _crew_of(owner).run(job)
+
+
+def _dismiss(owner: str) -> None:
+    in_background(_crew_of(owner).close)
 
 
 def _remote_functions() -> tuple[Callable[[], str], Callable[[bytes], Any]]:
@@ -191,10 +206,10 @@ def _remote_functions() -> tuple[Callable[[], str], Callable[[bytes], Any]]:
     def play_games(packed: bytes) -> Any:
         if problem := mismatch():  # Workers may join at any time.
             return f"a worker {problem}"
-        (play, chunks), outcomes = pickle.loads(packed), []
-        for chunk in chunks:
+        (play, jobs), outcomes = pickle.loads(packed), []
+        for job in jobs:
             try:
-                outcomes.append(play(chunk))
+                outcomes.append(play(job))
             except Exception as error:  # If an OSError were raised, it would look like the connection's own.
                 outcomes.append(error)
         return outcomes

@@ -1,26 +1,22 @@
-"""Workers whose games come back with a row for each of the teacher's moves."""
+"""Chunks whose games come back with a row for each of the teacher's moves."""
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 
 from spite.arena.arena import Arena
 from spite.arena.batch import Batch
 from spite.arena.dataset_loop import TEACHER, WRITER, write_games
-from spite.arena.setup import Setup
-from spite.arena.watch import Breakdowns
 from spite.engine.encoding import observation_size
 from spite.engine.moves import MOVES
 from spite.engine.state import NOBODY
 from spite.jit.decorators import Array
 from spite.jit.native import address_of, new_record
 from spite.search.searcher import searcher_of
-from spite.workers.chunks import Chunk, Outcome
-from spite.workers.worker import OpenArena
-from spite.workers.workers import Workers
+from spite.workers.chunks import Chunk
 
 _CHUNK_ROWS = 2**16  # A chunk comes back in part at this size, so that memory stays flat with any teacher.
 
@@ -31,10 +27,10 @@ Columns = dict[str, Array]
 class DatasetBatch(Batch):
     columns: Columns = field(default_factory=dict)
 
-    def before(self, game: int) -> "DatasetBatch":
+    def before(self, game: int) -> Self:
         kept = np.searchsorted(self.columns["game"], game)
         columns = {name: column[:kept] for name, column in self.columns.items()}
-        return DatasetBatch(**vars(super().before(game)), columns=columns)
+        return replace(super().before(game), columns=columns)
 
     @classmethod
     def join(cls, batches: Sequence[Any]) -> "DatasetBatch":
@@ -44,34 +40,25 @@ class DatasetBatch(Batch):
         return cls(**vars(Batch.join(batches)), columns=columns)
 
 
-class DatasetWorkers(Workers):
-    """The setups that they play must record every game."""
+class DatasetChunk(Chunk):
+    """Its setup must record every game."""
 
-    def blank(self, setup: Setup) -> Chunk:
-        return _DatasetChunk(**vars(super().blank(setup)))
-
-
-class _DatasetChunk(Chunk):
-    def play(self, open_arena: OpenArena, breakdowns: Breakdowns) -> Outcome:
-        if not self.games:
-            return super().play(open_arena, breakdowns)
-        setup, arena = open_arena.get(self.key, self.unpacked, self.limits, lazily=True)
-        began, seconds, batch_seconds = time.perf_counter(), 1.0, 0.0
+    def play(self, arena: Arena) -> DatasetBatch:
+        began, setup = time.perf_counter(), arena.setup
         # Any agent that may fail plays under the arena's referee, and its games are then gone through again.
-        if replays := bool(setup.in_python or self.limits.watched):
-            played, seconds, batch_seconds = super().play(open_arena, breakdowns)
-            assert played is not None
-        else:
-            played = Batch(setup.schedule.rows(self.games))
+        replays = any(agent.in_python or agent.is_watched for agent in setup.agents)
+        played = super().play(arena) if replays else Batch(setup.schedule.rows(self.games))
         room = int(played.rows["moves"].sum()) if replays else _CHUNK_ROWS
-        while not len((batch := _with_columns(arena, setup, played, room, replays=replays)).rows):
+        while not len((batch := _with_columns(arena, played, room, replays=replays)).rows):
             room *= 2
-        return Outcome(batch, seconds and time.perf_counter() - began, batch_seconds)
+        if played.seconds or not replays:
+            batch.seconds, batch.policy_seconds = time.perf_counter() - began, played.policy_seconds
+        return batch
 
 
-def _with_columns(arena: Arena, setup: Setup, played: Batch, room: int, *, replays: bool) -> DatasetBatch:
+def _with_columns(arena: Arena, played: Batch, room: int, *, replays: bool) -> DatasetBatch:
     """As many whole deals of ``played`` as fit in ``room`` rows."""
-    rows, writer = played.rows, new_record(WRITER)
+    setup, rows, writer = arena.setup, played.rows, new_record(WRITER)
     planner = arena.lineup.planners.get(TEACHER)
     searcher = planner and searcher_of(planner)
     writer["searcher"], writer["replays"] = address_of(searcher.record) if searcher else 0, replays
@@ -84,10 +71,9 @@ def _with_columns(arena: Arena, setup: Setup, played: Batch, room: int, *, repla
         "value": np.empty(room, np.float32),
     }
     ends = np.zeros(len(rows), np.int64)
-    arena.loop["seed"] = setup.seed
     work = arena.lineup.addresses, rows, known, ends
     done = write_games(arena.record, arena.loop, writer, work, tuple(columns.values()))
-    arena.check_not_stopped()
+    arena.supervisor.check_not_stopped()
     done -= done % setup.schedule.step if done < len(rows) else 0
     counts = np.diff(ends[:done], prepend=0)
     columns = {name: column[: counts.sum()] for name, column in columns.items()}

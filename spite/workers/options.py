@@ -1,6 +1,9 @@
 """How the games of a run are played: the options that every command hands to its workers."""
 
 import math
+import os
+from contextlib import suppress
+from pathlib import Path
 from typing import TypedDict
 
 from spite.support.errors import InputError
@@ -9,6 +12,10 @@ from spite.support.values import real_number, whole_number
 
 MAX_JOBS = MAX_CONCURRENCY = 1024
 MAX_RETRIES = 100
+
+# A container's quota of CPU time and the period that it is for, under the two versions of Linux's cgroups.
+_CGROUP = Path("/sys/fs/cgroup")
+_QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
 
 
 class SlowOptions(TypedDict, total=False):
@@ -55,9 +62,12 @@ class Options:
 
 def all_cores() -> int:
     """The cores that this process may use, allowing for its affinity and its container's quota."""
-    from joblib import cpu_count
-
-    return int(cpu_count())
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for files in _QUOTA_FILES:
+        with suppress(OSError, ValueError):  # Without a quota it reads "max", or -1.
+            quota, period = (int(word) for file in files for word in (_CGROUP / file).read_text().split())
+            return min(cores, math.ceil(quota / period)) if quota > 0 else cores
+    return cores
 
 
 def job_count(jobs: int | None) -> int:

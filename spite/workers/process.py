@@ -13,15 +13,12 @@ import time
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import IO, Any, cast
+from typing import Any
 
 from spite.agents.base import OUTPUT_KEPT
 from spite.agents.bots.process import SAME_HASHES
 from spite.arena.watch import WATCH, Watch
-from spite.jit.decorators import Record
-from spite.workers.lanes import DONE, GIVEN_UP
-from spite.workers.worker import Reply
+from spite.workers.background import in_background, settle
 
 _SECONDS_TO_GIVE_UP = 1.0
 _SECONDS_TO_EXIT = 2.0
@@ -48,13 +45,14 @@ def most_processes() -> int:
 class Lane:
     """A thread of a worker process, which runs one job at a time."""
 
-    def __init__(self, process: "Process", number: int, watch: Record) -> None:
-        self.process, self._number, self.watch = process, number, watch
-        self.replies = process.inboxes.setdefault((number, DONE), SimpleQueue())
-        self._last_words = process.inboxes.setdefault((number, GIVEN_UP), SimpleQueue())
+    def __init__(self, process: "Process", number: int) -> None:
+        self.process, self._number, self.watch = process, number, Watch(process.watches, number).record
 
-    def send(self, job: bytes | None) -> None:
+    def ask(self, job: bytes | None) -> Future[Any]:
+        """Send a request, as lanes.py describes. If the process dies, no reply ever comes."""
+        self.process.replies[self._number, job is None] = reply = Future[Any]()
         self.process.send(pickle.dumps((self._number, job)))
+        return reply
 
     def give_up(self) -> str | None:
         """End its job, and return where the agent was. None if that took other lanes' jobs with it."""
@@ -62,10 +60,9 @@ class Lane:
             self.process.write_traceback()
             self.process.end()
             return self.traceback()
-        self.send(None)
         try:
-            return _agents_frames(self._last_words.get(timeout=_SECONDS_TO_GIVE_UP).answer[::-1])
-        except Empty:
+            return _agents_frames(self.ask(None).result(_SECONDS_TO_GIVE_UP)[::-1])
+        except TimeoutError:
             self.process.end()
             return None
 
@@ -78,7 +75,7 @@ class Process:
     def __init__(self, lanes: int, *, first: bool, one_thread: bool) -> None:
         """The ``first`` one tells the user of a wait, and may read the keyboard."""
         self.lanes, self.first, self.was_killed = lanes, first, False
-        self.inboxes: dict[tuple[int, str], SimpleQueue[Reply]] = {}
+        self.replies: dict[tuple[int, bool], Future[Any]] = {}
         self.taken: set[Lane] = set()
         self._sending = threading.Lock()
         # A lane that was given up may still be running, so none is used twice, and there are spare ones.
@@ -87,37 +84,43 @@ class Process:
         with tempfile.NamedTemporaryFile(prefix="spite-", delete=sys.platform == "win32") as file:
             file.write(bytes(WATCH.itemsize * len(self._unused)))
             file.flush()
-            self._watch_file, self._watches = Path(file.name), mmap.mmap(file.fileno(), 0)
+            self._watch_file, self.watches = Path(file.name), mmap.mmap(file.fileno(), 0)
         settings = {"watch": file.name, "first": first, "lanes": lanes, "argv": sys.argv[:1]}
         settings["path"] = [entry for entry in sys.path if isinstance(entry, str)]
         environment = SAME_HASHES | os.environ | dict.fromkeys(_THREAD_LIMITS if one_thread else (), "1")
-        launched: Future[subprocess.Popen[bytes]] = Future()
-        arguments = (settings, environment, launched, self.inboxes)
-        threading.Thread(target=_launch_and_listen, args=arguments, daemon=True).start()
+        launched: Future[Any] = Future()
+        in_background(self._launch_and_listen, launched, settings, environment)
         self._child = launched.result()
+
+    def _launch_and_listen(self, launched: Future[Any], *arguments: Any) -> None:
+        settle(launched, _launch, *arguments)
+        child = launched.result()
+        with child.stdout as pipe, suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                number, is_given_up, data = pickle.load(pipe)
+                settle(self.replies.pop((number, is_given_up)), _unpacked, data)
+        # Linux ends the process with the thread that launched it, so this one has to stay.
+        while child.poll() is None:
+            time.sleep(_SECONDS_FOR_A_TRACEBACK)
 
     def has_room(self) -> bool:
         return len(self.taken) < self.lanes and bool(self._unused) and self.status() is None
 
     def has_played(self) -> bool:
-        return bool(Watch(self._watches).record["calls"])
+        return bool(Watch(self.watches).record["calls"])
 
     def new_lane(self) -> Lane:
-        number = self._unused.pop(0)
-        self.taken.add(lane := Lane(self, number, Watch(self._watches, number).record))
+        self.taken.add(lane := Lane(self, self._unused.pop(0)))
         return lane
 
     def status(self) -> int | None:
         return self._child.poll()
 
     def send(self, message: bytes) -> None:
-        with (
-            self._sending,
-            suppress(OSError, ValueError),
-        ):  # It has died, which the wait for a reply will find.
-            pipe = cast(IO[bytes], self._child.stdin)
-            pipe.write(message)
-            pipe.flush()
+        # If it has died, the wait for a reply will find that.
+        with self._sending, suppress(OSError, ValueError):
+            self._child.stdin.write(message)
+            self._child.stdin.flush()
 
     def write_traceback(self) -> None:
         if sys.platform != "win32":
@@ -127,7 +130,7 @@ class Process:
     def end(self, patience: float = 0.0) -> None:
         self.was_killed = True
         # In a thread, since the pipe may be held by a write that the process is not reading.
-        threading.Thread(target=_close, args=(self._child.stdin,), daemon=True).start()
+        in_background(self._child.stdin.close)
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(patience)
         self._child.kill()
@@ -161,11 +164,6 @@ class Processes:
         lane.process.end(_SECONDS_TO_EXIT if lane.process.has_played() else 0.0)
 
 
-def _close(pipe: IO[bytes]) -> None:
-    with suppress(OSError):
-        pipe.close()
-
-
 def _launch(settings: dict[str, Any], environment: dict[str, str]) -> subprocess.Popen[bytes]:
     """Ctrl-C is left to the parent: the process starts with it blocked, or on Windows in another group."""
     keyboard: list[int] = []
@@ -187,28 +185,10 @@ def _launch(settings: dict[str, Any], environment: dict[str, str]) -> subprocess
             os.close(descriptor)
 
 
-def _launch_and_listen(
-    settings: dict[str, Any], environment: dict[str, str], launched: Future[Any], inboxes: dict[Any, Any]
-) -> None:
-    try:
-        launched.set_result(process := _launch(settings, environment))
-    except OSError as error:
-        launched.set_exception(error)
-        return
-    with cast(IO[bytes], process.stdout) as pipe, suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            number, kind, data = pickle.load(pipe)
-            inboxes[number, kind].put(_unpacked(data))
-    # Linux ends the process with the thread that launched it, so this one has to stay.
-    while process.poll() is None:
-        time.sleep(_SECONDS_FOR_A_TRACEBACK)
-
-
-def _unpacked(data: bytes) -> Reply:
-    try:
-        return pickle.loads(data)
-    except Exception as error:  # The reply holds an exception that cannot be made again here.
-        return Reply(error=error)
+def _unpacked(data: bytes) -> Any:
+    if isinstance(answer := pickle.loads(data), BaseException):
+        raise answer
+    return answer
 
 
 def _agents_frames(innermost_first: list[str]) -> str:

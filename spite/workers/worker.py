@@ -1,102 +1,58 @@
 """A worker runs one job at a time, and keeps its arena warm for the next."""
 
 import threading
-from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any
 
 from spite.agents.user.process_state import take_back_globals
 from spite.arena.arena import Arena
 from spite.arena.failures import Stopped
-from spite.arena.setup import Setup
+from spite.arena.supervisor import ArenaSupervisor
 from spite.arena.watch import Breakdowns, Watch
-from spite.workers.limits import Limits
+from spite.workers.jobs import Job
 
-Answer = TypeVar("Answer")
 _SECONDS_TO_STOP = 0.5
-
-
-class OpenArena:
-    """The arena that a worker used last. Any thread may stop or close it."""
-
-    def __init__(self, watch: Watch | None = None) -> None:
-        self.watch = watch
-        self._key = ""
-        self._open: tuple[Setup, Arena] | None = None
-        self._stopped = False
-
-    def get(
-        self, key: str, load: Callable[[], Setup], limits: Limits, *, lazily: bool = False
-    ) -> tuple[Setup, Arena]:
-        """The arena of this key, which is opened for the setup from ``load`` unless it is open already."""
-        opened = self._open if key == self._key else None
-        if opened is None and not self._stopped:
-            self.close()
-            setup = load()
-            arena = Arena(
-                setup.rules,
-                setup.agents,
-                move_timeout=limits.move_timeout,
-                retries=limits.retries,
-                schedule=setup.schedule,
-                positions=setup.positions,
-                watch=self.watch,
-                lazily=lazily,
-            )
-            self._key, self._open = key, (opened := (setup, arena))
-        if opened is None or self._stopped:
-            self.close()
-            raise Stopped("the games were stopped")
-        opened[1].supervisor.ledger = limits.ledger
-        return opened
-
-    def stop(self) -> None:
-        self._stopped = True
-        if opened := self._open:
-            opened[1].stop()
-
-    def close(self) -> None:
-        opened, self._open = self._open, None
-        if opened:
-            opened[1].close()
-
-
-# A job is run again, with one more breakdown, each time that an agent hangs or crashes in it.
-Job = Callable[[OpenArena, Breakdowns], Answer]
-
-
-class Reply(NamedTuple):
-    """What came of a job in another process."""
-
-    answer: Any = None
-    error: BaseException | None = None
-
-
-class Worker(Protocol):
-    def run(self, job: Job[Answer], limits: Limits) -> Answer: ...
-
-    def close(self) -> None:
-        """Abandon any job in hand, and leave nothing running. Any thread may call this."""
 
 
 class InlineWorker:
     """It runs its jobs in the thread that asks, and so cannot end one that is stuck."""
 
-    def __init__(self) -> None:
-        self._arena = OpenArena()
-        self._busy = threading.Lock()
-        self._thread = threading.current_thread()
+    def __init__(self, watch: Watch | None = None) -> None:
+        self._watch, self._key = watch or Watch(), ""
+        self._arena: Arena | None = None
+        self._stopped = False
+        self._busy, self.thread = threading.Lock(), threading.current_thread()
 
-    def run(self, job: Job[Answer], limits: Limits) -> Answer:
+    def run(self, job: Job, breakdowns: Breakdowns | None = None) -> Any:
         with self._busy:
-            self._thread = threading.current_thread()
-            return job(self._arena, {})
+            self.thread = threading.current_thread()
+            if job.key != self._key and not self._stopped:
+                self.close_arena()
+                supervisor = ArenaSupervisor(self._watch, job.options.move_timeout, job.options.retries)
+                self._arena, self._key = Arena(job.unpacked(), supervisor), job.key
+            if (arena := self._arena) is None or self._stopped:
+                raise Stopped
+            arena.supervisor.ledger, arena.breakdowns = job.ledger, breakdowns or {}
+            return job.work(arena)
+
+    def stop(self) -> None:
+        """Abandon any job in hand, and refuse any other. Any thread may call this."""
+        self._stopped = True
+        if (arena := self._arena) and self._busy.locked():
+            arena.stop()
+
+    def is_idle_within(self, seconds: float) -> bool:
+        if is_idle := self._busy.acquire(timeout=max(seconds, 0)):
+            self._busy.release()
+        return is_idle
+
+    def close_arena(self) -> None:
+        arena, self._arena, self._key = self._arena, None, ""
+        if arena:
+            arena.lineup.close()
 
     def close(self) -> None:
-        if self._busy.locked():
-            self._arena.stop()
-        if not self._busy.acquire(timeout=_SECONDS_TO_STOP):
-            take_back_globals(self._thread)
-        else:
-            self._busy.release()
-        self._arena.close()
-        self._arena.stop()
+        """Stop, and leave nothing running. Any thread may call this."""
+        self.stop()
+        if not self.is_idle_within(_SECONDS_TO_STOP):
+            take_back_globals(self.thread)
+        self.close_arena()

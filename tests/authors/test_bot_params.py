@@ -95,7 +95,7 @@ def test_spite_bot_takes_the_params_that_its_agent_declares_for_one_game():
 
 def test_a_slow_start_up_is_no_forfeit_and_no_part_of_the_time_per_move(bot):
     _, played = play(bot(before="time.sleep(1.2)"), games=1, move_timeout=0.8)
-    assert played.forfeits == [] and played.seconds[0] < 1.2
+    assert played.forfeits == [] and played.nanoseconds[0, 0] < 1.2e9
 
 
 def test_a_bot_that_never_answers_gets_the_start_up_allowance_once(bot, monkeypatch):

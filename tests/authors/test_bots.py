@@ -10,10 +10,10 @@ from pathlib import Path
 from textwrap import dedent, indent
 
 import pytest
-from arenas import SHORT, play, python_command, rows_for
+from arenas import arena_of, play, python_command, rows_for
 
 from spite import Game, InputError, Rules, load_agent
-from spite.arena.arena import MAX_FORFEITS_IN_A_ROW, Arena, Stopped
+from spite.arena.failures import Stopped
 from spite.bench.overhead import seconds_added_per_bot_move
 from spite.engine.moves import NOTATION
 from spite.engine.state import BY_FORFEIT
@@ -80,7 +80,7 @@ def test_messages_follow_the_protocol(bot):
         }
         assert rows[number]["winner"] == result.winner
     assert played.timed_moves[0] == Path("transcript").read_text().count('"type": "move"')
-    assert played.seconds[0] > 0
+    assert played.nanoseconds[0, 0] > 0
 
 
 @pytest.mark.parametrize(
@@ -138,12 +138,6 @@ def test_a_bot_that_never_reads_cannot_block_the_run(write):
     assert "did not answer" in played.forfeits[0].cause
 
 
-def test_the_arena_gives_up_after_too_many_forfeits_in_a_row(bot):
-    rows, played = play(bot("print('rubbish', flush=True)"), games=50)
-    assert (played.done, played.gave_up) == (MAX_FORFEITS_IN_A_ROW, True)
-    assert (rows["ending"][: played.done] == BY_FORFEIT).all()
-
-
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
@@ -198,10 +192,10 @@ def is_running(pid):
 
 @posix_only
 def test_stop_ends_the_wait_for_a_bot_and_all_its_processes(bot):
-    with Arena(SHORT, [load_agent(bot(STUBBORN)), load_agent("greedy")], move_timeout=500) as arena:
+    with arena_of([load_agent(bot(STUBBORN)), "greedy"], move_timeout=500) as arena:
         threading.Thread(target=lambda: (eventually(Path("pids").exists), arena.stop())).start()
         with pytest.raises(Stopped):
-            arena.play(rows_for(2), seed=1)
+            arena.play(rows_for(2))
     eventually(lambda: not any(map(is_running, Path("pids").read_text().split())))
 
 

@@ -1,12 +1,11 @@
 import numba
 import numpy as np
 import pytest
-from arenas import EXAMPLES, SHORT, play, rows_for
+from arenas import EXAMPLES, arena_of, play, rows_for
 from random_games import walk
 
 from spite import Game, InputError, Rules, compiled, load_agent
 from spite.agents.compiled import CompiledAgent
-from spite.arena.arena import Arena
 from spite.arena.loop import LOOP
 from spite.engine.moves import NOTATION, PASS, parse_move
 from spite.engine.state import BY_FORFEIT
@@ -35,8 +34,8 @@ def test_a_policy_runs_in_the_fast_loop_with_its_parameters():
     first, last = (play(lambda view, legal, index=index: legal[index])[0] for index in (0, -1))
     for params, expected in [({}, first), ({"backwards": True}, last), ({"share": 0.75}, last)]:
         rows = rows_for(2)
-        with Arena(SHORT, [load_agent(nth, **params), load_agent("greedy")]) as arena:
-            arena.play(rows, 1)
+        with arena_of([load_agent(nth, **params), "greedy"]) as arena:
+            arena.play(rows)
         assert (rows == expected).all()
 
 
@@ -52,8 +51,8 @@ def test_a_policy_runs_in_the_fast_loop_with_its_parameters():
 def test_a_compiled_agents_fault_is_a_forfeit(index, cause):
     rows = rows_for(3)
     rows["agents"][1] = 1
-    with Arena(SHORT, [load_agent(nth, index=index), load_agent("greedy")]) as arena:
-        played = arena.play(rows, 1)
+    with arena_of([load_agent(nth, index=index), "greedy"]) as arena:
+        played = arena.play(rows)
     assert [(each.game, each.agent) for each in played.forfeits] == [(0, 0), (2, 0)]
     assert cause in played.forfeits[0].cause
     assert (rows["ending"] == BY_FORFEIT).tolist() == [True, False, True]
@@ -88,10 +87,10 @@ def test_the_moves_before_an_illegal_one_in_a_plan_are_kept():
 
 
 def test_a_game_longer_than_the_log_is_recorded_whole():
-    rules = Rules.load("skipbo", payoff=60)
+    rules = Rules.load("skipbo", payoff=100, copies=18)
     rows, played = play("greedy", rules=rules, games=10)
     longest = rows[rows["moves"].argmax()]
-    assert len(played.moves[longest["game"]]) == longest["moves"] > len(new_record(LOOP)["log"]["moves"])
+    assert len(played.moves[longest["game"]]) == longest["moves"] > len(new_record(LOOP)["logged_moves"])
     game = Game(rules, seed=1, deal=longest["deal"])
     for move in played.moves[longest["game"]]:
         game.play(NOTATION[move])
@@ -100,10 +99,10 @@ def test_a_game_longer_than_the_log_is_recorded_whole():
 
 def test_the_fast_loop_times_a_small_sample_of_each_agents_moves():
     rows = rows_for(5000)
-    with Arena(Rules(), [load_agent("random"), load_agent("greedy")]) as arena:
-        played = arena.play(rows, 1)
-    assert min(played.seconds) > 0 and min(played.timed_moves) > 500
-    assert sum(played.timed_moves) < rows["moves"].sum() / 50
+    with arena_of([load_agent("random"), "greedy"], Rules()) as arena:
+        played = arena.play(rows)
+    assert min(played.nanoseconds.values()) > 0 and min(played.timed_moves.values()) > 500
+    assert sum(played.timed_moves.values()) < rows["moves"].sum() / 50
 
 
 def test_an_evaluation_steers_the_search():

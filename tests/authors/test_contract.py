@@ -7,14 +7,13 @@ from contextlib import closing
 import cloudpickle
 import needs
 import pytest
-from arenas import EXAMPLES, SHORT, play, python_command, rows_for
+from arenas import EXAMPLES, SHORT, arena_of, play, python_command, rows_for
 from random_games import eager_move, mixed_rules
 
 from spite import Game, Rules, check_agent, load_agent
 from spite.agents.bots.serving import answers
 from spite.agents.catalogue import BUILT_INS
 from spite.agents.history import play_turn
-from spite.arena.arena import Arena
 from spite.engine.chance import agent_seed
 from spite.engine.moves import NOTATION
 
@@ -65,7 +64,7 @@ def test_plays_legally_under_odd_rules(name):
 def test_same_view_over_other_hidden_cards_gives_the_same_move(name):
     agent, chance = on_a_small_budget(name), random.Random(0)
     game = Game(seed=5)
-    with Arena(game.rules, [agent]) as arena:
+    with arena_of([agent], game.rules) as arena:
         for _ in range(12):
             for _ in range(4):
                 game.play(eager_move(game.legal_moves(), chance))
@@ -86,7 +85,7 @@ def plan_in(arena, world):
 
 def test_that_comparison_catches_the_cheater():
     game, chance, differences = Game(seed=5), random.Random(0), 0
-    with Arena(game.rules, [load_agent("cheater")]) as arena:
+    with arena_of([load_agent("cheater")], game.rules) as arena:
         for _ in range(40):
             game.play(eager_move(game.legal_moves(), chance))
             differences += len({plan_in(arena, Game.sample(game.view(), seed=seed)) for seed in (1, 2)}) - 1
@@ -98,8 +97,8 @@ def test_a_game_depends_on_neither_earlier_games_nor_travel_nor_recording(name):
     agent = on_a_small_budget(name)
     in_order, _ = play(agent, games=4)
     last_alone = rows_for(4)[3:]
-    with Arena(SHORT, [cloudpickle.loads(cloudpickle.dumps(agent)), load_agent("greedy")]) as arena:
-        arena.play(last_alone, seed=1)
+    with arena_of([cloudpickle.loads(cloudpickle.dumps(agent)), "greedy"]) as arena:
+        arena.play(last_alone)
     assert last_alone[0] == in_order[3]
 
 

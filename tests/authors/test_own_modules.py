@@ -6,10 +6,9 @@ import shutil
 import sys
 
 import pytest
-from arenas import SHORT, play, rows_for
+from arenas import SHORT, arena_of, play, rows_for
 
 from spite import InputError, load_agent, run_tournament
-from spite.arena.arena import Arena
 
 MOVE = "def f(view, legal):\n    "
 # Ways to reach a module's INDEX: the agent's file, and the others, of which the last holds the value.
@@ -132,8 +131,8 @@ def test_two_entrants_and_two_seats_from_one_file_share_no_variables(write):
     assert moves_of(agent.with_params(index=0), agent.with_params(index=-1)) == moves_of(at(0), at(-1))
     rows = rows_for(2)
     rows["agents"] = 0
-    with Arena(SHORT, [agent]) as arena:
-        assert arena.play(rows, 1).forfeits == []
+    with arena_of([agent]) as arena:
+        assert arena.play(rows).forfeits == []
 
 
 def test_a_file_is_run_once_for_one_entrant(write, capsys):

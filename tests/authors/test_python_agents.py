@@ -10,10 +10,10 @@ from pathlib import Path
 import cloudpickle
 import numpy as np
 import pytest
-from arenas import SHORT, play, rows_for
+from arenas import SHORT, arena_of, play, rows_for
 
 from spite import InputError, Parameter, load_agent, run_tournament
-from spite.arena.arena import Arena, Stopped
+from spite.arena.failures import Stopped
 from spite.engine.state import BY_FORFEIT
 
 
@@ -51,8 +51,8 @@ def test_a_game_is_the_same_whatever_was_played_before(agent):
     rows, played = play(agent, games=3)
     alone = rows_for(3)[2:]
     random.random(), np.random.random()
-    with Arena(SHORT, [load_agent(agent), load_agent("greedy")]) as arena:
-        assert arena.play(alone, 1, record=[2]).moves[2] == played.moves[2]
+    with arena_of([load_agent(agent), "greedy"], record=3) as arena:
+        assert arena.play(alone).moves[2] == played.moves[2]
     assert BY_FORFEIT not in rows["ending"]
 
 
@@ -97,8 +97,8 @@ def test_each_seat_of_self_play_has_its_own_object():
 
     rows = rows_for(2)
     rows["agents"] = 0
-    with Arena(SHORT, [load_agent(Seated)]) as arena:
-        assert arena.play(rows, 1).forfeits == []
+    with arena_of([load_agent(Seated)]) as arena:
+        assert arena.play(rows).forfeits == []
 
 
 def test_an_agent_is_handed_plain_data_that_it_may_spoil():
@@ -167,15 +167,6 @@ def test_a_forfeit_keeps_what_was_printed_and_the_authors_traceback(capsys):
     assert capsys.readouterr().out == ""
 
 
-def test_games_between_the_others_do_not_hide_a_broken_agent():
-    rows = rows_for(100)
-    rows["agents"][1::2] = 1
-    with Arena(SHORT, [load_agent(raising), load_agent("greedy")]) as arena:
-        played = arena.play(rows, 1)
-    assert (played.done, played.gave_up, len(played.forfeits)) == (39, True, 20)
-    assert played.moves.keys() == set(range(0, 39, 2))
-
-
 def test_stop_ends_an_endless_move():
     thinking = threading.Event()
 
@@ -184,10 +175,10 @@ def test_stop_ends_an_endless_move():
             thinking.set()
 
     streams = sys.stdout, sys.stderr
-    with Arena(SHORT, [load_agent(endless), load_agent("greedy")]) as arena:
+    with arena_of([load_agent(endless), "greedy"]) as arena:
         threading.Thread(target=lambda: (thinking.wait(), arena.stop())).start()
         with pytest.raises(Stopped):
-            arena.play(rows_for(1), 1)
+            arena.play(rows_for(1))
     assert (sys.stdout, sys.stderr) == streams
 
 
@@ -212,7 +203,7 @@ def test_stop_ends_an_endless_move():
 def test_an_agent_that_cannot_be_loaded_is_one_line_before_any_game(write, text, name, cause):
     write("a.py", text)
     with pytest.raises(InputError, match=cause) as caught:
-        Arena(SHORT, [load_agent(name)])
+        arena_of([load_agent(name)])
     assert "\n" not in str(caught.value)
 
 

@@ -7,11 +7,11 @@ import numpy as np
 import onnx
 import pandas as pd
 import pytest
+from arenas import arena_of
 from onnx import TensorProto, helper, numpy_helper
 
 import spite
 from spite import InputError, Rules
-from spite.arena.arena import Arena
 from spite.envs import BatchEnv, Policy, unpack
 
 pytestmark = pytest.mark.usefixtures("in_tmp_path")
@@ -117,7 +117,7 @@ def test_a_policy_that_fails_on_one_game_forfeits_only_that_one(failure):
 
 
 def test_a_policy_that_hangs_on_one_game_forfeits_only_that_one(monkeypatch):
-    monkeypatch.setattr("spite.workers.limits.FIRST_MOVE_SECONDS", 0.0)
+    monkeypatch.setattr("spite.workers.jobs.FIRST_MOVE_SECONDS", 0.0)
     hated = spite.envs.encode(spite.Game(Rules(max_turns=4), seed=0, deal=2).view())[0]
 
     class Stuck(Batched):
@@ -195,7 +195,7 @@ def test_a_model_of_the_wrong_shape_is_told_the_shapes_wanted(options, found):
 def test_a_model_for_other_players_is_refused_before_any_game():
 
     with pytest.raises(InputError, match=r"for 2 players\. For 3 it must take \(batch, 149\)"):
-        Arena(Rules(players=3), [spite.load_agent(save_model("two.onnx"))])
+        arena_of([spite.load_agent(save_model("two.onnx"))], Rules(players=3))
 
 
 def test_a_file_that_is_no_model_or_a_missing_extra_is_one_line(monkeypatch):

@@ -67,7 +67,7 @@ def test_a_whole_turn_is_followed_until_a_card_is_revealed():
     _, turns = play(whole_turn)
     assert turns.moves == single.moves
     assert not turns.forfeits
-    assert sum(map(len, turns.calls.values())) < turns.timed_moves[0]
+    assert sum(map(len, turns.calls.values())) < turns.timed_moves[0, 0]
 
 
 def test_a_forced_move_costs_no_call_if_the_agent_says_so():
@@ -293,7 +293,7 @@ def test_a_policy_can_tell_real_rows_from_padding():
     rows = []
     _, played = play(Sparing, games=4)
     assert not played.forfeits
-    assert (sum(rows), max(rows)) == (played.timed_moves[0], 4)
+    assert (sum(rows), max(rows)) == (played.timed_moves[0, 0], 4)
 
 
 @pytest.mark.parametrize("bad", [{"concurrency": 0}, {"retries": -1}, {"max_calls": "many"}])

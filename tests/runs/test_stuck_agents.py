@@ -19,8 +19,10 @@ import spite
 from spite import InputError, Rules, SpiteError
 from spite.arena.failures import AgentFailure
 from spite.arena.setup import make_setup
+from spite.arena.watch import MOVING
 from spite.cli.app import build_app
 from spite.runs.matches import Match, try_matches
+from spite.workers.chunks import Chunk
 from spite.workers.workers import Order, Workers
 
 slow = pytest.mark.slow
@@ -77,8 +79,8 @@ def agent_file(trouble, stage="move"):
 
 @pytest.fixture
 def short_start_up(monkeypatch):
-    monkeypatch.setattr("spite.workers.limits.START_UP_SECONDS", 1.0)
-    monkeypatch.setattr("spite.workers.limits.FIRST_MOVE_SECONDS", 0.5)
+    monkeypatch.setattr("spite.workers.jobs.START_UP_SECONDS", 1.0)
+    monkeypatch.setattr("spite.workers.jobs.FIRST_MOVE_SECONDS", 0.5)
 
 
 @pytest.mark.parametrize(
@@ -152,7 +154,7 @@ def test_the_streams_are_taken_back_from_an_object_that_is_stuck_when_its_run_st
     before, real_exit = (sys.stdout, sys.stderr), os._exit
     with Workers(jobs=1) as workers:
         setup = make_setup([mine, "random"], (), SHORT, 0)
-        workers._pool.submit(replace(workers.blank(setup), games=range(2)))
+        workers._pool.submit(replace(workers._job(setup), work=Chunk(range(2)).play))
         assert stuck.wait(60)
     assert (sys.stdout, sys.stderr) == before
     release.set()
@@ -187,8 +189,8 @@ def test_a_first_move_may_load_and_any_move_may_compile(play):
 
 @pytest.mark.parametrize(("flag", "seconds"), [([], 600), (["--move-timeout", "10"], 10)])
 def test_python_agents_have_longer_unless_the_limit_was_chosen(in_tmp_path, monkeypatch, flag, seconds):
-    def report(_, chunk):
-        raise SpiteError(chunk.limits.move_seconds)
+    def report(_, job):
+        raise SpiteError(job.seconds_for(MOVING))
 
     monkeypatch.setattr("spite.workers.pools.Threads.submit", report)
     done = CliRunner().invoke(build_app(), ["tournament", agent_file("raise"), "random", *flag])

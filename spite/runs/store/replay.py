@@ -9,6 +9,7 @@ from spite.agents.catalogue import BuiltIn, built_in_from
 from spite.arena.arena import Arena
 from spite.arena.batch import Batch
 from spite.arena.positions import Positions, starting_game
+from spite.arena.setup import Setup
 from spite.engine.game import Game, Result
 from spite.engine.moves import NOTATION
 from spite.engine.rules import Rules
@@ -195,8 +196,9 @@ def _played_again(run: StoredGames, row: Record) -> bytes:
         ) from None
     rows = run.schedule.rows(range(game, game + 1))
     rows["agents"][0, : len(agents)] = range(len(agents))
-    with Arena(run.rules, agents, schedule=run.schedule, positions=_position_of(run, row)) as arena:
-        return arena.play(rows, run.seed, {game}).moves[game]
+    setup = Setup(run.rules, tuple(agents), run.schedule, run.seed, game + 1, _position_of(run, row))
+    with Arena(setup) as arena:
+        return arena.play(rows).moves[game]
 
 
 def can_play_again(agent: Agent) -> bool:
