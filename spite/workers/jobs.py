@@ -14,7 +14,6 @@ from spite.arena.ledger import Ledger
 from spite.arena.setup import Setup
 from spite.arena.watch import MAKING, STARTING
 from spite.support.errors import InputError
-from spite.support.timeouts import is_chosen
 from spite.workers.options import Options
 
 UNCHOSEN_SECONDS = 600.0  # For a move, if the user has set no limit.
@@ -47,9 +46,7 @@ class Job:
         # In threads, these would hold the interpreter's lock against each other.
         contend = side_by_side and setup.in_python
         # An object may be unable to travel, or count on the caller's variables or on a debugger.
-        stays = (
-            any(agent.in_memory for agent in agents) and not remote and not is_chosen(options.move_timeout)
-        )
+        stays = any(agent.in_memory for agent in agents) and not (remote or options.has_chosen_timeout)
         own_process = contend or (bool(watched) and not stays)
         # Sums of floats can depend on the number of threads, and the games must not depend on the jobs.
         one_thread = side_by_side or any(agent.is_batched for agent in agents)
@@ -58,7 +55,7 @@ class Job:
 
     def seconds_for(self, task: int) -> float:
         """How long a watched agent may take. A bot is held to ``move_timeout`` by its own player."""
-        for_a_move = self.options.move_timeout if is_chosen(self.options.move_timeout) else UNCHOSEN_SECONDS
+        for_a_move = self.options.move_timeout if self.options.has_chosen_timeout else UNCHOSEN_SECONDS
         return for_a_move + {MAKING: START_UP_SECONDS, STARTING: FIRST_MOVE_SECONDS}.get(task, 0.0)
 
     def unpacked(self) -> Setup:

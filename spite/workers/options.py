@@ -46,11 +46,8 @@ class Options:
             cores if concurrency is None else whole_number("concurrency", concurrency, 1, MAX_CONCURRENCY)
         )
         self.jobs, self.cluster = min(cores, self.concurrency), cluster
-        self.move_timeout = (
-            real_number("move_timeout", move_timeout, 0.001, 1_000_000)
-            if is_chosen(move_timeout)
-            else move_timeout
-        )
+        self.has_chosen_timeout = is_chosen(move_timeout)  # A copy of the number would not tell.
+        self.move_timeout = real_number("move_timeout", move_timeout, 0.001, 1_000_000)
         self.retries = whole_number("retries", retries, 0, MAX_RETRIES)
         self.max_calls = None if max_calls is None else whole_number("max_calls", max_calls, 0, 10**18)
 

@@ -1,6 +1,7 @@
 """An agent that hangs, exits or crashes loses its game or is named in an error, and the run is kept."""
 
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -190,7 +191,7 @@ def test_a_first_move_may_load_and_any_move_may_compile(play):
 @pytest.mark.parametrize(("flag", "seconds"), [([], 600), (["--move-timeout", "10"], 10)])
 def test_python_agents_have_longer_unless_the_limit_was_chosen(in_tmp_path, monkeypatch, flag, seconds):
     def report(_, job):
-        raise SpiteError(job.seconds_for(MOVING))
+        raise SpiteError(pickle.loads(pickle.dumps(job)).seconds_for(MOVING))  # As on a cluster.
 
     monkeypatch.setattr("spite.workers.pools.Threads.submit", report)
     done = CliRunner().invoke(build_app(), ["tournament", agent_file("raise"), "random", *flag])
