@@ -6,7 +6,6 @@ from typing import Unpack
 
 from spite.agents.base import DEFAULT_MOVE_TIMEOUT
 from spite.agents.levels.dial_range import DialLike
-from spite.agents.levels.dials import GRADED
 from spite.agents.naming import AgentLike
 from spite.arena.setup import make_setup
 from spite.engine.rules import RulesLike
@@ -24,7 +23,7 @@ from spite.tuning.matches.evidence import add_evidence
 from spite.tuning.matches.journal import Entry, tuning_journal
 from spite.tuning.matches.measuring import StoredMatches
 from spite.tuning.task.goals import Share, goals_of, share_of
-from spite.tuning.task.observed import ObservedLike, Opponents, observed_in, playtested_in, read_sources
+from spite.tuning.task.observed import ObservedLike, Opponents, observed_in, playtest_rows_in, read_sources
 from spite.tuning.task.task import DEFAULT_STOCK_LIMIT, DEFAULT_TOLERANCE, TOLERANCES, Task, reference_for
 from spite.tuning.task.tuned_agent import tuned_agent
 from spite.tuning.tuning import Tuning
@@ -72,7 +71,7 @@ def tune(
     ``targets`` change or add to easy (75%), medium (50%) and hard (20%), and ``only`` leaves out the levels
     that it does not name. ``payoffs`` are the levels' piles: 13, 20 and 26 under the classic rules, and
     otherwise those of the rules. The ``rules`` are classic, and the tolerance 0.005, unless they are given.
-    An observed playtest's levels, targets, piles and rules take the place of those defaults.
+    An observed playtest's dial, levels, targets, piles and rules take the place of those defaults.
 
     The default reference is ``casual``, a model that was not fitted to people. ``observed`` fits the
     reference to real players: it maps agents to rates or counts (``{"medium": "420/1000"}``), or is the path
@@ -83,11 +82,11 @@ def tune(
     dials aim for 0.12. If a level fails, the others are still tuned and can be exported, and then InputError
     is raised. The same call finishes an interrupted run in ``out``.
     """
-    if agent is None and dial is not None:
-        raise InputError("a dial is a parameter of an agent; name that too, with --agent")
     sources = list(read_sources(observed, columns or {}))
-    goals = goals_of(targets or {}, payoffs, only, rules, playtested_in(sources))
-    tuned = tuned_agent(GRADED.agent if agent is None else agent, dial, weights)
+    rows = playtest_rows_in(sources)
+    playtested = dict.fromkeys(goal for row in rows for goal in row.levels)
+    goals = goals_of(targets or {}, payoffs, only, rules, playtested)
+    tuned = tuned_agent(agent, dial, weights, rows)
     payoff = None if isinstance(payoffs, Mapping) else payoffs
     seen = observed_in(sources, Opponents(opponents or {}, tuned, goals, rules or "classic", payoff))
     tolerance = DEFAULT_TOLERANCE if tolerance is None else share_of("tolerance", tolerance)

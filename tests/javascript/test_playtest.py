@@ -17,7 +17,8 @@ from spite.engine.moves import NOTATION
 from spite.export.module import may_be_replaced
 from spite.export.page import write_page
 from spite.tuning.task.goals import goals_of
-from spite.tuning.task.observed import playtested_in, read_sources
+from spite.tuning.task.observed import playtest_rows_in, read_sources
+from spite.tuning.task.tuned_agent import tuned_agent
 
 SIMULATE = Path(__file__).parents[2] / "examples" / "simulate_playtest.mjs"
 RULES = {"payoff": 8, "scoring": [1, 2, 3], "must_play": "aces"}
@@ -90,7 +91,8 @@ def test_the_new_levels_keep_the_targets_and_piles_of_the_page(tmp_path):
     sent = simulated(tmp_path, document, 1, 1)  # So one of the levels was never played.
 
     def goals(targets=None, payoffs=None, rules=None, only=()):
-        found = goals_of(targets or {}, payoffs, only, rules, playtested_in(read_sources(sent, {})))
+        played = [goal for row in playtest_rows_in(read_sources(sent, {})) for goal in row.levels]
+        found = goals_of(targets or {}, payoffs, only, rules, played)
         return [(goal.name, goal.target, goal.rules.payoff) for goal in found]
 
     easy, boss = ("easy", 0.85, 3), ("-boss, 2", 0.5, 5)
@@ -170,6 +172,7 @@ def test_either_network_is_named_and_other_weights_are_not_taken_for_them(row, t
     large = BuiltIn("graded").with_params(network="large").weights()
     sent = simulated(tmp_path, untuned_document({"easy": LEVELS["easy"]}, large), 1, 1)
     assert read(sent).opponents[0].agent.params["network"] == "large"
+    assert tuned_agent(None, None, None, playtest_rows_in(read_sources(sent, {}))).weights == large
     other = written(tmp_path / "other.csv", row | {"fingerprint": "f0", "opponent": "easy"})
     with pytest.raises(InputError, match=r"weights of your own.*--opponent"):
         read(other)

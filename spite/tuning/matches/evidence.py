@@ -35,13 +35,7 @@ def add_evidence(task: Task, matches: StoredMatches, levels: Mapping[Goal, Agent
     """Play and note all that the report shows of the ``levels``, which come easiest first."""
     journal, games = matches.journal, _match_games(task)
     if Entry.TURNS not in journal.entries:
-        matches.announce("odd turns")
-        few, recorded = min(games, _RECORDED_GAMES), []
-        for goal, level in levels.items():
-            request = Request(f"turns: {goal.name}", level, reference, goal.rules, few, repeatable=True)
-            recorded.append(replace(request.match(task.seed), record=True))
-        seen = map(_turns_seen, play_matches(matches.workers, recorded))
-        journal.add(Entry.TURNS, {goal.name: turns for goal, turns in zip(levels, seen, strict=True)})
+        journal.add(Entry.TURNS, _turns(task, matches, levels, reference))
 
     def records(stage: str, pairings: Iterable[tuple[Agent, Agent, Rules]]) -> Records:
         matches.announce(stage)
@@ -78,6 +72,19 @@ def _piles(goals: Iterable[Goal]) -> list[int]:
     """The smallest, a middle and the largest of the levels' sizes."""
     sizes = sorted({goal.rules.payoff for goal in goals})
     return sorted({sizes[0], sizes[len(sizes) // 2], sizes[-1]})
+
+
+def _turns(task: Task, matches: StoredMatches, levels: Mapping[Goal, Agent], reference: Agent) -> Json:
+    """By level, how its turns look in games against the reference."""
+    matches.announce("odd turns")
+    games = min(_match_games(task), _RECORDED_GAMES)
+    requests = [
+        Request(f"turns: {goal.name}", level, reference, goal.rules, games, repeatable=True)
+        for goal, level in levels.items()
+    ]
+    recorded = [replace(request.match(task.seed), record=True) for request in requests]
+    results = play_matches(matches.workers, recorded)
+    return {goal.name: _turns_seen(result) for goal, result in zip(levels, results, strict=True)}
 
 
 def _turns_seen(result: MatchResult) -> Json:

@@ -29,11 +29,12 @@ from spite.tuning.task.game_log import (
     with_quits_judged,
 )
 from spite.tuning.task.goals import Goal, Share, share_of
-from spite.tuning.task.playtest_rows import ANSWERS
+from spite.tuning.task.playtest_rows import ANSWERS, PlaytestRow
 from spite.tuning.task.tuned_agent import TunedAgent
 
 MAX_OPPONENTS = 30  # Each costs games of its own.
 MAX_COUNT = 10**12
+_ENCODING_HINT = "if its letters look wrong, save the file as CSV UTF-8"
 
 # Agents with rates or counts, a log's path, "AGENT=RATE", or several of these.
 ObservedLike = Mapping[Any, Share] | PathLike | Sequence[Mapping[Any, Share] | PathLike]
@@ -159,14 +160,6 @@ class Opponents:
         """A log is data, so it may name a built-in agent, but never a file or a program."""
         return plain_name(name) in self._agents or plain_name(name.partition(":")[0]) in BUILT_INS
 
-    def unknown(self, name: str) -> InputError:
-        hint = suggestion(name, [*self.given, *(kind for kind in BUILT_INS if level_of(load_agent(kind)))])
-        if "\\x" in name:
-            hint = "if its letters look wrong, save the file as CSV UTF-8"
-        return InputError(
-            f"unknown opponent {shown(name)}: say who it is with --opponent NAME=AGENT, or {hint}"
-        )
-
     def met(self, name: AgentLike, rules: Rules | int | None = None) -> Observation:
         key = plain_name(name) if isinstance(name, str) else ""
         self._used.add(key)
@@ -187,7 +180,11 @@ class Opponents:
                 "of your own, export that run as levels.json, and add --opponent NAME=levels.json:NAME"
             )
         if not self.is_known(name):
-            raise self.unknown(name)
+            levels = [kind for kind in BUILT_INS if level_of(load_agent(kind))]
+            hint = _ENCODING_HINT if "\\x" in name else suggestion(name, [*self.given, *levels])
+            raise InputError(
+                f"unknown opponent {shown(name)}: say who it is with --opponent NAME=AGENT, or {hint}"
+            )
         return self.met(name, game.rules)
 
     def check_all_used(self) -> None:
@@ -229,10 +226,9 @@ def read_sources(given: ObservedLike | None, columns: Mapping[str, str]) -> Iter
             yield Log(", ".join(map(str, files)), list(with_quits_judged(games_in_files(files, columns))))
 
 
-def playtested_in(sources: Iterable[Source]) -> list[Goal]:
-    """The levels of all the pages that the games came from."""
-    games = (game for source in sources if isinstance(source, Log) for game in source.games)
-    return list(dict.fromkeys(goal for game in games if game.playtest for goal in game.playtest.levels))
+def playtest_rows_in(sources: Iterable[Source]) -> list[PlaytestRow]:
+    logs = [source for source in sources if isinstance(source, Log)]
+    return [game.playtest for log in logs for game in log.games if game.playtest]
 
 
 def observed_in(sources: Iterable[Source], opponents: Opponents) -> Observed:
@@ -283,8 +279,12 @@ def _add_figure(observed: Observed, met: Observation, figure: Share) -> None:
 
 
 def _add_log(observed: Observed, log: Log, opponents: Opponents) -> None:
-    before, places = observed.games, {}
-    for game in _against_known(log.games, opponents) if log.is_of_table else log.games:
+    before, places, left_out = observed.games, {}, Counter[str]()
+    for game in log.games:
+        # At the table people try all sorts of opponents, so an unknown one is no mistake.
+        if log.is_of_table and not opponents.is_known(game.opponent):
+            left_out[game.opponent] += 1
+            continue
         row = game.playtest
         if (key := (game.opponent, game.rules, row and row.fingerprint)) not in places:
             with located(game.place):
@@ -294,30 +294,16 @@ def _add_log(observed: Observed, log: Log, opponents: Opponents) -> None:
         observed.add(places[key], game.points, player=game.player, was_quit=game.was_quit)
         if row and row.answer:
             observed.opponents[places[key]].answers[row.answer] += 1
-    if observed.games == before:
-        raise InputError(f"{log.name}: holds no game that can be used")
-
-
-def _against_known(games: Iterable[LoggedGame], opponents: Opponents) -> Iterator[LoggedGame]:
-    """At the table people try all sorts of opponents, so an unknown one is no mistake."""
-    left_out: Counter[str] = Counter()
-    for game in games:
-        if opponents.is_known(game.opponent):
-            yield game
-        else:
-            left_out[game.opponent] += 1
     for name, count in left_out.items():
         notice(f"Left out {count:,} of the table's games, against {name!r}; name it with --opponent.")
+    if observed.games == before:
+        raise InputError(f"{log.name}: holds no game that can be used")
 
 
 def _place_of(observed: Observed, met: Observation) -> int:
     """Its place in the list, to which it is added if it is new."""
     for place, each in enumerate(observed.opponents):
-        if (
-            each.name == met.name
-            and each.rules == met.rules
-            and each.agent.identity() == met.agent.identity()
-        ):
+        if (each.name, each.rules) == (met.name, met.rules) and each.agent.identity() == met.agent.identity():
             return place
     if len(observed.opponents) == MAX_OPPONENTS:
         raise InputError(f"over the limit of {MAX_OPPONENTS} observed opponents, counting each size of pile")

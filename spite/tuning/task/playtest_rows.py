@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from spite.agents.base import Agent
 from spite.agents.catalogue import BuiltIn
 from spite.agents.levels.dials import DIAL_PARAMETERS, DIALS, RETIRED_DIALS
 from spite.agents.levels.exported import ExportedLevel, numbers_of
@@ -39,7 +38,7 @@ class PlaytestRow:
     game: str  # Its id.
     revision: int  # It rises with every change to the game.
     fingerprint: str  # Of all that decided the level's play.
-    agent: Agent | None  # None if the level had weights of its own.
+    agent: BuiltIn | None  # None if the level had weights of its own.
     rules: Rules
     levels: tuple[Goal, ...]  # All those of its page, as they were tuned.
     answer: str  # Empty if the player gave none.
@@ -130,7 +129,7 @@ def _as_exported(agent: BuiltIn) -> ExportedLevel:
 
 
 @lru_cache
-def _built_in(text: str, fingerprint: str) -> Agent | None:
+def _built_in(text: str, fingerprint: str) -> BuiltIn | None:
     """The setting of a dial that a row names, if it plays as the page's level did. A row names no file."""
     kind, _, settings = text.partition(":")
     with located(f"agent {shown(text)}"):

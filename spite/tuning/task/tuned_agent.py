@@ -1,15 +1,17 @@
 """The agent whose settings the levels are: a built-in skill dial, or any agent with a parameter."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from spite.agents.agent_file import write_agent_file
 from spite.agents.base import Agent
 from spite.agents.catalogue import BuiltIn
 from spite.agents.levels.dial_range import SKILL, DialLike, DialRange, dial_range
-from spite.agents.levels.dials import DIALS, Dial
+from spite.agents.levels.dials import DIALS, GRADED, Dial
 from spite.agents.levels.exported import ALGORITHM, numbers_of
 from spite.agents.naming import AgentLike, load_agent
 from spite.network.weights import Weights
@@ -17,6 +19,7 @@ from spite.support.errors import InputError
 from spite.support.files import PathLike, write_atomically
 from spite.support.parameters import Value
 from spite.tuning.task.goals import Goal
+from spite.tuning.task.playtest_rows import PlaytestRow
 
 WEIGHTS_FILE = "levels.weights"
 AGENT_FILE = "agent.toml"
@@ -64,8 +67,16 @@ class TunedAgent:
             write_agent_file(self.agent, folder / AGENT_FILE, description="The agent that was tuned.")
 
 
-def tuned_agent(given: AgentLike, dial: DialLike | None, weights: PathLike | None) -> TunedAgent:
-    agent = load_agent(given)
+def tuned_agent(
+    given: AgentLike | None, dial: DialLike | None, weights: PathLike | None, rows: Sequence[PlaytestRow] = ()
+) -> TunedAgent:
+    """By default the dial that was played most in a playtest's ``rows``, or else ``graded``."""
+    if given is None and dial is not None:
+        raise InputError("a dial is a parameter of an agent; name that too, with --agent")
+    played = [row.agent for row in rows if row.agent and row.agent.kind in DIALS]
+    if played and given is None and weights is None:
+        return TunedAgent.on_skill(mode(played))
+    agent = load_agent(GRADED.agent if given is None else given)
     if isinstance(agent, BuiltIn) and agent.kind in DIALS and dial in (None, SKILL.name):
         changed = {name for name, _ in agent.params.items() - BuiltIn(agent.kind).params.items()}
         if changed <= {SKILL.name, "network", "weights"}:
