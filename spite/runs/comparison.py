@@ -1,7 +1,7 @@
 """Playing two agents until it is clear whether the first is stronger."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -19,8 +19,7 @@ from spite.runs.summary_text import calls_blocks, forfeit_blocks, match_blocks, 
 from spite.runs.tournament import Tournament
 from spite.stats.outcomes import outcomes_by_table
 from spite.stats.rates import WIN, elo_of
-from spite.stats.sprt import STRONGER, UNDECIDED, Hypotheses, PairedTest, SequentialTest
-from spite.stats.summary import Summary
+from spite.stats.sprt import STRONGER, UNDECIDED, Z_AFTER_STOPPING, Hypotheses, PairedTest, SequentialTest
 from spite.support.display import Block, DataFrame, for_json, frame
 from spite.support.files import PathLike
 from spite.support.progress import Bar, progress_bar
@@ -35,6 +34,7 @@ class Comparison(Tournament):
 
     def __init__(self, folder: PathLike) -> None:
         super().__init__(folder)
+        self.summary.z = Z_AFTER_STOPPING
         schedule = self.stored.schedule
         # With two tables, the candidates do not meet: each plays a third agent on the same deals.
         self._is_paired = len(schedule.tables) > 1
@@ -126,7 +126,7 @@ class Comparison(Tournament):
         if self._forfeits or len(summary.pairings) < len(self.stored.schedule.tables):
             return {}
         if self._is_paired:
-            ratings = Summary(summary.tally, summary.names, anchor=self.b).ratings
+            ratings = replace(summary, anchor=self.b).ratings
             gap = next(each for each in ratings if each["agent"] == self.a)
             return {"elo": gap["elo"], "elo_low": gap["low"], "elo_high": gap["high"]}
         fields = {"elo": "win_rate", "elo_low": "low", "elo_high": "high"}

@@ -17,7 +17,6 @@ from spite.runs.store.shared_deals import by_deal, tally_of
 from spite.runs.store.stored import StoredGames, leave_out
 from spite.runs.summary_text import deals_text, rules_text
 from spite.runs.tournament import Tournament
-from spite.stats.summary import Summary
 from spite.support.display import DataFrame
 from spite.support.errors import InputError
 
@@ -37,7 +36,7 @@ class PooledRuns(Tournament):
         folders, rules = [str(run.folder) for run in runs], runs[0].rules.to_dict()
         manifest = {"kind": "tournament", "runs": folders, "rules": rules, "agents": agents}
         super().__init__(runs[0].folder, manifest, renumbered)
-        self.summary = Summary(tally_of(self.runs), list(agents))
+        self.summary = replace(self.summary, tally=tally_of(self.runs))
         self.title = f"{len(runs)} runs of {len(agents)} agents"
         self._repeated = sum(member.played for member in self._members) - self.played
         self._renamed = [

@@ -1,6 +1,7 @@
 """Tournaments: playing one, and its result."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, Unpack
 
@@ -174,7 +175,7 @@ class Tournament(Run):
     def _allow_for_sharing(self) -> None:
         """Once all its games are stored, count them again by deal if several tables played the same ones."""
         if self._shares_deals:
-            self.summary = Summary(tally_of(self.runs), self.stored.names)
+            self.summary = replace(self.summary, tally=tally_of(self.runs))
 
     @property
     def _shares_deals(self) -> bool:
@@ -183,7 +184,7 @@ class Tournament(Run):
     def summarize(self, *, anchor: str | None = None, match_to: int | None = None) -> None:
         _check_anchor(self.summary.names, anchor)
         matches = {} if match_to is None else match_fields(outcomes_by_deal(self.runs), match_to)
-        self.summary = Summary(self.summary.tally, self.summary.names, anchor, matches)
+        self.summary = replace(self.summary, anchor=anchor, matches=matches)
 
     def covers(self, games: int) -> bool:
         """Whether it is finished, with at least this many games a table."""

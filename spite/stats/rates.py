@@ -52,6 +52,15 @@ class Sums:
     def __add__(self, other: Self) -> Self:
         return type(self)(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
 
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% interval of the mean."""
+        return self.interval_at(Z)
+
+    def interval_at(self, z: float) -> tuple[float, float]:
+        """The interval of the mean that reaches ``z`` standard errors either way."""
+        raise NotImplementedError
+
     def _squared_distance(self, points: int, games: int) -> int:
         """Of the deals' points from ``points`` in ``games`` games, times the square of ``games``."""
         crossed = 2 * points * games * self.products
@@ -65,14 +74,13 @@ class Margin(Sums):
     def mean(self) -> float:
         return self.points / self.games if self.games else math.nan
 
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Student's 95% interval of the mean."""
+    def interval_at(self, z: float) -> tuple[float, float]:
+        """Student's."""
         if self.deals < _FEWEST_DEALS_FOR_A_MARGIN:
             return math.nan, math.nan
         freedom = self.deals - 1
         variance = self._squared_distance(self.points, self.games) * self.deals / freedom / self.games**4
-        half = _student(freedom) * math.sqrt(variance)
+        half = z / Z * _student(freedom) * math.sqrt(variance)
         return self.mean - half, self.mean + half
 
 
@@ -107,19 +115,17 @@ class Rate(Sums):
         cautious = (spread * self.deals + _CAUTIOUS_DEALS) / (self.deals - 1 + _CAUTIOUS_DEALS)
         return self.effective_deals / min(cautious, 1.0)
 
-    @property
-    def interval(self) -> tuple[float, float]:
-        """The 95% interval of the mean."""
+    def interval_at(self, z: float) -> tuple[float, float]:
         if not self.games:
             return math.nan, math.nan
-        low, high = _agresti_coull(self.mean, self.effective_games)
+        low, high = _agresti_coull(self.mean, self.effective_games, z)
         # Next to a clean sweep, a few split deals would count as many games, and so give a higher bound than
         # the sweep itself. Each bound is therefore held to that of all-or-nothing deals, with a split deal
         # counted as the square of its distance from the sweep. Elsewhere that is the looser of the two.
         whole = WIN**2 * self.games_squared
         lost, won = self._squared_distance(WIN, 1) / whole, self._squared_distance(0, 1) / whole
-        low = min(low, _agresti_coull(1 - lost, self.effective_deals)[0])
-        high = max(high, _agresti_coull(won, self.effective_deals)[1])
+        low = min(low, _agresti_coull(1 - lost, self.effective_deals, z)[0])
+        high = max(high, _agresti_coull(won, self.effective_deals, z)[1])
         if self.p_value > SIGNIFICANCE:  # Or it could rule out an even match where the test does not.
             low, high = min(low, 0.5), max(high, 0.5)
         return max(low, 0.0), min(high, 1.0)
@@ -154,10 +160,10 @@ def _log_odds(mean: float, games: float) -> tuple[float, float]:
     return abs(math.log(won / lost)), won * lost / (won + lost)
 
 
-def _agresti_coull(mean: float, games: float) -> tuple[float, float]:
-    padded = games + Z**2
-    centre = (mean * games + Z**2 / 2) / padded
-    half = Z * math.sqrt(centre * (1 - centre) / padded)
+def _agresti_coull(mean: float, games: float, z: float) -> tuple[float, float]:
+    padded = games + z**2
+    centre = (mean * games + z**2 / 2) / padded
+    half = z * math.sqrt(centre * (1 - centre) / padded)
     return centre - half, centre + half
 
 

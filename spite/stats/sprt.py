@@ -12,6 +12,9 @@ from spite.support.errors import InputError
 from spite.support.values import real_number
 
 STRONGER, NOT_STRONGER, UNDECIDED = "stronger", "not stronger", "undecided"
+# The test stops when luck has pushed the result one way, so the usual 1.96 standard errors hold the truth as
+# seldom as 88% of the time. This many hold it about 95% of the time, or more often.
+Z_AFTER_STOPPING = 2.4
 
 _MOST_ELO = 1000
 _RISKS = (1e-9, 0.49)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from spite.engine.state import ENDINGS
-from spite.stats.rates import Rate, significant
+from spite.stats.rates import Rate, Z, significant
 from spite.stats.ratings import elo_ratings
 from spite.stats.tally import DRAWN, LOST, WON, Side, Tally
 from spite.support.display import Records
@@ -17,8 +17,8 @@ MEASURES = ("score", "margin", "turns")
 QUANTILES = {"min": 0.0, "q05": 0.05, "q25": 0.25, "median": 0.5, "q75": 0.75, "q95": 0.95, "max": 1.0}
 
 
-def rate_fields(rate: Rate, prefix: str = "") -> dict[str, float]:
-    low, high = rate.interval
+def rate_fields(rate: Rate, prefix: str = "", z: float = Z) -> dict[str, float]:
+    low, high = rate.interval_at(z)
     return {f"{prefix}win_rate": rate.mean, f"{prefix}low": low, f"{prefix}high": high}
 
 
@@ -28,6 +28,7 @@ class Summary:
     names: Sequence[str]
     anchor: str | None = None  # The agent whose rating is 0.
     matches: Mapping[tuple[int, int], dict[str, float]] = field(default_factory=dict)  # See match_to.py.
+    z: float = Z  # The standard errors that an interval of a win rate, lead or rating reaches either way.
 
     @cached_property
     def pairings(self) -> Records:
@@ -39,10 +40,11 @@ class Summary:
     @cached_property
     def ratings(self) -> Records:
         anchor = None if self.anchor is None else self.names.index(self.anchor)
-        elos, errors = (values.tolist() for values in elo_ratings(self.tally, len(self.names), anchor))
+        elos, errors = elo_ratings(self.tally, len(self.names), anchor)
+        rated = zip(self.names, elos.tolist(), (errors * (self.z / Z)).tolist(), strict=True)
         records = [
             {"agent": name, "elo": elo, "low": elo - error, "high": elo + error}
-            for agent, (name, elo, error) in enumerate(zip(self.names, elos, errors, strict=True))
+            for agent, (name, elo, error) in enumerate(rated)
             if agent in self.tally.agents
         ]
         return sorted(records, key=lambda each: math.inf if math.isnan(each["elo"]) else -each["elo"])
@@ -53,12 +55,12 @@ class Summary:
             {
                 "agent": self.names[agent],
                 **side.counts,
-                **rate_fields(side.wins),
+                **rate_fields(side.wins, z=self.z),
                 "score": side.histograms["score"].mean,
-                **_course(side),
+                **_course(side, self.z),
                 "forfeits": side.forfeits,
                 "seconds_per_move": self.tally.seconds_per_move(agent),
-                **_margin_interval(side),
+                **_margin_interval(side, self.z),
             }
             for agent, side in sorted(self.tally.agents.items())
         ]
@@ -122,24 +124,24 @@ class Summary:
             "a": self.names[a],
             "b": self.names[b],
             **side.counts,
-            **rate_fields(side.wins),
+            **rate_fields(side.wins, z=self.z),
             "p_value": math.nan if a == b else side.wins.p_value,
             "significant": False,
             "score_a": side.histograms["score"].mean,
             "score_b": side.rivals_score / side.wins.games,
-            **_course(side),
+            **_course(side, self.z),
             "seconds_per_move_a": self.tally.seconds_per_move(a, b),
             "seconds_per_move_b": self.tally.seconds_per_move(b, a),
-            **_margin_interval(side),
+            **_margin_interval(side, self.z),
             **self.matches.get((a, b), {}),
         }
 
 
-def _margin_interval(side: Side) -> dict[str, float]:
-    return dict(zip(("margin_low", "margin_high"), side.margin.interval, strict=True))
+def _margin_interval(side: Side, z: float) -> dict[str, float]:
+    return dict(zip(("margin_low", "margin_high"), side.margin.interval_at(z), strict=True))
 
 
-def _course(side: Side) -> dict[str, Any]:
+def _course(side: Side, z: float) -> dict[str, Any]:
     return {
         "margin": side.histograms["margin"].mean,
         "turns": side.histograms["turns"].mean,
@@ -149,5 +151,5 @@ def _course(side: Side) -> dict[str, Any]:
             for ending, games in zip(ENDINGS, side.results.sum(axis=1), strict=True)
         },
         **rate_fields(side.starters_wins, "first_"),
-        **rate_fields(side.clean_wins, "clean_"),
+        **rate_fields(side.clean_wins, "clean_", z),
     }

@@ -43,6 +43,14 @@ def test_jobs_and_breaks_do_not_sway_it(compare, small_parts):
         assert result.played == whole.played
 
 
+def test_its_intervals_allow_for_stopping(compare):
+    result = compare(STRONG, WEAK, elo1=30)
+    fixed = spite.run_tournament([STRONG, WEAK], games=result.played, jobs=1, progress=False)
+    for table, bounds in (("pairings", "low"), ("pairings", "margin_low"), ("ratings", "low")):
+        assert getattr(result, table)[bounds][0] < getattr(fixed, table)[bounds][0]
+    assert result.pairings["win_rate"][0] == fixed.pairings["win_rate"][0]
+
+
 def test_more_players(compare):
     assert compare(STRONG, "random", rules={"players": 3}, elo1=50).verdict == "stronger"
 

@@ -6,7 +6,7 @@ from spite.arena.batch import Batch
 from spite.arena.schedule import Schedule
 from spite.stats.rates import ELO_PER_LOGIT, WIN, Rate, elo_of, significant, win_rate_of
 from spite.stats.ratings import elo_ratings
-from spite.stats.sprt import STRONGER, UNDECIDED, Hypotheses, SequentialTest
+from spite.stats.sprt import STRONGER, UNDECIDED, Z_AFTER_STOPPING, Hypotheses, SequentialTest
 from spite.stats.tally import Tally
 
 
@@ -108,17 +108,20 @@ def test_an_unbeaten_agent_has_a_finite_rating_that_is_clearly_ahead(rounds):
     assert elos[0] - errors[0] > 0 > elos[2] + errors[2]
 
 
-def verdict(hypotheses, elo, rng):
-    test, chances = SequentialTest(hypotheses, 2), deal_chances(win_rate_of(elo), 0.1)
+def outcome(hypotheses, elo, rng):
+    """Whether the verdict is "stronger", and whether the interval holds the truth."""
+    test, chances, deals = SequentialTest(hypotheses, 2), deal_chances(win_rate_of(elo), 0.1), []
     while test.decision == UNDECIDED:
-        test.add(rng.choice(5, 100, p=chances))
-    return test.decision
+        deals.append(rng.choice(5, 100, p=chances))
+        test.add(deals[-1])
+    low, high = Rate.of(np.concatenate(deals)[: test.deals] * WIN // 2, 2).interval_at(Z_AFTER_STOPPING)
+    return test.decision == STRONGER, low <= win_rate_of(elo) <= high
 
 
 @pytest.mark.slow
 def test_the_sequential_test_keeps_its_error_rates():
     hypotheses, rng = Hypotheses(0, 50, alpha=0.05, beta=0.1), np.random.default_rng(4)
-    false_alarms = np.mean([verdict(hypotheses, 0, rng) == STRONGER for _ in range(600)])
-    misses = np.mean([verdict(hypotheses, 50, rng) != STRONGER for _ in range(600)])
-    assert 0.025 <= false_alarms <= 0.065
-    assert 0.06 <= misses <= 0.12
+    null, alternative = (np.mean([outcome(hypotheses, elo, rng) for _ in range(600)], 0) for elo in (0, 50))
+    assert 0.025 <= null[0] <= 0.065
+    assert 0.06 <= 1 - alternative[0] <= 0.12
+    assert min(null[1], alternative[1]) >= 0.94
