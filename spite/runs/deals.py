@@ -30,7 +30,7 @@ from spite.support import migrations
 from spite.support.display import Block, DataFrame, Grid, Records, for_json, frame, percent, rate_cells
 from spite.support.fields import Json
 from spite.support.files import PathLike, write_atomically
-from spite.support.progress import progress_bar
+from spite.support.progress import Bar, progress_bar
 from spite.support.values import seed_number, whole_number
 from spite.workers.options import SlowOptions
 from spite.workers.workers import Order, Workers
@@ -51,12 +51,13 @@ class Deals(Run):
 
     def __init__(self, folder: PathLike) -> None:
         super().__init__(folder)
-        manifest, entries = self.manifest, Journal(self.folder, migrations.rests_on_forfeits).entries
+        manifest, self._journal = self.manifest, Journal(self.folder, migrations.rests_on_forfeits)
         with reading_fields(self.folder):
             self.rules = Rules.load(dict(manifest["rules"]))
             self._names = {role: str(manifest[role]["name"]) for role in ("player", "opponent")}
             self._planned = whole_number("deals", manifest["deals"], 1, MAX_DEALS)
             self._seed = seed_number(manifest["seed"])
+        entries = self._journal.entries
         self._measured = {deal: entries[_key(deal)] for deal in range(self._planned) if _key(deal) in entries}
 
     @property
@@ -89,15 +90,28 @@ class Deals(Run):
         return for_json(about | {"correlation": self.correlation, "deals": deals})
 
     def _records(self) -> Records:
-        rates = {
-            deal: sum((Rate(**half) for half in each["halves"]), Rate())
-            for deal, each in self._measured.items()
-        }
-        return [
-            {"deal": deal, "games": rates[deal].games, **rate_fields(rates[deal])}
-            | {"par": round(each["score"] / rates[deal].games), "forfeits": 0}
-            for deal, each in self._measured.items()
-        ]
+        records = []
+        for deal, each in self._measured.items():
+            rate = sum((Rate(**half) for half in each["halves"]), Rate())
+            par = round(each["score"] / rate.games)
+            records.append(
+                {"deal": deal, "games": rate.games, **rate_fields(rate), "par": par, "forfeits": 0}
+            )
+        return records
+
+    def play_on(self, workers: Workers, setup: Setup, games: int, bar: Bar) -> None:
+        """Put each deal that the journal lacks into it, as soon as all its games are played."""
+        missing = [deal for deal in range(self._planned) if deal not in self._measured]
+        bar.skip(len(self._measured) * games)
+        setups = (
+            replace(setup, seed=seed_for(setup.seed, _key(deal)), positions=(self.position(deal),))
+            for deal in missing
+        )
+        played = play_until_forfeit(workers, [Order(each, [range(games)]) for each in setups])
+        for index, batches in groupby(played, lambda each: each[0]):
+            rows = np.concatenate([batch.rows for _, batch in batches])
+            self._journal.add(_key(missing[index]), _measured(rows, self.rules.players))
+            bar.update(games)
 
     def csv_tables(self) -> dict[str, Records]:
         return {_TABLE: self._records()}
@@ -176,12 +190,7 @@ def measure_deals(
         Deals.playing(workers, setup, claim, out=out, label="deals", progress=progress) as folder,
         progress_bar(deals * games, show=progress) as bar,
     ):
-        journal = Journal(folder, migrations.rests_on_forfeits)
-        missing = [deal for deal in range(deals) if _key(deal) not in journal.entries]
-        bar.skip((deals - len(missing)) * games)
-        for deal, rows in _played(workers, setup, missing, games):
-            journal.add(_key(deal), _measured(rows, rules.players))
-            bar.update(games)
+        Deals(folder).play_on(workers, setup, games, bar)
         result = Deals(folder)
         result.write_tables()
         write_atomically(folder / _POSITIONS, json.dumps(result.to_dict()) + "\n")
@@ -191,19 +200,6 @@ def measure_deals(
 def _key(deal: int) -> str:
     """It also seeds the deal's games."""
     return f"deal {deal}"
-
-
-def _played(workers: Workers, setup: Setup, deals: list[int], games: int) -> Iterator[tuple[int, Array]]:
-    """Each deal with the rows of its games, as soon as they are all played."""
-    starts = ((Game(setup.rules, seed=setup.seed, deal=deal).position(),) for deal in deals)
-    setups = (
-        replace(setup, seed=seed_for(setup.seed, _key(deal)), positions=start)
-        for deal, start in zip(deals, starts, strict=True)
-    )
-    for index, batches in groupby(
-        play_until_forfeit(workers, [Order(each, [range(games)]) for each in setups]), lambda each: each[0]
-    ):
-        yield deals[index], np.concatenate([batch.rows for _, batch in batches])
 
 
 def _measured(rows: Array, players: int) -> Json:

@@ -81,22 +81,18 @@ def write_manifest(
 
 
 def provenance() -> dict[str, Any]:
+    from llvmlite.binding import get_host_cpu_name
+
     versions = {"spite": __version__, "text": TEXT_VERSION, "python": platform.python_version()}
     return {
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": versions | {name: metadata.version(name) for name in _DEPENDENCIES},
-        "hardware": _hardware(),
-    }
-
-
-def _hardware() -> dict[str, Any]:
-    from llvmlite.binding import get_host_cpu_name
-
-    return {
-        "system": f"{platform.system()} {platform.release()}",
-        "machine": platform.machine(),
-        "processor": get_host_cpu_name(),
-        "cores": os.cpu_count(),
+        "hardware": {
+            "system": f"{platform.system()} {platform.release()}",
+            "machine": platform.machine(),
+            "processor": get_host_cpu_name(),
+            "cores": os.cpu_count(),
+        },
     }
 
 

@@ -65,7 +65,7 @@ class Part:
         try:
             return self._decoded(decode)
         except DamagedPart:
-            longest = {part.games.start: part for part in _all_parts(self.parts)}.get(self.games.start, self)
+            longest = _longest(self.parts).get(self.games.start, self)
             if longest == self:
                 raise
             return longest.read(decode)
@@ -147,7 +147,11 @@ def ignore(*_: object) -> None:
 
 def list_parts(folder: Path, name: str = GAMES) -> list[Part]:
     """In order. Of several from the same first game only the longest counts."""
-    return list({part.games.start: part for part in _all_parts(folder / name)}.values())
+    return list(_longest(folder / name).values())
+
+
+def _longest(parts: Path) -> dict[int, Part]:
+    return {part.games.start: part for part in _all_parts(parts)}
 
 
 def _all_parts(parts: Path) -> list[Part]:
@@ -157,7 +161,7 @@ def _all_parts(parts: Path) -> list[Part]:
 
 def remove_outgrown(parts: Path) -> None:
     """Delete each part that a longer one has replaced."""
-    for part in set(_all_parts(parts)) - set(list_parts(parts.parent, parts.name)):
+    for part in set(_all_parts(parts)) - set(_longest(parts).values()):
         with suppress(PermissionError):  # Windows keeps a file that is being read.
             part.delete()
 
@@ -165,7 +169,7 @@ def remove_outgrown(parts: Path) -> None:
 def whole_parts(parts: Path, decode: Decode[_T], on_damage: OnDamage) -> Iterator[tuple[range, _T]]:
     """The games of each part that is not damaged, in order, with what it holds."""
     reached = 0
-    for part in list_parts(parts.parent, parts.name):
+    for part in _longest(parts).values():
         try:
             if part.games.start < reached:
                 raise DamagedPart(f"{part.path} is damaged: it repeats games of another part")
