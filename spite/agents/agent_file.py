@@ -1,8 +1,6 @@
 """Agent files: a configured agent, saved as TOML."""
 
-import json
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -70,10 +68,11 @@ def as_saved(agent: Agent, folder: Path) -> AgentFile:
 
 def write_agent_file(agent: Agent, path: Path, *, description: str = "") -> None:
     """Save an agent, so that ``load_agent(path)`` plays alike."""
+    import tomli_w
+
     fields = {"format": AGENT_FORMAT, **vars(as_saved(agent, path.parent)), "description": description}
-    params = _assignments(fields.pop("params"))
-    lines = _assignments({name: value for name, value in fields.items() if value})
-    write_atomically(path, "\n".join([*lines, "", "[params]", *params]) + "\n")
+    stated = {name: value for name, value in fields.items() if value or name == "params"}
+    write_atomically(path, tomli_w.dumps(stated))
 
 
 def relative_path(file: str, folder: Path) -> str:
@@ -81,18 +80,3 @@ def relative_path(file: str, folder: Path) -> str:
         return Path(os.path.relpath(Path(file).resolve(), folder.resolve())).as_posix()
     except ValueError:  # It is on another drive.
         return Path(file).resolve().as_posix()
-
-
-def _assignments(table: Mapping[str, Any]) -> list[str]:
-    return [
-        f"{key if re.fullmatch(r'[A-Za-z0-9_-]+', key) else _toml(key)} = {_toml(value)}"
-        for key, value in table.items()
-    ]
-
-
-def _toml(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_toml, value))}]"
-    if isinstance(value, dict):
-        return f"{{ {', '.join(_assignments(value))} }}"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
