@@ -118,6 +118,10 @@ class Player(ABC):
     def close(self) -> None:  # noqa: B027
         """Release what the player holds, such as a process."""
 
+    def files_read(self) -> dict[str, Path]:
+        """As the agent's method, for those that only a player can tell. Ask between games."""
+        return {}
+
 
 class Agent(ABC):
     """A way of playing, with all its parameters set. Get one from ``load_agent``.

@@ -86,7 +86,8 @@ def _chance_of_at_least(hits: int, tries: int, chance: float) -> float:
 def probe(arena: Arena, agent: int) -> Probe:
     """An agent that has hung or crashed its process is not asked again."""
     found = Probe() if arena.breakdowns else _probe_turns(arena, agent)
-    for name, path in arena.setup.agents[agent].files_read().items():
+    by_player = {} if arena.breakdowns else arena.lineup.player(agent).files_read()
+    for name, path in (arena.setup.agents[agent].files_read() | by_player).items():
         with suppress(OSError, InputError):  # It may have looked for a file that is not there.
             if path.is_file() and path.stat().st_size <= _LARGEST_FILE:
                 found.files[name], found.paths[name] = digest_of(path), str(path)

@@ -90,6 +90,27 @@ def test_a_bot_that_reads_a_changed_file():
     assert_noticed(lambda: tournament(python_command("-S", "a.py")))
 
 
+FIRST_MOVE = "import sys\ndef f(view, legal): return legal[0]\n"
+
+
+@pytest.mark.parametrize(
+    ("reading", "arguments"),
+    [(READ, ()), ("import brain", ()), ("open(sys.argv[1][3:]).read()", ("-w=weights.txt",))],
+)
+def test_a_file_that_a_bot_names_counts_although_no_move_shows_it(reading, arguments):
+    Path("brain.py").write_text(READ)
+    Path("a.py").write_text(FIRST_MOVE + reading + AS_A_BOT)
+    assert_noticed(lambda: tournament(python_command("-S", "a.py", *arguments)))
+
+
+def test_a_bot_goes_on_although_its_log_and_a_file_beside_it_have_changed():
+    Path("log.txt").touch()
+    Path("a.py").write_text(FIRST_MOVE + AS_A_BOT + "open('log.txt', 'a').write('at the very end')")
+    tournament(python_command("-S", "a.py"))
+    retrain(0)
+    assert tournament(python_command("-S", "a.py"), games=6).played == 6
+
+
 @pytest.mark.slow
 def test_a_file_that_is_read_at_import_counts_although_no_move_shows_it():
     Path("a.py").write_text(f"W = {READ}\ndef f(view, legal): return next(iter(set(legal)))")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shlex
 import shutil
 import time
@@ -14,9 +13,9 @@ import orjson
 
 from spite.agents.answers import AskedPlayer, Unreadable
 from spite.agents.base import START_UP_SECONDS, Agent, Fault, History, Player, TryLater, name_with
+from spite.agents.bots.files import code_hashes, named_files
 from spite.agents.bots.params import as_sent
 from spite.agents.bots.process import MAX_LINE, Process, how_it_ended
-from spite.agents.data_files import digest_of
 from spite.engine.game import Game, Result
 from spite.engine.moves import NOTATION
 from spite.engine.rules import Rules
@@ -28,7 +27,6 @@ PROTOCOL = 1
 
 _START_UP_WAIT = 0.5  # A program that exits this soon, with nothing asked of it, could not be started.
 _EXIT_WAIT = 1.0
-_CODE_FILE = re.compile(r"\.([cm]?js|ts|py|rb|pl|php|lua|jl|r|sh|jar|dll|exe|wasm)$", re.IGNORECASE)
 # Looking an answer up is quicker than parsing it.
 _USUAL_ANSWERS = {f'{{"move":{space}"{move}"}}\n'.encode(): move for move in NOTATION for space in ("", " ")}
 
@@ -47,7 +45,7 @@ class CommandAgent(Agent):
         self.words = _split(command)
         self.folder = str(folder.absolute())
         self.origin = self.folder, "cmd:" + shlex.join(self.words)
-        self.code_hashes = _code_hashes(self.words, folder)
+        self.code_hashes = code_hashes(self.words, folder)
 
     def with_params(self, /, **changes: Any) -> Self:
         with located(self.name):
@@ -87,15 +85,10 @@ def _split(command: str) -> tuple[str, ...]:
     return words
 
 
-def _code_hashes(words: tuple[str, ...], folder: Path) -> dict[str, str]:
-    """Hashes of the programs and scripts that a command names. Other files may be its logs."""
-    hashes: dict[str, str] = {}
-    for index, word in enumerate(words):
-        path = folder / word
-        if index == 0 or _CODE_FILE.search(word):
-            with suppress(OSError, InputError):
-                hashes |= {word: digest_of(path)} if path.is_file() else {}
-    return hashes
+def _written_at(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return None
 
 
 def _line(**message: Any) -> bytes:
@@ -130,6 +123,11 @@ class Bot(AskedPlayer):
         self._start_up_seconds = START_UP_SECONDS
         self._process: Process | None = None
         self._cpu: float | None = None
+        folder = Path(os.path.normpath(self._folder or Path.cwd()))
+        self._files = named_files([*agent.words, *map(str, agent.params.values())], folder)
+        for word in agent.code_hashes:  # Its identity holds these.
+            self._files.pop(Path(word).as_posix(), None)
+        self._written = {path: _written_at(path) for path in self._files.values()}
         self._launch(wait=0.0 if agent.origin in _seen_to_start else _START_UP_WAIT)
         _seen_to_start.add(agent.origin)
 
@@ -163,6 +161,12 @@ class Bot(AskedPlayer):
         process, self._process = self._process, None
         if process:
             process.close(grace=_EXIT_WAIT)
+
+    def files_read(self) -> dict[str, Path]:
+        """Those that it names and has not written. It is ended first, since it may write as it exits."""
+        if self._files:
+            self.close()
+        return {name: path for name, path in self._files.items() if self._written[path] == _written_at(path)}
 
     def _time_allowed(self) -> float:
         return self.supervisor.move_timeout + self._start_up_seconds * self._is_starting
