@@ -12,7 +12,6 @@ from spite.engine.game import Game
 from spite.engine.rules import Rules
 from spite.saved_games.saved import HUMAN, SavedGame, person, points_of
 from spite.saved_games.store import stored_games
-from spite.support.fields import Json
 from spite.support.files import PathLike
 
 
@@ -20,7 +19,6 @@ from spite.support.files import PathLike
 class Outcome:
     player: str  # The same for every spelling of a person's name.
     opponent: str
-    identity: Json  # All that decided the opponent's play.
     rules: Rules
     points: float  # The person's: 1, 0.5 or 0, or the winning chance if the game was not played to its end.
     ending: str  # "finished", "resigned" or "unfinished".
@@ -46,7 +44,6 @@ def outcomes(data: PathLike | None) -> list[Outcome]:
         Outcome(
             player=person(game.player),
             opponent=game.opponent,
-            identity=game.identity,
             rules=game.rules,
             points=_points(game, chance),
             ending="resigned" if game.resigned else "finished" if game.result else "unfinished",

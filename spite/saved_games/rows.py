@@ -2,16 +2,14 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from spite.engine.loading import load_position
 from spite.engine.moves import parse_move
 from spite.engine.rules import Rules
 from spite.engine.state import ENDINGS, NOBODY
-from spite.saved_games.saved import COMPUTER, HUMAN, SEATS, DamagedGame, SavedGame, Step
+from spite.saved_games.saved import COMPUTER, HUMAN, SEATS, SavedGame, Step, person
 from spite.support import migrations
 from spite.support.errors import InputError
 from spite.support.fields import Json, fields_of, list_of
@@ -35,14 +33,39 @@ def error_code(error: Exception) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-@contextmanager
-def reading_game(game: int) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, TypeError, RecursionError, sqlite3.DatabaseError) as error:
-        if isinstance(error, sqlite3.DatabaseError) and error_code(error) != sqlite3.SQLITE_CORRUPT:
-            raise
-        raise DamagedGame(f"game {game} is damaged: {error}") from None
+def is_damage(error: Exception) -> bool:
+    is_bad_value = isinstance(error, ValueError | TypeError | RecursionError)
+    return is_bad_value or error_code(error) == sqlite3.SQLITE_CORRUPT
+
+
+class Remains(NamedTuple):
+    """Whose try at which deal a game was. What can no longer be read is None."""
+
+    person: str | None
+    daily: str | None
+    deal: str | None  # Its first position.
+
+    @classmethod
+    def of(cls, db: sqlite3.Connection, game: int) -> "Remains":
+        def text(query: str) -> str | None:
+            try:
+                (value,) = db.execute(query, (game,)).fetchone()
+            except Exception as error:
+                if not is_damage(error):
+                    raise
+                return None
+            return value if isinstance(value, str) else None
+
+        return cls(
+            person(text("SELECT player FROM games WHERE id = ?") or "") or None,
+            text("SELECT daily FROM games WHERE id = ?"),
+            text("SELECT position FROM steps WHERE game = ? AND number = 0"),
+        )
+
+    def may_repeat(self, earlier: "Remains") -> bool:
+        """An earlier try without a name could have been anyone's."""
+        is_same_deal = earlier.daily == self.daily or earlier.deal == self.deal
+        return is_same_deal and earlier.person in (None, self.person)
 
 
 def saved_game(row: sqlite3.Row) -> SavedGame:

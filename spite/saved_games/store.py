@@ -4,14 +4,14 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-from spite.saved_games.rows import checked_step, error_code, reading_game, saved_game
+from spite.saved_games.rows import Remains, checked_step, error_code, is_damage, saved_game
 from spite.saved_games.saved import (
     DamagedGame,
     NewGame,
@@ -60,6 +60,9 @@ _NEXT_ID = (
     "SELECT 1 + max((SELECT coalesce(max(id), 0) FROM games), (SELECT coalesce(max(game), 0) FROM steps))"
 )
 _GAMES = "SELECT * FROM games LEFT JOIN steps ON game = id AND number = moves"
+# The seed also finds a try whose date is damaged.
+_IDS = """SELECT id FROM games WHERE :daily IS NULL OR daily = :daily
+    OR seed IN (SELECT seed FROM games WHERE daily = :daily) ORDER BY id"""
 # Checking every card of every game would make a long list slow, so that waits until a game is opened.
 _HAS_GAPS = """SELECT count(*) FROM games WHERE id = ? AND moves + 1 != (
     SELECT count(*) FROM steps WHERE game = id AND json_valid(position) AND (number = 0 OR move IS NOT NULL)
@@ -139,11 +142,8 @@ class Store:
         """Book all of a person's games to another name, which may already have some."""
         with self._connection() as db:
             db.execute("BEGIN IMMEDIATE")
-            renamed = [
-                (name, game)
-                for game in _ids(db, None)
-                if _try_of(db, game)[0] in (person(player), person(name))
-            ]
+            people = person(player), person(name)
+            renamed = [(name, game) for game in _ids(db, None) if Remains.of(db, game).person in people]
             db.executemany("UPDATE games SET player = ? WHERE id = ?", renamed)
 
     def count_hint(self, game: int) -> None:
@@ -176,39 +176,39 @@ class Store:
 
     def steps_backwards(self, game: SavedGame, start: int = 0) -> Iterator[Step]:
         """From the game's last step. Each is checked only when it is asked for."""
-        wanted = range(start, game.last.number + 1)
-        with self._setting_aside(game.id):
-            with self._connection() as db, reading_game(game.id):
-                rows = db.execute(
-                    """SELECT steps.* FROM steps JOIN games ON game = id
-                    WHERE id = ? AND updated = ? AND number >= ? ORDER BY number DESC""",
-                    (game.id, game.updated, start),
-                ).fetchall()
-            if not rows:
-                raise OutOfDate
-            with reading_game(game.id):
-                if len(rows) != len(wanted):
-                    raise InputError("some of its moves are missing")
-                yield from (checked_step(row, game.rules) for row in rows)
+        with self._connection() as db, self._reading(game.id):
+            rows = db.execute(
+                """SELECT steps.* FROM steps JOIN games ON game = id
+                WHERE id = ? AND updated = ? AND number >= ? ORDER BY number DESC""",
+                (game.id, game.updated, start),
+            ).fetchall()
+        if not rows:
+            raise OutOfDate
+        with self._reading(game.id):
+            if len(rows) != game.last.number + 1 - start:
+                raise InputError("some of its moves are missing")
+            yield from (checked_step(row, game.rules) for row in rows)
 
     def _games(self, db: sqlite3.Connection, daily: str | None) -> list[SavedGame]:
-        games, tries = [], Counter[tuple[str | None, object]]()
+        games, damaged, tries = [], [], Counter[tuple[str, str]]()
         for game in _ids(db, daily):
             try:
                 saved = self._read(db, game)
             except DamagedGame:
-                tries[_try_of(db, game)] += 1  # A first try stays the first, even if it is damaged.
+                damaged.append(Remains.of(db, game))
                 continue
             if saved and saved.daily:
-                tries[person(saved.player), saved.daily] += 1
-                saved = replace(saved, attempt=tries[person(saved.player), saved.daily])
+                tries[key := (person(saved.player), saved.daily)] += 1
+                # A first try stays the first, even if it is damaged.
+                lost = sum(map(Remains.of(db, game).may_repeat, damaged)) if damaged else 0
+                saved = replace(saved, attempt=tries[key] + lost)
             games.append(saved)
         return [game for game in games if game and daily in (None, game.daily)]
 
     def _read(self, db: sqlite3.Connection, game: int) -> SavedGame | None:
         if game in self.damaged:
             raise DamagedGame(self.damaged[game])
-        with self._setting_aside(game), reading_game(game):
+        with self._reading(game):
             if not (row := db.execute(_GAMES + " WHERE id = ?", (game,)).fetchone()):
                 return None
             known = self._checked.get(game)
@@ -220,13 +220,16 @@ class Store:
             return known[1]
 
     @contextmanager
-    def _setting_aside(self, game: int) -> Iterator[None]:
+    def _reading(self, game: int) -> Iterator[None]:
+        """A game that turns out to be damaged is set aside."""
         try:
             yield
-        except DamagedGame as damage:
-            notice(f"{self.path}: {damage}. It is left out, and stays in the file.")
-            self.damaged[game] = str(damage)
-            raise
+        except Exception as error:
+            if not is_damage(error):
+                raise
+            self.damaged[game] = f"game {game} is damaged: {error}"
+            notice(f"{self.path}: {self.damaged[game]}. It is left out, and stays in the file.")
+            raise DamagedGame(self.damaged[game]) from None
 
     @contextmanager
     def _connection(self, failure: type[SpiteError] = SpiteError) -> Iterator[sqlite3.Connection]:
@@ -254,23 +257,12 @@ def _is_blank(db: sqlite3.Connection) -> bool:
 
 def _ids(db: sqlite3.Connection, daily: str | None) -> list[int]:
     try:
-        rows = db.execute(
-            "SELECT id FROM games WHERE :daily IS NULL OR daily = :daily ORDER BY id", {"daily": daily}
-        )
-        return [row[0] for row in rows]
+        return [row[0] for row in db.execute(_IDS, {"daily": daily})]
     except sqlite3.DatabaseError as error:
-        if error_code(error) != sqlite3.SQLITE_CORRUPT:
+        if not is_damage(error):
             raise
     # A damaged page ends that scan, but the games after it can still be fetched one by one.
     return [row[0] for row in db.execute("SELECT DISTINCT game FROM steps ORDER BY game")]
-
-
-def _try_of(db: sqlite3.Connection, game: int) -> tuple[str | None, object]:
-    """The person and the daily deal of a game, as far as they can still be read."""
-    with suppress(DamagedGame), reading_game(game):
-        player, daily = db.execute("SELECT player, daily FROM games WHERE id = ?", (game,)).fetchone()
-        return person(player), daily
-    return None, None
 
 
 def _change(db: sqlite3.Connection, game: SavedGame, moves: int, result: Json | None) -> None:

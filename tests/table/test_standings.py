@@ -115,16 +115,30 @@ def test_nobody_sees_a_deals_cards_while_their_try_can_rank(ada, tmp_path, calen
     assert viewers() == ["Ada", "Bo", "Cy", ""]
 
 
-def test_practice_counts_nowhere_even_if_the_first_try_is_damaged(tmp_path):
+@pytest.mark.parametrize(
+    ("damage", "ranked"),
+    [
+        ("result = '{'", ["Bo", "Cy"]),
+        ("daily = 'no date'", ["Bo", "Cy"]),
+        ("daily = CAST(x'41ff' AS TEXT)", ["Bo", "Cy"]),
+        ("player = CAST(x'41ff' AS TEXT)", ["Cy"]),
+        ("player = x'41', daily = x'41'", ["Cy"]),
+    ],
+)
+def test_practice_counts_nowhere_even_if_the_first_try_is_damaged(tmp_path, calendar, damage, ranked):
     with sitting(tmp_path) as ada:
         for score in (10, 120, 130):
             finish(tmp_path, daily(ada, "Ada"), score)
         assert [(row["wins"], row["losses"]) for row in ada.lobby()["record"]] == [(0, 1)]
         assert [game["id"] for game in ada.ask("progress?player=Ada")["games"]] == [1]
+        finish(tmp_path, daily(ada, "Bo"), 20)
+        calendar.append("2031-03-02")
+        finish(tmp_path, daily(ada, "Cy"), 10)
     with closing(sqlite3.connect(store_path(tmp_path))) as db, db:
-        db.execute("UPDATE games SET result = '{' WHERE id = 1")
+        db.execute(f"UPDATE games SET {damage} WHERE id = 1")
     with sitting(tmp_path) as ada:
-        assert (board(ada), ada.lobby()["record"][0]["win_rate"]) == ({}, None)
+        assert (list(board(ada, "all_days")), ada.lobby()["record"][0]["win_rate"]) == (ranked, None)
+        assert not ada.ask("games/2")["counts"]
 
 
 def test_the_menu_lists_only_the_players_latest_finished_games(ada):
