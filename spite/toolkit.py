@@ -16,7 +16,7 @@ from spite.agents.base import Agent
 from spite.agents.compiled import CompiledAgent
 from spite.agents.current import current_agent
 from spite.agents.plans import Judge, Plan
-from spite.analysis.judge import TurnJudge
+from spite.analysis.judge import own_judge
 from spite.analysis.turns import is_play, turn_from
 from spite.engine.cards import ACE, KING
 from spite.engine.game import Game, rules_for
@@ -121,7 +121,7 @@ def loss(position: Game | Mapping[str, Any], moves: Plan | Sequence[str] | str) 
     else:
         world = Game.sample(position, seed=0)
         turn = turn_from(world, _notation(_checked_plan(world.clone(), moves)))
-    judge = _turn_judge(threading.get_ident())
+    judge = own_judge()
     if not turn.moves or sum(len(plan.moves) for plan in turn.plans()) < len(turn.moves):
         turn = turn_from(turn.states[0], (*turn.moves, *judge.continuation(turn)[1]))
     return sum((decision.loss for decision in judge.decisions(turn)), 0.0)
@@ -210,11 +210,6 @@ def _turn_limit(turns: int | None) -> int:
 @lru_cache(maxsize=64)
 def _judge(agent: Agent, thread: int) -> Judge:
     return Judge(agent)
-
-
-@lru_cache(maxsize=64)
-def _turn_judge(thread: int) -> TurnJudge:
-    return TurnJudge()
 
 
 @lru_cache(maxsize=64)

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -77,18 +77,15 @@ class Analysis(Displayable):
             Grid(["phase", *figures], phases),
         ]
 
-    def _decisions(self) -> Iterator[tuple[str, View, str]]:
-        """The words above each board, the board, and the words below."""
-        for each in self._found["worst"]:
-            place = f"Game {each['game']}, turn {each['turn']}, seat {each['view']['seat']}"
-            view = self._view(each)
-            lines = [_plan_line(label, view, each[label.lower()]) for label in ("Played", "Better")]
-            above = f"{place}: {KINDS[each['kind']]}. It cost {_cost_text(each)}."
-            yield above, view, "\n".join([*lines, each["reason"]])
+    def _decision(self, each: Mapping[str, Any]) -> list[Block]:
+        view = self._view(each)
+        place = f"Game {each['game']}, turn {each['turn']}, seat {view['seat']}"
+        lines = [_plan_line(label, view, each[label.lower()]) for label in ("Played", "Better")]
+        above = f"{place}: {KINDS[each['kind']]}. It cost {_cost_text(each)}."
+        return [above, Quoted(board_text(view), view), "\n".join([*lines, each["reason"]])]
 
     def blocks(self) -> list[Block]:
-        shown = [(above, Quoted(board_text(view), view), below) for above, view, below in self._decisions()]
-        return [*self._summary(), *(block for blocks in shown for block in blocks)]
+        return [*self._summary(), *(block for each in self._found["worst"] for block in self._decision(each))]
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.agent}: {self.loss_per_game:.2f} cards lost a game>"

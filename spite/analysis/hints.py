@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from spite.analysis.judge import Advice, TurnJudge
-from spite.analysis.kinds import OPENED, Option, next_payoff_card, own_cards
+from spite.analysis.kinds import OPENED, Option, payoff_card
 from spite.analysis.turns import Turn, is_payoff, is_play, turn_from
 from spite.analysis.wording import counted, named
 from spite.engine.cards import KING
@@ -28,7 +28,7 @@ def _reason(judge: TurnJudge, advice: Advice) -> str:
     if advice.wins:
         return "This wins the game for certain."
     if is_payoff(plan.moves[-1]):
-        return f"This reaches your pay-off card, the {named(own_cards(plan.states[0])['payoff_top'])}."
+        return f"This reaches your pay-off card, the {named(payoff_card(plan))}."
     if is_play(plan.moves[-1]):
         return "This plays out your hand, so you draw a new one and go on."
     if advice.why_wait:
@@ -43,7 +43,7 @@ def _blocks(judge: TurnJudge, option: Option) -> str:
     if not option.plays or not (ending := judge.best_ending(start)):
         return ""
     chances = _fewer_chances(option, judge.option(turn_from(start, ending)))
-    return chances and f"This blocks the next player's {named(next_payoff_card(start))}: {chances}."
+    return chances and f"This blocks the next player's {named(payoff_card(option.plan, 1))}: {chances}."
 
 
 def _holds_back(judge: TurnJudge, option: Option) -> str:
@@ -56,7 +56,7 @@ def _holds_back(judge: TurnJudge, option: Option) -> str:
         if any(longer.plans()) or not (ending := judge.best_ending(longer.states[-1])):
             continue
         if chances := _fewer_chances(option, judge.option(turn_from(start, longer.moves + ending))):
-            theirs = named(next_payoff_card(start))
+            theirs = named(payoff_card(option.plan, 1))
             return f"Not playing your {named(card)} keeps the next player from their {theirs}: {chances}."
     return ""
 
@@ -71,7 +71,7 @@ def _fewer_chances(option: Option, other: Option) -> str:
 def _keeps(plan: Turn) -> str:
     """The cards left in the hand that lead from the nearest stack to the pay-off card, or else its kings."""
     view = plan.states[-2].view()
-    hand, payoff = view["hand"], own_cards(plan.states[0])["payoff_top"]
+    hand, payoff = view["hand"], payoff_card(plan)
     if plan.moves[-1] != "pass":
         hand.remove(plan.card(-1))
     nearest = max((len(stack) for stack in view["centre"] if len(stack) < payoff), default=0)

@@ -5,6 +5,7 @@ from what was played, both plans are measured on other worlds. Measuring on the 
 luck that made a plan look best.
 """
 
+import threading
 from dataclasses import dataclass, replace
 
 from spite.agents.catalogue import BUILT_INS, BuiltIn
@@ -26,6 +27,8 @@ _WORLDS = range(64)
 _SECOND_WORLDS = range(_WORLDS.stop, _WORLDS.stop + 256)
 _WORTH_WAITING = 0.1  # The cards that passing up a way to the pay-off card has to gain.
 
+_of_thread = threading.local()
+
 
 @dataclass(frozen=True)
 class Advice:
@@ -37,7 +40,7 @@ class Advice:
 
 
 class TurnJudge:
-    """It keeps scratch space, so each thread needs its own. The same turn always gets the same review."""
+    """The same turn always gets the same review. Get one from ``own_judge``."""
 
     def __init__(self) -> None:
         network = BUILT_INS[JUDGE].network
@@ -91,13 +94,8 @@ class TurnJudge:
     def review(self, turn: Turn) -> TurnReview:
         """A turn as people are shown it, with each apparent mistake measured again."""
         decisions = (self.measured_again(each) if each.is_mistake else each for each in self.decisions(turn))
-        return TurnReview(
-            seat=turn.seat,
-            at=turn.at,
-            moves=turn.moves,
-            chance_before=self.chance(turn.states[0]),
-            decisions=tuple(decisions),
-        )
+        chance = self.chance(turn.states[0])
+        return TurnReview(seat=turn.seat, at=turn.at, chance_before=chance, decisions=tuple(decisions))
 
     def measured_again(self, decision: Decision) -> Decision:
         """On more and other worlds, for a decision that was singled out by its first measurement."""
@@ -164,6 +162,13 @@ class TurnJudge:
             for moves in (plan.moves, plan.moves[:-1] + ending, advised.moves)
         )
         return mended > made and mended - made >= best - mended
+
+
+def own_judge() -> TurnJudge:
+    """That of this thread, since a judge keeps scratch space."""
+    if not hasattr(_of_thread, "judge"):
+        _of_thread.judge = TurnJudge()
+    return _of_thread.judge
 
 
 def _costs(played: Prospects, better: Prospects, kind: str) -> tuple[float, float]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from spite.analysis.reviews import PHASES
 from spite.analysis.turns import Turn, is_payoff, is_play
@@ -10,7 +9,6 @@ from spite.analysis.wording import counted, named
 from spite.analysis.worlds import Prospects
 from spite.engine.board import spoken
 from spite.engine.cards import KING
-from spite.engine.game import Game
 from spite.engine.position import View
 from spite.engine.state import NO_CARD
 
@@ -55,9 +53,8 @@ def phase_of(view: View) -> str:
 
 def diagnosis(played: Option, better: Option, blames_discard: Callable[[], bool]) -> tuple[str, str]:
     """The kind of a mistake that is no missed win, and the reason. The first kind that fits is taken."""
-    payoff = own_cards(played.plan.states[0])["payoff_top"]
     if better.pays and not played.pays:
-        return "missed_play", f"The pay-off card, {spoken(payoff)}, {_way(better)}."
+        return "missed_play", f"The pay-off card, {spoken(payoff_card(played.plan))}, {_way(better)}."
     if (kings := played.kings - better.kings) > 0:
         return "king", f"It gives up {counted(kings, 'king')} that could have been kept for later."
     if not _same_plays(played, better):
@@ -83,14 +80,10 @@ def waiting_reason(way: Option, wait: Option, *, is_unsafe: bool) -> str:
     return f"The pay-off card {_way(way)}, but that {' and '.join(costs) or gap}."
 
 
-def own_cards(game: Game) -> dict[str, Any]:
-    """The mover's entry in the ``players`` of a view."""
-    return game.view()["players"][game.to_move]
-
-
-def next_payoff_card(game: Game) -> int:
-    view = game.view()
-    return view["players"][(view["seat"] + 1) % game.rules.players]["payoff_top"]
+def payoff_card(plan: Turn, seats_on: int = 0) -> int:
+    """The mover's as the plan starts, or with ``seats_on`` = 1 the next player's."""
+    players = plan.states[0].view()["players"]
+    return players[(plan.seat + seats_on) % len(players)]["payoff_top"]
 
 
 def _same_plays(played: Option, better: Option) -> bool:
@@ -107,7 +100,7 @@ def _way(option: Option) -> str:
 
 def _opens(option: Option, other: Option) -> str:
     return (
-        f"opens the next player's {named(next_payoff_card(option.plan.states[0]))}: "
+        f"opens the next player's {named(payoff_card(option.plan, 1))}: "
         f"they play it in {option.prospects.opened:.0%} of deals instead of {other.prospects.opened:.0%}"
     )
 

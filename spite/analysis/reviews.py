@@ -63,7 +63,6 @@ class TurnReview:
 
     seat: int
     at: int
-    moves: tuple[str, ...]
     chance_before: float
     decisions: tuple[Decision, ...]
 
@@ -72,12 +71,9 @@ class TurnReview:
         return [decision for decision in self.decisions if decision.is_mistake]
 
     @property
-    def chance_lost(self) -> float:
-        return sum((decision.chance_lost for decision in self.decisions), 0.0)
-
-    @property
     def chance_after(self) -> float:
-        return min(max(self.chance_before - self.chance_lost, 0.0), 1.0)
+        lost = sum(decision.chance_lost for decision in self.decisions)
+        return min(max(self.chance_before - lost, 0.0), 1.0)
 
 
 def loss_by_kind(reviews: Iterable[TurnReview]) -> dict[str, float]:
@@ -107,10 +103,8 @@ def course(reviews: Sequence[TurnReview], seat: int, result: float | None = None
     rivals = max(len({review.seat for review in reviews}) - 1, 1)
     swings = []
     for index, following in zip(own, [*own[1:], None], strict=False):
-        review = reviews[index]
-        given = (
-            sum(each.chance_before - each.chance_after for each in reviews[index + 1 : following]) / rivals
-        )
+        review, *replies = reviews[index:following]
+        given = sum(each.chance_before - each.chance_after for each in replies) / rivals
         expected = min(max(review.chance_after + given, 0.0), 1.0)
         reached = result if following is None else reviews[following].chance_before
         mistake, others = review.chance_after - review.chance_before, expected - review.chance_after

@@ -117,10 +117,8 @@ def rest_of(plan: Turn, made: Turn) -> tuple[str, ...]:
     game, moves = made.states[-1].clone(), []
     for source, height in wanted:
         heights = _heights(game)
-        if (
-            height not in heights
-            or (move := f"{source}-C{heights.index(height) + 1}") not in game.legal_moves()
-        ):
+        move = f"{source}-C{heights.index(height) + 1}" if height in heights else ""
+        if move not in game.legal_moves():
             return ()
         game.play(move)
         moves.append(move)
