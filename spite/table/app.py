@@ -1,10 +1,15 @@
-"""The table's HTTP routes. A request holds numbers, a move, a player's name or an opponent's key, no more."""
+"""The table's HTTP server. A request holds numbers, a move, a player's name or an opponent's key, no more."""
 
 import mimetypes
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal
 
 import fastapi
+import uvicorn
 from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -23,6 +28,7 @@ from spite.table.worker import AgentFailed, Pending
 
 _STATIC = Path(__file__).parent / "static"
 _BOARD = Path(__file__).parent.parent / "board"
+_GRACE_SECONDS = 2
 _STATUSES = {NoSuchGame: 404, OutOfDate: 409, InputError: 422, AgentFailed: 502, SpiteError: 500}
 
 Number = Annotated[int, fastapi.Path(ge=0, lt=2**53)]
@@ -91,6 +97,27 @@ def build_app(table: Table, reviews: Reviews) -> FastAPI:
     app.mount("/board", StaticFiles(directory=_BOARD))
     app.mount("/", StaticFiles(directory=_STATIC, html=True))
     return app
+
+
+@contextmanager
+def serving(app: FastAPI, listener: socket.socket) -> Iterator[threading.Thread]:
+    """Serve from a thread, which leaves Ctrl-C to the caller and works beside a notebook's event loop."""
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    try:
+        yield thread
+    finally:
+        server.should_exit = True
+        thread.join(2 * _GRACE_SECONDS)
 
 
 def _game_routes(table: Table) -> APIRouter:
@@ -164,9 +191,7 @@ def _explain(_: Request, error: Exception) -> JSONResponse:
         return JSONResponse({"pending": str(error)}, 202)
     if isinstance(error, RequestValidationError):
         fault = error.errors()[0]
-        return _error(f"{fault['loc'][-1]}: {fault['msg']}", 400)
-    return _error(str(error), next(status for kind, status in _STATUSES.items() if isinstance(error, kind)))
-
-
-def _error(message: str, status: int) -> JSONResponse:
+        message, status = f"{fault['loc'][-1]}: {fault['msg']}", 400
+    else:
+        message, status = str(error), next(_STATUSES[kind] for kind in _STATUSES if isinstance(error, kind))
     return JSONResponse({"error": message.encode(errors="replace").decode()}, status)

@@ -1,9 +1,9 @@
 """The front page: a player's unfinished games and record, the opponents, and the daily deal."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
-from spite.saved_games.saved import COMPUTER, HUMAN, SavedGame, games_of, person
+from spite.saved_games.saved import HUMAN, SavedGame, games_of, person, points_of
 from spite.support.fields import Json
 from spite.table.daily import leaderboard, today
 from spite.table.opponents import Opponent, offered_for, opponent_key
@@ -22,15 +22,15 @@ def lobby_json(table: Table, player: str, games_listed: int) -> Json:
     return {
         "players": sorted({person(game.player): game.player for game in games}.values(), key=person),
         "warming_up": table.is_warming_up,
-        "unfinished": _summaries(game for game in latest_first if not game.result),
-        "finished": {"count": len(finished), "latest": _summaries(finished[:games_listed])},
+        "unfinished": [listed(game) for game in latest_first if not game.result],
+        "finished": {"count": len(finished), "latest": list(map(listed, finished[:games_listed]))},
         "damaged": list(table.store.damaged.values()),
         "opponents": [opponent_json(each) for each in opponents],
         "record": record(own, opponents),
         "daily": {
             "date": date,
             "opponent": opponent_json(table.daily),
-            "last_try": _summaries(tries[-1:])[0] if tries else None,
+            "last_try": listed(tries[-1]) if tries else None,
             "today": leaderboard([game for game in games if game.daily == date]),
             "all_days": leaderboard(games),
         },
@@ -52,15 +52,13 @@ def record(games: Sequence[SavedGame], opponents: Sequence[Opponent]) -> list[Js
 
 
 def _tally(games: Sequence[SavedGame]) -> Json:
-    winners = Counter(game.result["winner"] for game in games if game.result)
-    wins, losses = winners[HUMAN], winners[COMPUTER]
-    draws = len(games) - wins - losses
+    points = [points_of(game.result, HUMAN) for game in games if game.result]
     return {
-        "wins": wins,
-        "draws": draws,
-        "losses": losses,
+        "wins": points.count(1),
+        "draws": points.count(0.5),
+        "losses": points.count(0),
         "hinted": sum(game.hints > 0 for game in games),
-        "win_rate": (wins + draws / 2) / len(games) if games else None,
+        "win_rate": sum(points) / len(games) if games else None,
     }
 
 
@@ -73,9 +71,7 @@ def opponent_json(opponent: Opponent) -> Json:
     }
 
 
-def _summaries(games: Iterable[SavedGame]) -> list[Json]:
-    plain = ("id", "player", "opponent", "daily", "updated", "result")
-    return [
-        {name: getattr(game, name) for name in plain} | {"moves": game.last.number, "counts": game.ranks}
-        for game in games
-    ]
+def listed(game: SavedGame) -> Json:
+    """What a list of games says of one."""
+    plain = ("id", "player", "opponent", "daily", "hints", "updated", "result")
+    return {name: getattr(game, name) for name in plain} | {"moves": game.last.number, "counts": game.ranks}

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +20,7 @@ _GAMES_WEIGHED = 20  # People improve, so only their latest games count.
 _PRIOR_SPREAD = 1.0  # How far people differ from the reference player, in the logarithm of their odds.
 # The reference player's win rate, on piles of so many cards. That against `master` follows from its rating.
 _WITHOUT_TARGET = {"expert": (0.07, 20), "master": (0.05, 20)}
-_EDGES = [step / 100 for step in range(-500, 501)]
+_EDGES = np.arange(-500, 501) / 100
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ class Suggestion:
 def adapted_skill(games: Sequence[SavedGame]) -> float:
     """The adaptive opponent's skill after these games of one person."""
     skill = FIRST_SKILL
-    results = [game.result for game in sorted(games, key=_end) if game.result and ADAPTS in game.identity]
-    for earlier, result in enumerate(results):
-        skill = next_skill(skill, points_of(result, HUMAN), games=earlier + _HEAD_START)
+    results = [points for game, points in _results(games) if ADAPTS in game.identity]
+    for earlier, points in enumerate(results):
+        skill = next_skill(skill, points, games=earlier + _HEAD_START)
     return round(skill, _SKILL_DIGITS)
 
 
@@ -48,12 +48,11 @@ def even_level(games: Sequence[SavedGame], opponents: Sequence[Opponent]) -> Sug
     levels = [(each, odds) for each in opponents if (odds := _odds_against(each)) is not None]
     if not levels:
         return None
-    results = [(_odds_in(game, levels), game.result) for game in sorted(games, key=_end) if not game.hints]
-    evidence = [(odds, points_of(result, HUMAN)) for odds, result in results if result and odds is not None]
-    evidence = evidence[-_GAMES_WEIGHED:]
-    edge = max(_EDGES, key=lambda each: _log_posterior(each, evidence))
+    results = [(_odds_in(game, levels), points) for game, points in _results(games) if not game.hints]
+    evidence = [(odds, points) for odds, points in results if odds is not None][-_GAMES_WEIGHED:]
+    edge = _likeliest_edge(evidence)
     level, odds = min(levels, key=lambda pair: abs(pair[1] + edge))
-    return Suggestion(level, _chance(odds + edge), len(evidence))
+    return Suggestion(level, float(_chance(odds + edge)), len(evidence))
 
 
 def _odds_against(opponent: Opponent) -> float | None:
@@ -71,7 +70,7 @@ def _odds_in(game: SavedGame, levels: Sequence[tuple[Opponent, float]]) -> float
             (level.params["skill"], level.target, level.rules.payoff) for level in SHIPPED_LEVELS.values()
         ]
         skills, rates, piles = zip(*sorted([*marks, (1.0, *_WITHOUT_TARGET["expert"])]), strict=True)
-        odds = list(map(partial(_odds_on, game.rules.payoff), rates, piles))
+        odds = [_odds_on(game.rules.payoff, *measured) for measured in zip(rates, piles, strict=True)]
         return float(np.interp(game.identity["params"]["skill"], skills, odds))
     if game.target:
         return _log_odds(game.target)
@@ -83,19 +82,23 @@ def _odds_on(payoff: int, win_rate: float, measured_on: int) -> float:
     return _log_odds(win_rate) * (payoff / measured_on) ** (1 / 3)
 
 
-def _end(game: SavedGame) -> str:
-    return game.updated
+def _results(games: Sequence[SavedGame]) -> list[tuple[SavedGame, float]]:
+    """The finished games as they ended, each with the person's points."""
+    in_order = sorted(games, key=lambda game: game.updated)
+    return [(game, points_of(game.result, HUMAN)) for game in in_order if game.result]
+
+
+def _likeliest_edge(evidence: Sequence[tuple[float, float]]) -> float:
+    """What the person adds to the logarithm of the odds, given those and the points in each game."""
+    odds, points = np.reshape(evidence, (-1, 2)).T
+    chances = _chance(_EDGES[:, None] + odds)
+    fit = np.log(chances) @ points + np.log1p(-chances) @ (1 - points)
+    return _EDGES[np.argmax(fit - (_EDGES / _PRIOR_SPREAD) ** 2 / 2)]
 
 
 def _log_odds(chance: float) -> float:
     return math.log(chance / (1 - chance))
 
 
-def _chance(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))
-
-
-def _log_posterior(edge: float, evidence: Sequence[tuple[float, float]]) -> float:
-    chances = ((_chance(odds + edge), points) for odds, points in evidence)
-    fit = sum(points * math.log(chance) + (1 - points) * math.log(1 - chance) for chance, points in chances)
-    return fit - (edge / _PRIOR_SPREAD) ** 2 / 2
+def _chance(log_odds: Any) -> Any:
+    return 1 / (1 + np.exp(-log_odds))

@@ -11,10 +11,10 @@ from spite.saved_games.saved import HUMAN, DamagedGame, SavedGame, games_of
 from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import MEGABYTE, read_json, write_atomically
-from spite.table.grades import habit_json
-from spite.table.lobby import opponent_json
+from spite.table.lobby import listed, opponent_json
 from spite.table.matching import even_level
 from spite.table.table import Table
+from spite.table.teacher import habit_json
 
 CACHE_NAME = "losses.json"
 _CACHE_HEADER = {"format": 2, "judge": JUDGE}
@@ -51,7 +51,7 @@ class Progress:
         level = even_level(finished, list(self._table.opponents.values()))
         return {
             "waiting": len(waiting),
-            "games": [_game_json(game, sum(losses.values())) for game, losses in judged],
+            "games": [listed(game) | {"loss": sum(losses.values())} for game, losses in judged],
             "habit": habit_json(means),
             "suggestion": level and vars(level) | {"opponent": opponent_json(level.opponent)},
         }
@@ -66,7 +66,3 @@ class Progress:
         with self._lock, suppress(OSError):
             self._losses[game.key] = losses
             write_atomically(self._path, json.dumps(_CACHE_HEADER | {"games": self._losses}))
-
-
-def _game_json(game: SavedGame, loss: float) -> Json:
-    return {name: getattr(game, name) for name in ("id", "opponent", "hints", "updated")} | {"loss": loss}

@@ -15,9 +15,9 @@ from spite.saved_games.saved import HUMAN, NoSuchGame
 from spite.support.errors import InputError
 from spite.support.fields import Json
 from spite.support.files import PathLike
-from spite.table.grades import summary_json, turn_json
 from spite.table.scenes import scenes_json
 from spite.table.table import Table
+from spite.table.teacher import summary_json, turn_json
 from spite.tuning.task.game_log import LoggedGame, games_in_files
 
 _GAMES_KEPT = 8

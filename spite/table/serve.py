@@ -6,10 +6,9 @@ import sys
 import threading
 import time
 import webbrowser
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
 from spite.agents.naming import AgentLike
 from spite.engine.rules import RulesLike
@@ -23,13 +22,9 @@ from spite.table.opponents import offered, opponent
 from spite.table.review import Reviews
 from spite.table.table import Table
 
-if TYPE_CHECKING:
-    from fastapi import FastAPI
-
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8713
 _MAX_PORT = 65535
-_GRACE_SECONDS = 2
 _NAP_SECONDS = 0.5  # On Windows a longer wait would not see Ctrl-C.
 
 
@@ -52,7 +47,7 @@ def serve_table(
     """
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise InputError(missing_extra("the table", "table"))
-    from spite.table.app import build_app
+    from spite.table.app import build_app, serving
 
     named = list(agents) if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
     with listen(port) as listener, announcing_compiles():
@@ -79,26 +74,3 @@ def listen(port: int) -> socket.socket:
     except OSError as error:
         cause = "is already in use" if error.errno == errno.EADDRINUSE else "may not be used"
         raise InputError(f"port {port} {cause}; name another with --port, or 0 for any free one") from None
-
-
-@contextmanager
-def serving(app: "FastAPI", listener: socket.socket) -> Iterator[threading.Thread]:
-    """Serve from a thread, which leaves Ctrl-C to the caller and works beside a notebook's event loop."""
-    import uvicorn
-
-    config = uvicorn.Config(
-        app,
-        log_level="warning",
-        lifespan="off",
-        ws="none",
-        proxy_headers=False,
-        timeout_graceful_shutdown=_GRACE_SECONDS,
-    )
-    server = uvicorn.Server(config)
-    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-    thread.start()
-    try:
-        yield thread
-    finally:
-        server.should_exit = True
-        thread.join(2 * _GRACE_SECONDS)

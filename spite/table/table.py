@@ -95,7 +95,10 @@ class Table:
     def show(self, game: int) -> Json:
         while True:
             with suppress(OutOfDate):  # A move was made between reading the game and reading its steps.
-                return self._shown(self.store.game(game))
+                saved = self.store.game(game)
+                offered = offered_for(saved, self.opponents.values())
+                about = {"opponent": offered and offered.key, "changed": self._seats.change(saved)}
+                return game_json(saved, self.store.steps_backwards(saved)) | about
 
     def play(self, game: int, at: int, move: str) -> None:
         self._advance(self._waiting_for(HUMAN, game, at), NOTATION[parse_move(move)])
@@ -117,23 +120,17 @@ class Table:
     def reply(self, game: int, at: int) -> None:
         """Have the computer make one move."""
         saved = self._waiting_for(COMPUTER, game, at)
-        if change := self._seats.change(saved):
-            raise InputError(change)
         self._advance(saved, self._seats.move(saved))
 
     def accept_change(self, game: int) -> None:
         """Go on against an agent that has changed since the game began."""
-        saved = self.store.game(game)
-        if self._seats.change(saved):
-            self.store.replace_opponent(game, self._seats.successor(saved))
+        self._seats.accept_change(self.store.game(game))
 
     def resign(self, game: int) -> None:
         """A move that arrives at the same moment is made first. Only one that ends the game comes instead."""
         while not (saved := self.store.game(game)).result:
-            played = saved.game_at(saved.last)
-            played.forfeit(HUMAN)
             with suppress(OutOfDate):
-                self._save(saved, None, played)
+                self._advance(saved, None)
 
     def hint(self, game: int, at: int) -> Json:
         saved = self._waiting_for(HUMAN, game, at)
@@ -144,15 +141,8 @@ class Table:
                 self._hinted_at[game] = saved.last.position
         return hint
 
-    def _shown(self, saved: SavedGame) -> Json:
-        offered = offered_for(saved, self.opponents.values())
-        return game_json(saved, self.store.steps_backwards(saved)) | {
-            "opponent": offered and offered.key,
-            "changed": None if saved.result else self._seats.change(saved),
-        }
-
     def _workers(self) -> list[Worker[Any]]:
-        return [*self._seats.workers(), self.teacher.worker]
+        return [*self._seats.workers.values(), self.teacher.worker]
 
     def _deal(self, player: str, opponent: Opponent, seed: int, daily: str | None) -> int:
         setup = NewGame(
@@ -172,12 +162,14 @@ class Table:
             raise OutOfDate
         return saved
 
-    def _advance(self, saved: SavedGame, move: str) -> None:
+    def _advance(self, saved: SavedGame, move: str | None) -> None:
+        """Without a move, the person resigns."""
         game = saved.game_at(saved.last)
-        game.play(move)
-        self._save(saved, Step(saved.last.number + 1, move, game.position()), game)
-
-    def _save(self, saved: SavedGame, step: Step | None, game: Game) -> None:
+        if move:
+            game.play(move)
+        else:
+            game.forfeit(HUMAN)
+        step = Step(saved.last.number + 1, move, game.position()) if move else None
         result = game.result
         self.store.advance(saved, step, asdict(result) if result else None)
         if result:

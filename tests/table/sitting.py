@@ -10,10 +10,10 @@ import httpx
 from spite import Game, Rules, load_agent
 from spite.saved_games.saved import NewGame
 from spite.saved_games.store import Store, store_path
-from spite.table.app import build_app
+from spite.table.app import build_app, serving
 from spite.table.opponents import opponent
 from spite.table.review import Reviews
-from spite.table.serve import listen, serving
+from spite.table.serve import listen
 from spite.table.table import Table
 
 SHORT = Rules(payoff=2)

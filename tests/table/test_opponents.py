@@ -8,7 +8,7 @@ from positions import position_with
 from table.sitting import OWN_GREEDY, SHORT, eager, save_game, sitting, steps_of
 
 from spite import InputError, Rules, load_agent
-from spite.table import worker as _worker
+from spite.table import seats
 from spite.table.opponents import offered, opponent
 
 BOT = """
@@ -110,7 +110,7 @@ def loop_for_ever():
 )
 def test_a_failing_agent_leaves_the_game_to_be_taken_up_again(tmp_path, monkeypatch, fault, cause):
     if fault is loop_for_ever:
-        monkeypatch.setattr(_worker, "MOVE_SECONDS", 0.3)
+        monkeypatch.setattr(seats, "MOVE_SECONDS", 0.3)
     mended = tmp_path / "mended"
 
     def flaky(view, legal):
