@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from spite.plots.subjects import nothing_yet, of_kind
 from spite.plots.text import labels, shortened
 from spite.plots.theme import SMALL, canvas_with_legend, captioned, colours, in_percent, legend, markers
-from spite.support.display import DataFrame
 from spite.tuning.tuning import Tuning
 
 _LEAST_DOT, _LARGEST_DOT = 8, 70  # Areas, in square points.
@@ -26,13 +25,13 @@ def calibration(result: Any, *, ax: Axes | None = None) -> Axes:
     piles = {name: each["rules"]["payoff"] for name, each in result.manifest["levels"].items()}
     texts = labels(f"{name}, piles of {piles[name]}" for name in targets)
     ax, handles = canvas_with_legend(ax, texts), []
-    points = points.assign(
-        area=np.maximum(_LARGEST_DOT * points["games"] / points["games"].max(), _LEAST_DOT)
-    )
+    points["area"] = np.maximum(_LARGEST_DOT * points["games"] / points["games"].max(), _LEAST_DOT)
     rising = curve["win_rate"].cov(curve["value"]) > 0
     confirmed = {each["level"]: each for each in levels.to_dict("records")}
     for (name, colour), marker in zip(colours(targets).items(), markers(targets).values(), strict=True):
-        _draw_fit(ax, points[points["level"] == name], curve[curve["level"] == name], colour)
+        dots, fit = points[points["level"] == name], curve[curve["level"] == name]
+        ax.scatter(dots["value"], dots["win_rate"], dots["area"], color=colour, alpha=0.45, linewidths=0)
+        ax.plot(fit["value"], fit["win_rate"], color=colour, linewidth=2)
         _draw_target(ax, targets[name], colour, rising=rising)
         handles += ax.plot([], [], marker=marker, color=colour, linewidth=2)
         if level := confirmed.get(name):
@@ -51,13 +50,8 @@ def calibration(result: Any, *, ax: Axes | None = None) -> Axes:
         f"Large marks are the confirmed levels. {result.found.note}"
     )
     return captioned(
-        ax, "Calibration", caption, shortened(dial.name, 40), f"wins of {shortened(result.reference, 40)}"
+        ax, "Calibration", caption, shortened(dial.name), f"wins of {shortened(result.reference)}"
     )
-
-
-def _draw_fit(ax: Axes, points: DataFrame, curve: DataFrame, colour: str) -> None:
-    ax.scatter(points["value"], points["win_rate"], points["area"], color=colour, alpha=0.45, linewidths=0)
-    ax.plot(curve["value"], curve["win_rate"], color=colour, linewidth=2)
 
 
 def _draw_target(ax: Axes, target: float, colour: str, *, rising: bool) -> None:

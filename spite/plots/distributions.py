@@ -64,11 +64,9 @@ def _ridges(rows: _Rows, of: str, ax: Axes | None, title: str, measure: str) -> 
     table = rows.result.histogram(of)
     parts = [rows.part(table, name) for name in rows.names]
     edges = _edges(parts, of)
-    heights = [np.histogram(part[of], edges, weights=part["share"])[0] for part in parts]
     ax = theme.canvas_with_rows(ax, rows.names, row_height=max(0.5, 2.2 / len(parts)))
-    for row, (part, shares, colour) in enumerate(
-        zip(parts, heights, theme.colours(rows.names).values(), strict=True)
-    ):
+    for row, (part, colour) in enumerate(zip(parts, theme.colours(rows.names).values(), strict=True)):
+        shares = np.histogram(part[of], edges, weights=part["share"])[0]
         floor, mean = row + _RIDGE / 2, (part[of] * part["share"]).sum()
         ax.stairs(
             floor - _RIDGE * shares / shares.max(), edges, baseline=floor, fill=True, color=colour, alpha=0.85

@@ -18,7 +18,6 @@ _CAUSES = {
     "others": ("others' mistakes", _OTHERS),
     "luck": ("luck", _LUCK),
 }
-_NAME_LENGTH = 40
 _MARGIN = 100  # Elo beside the outermost opponents.
 
 
@@ -29,7 +28,7 @@ def mistakes(analysis: Analysis, *, ax: Axes | None = None) -> Axes:
     errors = (kinds["high"] - kinds["low"]).fillna(0) / 2
     ax.barh(range(len(kinds)), kinds["loss_per_game"], 0.6, xerr=errors, color=_OWN, ecolor=theme.INK)
     caption = f"{analysis.loss_per_game:z.1f} cards a game in all, over {analysis.games:,} games."
-    title = f"What {shortened(analysis.agent, _NAME_LENGTH)} loses by"
+    title = f"What {shortened(analysis.agent)} loses by"
     return theme.captioned(ax, title, f"{caption} Lines are 95% intervals.", "pay-off cards lost a game")
 
 
@@ -38,24 +37,25 @@ def winning_chance(analysis: Analysis, *, ax: Axes | None = None) -> Axes:
 
     From each turn of the agent to its next, the line moves by its mistakes, by the others' and by luck.
     """
-    turns, game = of_kind(analysis, Analysis).course, analysis.to_dict()["course"]
+    turns, found = of_kind(analysis, Analysis).course, analysis.to_dict()
+    game, players = found["course"], found["rules"]["players"]
     if turns.empty:
         raise InputError(f"{analysis.agent} had no turn in game {game['game']}")
     texts = [f"{label}: {turns[cause].sum():+z.0%}" for cause, (label, _) in _CAUSES.items()]
     ax, handles = theme.canvas_with_legend(ax, texts), []
-    step = analysis.to_dict()["rules"]["players"] / len(_CAUSES)
+    step = players / len(_CAUSES)
     x, y = turns["turn"], turns["chance"]
     for cause, (_, colour) in _CAUSES.items():
         look: dict[str, Any] = {"color": colour, "linewidth": 1.6 if cause == "luck" else 2.8}
         lines = ax.plot([x, x + step], [y, y + turns[cause]], solid_capstyle="round", clip_on=False, **look)
         handles.append(lines[0])
         x, y = x + step, y + turns[cause]
-    theme.baseline(ax, 1 / analysis.to_dict()["rules"]["players"])
+    theme.baseline(ax, 1 / players)
     theme.in_percent(ax)
     ax.set(xlim=(0, None), ylim=(0, 1))
     theme.whole_ticks(ax.xaxis)
     theme.legend(ax, handles, [text.replace("-", "\N{MINUS SIGN}") for text in texts])
-    title = f"The winning chance of {shortened(analysis.agent, _NAME_LENGTH)} in game {game['game']}"
+    title = f"The winning chance of {shortened(analysis.agent)} in game {game['game']}"
     caption = f"As seen from seat {game['seat']}, if everybody played well from then on."
     return theme.captioned(ax, title, caption, "turn", "chance of winning")
 
@@ -74,6 +74,6 @@ def rating(result: Any, *, ax: Axes | None = None) -> Axes:
         theme.note(ax, row["b"], (row["elo_b"], row["high"]), (3, 3), rotation=30, va="baseline")
     theme.in_percent(ax)
     ax.set(ylim=(0, 1.2), yticks=[0, 0.25, 0.5, 0.75, 1])
-    title = f"{shortened(result.agent, _NAME_LENGTH)}: {result.elo:+z.0f} Elo on {result.suite}"
+    title = f"{shortened(result.agent)}: {result.elo:+z.0f} Elo on {result.suite}"
     caption = f"{result.played:,} games. Bars are 95% intervals, and the curve is what the rating predicts."
     return theme.captioned(ax, title, caption, "the opponent's Elo (greedy is 0)", "wins")

@@ -34,6 +34,7 @@ from spite.tuning.tuning import Tuning
 
 FORMATS = ("png", "svg", "pdf")
 
+_DISTRIBUTIONS = (scores, lengths, endings)
 _MOST_LINES = 12
 
 
@@ -48,8 +49,7 @@ def save(
     format, run = choice("format", format, FORMATS), loaded(run)
     if not (found := pictures(run, game)):
         raise nothing_yet(run)
-    if not isinstance(run, PooledRuns):
-        found += [each for named in stored_analyses(run.folder).items() for each in analysis_pictures(*named)]
+    found += [picture for _, drawn in analysis_pictures(run) for picture in drawn]
     folder = run.default_output("plots") if out is None else Path(out)
     paths = [folder / f"{picture.name}.{format}" for picture in found]
     with writing_into(folder):
@@ -63,7 +63,7 @@ def pictures(run: Any, game: int | None = None) -> list[Picture]:
     if isinstance(run, Experiment) and len(run.cells) == 1:
         run = run.cells[0][1]
     if isinstance(run, Tournament):
-        return [*_each(run, *_of_tournament(run)), *_of_game(run, game)] if run.played else []
+        return [*_each(run), *_of_game(run, game)] if run.played else []
     if not isinstance(run, Run):
         raise InputError(f"expected a result or its folder, not {type(run).__name__}")
     if game is not None:
@@ -72,43 +72,41 @@ def pictures(run: Any, game: int | None = None) -> list[Picture]:
         )
     if isinstance(run, Experiment):
         return list(_of_experiment(run)) if run.played else []
-    if isinstance(run, Rating):
-        return _each(run, rating) if run.played else []
-    if isinstance(run, Tuning):
-        return _each(run, *_of_tuning(run))
-    if isinstance(run, Training | Optimization):
-        steps = run.curve if isinstance(run, Training) else run.history
-        return [] if steps.empty else _each(run, learning_curve)
-    return []
+    return _each(run)
 
 
-def analysis_pictures(name: str, analysis: Analysis) -> list[Picture]:
-    plots = [mistakes] if analysis.course.empty else [mistakes, winning_chance]
-    return [Picture(f"{plot.__name__}-{name}", partial(plot, analysis)) for plot in plots]
+def analysis_pictures(run: Run) -> Iterator[tuple[Analysis, list[Picture]]]:
+    """Those in the folder of pooled runs are of the first run only, and are left out."""
+    for name, analysis in ({} if isinstance(run, PooledRuns) else stored_analyses(run.folder)).items():
+        plots = [mistakes] if analysis.course.empty else [mistakes, winning_chance]
+        yield analysis, [Picture(f"{plot.__name__}-{name}", partial(plot, analysis)) for plot in plots]
 
 
-def _each(run: Any, *plots: Callable[..., Any]) -> list[Picture]:
-    return [Picture(plot.__name__, partial(plot, run)) for plot in plots]
+def _each(run: Run) -> list[Picture]:
+    return [Picture(plot.__name__, partial(plot, run)) for plot, shows in _plots_of(run).items() if shows]
 
 
-def _of_tournament(run: Tournament) -> Iterator[Callable[..., Any]]:
-    several = len(run.agents) > 1
-    if isinstance(run, Comparison):
-        yield evidence
-    if several:
-        yield from (ratings, win_rates)
-    yield from (scores, lengths, endings)
-    if several and (run.agents["seconds_per_move"] > 0).any():
-        yield strength_vs_time
-
-
-def _of_tuning(run: Tuning) -> Iterator[Callable[..., Any]]:
-    if not run.points.empty:
-        yield calibration
-    if not run.cross_play.empty:
-        yield win_rates
-    if not run.endings.empty:
-        yield from (scores, lengths, endings)
+def _plots_of(run: Run) -> dict[Callable[..., Any], bool]:
+    """Those of its kind, each with whether the run has something for it to show."""
+    match run:
+        case Tournament():
+            several = len(run.agents) > 1
+            return {
+                evidence: isinstance(run, Comparison),
+                **dict.fromkeys((ratings, win_rates), several),
+                **dict.fromkeys(_DISTRIBUTIONS, True),
+                strength_vs_time: several and run.agents["seconds_per_move"].max() > 0,
+            }
+        case Tuning():
+            found = {calibration: not run.points.empty, win_rates: not run.cross_play.empty}
+            return found | dict.fromkeys(_DISTRIBUTIONS, not run.endings.empty)
+        case Rating():
+            return {rating: run.played > 0}
+        case Training():
+            return {learning_curve: not run.curve.empty}
+        case Optimization():
+            return {learning_curve: not run.history.empty}
+    return {}
 
 
 def _of_game(run: Tournament, game: int | None) -> list[Picture]:

@@ -12,8 +12,6 @@ from spite.runs.comparison import Comparison
 from spite.runs.summary_text import rules_text
 from spite.training.training import Training
 
-_NAME_LENGTH = 36
-
 
 def evidence(result: Any, *, ax: Axes | None = None) -> Axes:
     """A comparison's log-likelihood ratio, on its way to one of its bounds."""
@@ -29,7 +27,7 @@ def evidence(result: Any, *, ax: Axes | None = None) -> Axes:
     ax.set_xlim(left=0)
     ax.set_ylim(min(1.35 * lower, 1.1 * result.llr), max(1.35 * upper, 1.1 * result.llr))
     _count_along(ax)
-    title = f"{shortened(a, _NAME_LENGTH)} against {shortened(b, _NAME_LENGTH)}: {result.verdict}"
+    title = f"{shortened(a)} against {shortened(b)}: {result.verdict}"
     caption = f"{basis(result)} A lead of {test['elo1']:g} Elo is weighed against one of {test['elo0']:g}."
     return theme.captioned(ax, title, caption, "games", "log-likelihood ratio")
 
@@ -69,8 +67,8 @@ def _optimization(result: Optimization, ax: Axes | None) -> Axes:
         caption += f" The result played {found['games']:,}; its bar is the 95% interval."
     ax.legend(frameon=False, fontsize=theme.SMALL, labelcolor=theme.MUTED)
     _as_win_rates(ax)
-    against = shortened(", ".join(result.manifest["against"]), _NAME_LENGTH)
-    title = f"Optimizing {shortened(name, _NAME_LENGTH)}"
+    against = shortened(", ".join(result.manifest["against"]))
+    title = f"Optimizing {shortened(name)}"
     return theme.captioned(ax, title, caption, "generation", f"wins against {against}")
 
 

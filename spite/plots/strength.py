@@ -13,7 +13,6 @@ from spite.support.display import duration
 from spite.support.errors import InputError
 
 _ROOM_FOR_FIGURES = 0.2  # Of the range of the ratings.
-_NAME_LENGTH = 36
 _TIME_MARGIN = 3.2  # A factor on each side, so that at least one power of ten is in view.
 
 
@@ -34,7 +33,7 @@ def ratings(result: Any, *, ax: Axes | None = None) -> Axes:
     low, high = table["low"].min(), table["high"].max()
     span = max(high - low, 10)
     ax.set_xlim(low - span / 20, high + span * _ROOM_FOR_FIGURES * (3 if theme.is_for_phone(ax) else 1))
-    zero = shortened(result.summary.anchor or "the average", _NAME_LENGTH)
+    zero = shortened(result.summary.anchor or "the average")
     caption = f"{basis(result)} Bars are 95% intervals."
     if len(table) < len(result.ratings):
         caption += " Agents that no games link to these are left out."
@@ -59,9 +58,8 @@ def strength_vs_time(result: Any, *, ax: Axes | None = None) -> Axes:
             seconds, each["elo"], marker[name], color=colour[name], markersize=9, mec="white", mew=0.5
         )
     ax.set_xscale("log")
-    ax.set_xlim(
-        table["seconds_per_move"].min() / _TIME_MARGIN, table["seconds_per_move"].max() * _TIME_MARGIN
-    )
+    times = table["seconds_per_move"]
+    ax.set_xlim(times.min() / _TIME_MARGIN, times.max() * _TIME_MARGIN)
     ax.xaxis.set_major_formatter(lambda seconds, _: duration(seconds * 1.000001).replace(".0", ""))
     ax.xaxis.set_minor_formatter(NullFormatter())
     theme.legend(ax, handles, texts)

@@ -18,7 +18,11 @@ def loaded(run: Any) -> Any:
 def of_kind(run: Any, *kinds: type) -> Any:
     run = loaded(run)
     if Tournament in kinds and isinstance(run, Experiment):
-        run = _only_cell(run)
+        if len(run.cells) > 1:
+            raise InputError("this plot shows one cell of an experiment: pass experiment.cells[0][1], say")
+        if not run.cells:
+            raise nothing_yet(run)
+        run = run.cells[0][1]
     if not isinstance(run, kinds):
         wanted = " or ".join(kind.__name__ for kind in kinds)
         raise InputError(f"this plot takes a result of the kind {wanted}, not {type(run).__name__}")
@@ -29,14 +33,6 @@ def of_kind(run: Any, *kinds: type) -> Any:
 
 def nothing_yet(run: Any) -> InputError:
     return InputError(f"{run.folder}: the run has nothing to draw yet")
-
-
-def _only_cell(experiment: Experiment) -> Tournament:
-    if not experiment.cells:
-        raise nothing_yet(experiment)
-    if len(experiment.cells) > 1:
-        raise InputError("this plot shows one cell of an experiment: pass experiment.cells[0][1], say")
-    return experiment.cells[0][1]
 
 
 def best_first(result: Tournament) -> list[str]:

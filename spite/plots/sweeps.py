@@ -70,7 +70,8 @@ def sweep(
     x = main_column(experiment) if x is None else _swept(experiment, x)
     y = main_measure(experiment) if y is None else choice("y", y, tuple(_MEASURES))
     measure, where = _MEASURES[y], dict(where or {})
-    table = _selected(experiment, _table_for(experiment, measure), where)
+    source = measure.table or ("pairings" if main_measure(experiment) == "win_rate" else "agents")
+    table = _selected(experiment, source, where)
     if y == "stock_share":
         table = table.assign(stock_share=table["by_stock"] / table["games"])
     others = [name for name in experiment.sweep if name != x and table[name].nunique() > 1]
@@ -95,10 +96,6 @@ def main_column(experiment: Experiment) -> str:
 
 def main_measure(experiment: Experiment) -> str:
     return "win_rate" if len(experiment.pairings.groupby(["a", "b"])) <= _MOST_PAIRINGS else "elo"
-
-
-def _table_for(experiment: Experiment, measure: _Measure) -> str:
-    return measure.table or ("pairings" if main_measure(experiment) == "win_rate" else "agents")
 
 
 def _swept(experiment: Experiment, name: str) -> str:

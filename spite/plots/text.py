@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from wcwidth import wcswidth
 
 NAME_WIDTH = 28  # Characters a line.
+_IN_A_SENTENCE = 40  # Characters of a name.
 _INCHES_A_CHARACTER = 0.08
 
 
@@ -16,7 +17,7 @@ def plain(text: str) -> str:
     return printable.replace("$", r"\$")
 
 
-def shortened(text: str, length: int) -> str:
+def shortened(text: str, length: int = _IN_A_SENTENCE) -> str:
     """On one line, and without its middle if it is too long: names mostly differ at their ends."""
     text = " ".join(text.split())
     head = (length - 1) // 3

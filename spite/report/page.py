@@ -11,12 +11,10 @@ from xml.etree import ElementTree
 
 from wcwidth import wcswidth
 
-from spite.analysis.analysis import stored_analyses
 from spite.plots.gallery import analysis_pictures, pictures
 from spite.plots.picture import Picture
 from spite.plots.subjects import loaded
 from spite.runs.manifest import reading_fields
-from spite.runs.pooled import PooledRuns
 from spite.runs.run import Run
 from spite.support.display import Block, Grid, rendered, with_titles
 from spite.support.errors import InputError
@@ -62,14 +60,12 @@ def write_report(run: Any, *, out: PathLike | None = None) -> Path:
 
 def _sections(run: Run, found: Sequence[Picture]) -> Iterator[Section]:
     conclusion, blocks = run.conclusion(), run.blocks()
-    yield (
-        "",
-        [*found[:1], *(blocks[len(conclusion) :] if blocks[: len(conclusion)] == conclusion else blocks)],
-    )
+    said = len(conclusion) if blocks[: len(conclusion)] == conclusion else 0
+    yield "", [*found[:1], *blocks[said:]]
     yield from run.report_sections().items()
-    for name, analysis in ({} if isinstance(run, PooledRuns) else stored_analyses(run.folder)).items():
+    for analysis, drawn in analysis_pictures(run):
         summary, *details = analysis.blocks()
-        yield f"Where {analysis.agent} loses cards", [summary, *analysis_pictures(name, analysis), *details]
+        yield f"Where {analysis.agent} loses cards", [summary, *drawn, *details]
     yield "Pictures", found[1:]
     with reading_fields(run.folder):
         about = list(_about(run.manifest))
