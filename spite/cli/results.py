@@ -100,7 +100,7 @@ def plot(folders: Sequence[Path], anchor: str | None, **given: Any) -> None:
 def analyse(**given: Any) -> None:
     """Say how many cards an agent loses by its mistakes, of which kinds, and show the worst.
 
-    "Mistakes a game" counts missed wins, and decisions that cost a quarter of a card or more.
-    Afterwards `spite report` and `spite plot` include the findings, and draw a game's winning chance.
+    "Mistakes a game" counts missed wins, and decisions that cost at least a quarter of a card or 5% of
+    winning chance. Afterwards `spite report` and `spite plot` include the findings, and draw one game.
     """
     run_and_print("analyse", **given)

@@ -78,6 +78,10 @@ class SavedGame(NewGame):
     def resigned(self) -> bool:
         return self.result is not None and self.result["ending"] == "forfeit"
 
+    @property
+    def was_played_out(self) -> bool:
+        return self.result is not None and not self.resigned
+
     def game_at(self, step: Step) -> Game:
         """With the shuffles that the next move meets, so that it comes out as it did or will at the table."""
         return Game.from_position(step.position, self.rules, seed=seed_of(self.seed, step.number + 1))

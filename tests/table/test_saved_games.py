@@ -11,9 +11,9 @@ from released.releases import archive_of, unpack
 from table.sitting import games_in, save_game, sitting, steps_of
 
 import spite
-from spite.saved_games.outcomes import outcomes
 from spite.saved_games.store import SCHEMA_VERSION, Store, store_path
 from spite.table.opponents import opponent
+from spite.tuning.task.game_log import table_games
 
 SAMPLE = Path(__file__).with_name("stored") / "schema-1.sql"
 
@@ -48,9 +48,11 @@ def test_a_game_that_was_left_counts_by_its_winning_chance(ada, tmp_path):
     for number in (1, 2, 3):
         ada.ask(f"games/{number}/moves", {"at": 0, "move": "H9-D1"})
     ada.ask("games/2/resign", {})
-    behind, resigned, ahead = outcomes(tmp_path)  # In the fourth, the person never moved.
-    assert (behind.ending, resigned.ending) == ("unfinished", "resigned")
+    behind, resigned, ahead = table_games(tmp_path)  # In the fourth, the person never moved.
+    assert behind.was_quit and resigned.was_quit
     assert 0.02 < behind.points == resigned.points < 0.25 and 0.7 < ahead.points < 0.98
+    Store(store_path(tmp_path)).count_hint(1)
+    assert list(table_games(tmp_path)) == [resigned, ahead]
 
 
 def test_no_games_give_an_empty_frame_and_a_wrong_folder_an_error(tmp_path):

@@ -11,10 +11,10 @@ from tuning.coins import Coins
 
 import spite
 from spite import InputError
-from spite.saved_games.outcomes import outcomes
 from spite.tuning.calibration.sampling import DialSample
 from spite.tuning.fitting.reference import reference_of, what_players_meet
 from spite.tuning.matches.journal import Entry
+from spite.tuning.task.game_log import table_games
 from spite.tuning.task.goals import goals_of
 from spite.tuning.task.observed import Opponents, observed_in, read_sources
 from spite.tuning.task.tuned_agent import tuned_agent
@@ -153,7 +153,7 @@ def test_what_cannot_be_an_observation_is_refused(in_tmp_path, given, message):
 
 def test_the_tables_folder_is_a_log_in_which_games_that_were_left_count(tmp_path):
     (store,) = unpack(archive_of("0.1.0"), tmp_path).glob("**/*.sqlite*")
-    games = [game for game in outcomes(store.parent) if not game.helped]
+    games = list(table_games(store.parent))
     observed = read(store.parent)
     assert observed.games == len(games)
     assert sum(each.points for each in observed.opponents) == pytest.approx(
@@ -161,7 +161,7 @@ def test_the_tables_folder_is_a_log_in_which_games_that_were_left_count(tmp_path
     )
     assert {each.rules for each in observed.opponents} == {game.rules for game in games}
     points, left = map(sum, zip(*observed.quits.values(), strict=True))
-    assert 0 < points < left == sum(game.ending != "finished" for game in games)
+    assert 0 < points < left == sum(game.was_quit for game in games)
 
 
 def chance(skill, opponent):

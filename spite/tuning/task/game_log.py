@@ -8,9 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from spite.engine.game import Game
 from spite.engine.rules import Rules
-from spite.saved_games.saved import person
-from spite.saved_games.store import store_path
+from spite.saved_games.saved import HUMAN, person, points_of
+from spite.saved_games.store import store_path, stored_games
 from spite.support.errors import InputError, located, shown, suggestion
 from spite.support.fields import known_fields, plain_name
 from spite.support.files import MEGABYTE, read_text
@@ -105,14 +106,11 @@ def _files_at(path: Path) -> list[Path]:
 
 def with_quits_judged(games: Iterable[LoggedGame]) -> Iterator[LoggedGame]:
     """A game that was quit counts as one at the table does, if its moves are there."""
-    from spite.saved_games.outcomes import WinningChance  # Here, since it brings the judge of turns with it.
-
-    chance = WinningChance()
     for game in games:
-        row = game.playtest
-        yield (
-            game._replace(points=chance.at(row.last_state())) if game.was_quit and row and row.moves else game
-        )
+        if game.was_quit and game.playtest and game.playtest.moves:
+            yield game._replace(points=_winning_chance(game.playtest.last_state()))
+        else:
+            yield game
 
 
 def _csv_games(path: Path, columns: Mapping[str, str]) -> Iterator[LoggedGame]:
@@ -205,13 +203,23 @@ def _result(cell: str) -> tuple[float, bool]:
 
 
 def table_games(folder: Path) -> Iterator[LoggedGame]:
-    """A game that was left counts by the winning chance at that point. Those with help are left out."""
-    from spite.saved_games.outcomes import outcomes  # Here, since it brings the judge of turns with it.
-
-    games = outcomes(folder)
-    if helped := sum(game.helped for game in games):
+    """Those of a table's data folder, without those in which the person never moved or had help."""
+    games = [each for each in stored_games(folder) if each.person_has_moved or each.was_played_out]
+    unaided = [game for game in games if not game.hints and not game.is_practice]
+    if helped := len(games) - len(unaided):
         notice(f"{folder}: left out {helped:,} of its games, for hints or a repeated deal.")
-    for game in games:
-        if not game.helped:
-            was_quit = game.ending != "finished"
-            yield LoggedGame(str(folder), game.opponent, game.points, was_quit, game.player, game.rules)
+    for game in unaided:
+        result = game.result if game.was_played_out else None
+        points = points_of(result, HUMAN) if result else _winning_chance(game.game_at(game.last))
+        yield LoggedGame(str(folder), game.opponent, points, not result, person(game.player), game.rules)
+
+
+def _winning_chance(game: Game) -> float:
+    """What a game counts for that the person left or resigned at this point.
+
+    People leave when they are losing, so finished games alone flatter them. A loss would err the other way.
+    """
+    from spite.analysis.judge import own_judge  # Here, since few logs need the judge and its imports.
+
+    chance = own_judge().chance(game)
+    return chance if game.to_move == HUMAN else 1 - chance
