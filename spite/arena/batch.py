@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Self
 
 import numpy as np
 
@@ -11,6 +10,8 @@ from spite.agents.base import Call
 from spite.engine.moves import NOTATION, parse_move
 from spite.jit.decorators import Array
 from spite.support.fields import Json
+
+Columns = dict[str, Array]
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Batch:
     timed_moves: Counter[tuple[int, int]] = field(default_factory=Counter)
     nanoseconds: Counter[tuple[int, int]] = field(default_factory=Counter)
     calls: dict[int, list[Call]] = field(default_factory=dict)  # By game, where they are worth keeping.
+    columns: Columns = field(default_factory=dict)  # For a dataset: a row for each move, with its `game`.
     seconds: float = 0.0  # How long it took to play, which is not stored.
     policy_seconds: float = 0.0  # The part spent in policies' batches, which few games take as well as many.
 
@@ -38,14 +40,16 @@ class Batch:
     def games(self) -> range:
         return range(int(self.rows["game"][0]), int(self.rows["game"][-1]) + 1)
 
-    def before(self, game: int) -> Self:
+    def before(self, game: int) -> "Batch":
         """Without that game and those after it."""
+        kept = np.searchsorted(self.columns.get("game", ()), game)
         return replace(
             self,
             rows=self.rows[: game - self.games.start],
             moves={number: moves for number, moves in self.moves.items() if number < game},
             forfeits=[forfeit for forfeit in self.forfeits if forfeit.game < game],
             calls={number: calls for number, calls in self.calls.items() if number < game},
+            columns={name: column[:kept] for name, column in self.columns.items()},
         )
 
     def calls_by_agent(self) -> Iterator[tuple[int, int, Call]]:
@@ -102,6 +106,8 @@ class Batch:
         dtype = batches[0].rows.dtype
         # As bytes, since numpy copies records field by field.
         joined = cls(np.concatenate([batch.rows.view(np.uint8) for batch in batches]).view(dtype))
+        for name in batches[0].columns:
+            joined.columns[name] = np.concatenate([batch.columns[name] for batch in batches])
         for batch in batches:
             joined.moves |= batch.moves
             joined.calls |= batch.calls

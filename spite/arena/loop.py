@@ -73,6 +73,7 @@ FINISHED, PAUSED, EMPTY_PLAN, ILLEGAL_PLAN = range(4)
 _FOLLOWED = -1  # A plan was followed, and the loop goes on.
 
 NO_LIMIT = 2**62
+_QUICK_GAMES = 16  # If so many were played in time, the clock need not be read after each.
 _GAME_BYTES, _TIMING_BYTES = GAME.itemsize, TIMING.itemsize
 
 _game_at = record_reader(GAME)
@@ -83,7 +84,7 @@ _timing_at = record_reader(TIMING)
 
 @kernel
 def play_rows(game: Record, planners: Array, rows: Array, loop: Record, deadline: int) -> None:
-    """Play the rows from ``loop["done"]`` on, and after the deadline only one. ``planners`` are by agent.
+    """Play the rows from ``loop["done"]`` on, until the deadline has passed. ``planners`` are by agent.
 
     At a bad plan it returns, and at an agent's exception it raises, with ``done`` at that game.
     """
@@ -94,8 +95,13 @@ def play_rows(game: Record, planners: Array, rows: Array, loop: Record, deadline
             return
         write_result(game, row, loop["moves"])
         loop["done"] += 1
-        if nanoseconds() > deadline:
+        if _is_late(loop["done"], deadline):
             return
+
+
+@helper
+def _is_late(done: int, deadline: int) -> bool:
+    return (done < _QUICK_GAMES or done % _QUICK_GAMES == 0) and nanoseconds() > deadline
 
 
 @kernel
@@ -167,7 +173,8 @@ def _play_plan(game: Record, planner: Record, loop: Record) -> int:
         status = make_move(game, loop, int(np.int64(planner["plan"][index])))
         if status == REFUSED:
             return ILLEGAL_PLAN
-        timing["moves"] += loop["timed"]
+        if loop["timed"]:
+            timing["moves"] += 1
         if status != FORESEEN:
             break
     return _FOLLOWED if count > 0 else EMPTY_PLAN

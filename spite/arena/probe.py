@@ -12,12 +12,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import count, islice
+from itertools import count
 
 from spite.agents.base import Call, Fault
 from spite.agents.catalogue import BuiltIn
 from spite.agents.data_files import digest_of
 from spite.arena.arena import Arena
+from spite.arena.setup import make_setup
 from spite.arena.watch import IDLE
 from spite.engine.game import Game
 from spite.engine.rules import Rules
@@ -30,7 +31,7 @@ _SEED = 0x50524F4245
 _POSITIONS = 200
 _TURNS_A_DEAL = 100
 
-_SAMPLE_GAMES = 30  # Of greedy's, for the length of a game.
+_SAMPLE_GAMES = 60  # Of greedy's, for the length of a game.
 
 # A slow agent, which may be paid for by the call, gets only the first few positions.
 _SECONDS, _FEWEST_POSITIONS = 1.0, 4
@@ -158,8 +159,9 @@ def _positions(rules: Rules) -> tuple[list[tuple[Game, int]], float]:
     while len(turns) < _POSITIONS:
         turns += next(games)
     order = sorted(range(len(turns)), key=lambda number: zlib.crc32(b"%d" % number))
-    moves = sum(moves for game in islice(games, _SAMPLE_GAMES) for _, moves in game)
-    return [turns[number] for number in order[:_POSITIONS]], moves / _SAMPLE_GAMES / rules.players
+    setup = make_setup(["greedy"] * 2, (), rules, _SEED, record=_SAMPLE_GAMES)
+    moves = Arena(setup).play(setup.schedule.rows(range(_SAMPLE_GAMES))).rows["moves"].mean()
+    return [turns[number] for number in order[:_POSITIONS]], float(moves) / rules.players
 
 
 def _greedy_turns(rules: Rules, deal: int) -> Iterator[tuple[Game, int]]:

@@ -102,9 +102,9 @@ class Pools:
         """Play on in each waiting game, until the learner is to move or it is over. False if none waits."""
         slots, has_replied = self._slots, False
         for index, member in enumerate(self._members):
-            if member.in_python and len(
-                rows := np.flatnonzero((slots["stage"] == WAITING) & (slots["opponent"] == index))
-            ):
+            if not member.in_python:
+                continue
+            if len(rows := np.flatnonzero((slots["stage"] == WAITING) & (slots["opponent"] == index))):
                 with blaming(member.agent):
                     member.in_python.reply(slots, rows)
                 slots["stage"][rows], has_replied = ANSWERED, True

@@ -65,9 +65,8 @@ class Cluster:
             totals = accumulate(job.seconds for job, _ in held)
             count = next((count for count, total in enumerate(totals, 1) if total >= enough), len(held))
             (jobs, futures), held = zip(*held[:count], strict=True), held[count:]
-            task = self._client.submit(
-                self._play, pickle.dumps((partial(_run, self._owner), jobs)), pure=False
-            )
+            packed = pickle.dumps([partial(_run, self._owner, job) for job in jobs])
+            task = self._client.submit(self._play, packed, pure=False)
             task.add_done_callback(partial(self._hand_out, futures))
 
     def _hand_out(self, futures: Sequence[Future[Any]], task: Any) -> None:
@@ -206,10 +205,10 @@ def _remote_functions() -> tuple[Callable[[], str], Callable[[bytes], Any]]:
     def play_games(packed: bytes) -> Any:
         if problem := mismatch():  # Workers may join at any time.
             return f"a worker {problem}"
-        (play, jobs), outcomes = pickle.loads(packed), []
-        for job in jobs:
+        outcomes = []
+        for run in pickle.loads(packed):
             try:
-                outcomes.append(play(job))
+                outcomes.append(run())
             except Exception as error:  # If an OSError were raised, it would look like the connection's own.
                 outcomes.append(error)
         return outcomes

@@ -1,49 +1,26 @@
 """Chunks whose games come back with a row for each of the teacher's moves."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
 
 import numpy as np
 
 from spite.arena.arena import Arena
-from spite.arena.batch import Batch
+from spite.arena.batch import Batch, Columns
 from spite.arena.dataset_loop import TEACHER, WRITER, write_games
 from spite.engine.encoding import observation_size
 from spite.engine.moves import MOVES
 from spite.engine.state import NOBODY
-from spite.jit.decorators import Array
 from spite.jit.native import address_of, new_record
 from spite.search.searcher import searcher_of
 from spite.workers.chunks import Chunk
 
 _CHUNK_ROWS = 2**16  # A chunk comes back in part at this size, so that memory stays flat with any teacher.
 
-Columns = dict[str, Array]
-
-
-@dataclass
-class DatasetBatch(Batch):
-    columns: Columns = field(default_factory=dict)
-
-    def before(self, game: int) -> Self:
-        kept = np.searchsorted(self.columns["game"], game)
-        columns = {name: column[:kept] for name, column in self.columns.items()}
-        return replace(super().before(game), columns=columns)
-
-    @classmethod
-    def join(cls, batches: Sequence[Any]) -> "DatasetBatch":
-        columns = {
-            name: np.concatenate([each.columns[name] for each in batches]) for name in batches[0].columns
-        }
-        return cls(**vars(Batch.join(batches)), columns=columns)
-
 
 class DatasetChunk(Chunk):
     """Its setup must record every game."""
 
-    def play(self, arena: Arena) -> DatasetBatch:
+    def play(self, arena: Arena) -> Batch:
         began, setup = time.perf_counter(), arena.setup
         # Any agent that may fail plays under the arena's referee, and its games are then gone through again.
         replays = any(agent.in_python or agent.is_watched for agent in setup.agents)
@@ -56,7 +33,7 @@ class DatasetChunk(Chunk):
         return batch
 
 
-def _with_columns(arena: Arena, played: Batch, room: int, *, replays: bool) -> DatasetBatch:
+def _with_columns(arena: Arena, played: Batch, room: int, *, replays: bool) -> Batch:
     """As many whole deals of ``played`` as fit in ``room`` rows."""
     setup, rows, writer = arena.setup, played.rows, new_record(WRITER)
     planner = arena.lineup.planners.get(TEACHER)
@@ -80,4 +57,4 @@ def _with_columns(arena: Arena, played: Batch, room: int, *, replays: bool) -> D
     games, winners = (rows[name][:done].repeat(counts) for name in ("game", "winner"))
     outcomes = np.where(winners == NOBODY, 0, np.where(winners == columns["seat"], 1, -1)).astype(np.int8)
     columns = {"game": games, **columns, "mask": columns["mask"].view(np.bool_), "outcome": outcomes}
-    return DatasetBatch(rows[:done], forfeits=played.forfeits, calls=played.calls, columns=columns)
+    return Batch(rows[:done], forfeits=played.forfeits, calls=played.calls, columns=columns)

@@ -100,7 +100,7 @@ class _Progress:
             self._part_of_deal.append(result)
         else:
             waiting, self._part_of_deal = self._part_of_deal, []
-            yield from self._streaks.follow(result.join([*waiting, result]) if waiting else result)
+            yield from self._streaks.follow(Batch.join([*waiting, result]) if waiting else result)
 
 
 @dataclass(eq=False)

@@ -79,7 +79,7 @@ def test_messages_follow_the_protocol(bot):
             "scores": list(result.scores),
         }
         assert rows[number]["winner"] == result.winner
-    assert played.timed_moves[0] == Path("transcript").read_text().count('"type": "move"')
+    assert played.timed_moves[0, 0] == Path("transcript").read_text().count('"type": "move"')
     assert played.nanoseconds[0, 0] > 0
 
 

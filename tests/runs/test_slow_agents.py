@@ -15,6 +15,9 @@ from commands import SPITE, printed_by, started, wait_until
 import spite
 from spite import Game, InputError, Postponed, Rules, TryLater
 from spite.agents import answers
+from spite.arena.arena import Arena
+from spite.arena.probe import probe
+from spite.arena.setup import make_setup
 from spite.envs import Policy
 
 QUIET = {"rules": SHORT, "jobs": 1, "progress": False}
@@ -300,3 +303,12 @@ def test_a_policy_can_tell_real_rows_from_padding():
 def test_bad_options_are_refused(bad):
     with pytest.raises(InputError, match=next(iter(bad))):
         games_of("random", **bad)
+
+
+@pytest.mark.parametrize("agent", [eager, lambda view, legal: legal[-1]])
+def test_the_forecast_allows_for_the_length_of_an_agents_turns(agent):
+    setup = make_setup([agent, "greedy"], (), Rules(payoff=8), 0)
+    with Arena(setup) as arena:
+        forecast = probe(arena, 0).calls_a_game
+        calls = arena.play(setup.schedule.rows(range(30))).timed_moves[0, 0] / 30
+    assert forecast == pytest.approx(calls, rel=0.35)

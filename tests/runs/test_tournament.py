@@ -10,6 +10,7 @@ import pytest
 import spite
 from spite import InputError, Rules
 from spite.arena.schedule import Schedule
+from spite.workers.options import all_cores
 
 THREE = ["greedy", "random", "greedy:king_reach=0"]
 
@@ -178,3 +179,21 @@ def test_only_the_columns_asked_for_are_loaded(play):
     assert list(result.games(["turns", "winner"])) == ["turns", "winner"]
     with pytest.raises(InputError, match="did you mean 'turns'"):
         result.games(["turn"])
+
+
+@pytest.mark.parametrize(
+    ("files", "cores"),
+    [
+        ({"cpu.max": "250000 100000"}, 3),
+        ({"cpu.max": "max 100000"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000"}, 1),
+        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 8),
+    ],
+)
+def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch, files, cores):
+    monkeypatch.setattr("spite.workers.options._CGROUP", tmp_path)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text + "\n")
+    assert all_cores() == cores

@@ -7,24 +7,24 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from spite.arena.batch import Batch, Columns
 from spite.arena.dataset_loop import TEACHER
 from spite.engine.state import BY_FORFEIT, NOBODY
 from spite.jit.decorators import Array
 from spite.runs.store.arrow import arrow_array, parquet_of
 from spite.support.fields import Json
 from spite.support.migrations import DATASET_PART_FORMAT
-from spite.workers.dataset_chunks import Columns, DatasetBatch
 
 _COUNTS = ("wins", "draws", "forfeits")
 _PART_ROWS = 2**15  # Few enough that a growing part is quickly written again.
 _VALUES_AT_ONCE = 2**16  # Arrow's default takes a third longer over lists.
 
 
-def share_of_part(batch: DatasetBatch) -> float:
+def share_of_part(batch: Batch) -> float:
     return len(batch.columns["game"]) / _PART_ROWS
 
 
-def encode(batch: DatasetBatch) -> tuple[bytes, Json]:
+def encode(batch: Batch) -> tuple[bytes, Json]:
     games = batch.rows
     decided = games[games["winner"] != NOBODY]
     about = {
