@@ -26,7 +26,7 @@ from spite.engine.state import (
 )
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import count_bits, lowest_bit, new_record, record_reader
-from spite.jit.vectors import WIDTH, plus, vector_of, where_held
+from spite.jit.vectors import WIDTH, plus, where_held
 from spite.search.planner import Planner
 from spite.search.tidiness import DISCARDS, best_piles, cheapest_held, discard_costs, discard_table
 from spite.support.parameters import Parameter, Value
@@ -162,5 +162,5 @@ def _tidiest_discard(view: Record, settings: Record) -> int:
         discard_top(view, seat, 3),
     )
     costs = best_piles(settings["discards"], tops, view["rules"])
-    costs = plus(costs, vector_of(settings["parting_costs"][view["payoff_tops"][seat]]))
+    costs = plus(costs, settings["parting_costs"][view["payoff_tops"][seat]])
     return cheapest_held(plus(costs, where_held(hand, 2, -settings["spare"])), hand)

@@ -6,21 +6,23 @@ import numpy as np
 
 from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.rules import MAX_PILES
-from spite.engine.state import (
-    PILE_ROOM,
-    PLAIN_RANKS,
-    discard_at,
-    held,
-    lowest_rank,
-    one,
-    ranks_in,
-    seat_after,
-)
+from spite.engine.state import PILE_ROOM, RANK_BITS, discard_at, held, seat_after
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import count_bits, new_record, record_reader
-from spite.search.afterstate import CARD, NEW_HAND, PAYOFF_PLAYED, PLAN_ENDS, TURN_OVER, card_at
+from spite.jit.vectors import WIDTH, least_held, store, vector_of
+from spite.search.afterstate import CARD, NEW_HAND, PAYOFF_PLAYED, PLAN_ENDS, TURN_OVER, card_at, covered
 from spite.search.evaluation import Evaluation
-from spite.search.reach import WAYS, kings_on_top, missing_on, pack_piles, run_of, still_needed
+from spite.search.rank_sets import (
+    ALL,
+    ONLY_ACE,
+    SETS_IN_A_HALF,
+    from_half,
+    halves,
+    has_rank,
+    only_rank,
+    ranks_of,
+)
+from spite.search.reach import kings_on_top, missing_ranks, pack_piles, run_of, still_needed
 from spite.search.tidiness import discard_costs
 from spite.support.parameters import Parameter, Value
 
@@ -50,21 +52,26 @@ HANDWRITTEN_WEIGHTS = (
     Parameter("bury_king", 31, -200, 600, "cost of covering a king"),
     Parameter("discard_king", 55, -200, 600, "cost of showing a king on a pile"),
 )
-_PLAIN_WEIGHTS = ("king", "hand_card", "twin", "ace", "variety", "in_runs")
+_PLAIN_WEIGHTS = ("king", "hand_card", "twin", "ace", "in_runs")
 _NEAR_RANKS = 3
 _PERCENT = 100
+_TOP_TWO = (1 << 2 * RANK_BITS) - 1
 
 WEIGHING = np.dtype(
     [
         *((name, "i8") for name in _PLAIN_WEIGHTS),
         ("by_end", "i8", (NEW_HAND + 1,)),
-        ("reach", "i8", (QUEEN + 1,)),  # By the cards lacking.
+        ("reach", "i8", (PLAN_ENDS, QUEEN + 1)),  # By how the plan ends, and the cards lacking.
         ("block", "i8", (PLAN_ENDS, QUEEN + 1)),
-        ("near_payoff", "i8", (_NEAR_RANKS,)),
-        ("discard_costs", "i8", (KING + 1, KING + 1)),
+        (
+            "offered",
+            "i4",
+            (KING + 1, 2, SETS_IN_A_HALF),
+        ),  # By the pay-off card and the ranks' `halves`.
+        ("discard_costs", "i8", (_TOP_TWO + 1,)),  # By the two upper cards of a packed pile.
         # The rest is worked out for each view.
         ("rivals_piles", "i8", (MAX_PILES,)),
-        ("rival_lacks", "i8", (QUEEN + 1,)),  # By the rank that a stack wants.
+        ("rival_lacks", "i4", (WIDTH,)),  # By the rank that a stack wants.
         ("mess_under", "i8", (MAX_PILES, PILE_ROOM + 1)),  # By depth: the cost of all but the top card.
     ],
     align=True,
@@ -81,13 +88,25 @@ def handwritten(params: Mapping[str, Value]) -> Evaluation:
     for name in ("reach", "block"):
         decay = weights[f"{name}_decay"]
         weighing[name] = [weights[name] * decay**lacking // _PERCENT**lacking for lacking in range(QUEEN + 1)]
+    weighing["reach"][PAYOFF_PLAYED] = 0
     weighing["block"][[PAYOFF_PLAYED, NEW_HAND]] = (
         weighing["block"][TURN_OVER] * weights["block_early"] // _PERCENT
     )
-    weighing["near_payoff"] = [weights["near_payoff"] // (1 + below) for below in range(_NEAR_RANKS)]
-    weighing["discard_costs"] = discard_costs(weights)
-    weighing["discard_costs"][ACE:] += weights["pile_card"]
+    weighing["offered"] = _values_of_offers(weights["variety"], weights["near_payoff"])
+    costs = discard_costs(weights)
+    costs[ACE:] += weights["pile_card"]
+    card, under = np.indices(costs.shape)
+    weighing["discard_costs"][covered(under, card)] = costs
     return Evaluation(_evaluate, _prepare, weighing)
+
+
+def _values_of_offers(variety: int, near_payoff: int) -> np.ndarray:
+    by_rank = np.full((KING + 1, QUEEN), variety)  # [pay-off card, rank - ACE]
+    for payoff in range(ACE, QUEEN + 1):
+        for below in range(1, _NEAR_RANKS + 1):
+            by_rank[payoff, payoff - ACE - below] += near_payoff // below
+    sets = np.array([from_half(np.arange(SETS_IN_A_HALF), half) for half in range(2)])
+    return np.tensordot(by_rank, [has_rank(sets, rank) for rank in range(ACE, QUEEN + 1)], 1)
 
 
 @kernel
@@ -95,15 +114,13 @@ def _prepare(view: Record, afterstate: Record) -> int:
     weighing, seat = _weighing_at(afterstate["memory"]), view["seat"]
     rival, piles = seat_after(view, seat), weighing["rivals_piles"]
     pack_piles(view, rival, piles)
-    kings = kings_on_top(piles)
-    for wanted in range(ACE, QUEEN + 1):
-        missing = missing_on(WAYS[view["payoff_tops"][rival], wanted], 0, piles)
-        weighing["rival_lacks"][wanted] = still_needed(view, missing, kings)
+    missing = missing_ranks(view["payoff_tops"][rival], 0, piles)
+    store(still_needed(view, missing, kings_on_top(piles)), weighing["rival_lacks"])
     for pile in range(MAX_PILES):
-        mess = 0
+        mess = cards = 0
         for depth in range(1, view["depths"][seat, pile] + 1):
-            card, under = discard_at(view, seat, pile, depth), discard_at(view, seat, pile, depth - 1)
-            mess += weighing["discard_costs"][card, under]
+            cards = covered(cards, discard_at(view, seat, pile, depth))
+            mess += weighing["discard_costs"][cards & _TOP_TWO]
             weighing["mess_under"][pile, depth + 1] = mess
     return 0
 
@@ -119,35 +136,24 @@ def _evaluate(view: Record, afterstate: Record) -> int:
 @helper
 def _holdings(weighing: Record, afterstate: Record) -> int:
     """The worth of the hand and the discard piles."""
-    hand, size, payoff = afterstate["hand"], afterstate["hand_size"], afterstate["payoff_top"]
-    offered = in_runs = ranks_in(hand)
-    twins = size - held(hand, KING) - count_bits(offered & PLAIN_RANKS)
-    value = weighing["ace"] * held(offered, ACE) - weighing["hand_card"] * size - weighing["twin"] * twins
+    hand, size = afterstate["hand"], afterstate["hand_size"]
+    offered, in_runs = ranks_of(hand), 0
+    twins = size - held(hand, KING) - count_bits(offered)
+    value = weighing["ace"] * (offered & ONLY_ACE) - weighing["hand_card"] * size - weighing["twin"] * twins
     for pile in range(MAX_PILES):
         cards = afterstate["piles"][pile]
-        offered |= one(card_at(cards, 0))
+        offered |= only_rank(card_at(cards, 0))
         in_runs |= run_of(cards)
         value -= weighing["mess_under"][pile, afterstate["depths"][pile]]
-        value -= weighing["discard_costs"][card_at(cards, 0), card_at(cards, 1)]
-    value += weighing["variety"] * count_bits(offered & PLAIN_RANKS)
-    value += weighing["in_runs"] * count_bits(in_runs & ~offered)
-    if ACE <= payoff <= QUEEN:
-        for below in range(_NEAR_RANKS):
-            rank = payoff - 1 - below
-            value += weighing["near_payoff"][below] * held(offered, rank if rank >= ACE else rank + QUEEN)
-    return value
+        value -= weighing["discard_costs"][cards & _TOP_TWO]
+    (low, high), values = halves(offered & ALL), weighing["offered"][afterstate["payoff_top"]]
+    return value + values[0, low] + values[1, high] + weighing["in_runs"] * count_bits(in_runs & ~offered)
 
 
 @helper
 def _race(view: Record, weighing: Record, afterstate: Record, kings: int) -> int:
     """How near the centre is to the own pay-off card, against how near it is to the next player's."""
-    in_hand, wanted = ranks_in(afterstate["hand"]), ranks_in(afterstate["wanted"])
-    lacks = rival_lacks = QUEEN
-    while wanted:
-        rank = lowest_rank(wanted)
-        wanted &= wanted - 1
-        missing = missing_on(WAYS[afterstate["payoff_top"], rank], in_hand, afterstate["piles"])
-        lacks = min(lacks, still_needed(view, missing, kings))
-        rival_lacks = min(rival_lacks, weighing["rival_lacks"][rank])
-    reach = 0 if afterstate["end"] == PAYOFF_PLAYED else weighing["reach"][lacks]
-    return reach - weighing["block"][afterstate["end"], rival_lacks]
+    missing = missing_ranks(afterstate["payoff_top"], ranks_of(afterstate["hand"]), afterstate["piles"])
+    lacks = least_held(still_needed(view, missing, kings), afterstate["wanted"])
+    rival_lacks = least_held(vector_of(weighing["rival_lacks"]), afterstate["wanted"])
+    return weighing["reach"][afterstate["end"], lacks] - weighing["block"][afterstate["end"], rival_lacks]

@@ -1,4 +1,8 @@
-"""A 32-bit number for each card, as one machine vector, so that all cards are weighed without a branch."""
+"""Several numbers as one machine vector, so that all cards or units are worked on at once, without a branch.
+
+LLVM splits a vector to fit the processor's registers. The second operand of an operation may be a vector, an
+array that is as long, or one number for every lane.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -9,46 +13,98 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 Vector: TypeAlias = Any
-WIDTH = 16  # Room for every card, in whole vectors.
+WIDTH = 16  # Of a vector by card: room for every card, in whole registers.
 _COUNT_BITS = 4  # As in a hand.
+_MOST = 2**31 - 1
 _WORD = ir.IntType(32)
 _WORDS = ir.VectorType(_WORD, WIDTH)
 
 
-class _Vector(types.Type):
-    pass
+class VectorType(types.Type):
+    def __init__(self, bits: int, width: int) -> None:
+        super().__init__(name=f"Vector{width}x{bits}")
+        self.lanes = ir.VectorType(ir.IntType(bits), width)
 
 
-@register_model(_Vector)
+@register_model(VectorType)
 class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, vector: _Vector) -> None:
-        super().__init__(manager, vector, _WORDS)
+    def __init__(self, manager: Any, vector: VectorType) -> None:
+        super().__init__(manager, vector, vector.lanes)
 
 
-_VECTOR = _Vector("Vector")
+_BY_CARD = VectorType(_WORD.width, WIDTH)
+
+
+def as_lanes(context: Any, builder: Any, kind: Any, operand: Any, lanes: Any) -> Any:
+    """An operand of the numba type ``kind``, as a vector of the LLVM type ``lanes``."""
+    if isinstance(kind, types.Array):
+        data = context.make_array(kind)(context, builder, operand).data
+        return builder.load(builder.bitcast(data, lanes.as_pointer()), align=lanes.element.width // 8)
+    if isinstance(kind, types.Integer):
+        first = builder.insert_element(lanes(None), builder.trunc(operand, lanes.element), _WORD(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(_WORD, lanes.count)(None))
+    return operand
+
+
+def reduced(builder: Any, operation: str, vector: Any) -> Any:
+    """All the lanes made into one 64-bit number, by one of LLVM's reductions."""
+    lanes = vector.type
+    name = f"llvm.vector.reduce.{operation}.v{lanes.count}{lanes.element}"
+    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(lanes.element, [lanes]), name)
+    return builder.sext(builder.call(function, [vector]), ir.IntType(64))
 
 
 def _lane_by_lane(operation: Callable[[Any, Any, Any], Any]) -> Any:
     @intrinsic
     def combine(_: Any, first: Any, second: Any) -> Any:
-        return _VECTOR(_VECTOR, _VECTOR), lambda context, builder, signature, args: operation(builder, *args)
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return operation(builder, args[0], as_lanes(context, builder, second, args[1], first.lanes))
+
+        return first(first, types.unliteral(second)), generate
 
     return combine
 
 
-plus = _lane_by_lane(lambda builder, a, b: builder.add(a, b))
+plus = _lane_by_lane(lambda builder, a, b: builder.add(a, b))  # It wraps at the width of a lane.
+common = _lane_by_lane(lambda builder, a, b: builder.and_(a, b))
 lesser = _lane_by_lane(lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))
+greater = _lane_by_lane(lambda builder, a, b: builder.select(builder.icmp_signed(">", a, b), a, b))
+except_for = _lane_by_lane(lambda builder, a, b: builder.and_(a, builder.xor(b, b.type(-1))))
 
 
 @intrinsic
 def vector_of(_: Any, row: Any) -> Any:
     """The WIDTH numbers of an int32 array."""
+    return _BY_CARD(row), lambda context, builder, _, args: as_lanes(context, builder, row, args[0], _WORDS)
 
+
+@intrinsic
+def store(_: Any, vector: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(row)(context, builder, args[0]).data
-        return builder.load(builder.bitcast(data, _WORDS.as_pointer()), align=4)
+        data = context.make_array(row)(context, builder, args[1]).data
+        builder.store(
+            args[0], builder.bitcast(data, vector.lanes.as_pointer()), align=row.dtype.bitwidth // 8
+        )
+        return context.get_dummy_value()
 
-    return _VECTOR(row), generate
+    return types.none(vector, row), generate
+
+
+@intrinsic
+def bit_counts(_: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        name, shape = f"llvm.ctpop.v{WIDTH}i32", ir.FunctionType(_WORDS, [_WORDS])
+        return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
+
+    return _BY_CARD(_BY_CARD), generate
+
+
+def _counts(builder: Any, hand: Any) -> Any:
+    halves = builder.bitcast(hand, ir.VectorType(_WORD, 2))
+    places = [divmod(_COUNT_BITS * card, _WORD.width) for card in range(WIDTH)]
+    words = builder.shuffle_vector(halves, halves, _WORDS([half for half, _ in places]))
+    shifted = builder.lshr(words, _WORDS([bit for _, bit in places]))
+    return builder.and_(shifted, _WORDS((1 << _COUNT_BITS) - 1))
 
 
 @intrinsic
@@ -56,28 +112,29 @@ def where_held(_: Any, hand: Any, copies: Any, number: Any) -> Any:
     """``number`` for each card that a hand holds ``copies`` or more times, and 0 for the others."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        halves = builder.bitcast(args[0], ir.VectorType(_WORD, 2))
-        places = [divmod(_COUNT_BITS * card, _WORD.width) for card in range(WIDTH)]
-        words = builder.shuffle_vector(halves, halves, _WORDS([half for half, _ in places]))
-        counts = builder.and_(
-            builder.lshr(words, _WORDS([bit for _, bit in places])), _WORDS((1 << _COUNT_BITS) - 1)
-        )
-        least, chosen = (_in_every_lane(builder, each) for each in args[1:])
-        return builder.select(builder.icmp_signed(">=", counts, least), chosen, _WORDS(0))
+        fewest, chosen = (as_lanes(context, builder, types.int64, each, _WORDS) for each in args[1:])
+        return builder.select(builder.icmp_signed(">=", _counts(builder, args[0]), fewest), chosen, _WORDS(0))
 
-    return _VECTOR(types.int64, types.int64, types.int64), generate
-
-
-def _in_every_lane(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(_WORDS(0), builder.trunc(number, _WORD), _WORD(0))
-    return builder.shuffle_vector(first, first, _WORDS(0))
+    return _BY_CARD(types.int64, types.int64, types.int64), generate
 
 
 @intrinsic
-def least(_: Any, vector: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        name, shape = f"llvm.vector.reduce.smin.v{WIDTH}i32", ir.FunctionType(_WORD, [_WORDS])
-        found = builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
-        return builder.sext(found, ir.IntType(64))
+def least_held(_: Any, vector: Any, hand: Any) -> Any:
+    """The least number among the lanes of the cards in a hand, which must not be empty."""
 
-    return types.int64(_VECTOR), generate
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        is_held = builder.icmp_signed("!=", _counts(builder, args[1]), _WORDS(0))
+        return reduced(builder, "smin", builder.select(is_held, args[0], _WORDS(_MOST)))
+
+    return types.int64(_BY_CARD, types.int64), generate
+
+
+@intrinsic
+def held_bits(_: Any, hand: Any) -> Any:
+    """A number in which bit ``card`` is set for each card that a hand holds."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        is_held = builder.icmp_signed("!=", _counts(builder, args[0]), _WORDS(0))
+        return builder.zext(builder.bitcast(is_held, ir.IntType(WIDTH)), ir.IntType(64))
+
+    return types.int64(types.int64), generate

@@ -10,7 +10,7 @@ from numba import types
 from numba.extending import overload
 
 from spite.jit.decorators import HELPER_OPTIONS, Array, Record
-from spite.network.lanes import Lanes, add
+from spite.jit.vectors import Vector, plus
 
 
 def row_list(most: int) -> np.dtype[Any]:
@@ -21,7 +21,7 @@ def row_list(most: int) -> np.dtype[Any]:
 class RowSum(NamedTuple):
     """It stays in the processor's registers while it grows."""
 
-    sums: Lanes
+    sums: Vector
     weights: Array
     groups: int  # A bit for each group of inputs that it takes. The compiler drops the others' code.
 
@@ -41,7 +41,7 @@ def _compiled_add_row(rows: types.Type, row: types.Type, group: Any = 1) -> Any:
 def _add_to_sum(rows: RowSum, row: int, group: int = 1) -> RowSum:
     if not rows.groups & group:
         return rows
-    return RowSum(add(rows.sums, rows.weights[row]), rows.weights, rows.groups)
+    return RowSum(plus(rows.sums, rows.weights[row]), rows.weights, rows.groups)
 
 
 def _add_to_list(rows: Record, row: int, group: int = 1) -> Record:

@@ -14,7 +14,7 @@ from spite.engine.moves import MOVE_BITS, PASS, TO_PILE, make_move
 from spite.engine.rules import MAX_PILES, Rules
 from spite.engine.state import CLOSED, DISCARD_LIMITS, NO_CARD, PLAIN_RANKS, held, new_game, one
 from spite.jit.decorators import Array, Record, helper
-from spite.jit.vectors import WIDTH, Vector, least, lesser, plus, vector_of, where_held
+from spite.jit.vectors import WIDTH, Vector, least_held, lesser, vector_of
 from spite.support.parameters import Value
 
 # By [the rules' limits, pile, its top card or CLOSED, card]. A cost has its move in the low bits, so
@@ -87,11 +87,11 @@ def best_piles(tables: Array, tops: tuple[int, ...], rules: Record) -> Vector:
     table, piles = tables[rules["discard_limits"]], rules["discard_piles"]
     costs = vector_of(table[0, tops[0]])
     for pile in range(1, MAX_PILES):
-        costs = lesser(costs, vector_of(table[pile, tops[pile] + CLOSED * (pile >= piles)]))
+        costs = lesser(costs, table[pile, tops[pile] + CLOSED * (pile >= piles)])
     return costs
 
 
 @helper
 def cheapest_held(costs: Vector, hand: int) -> int:
     """The move that discards the cheapest card of a hand that is not empty, or `pass` if none may go."""
-    return least(plus(costs, where_held(hand, 1, -2 * _NEVER))) & (1 << MOVE_BITS) - 1
+    return least_held(costs, hand) & (1 << MOVE_BITS) - 1

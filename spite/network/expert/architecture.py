@@ -10,6 +10,7 @@ import numpy as np
 
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import address_of, new_record, record_reader
+from spite.jit.vectors import Vector, plus, store
 from spite.network.architecture import Architecture
 from spite.network.expert.inputs import (
     INPUTS,
@@ -20,7 +21,7 @@ from spite.network.expert.inputs import (
     add_view_inputs,
     note_view,
 )
-from spite.network.lanes import UNITS, Lanes, add, store, weigh_squares, zeros_of
+from spite.network.lanes import UNITS, weigh_squares, zeros_of
 from spite.network.learned import architecture as first
 from spite.network.learned import inputs as first_inputs
 from spite.network.learned.architecture import OUTPUT_MAX, OUTPUT_SHIFT
@@ -74,10 +75,10 @@ def _family(rules: Record) -> int:
 
 
 @helper
-def _add_up(network: Record, rows: Record, sums: Lanes, direct: int) -> tuple[Lanes, int]:
+def _add_up(network: Record, rows: Record, sums: Vector, direct: int) -> tuple[Vector, int]:
     weights = _weights_at(network["weights"])
     for row in rows["numbers"][: rows["count"]]:
-        sums = add(
+        sums = plus(
             sums,
             weights["hidden"][row] if row < FIRST_STAGE_ROWS else weights["added"][row - FIRST_STAGE_ROWS],
         )
@@ -105,7 +106,7 @@ def _evaluate(view: Record, afterstate: Record) -> int:
     rows["count"] = 0
     first_inputs.add_plan_inputs(rows, view, afterstate, inputs["first"])
     add_plan_inputs(rows, view, afterstate, inputs)
-    sums, direct = _add_up(network, rows, add(_zeros(), network["view_sums"]), network["view_direct"])
+    sums, direct = _add_up(network, rows, plus(_zeros(), network["view_sums"]), network["view_direct"])
     output = _weights_at(network["weights"])["outputs"][network["family"]]
     return CARD * afterstate["lead"] + direct + (weigh_squares(sums, output) >> OUTPUT_SHIFT)
 

@@ -10,8 +10,8 @@ from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.rules import MAX_PILES
 from spite.engine.state import NO_CARD, RANK_BITS, held, lowest_rank, one, ranks_in
 from spite.jit.decorators import Array, Record, helper
-from spite.network.rank_sets import first_rank, has_rank, only_step, without_first
 from spite.search.afterstate import card_at
+from spite.search.rank_sets import first_rank, has_rank, only_step, without_first
 
 CERTAIN = 1 << 10  # Chances are in parts of this.
 _CHANCE_BITS = 10

@@ -17,7 +17,9 @@ from spite.network.expert.climbs import CERTAIN, MOST_KINGS, PLAY_OUT, chance_to
 from spite.network.expert.sides import COSTS, LEVELS, SIDE, cost_of, find_levels, missing_steps, survey
 from spite.network.learned import inputs as first
 from spite.network.learned.inputs import GAP
-from spite.network.rank_sets import (
+from spite.network.rows import add_row
+from spite.search.afterstate import PAYOFF_PLAYED, PLAN_ENDS, TURN_OVER, card_at
+from spite.search.rank_sets import (
     ONLY_ACE,
     SETS_IN_A_HALF,
     as_ranks,
@@ -29,8 +31,6 @@ from spite.network.rank_sets import (
     without,
     without_first,
 )
-from spite.network.rows import add_row
-from spite.search.afterstate import PAYOFF_PLAYED, PLAN_ENDS, TURN_OVER, card_at
 from spite.search.reach import kings_on_top
 
 Input = tuple[int, int, int, int]  # Its first row, and its shape.

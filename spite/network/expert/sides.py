@@ -11,7 +11,8 @@ from spite.engine.state import NO_CARD, lowest_rank
 from spite.jit.decorators import Array, Record, helper
 from spite.jit.native import count_bits
 from spite.network.expert.climbs import MOST_KINGS, STEPS
-from spite.network.rank_sets import (
+from spite.search.afterstate import card_at
+from spite.search.rank_sets import (
     ALL,
     as_ranks,
     as_steps,
@@ -21,7 +22,6 @@ from spite.network.rank_sets import (
     without,
     without_first,
 )
-from spite.search.afterstate import card_at
 
 COSTS = MOST_KINGS + 2  # The reach is known for 0, 1, 2 ... more cards.
 LEVELS = 5  # Cards of a pile that are looked through for a rank.

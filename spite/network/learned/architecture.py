@@ -8,8 +8,9 @@ import numpy as np
 from spite.engine.state import PILE_ROOM
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import address_of, new_record, record_reader
+from spite.jit.vectors import Vector, plus, store
 from spite.network.architecture import Architecture
-from spite.network.lanes import UNITS, Lanes, add, store, weigh_squares, zeros_of
+from spite.network.lanes import UNITS, weigh_squares, zeros_of
 from spite.network.learned.inputs import (
     INPUTS,
     LAYOUT,
@@ -72,15 +73,15 @@ def _evaluate_small(view: Record, afterstate: Record) -> int:
 
 
 @helper
-def _value(view: Record, afterstate: Record, zeros: Lanes) -> int:
+def _value(view: Record, afterstate: Record, zeros: Vector) -> int:
     network = _network_at(afterstate["memory"])
     weights, inputs = _weights_at(network["weights"]), network["inputs"]
     centre = _centre_key(afterstate)
     if centre != network["centre"]:
-        rows = RowSum(add(zeros, network["view_sums"]), weights["hidden"], OF_CENTRE)
+        rows = RowSum(plus(zeros, network["view_sums"]), weights["hidden"], OF_CENTRE)
         store(add_plan_inputs(rows, view, afterstate, inputs).sums, network["centre_sums"])
         network["centre"] = centre
-    rows = RowSum(add(zeros, network["centre_sums"]), weights["hidden"], OF_CARDS)
+    rows = RowSum(plus(zeros, network["centre_sums"]), weights["hidden"], OF_CARDS)
     sums = add_plan_inputs(rows, view, afterstate, inputs).sums
     return CARD * afterstate["lead"] + (weigh_squares(sums, weights["output"]) >> OUTPUT_SHIFT)
 

@@ -26,10 +26,11 @@ from spite.engine.state import (
 )
 from spite.jit.decorators import Record, helper
 from spite.jit.native import count_bits
-from spite.network.rank_sets import closed_up, ranks_of
+from spite.jit.vectors import WIDTH, lesser, store
 from spite.network.rows import Rows, add_row, row_list
 from spite.search.afterstate import PLAN_ENDS, TURN_OVER, card_at
-from spite.search.reach import WAYS, kings_on_top, missing_on, pack_piles, run_of, still_needed
+from spite.search.rank_sets import ALL, ONLY_ACE, ranks_of
+from spite.search.reach import kings_on_top, missing_ranks, pack_piles, run_of, still_needed
 
 _CARDS = KING + 1  # NO_CARD, the twelve ranks and the king.
 _GAPS = QUEEN + 2  # See GAP.
@@ -119,7 +120,9 @@ INPUTS = np.dtype(
         ("rivals_ranks", "i8"),
         ("waits", "i8"),  # Of the plan: see _WAITS.
         ("tops", "i8"),  # Of the plan: the ranks on top of the piles.
-        ("rival_lacks", "i8", (QUEEN + 1,)),  # By the rank that a stack wants.
+        ("rival_lacks", "i4", (WIDTH,)),  # These three are by the rank that a stack wants.
+        ("missing", "i4", (WIDTH,)),
+        ("lacks", "i4", (WIDTH,)),
         ("unseen", "i8", (_CARDS,)),
         ("breaks_under", "i8", (MAX_PILES, PILE_ROOM + 1)),  # By depth: burials below the top card.
     ],
@@ -140,9 +143,8 @@ def _coarse(count: int) -> int:
 
 @helper
 def _twice_round(ranks: int) -> int:
-    """The ranks as in rank_sets.py, and then again, so that runs may turn the corner."""
-    bits = closed_up(ranks)
-    return bits | bits << QUEEN
+    """A set of ranks, and then again, so that runs may turn the corner."""
+    return ranks | ranks << QUEEN
 
 
 @helper
@@ -185,10 +187,9 @@ def _add_rivals_piles(rows: Rows, view: Record, rival: int, inputs: Record) -> R
         discards += view["depths"][rival, pile]
     rows = _add(rows, _RIVALS_PAYOFF, payoff, min(kings, 2), 0)
     rows = _add(rows, _RIVALS_DISCARDS, _coarse(discards), 0, 0)
-    inputs["rivals_ranks"] = _twice_round(ranks)
-    for wanted in range(ACE, QUEEN + 1):
-        lacks = still_needed(view, missing_on(WAYS[payoff, wanted], 0, piles), kings)
-        inputs["rival_lacks"][wanted] = min(lacks, _MOST_LACKING)
+    inputs["rivals_ranks"] = _twice_round(ranks & ALL)
+    lacks = still_needed(view, missing_ranks(payoff, 0, piles), kings)
+    store(lesser(lacks, _MOST_LACKING), inputs["rival_lacks"])
     return rows
 
 
@@ -239,7 +240,7 @@ def _add_piles(rows: Rows, afterstate: Record, inputs: Record) -> Rows:
 def _add_hand(rows: Rows, view: Record, afterstate: Record, inputs: Record) -> Rows:
     hand, rivals_payoff = afterstate["hand"], view["payoff_tops"][seat_after(view, view["seat"])]
     rows = _add(rows, _HAND, min(afterstate["hand_size"], 5), min(held(hand, KING), 3), afterstate["end"])
-    ranks, on_top = ranks_in(hand) & PLAIN_RANKS, _twice_round(inputs["tops"])
+    ranks, on_top = ranks_in(hand) & PLAIN_RANKS, _twice_round(ranks_of(inputs["tops"]))
     while ranks:
         rank = lowest_rank(ranks)
         ranks &= ranks - 1
@@ -252,22 +253,25 @@ def _add_hand(rows: Rows, view: Record, afterstate: Record, inputs: Record) -> R
 @helper
 def _add_stacks(rows: Rows, view: Record, afterstate: Record, inputs: Record) -> Rows:
     payoff, rivals_payoff = afterstate["payoff_top"], view["payoff_tops"][seat_after(view, view["seat"])]
-    in_hand, wanted, end = ranks_in(afterstate["hand"]), afterstate["wanted"], afterstate["end"]
+    in_hand, wanted, end = ranks_of(afterstate["hand"]), afterstate["wanted"], afterstate["end"]
     kings = held(afterstate["hand"], KING) + kings_on_top(afterstate["piles"])
-    offered = _twice_round(in_hand | inputs["tops"])
+    offered = _twice_round(in_hand | ranks_of(inputs["tops"]))
+    on_ways = missing_ranks(payoff, in_hand, afterstate["piles"])
+    store(on_ways, inputs["missing"])
+    store(still_needed(view, on_ways, kings), inputs["lacks"])
     lacks = rival_lacks = _MOST_LACKING
     in_reach = 0
     for _ in range(view["rules"]["centre_stacks"]):
         rank = lowest_rank(wanted)
         wanted -= one(rank)
         gap, rivals_gap = GAP[payoff, rank], GAP[rivals_payoff, rank]
-        missing = missing_on(WAYS[payoff, rank], in_hand, afterstate["piles"])
+        missing = inputs["missing"][rank]
         rows = _add(rows, _STACK, rank, end, int(held(wanted, rank) > 0))
         rows = _add(rows, _STACK_GAPS, gap, rivals_gap, 0)
         rows = _add(rows, _STACK_THREAT, inputs["rival_lacks"][rank], rivals_gap, int(end == TURN_OVER))
-        rows = _add(rows, _STACK_WAY, min(count_bits(missing), _MOST_LACKING), gap, held(missing, ACE))
+        rows = _add(rows, _STACK_WAY, min(count_bits(missing), _MOST_LACKING), gap, missing & ONLY_ACE)
         rows = _add(rows, _STACK_NEXT, _window(offered, rank), _window(inputs["rivals_ranks"], rank), 0)
-        lacks = min(lacks, still_needed(view, missing, kings))
+        lacks = min(lacks, inputs["lacks"][rank])
         rival_lacks = min(rival_lacks, inputs["rival_lacks"][rank])
         in_reach |= _reach(offered, rank, kings)
     rows = _add(rows, _LACKING, lacks, rival_lacks, end)

@@ -5,9 +5,9 @@ corner from queen to ace.
 """
 
 from spite.engine.cards import ACE, QUEEN
-from spite.engine.state import PLAIN_RANKS, RANK_BITS, ranks_in
 from spite.jit.decorators import helper
 from spite.jit.native import lowest_bit
+from spite.jit.vectors import held_bits
 
 ALL = (1 << QUEEN) - 1
 ONLY_ACE = 1
@@ -17,17 +17,14 @@ SETS_IN_A_HALF = 1 << _HALF
 
 @helper
 def ranks_of(hand: int) -> int:
-    return closed_up(ranks_in(hand))
+    """The plain ranks in a hand."""
+    return held_bits(hand) >> ACE & ALL
 
 
 @helper
-def closed_up(ranks: int) -> int:
-    """The plain ones of ranks that lie RANK_BITS apart, as the engine's ``ranks_in`` gives them."""
-    bits = (ranks & PLAIN_RANKS) >> RANK_BITS
-    # The gaps close between neighbours, then pairs, then fours.
-    bits = (bits | bits >> 3) & 0x030303030303
-    bits = (bits | bits >> 6) & 0x000F000F000F
-    return (bits | bits >> 12 | bits >> 24) & ALL
+def only_rank(card: int) -> int:
+    """A king comes after the queen, outside ALL. NO_CARD gives no rank."""
+    return 1 << card >> ACE
 
 
 @helper
