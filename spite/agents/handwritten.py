@@ -6,7 +6,7 @@ import numpy as np
 
 from spite.engine.cards import ACE, KING, QUEEN
 from spite.engine.rules import MAX_PILES
-from spite.engine.state import PILE_ROOM, RANK_BITS, discard_at, held, seat_after
+from spite.engine.state import PILE_ROOM, RANK_BITS, discard_at, held, ranks_in, seat_after
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import count_bits, new_record, record_reader
 from spite.jit.vectors import WIDTH, least_held, store, vector_of
@@ -139,7 +139,7 @@ def _holdings(weighing: Record, afterstate: Record) -> int:
     hand, size = afterstate["hand"], afterstate["hand_size"]
     offered, in_runs = ranks_of(hand), 0
     twins = size - held(hand, KING) - count_bits(offered)
-    value = weighing["ace"] * (offered & ONLY_ACE) - weighing["hand_card"] * size - weighing["twin"] * twins
+    value = weighing["ace"] * held(ranks_in(hand), ACE) - weighing["hand_card"] * size - weighing["twin"] * twins
     for pile in range(MAX_PILES):
         cards = afterstate["piles"][pile]
         offered |= only_rank(card_at(cards, 0))

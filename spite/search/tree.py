@@ -235,15 +235,19 @@ def advance(node: Record, source: int, rank: int, child: Record) -> None:
 @helper
 def _is_new(tree: Record, node: Record) -> bool:
     """Look the next node up by open addressing, and enter it if it is not there."""
-    last_slot = tree["last_slot"]
     first, second, third = _HASH_MULTIPLIERS
-    slot = node["hand"] * first + node["wanted"] * second + node["depths"] * third >> _HASH_SHIFT & last_slot
-    while tree["slots"][slot] >= tree["first_id"]:
-        known = tree["nodes"][tree["slots"][slot] - tree["first_id"]]
-        if not (
-            known["hand"] ^ node["hand"] | known["wanted"] ^ node["wanted"] | known["depths"] ^ node["depths"]
-        ):
-            return False
-        slot = slot + 1 & last_slot
-    tree["slots"][slot] = tree["first_id"] + tree["count"]
-    return True
+    slot = node["hand"] * first + node["wanted"] * second + node["depths"] * third >> _HASH_SHIFT
+    while True:
+        slot &= tree["last_slot"]
+        # A free slot stands for the node itself, since a branch on which is free cannot be predicted.
+        index = tree["slots"][slot] - tree["first_id"]
+        index = int(np.int64(min(np.uint64(index), np.uint64(tree["count"]))))
+        if _is_same(tree["nodes"][index], node):
+            tree["slots"][slot] = tree["first_id"] + index
+            return index == tree["count"]
+        slot += 1
+
+
+@helper
+def _is_same(one: Record, other: Record) -> bool:
+    return (one["hand"] ^ other["hand"] | one["wanted"] ^ other["wanted"] | one["depths"] ^ other["depths"]) == 0
