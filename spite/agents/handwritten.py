@@ -10,18 +10,18 @@ from spite.engine.state import PILE_ROOM, RANK_BITS, discard_at, held, ranks_in,
 from spite.jit.decorators import Record, helper, kernel
 from spite.jit.native import count_bits, new_record, record_reader
 from spite.jit.vectors import WIDTH, least_held, store, vector_of
-from spite.search.afterstate import CARD, NEW_HAND, PAYOFF_PLAYED, PLAN_ENDS, TURN_OVER, card_at, covered
-from spite.search.evaluation import Evaluation
-from spite.search.rank_sets import (
-    ALL,
-    ONLY_ACE,
-    SETS_IN_A_HALF,
-    from_half,
-    halves,
-    has_rank,
-    only_rank,
-    ranks_of,
+from spite.search.afterstate import (
+    CARD,
+    NEW_HAND,
+    PAYOFF_PLAYED,
+    PLAN_ENDS,
+    TURN_OVER,
+    card_at,
+    covered,
+    deepest,
 )
+from spite.search.evaluation import Evaluation
+from spite.search.rank_sets import ALL, SETS_IN_A_HALF, halves, only_rank, ranks_of
 from spite.search.reach import kings_on_top, missing_ranks, pack_piles, run_of, still_needed
 from spite.search.tidiness import discard_costs
 from spite.support.parameters import Parameter, Value
@@ -71,7 +71,7 @@ WEIGHING = np.dtype(
         ("discard_costs", "i8", (_TOP_TWO + 1,)),  # By the two upper cards of a packed pile.
         # The rest is worked out for each view.
         ("rivals_piles", "i8", (MAX_PILES,)),
-        ("rival_lacks", "i4", (WIDTH,)),  # By the rank that a stack wants.
+        ("rival_lacks", "i2", (WIDTH,)),  # By the rank that a stack wants.
         ("mess_under", "i8", (MAX_PILES, PILE_ROOM + 1)),  # By depth: the cost of all but the top card.
     ],
     align=True,
@@ -95,8 +95,8 @@ def handwritten(params: Mapping[str, Value]) -> Evaluation:
     weighing["offered"] = _values_of_offers(weights["variety"], weights["near_payoff"])
     costs = discard_costs(weights)
     costs[ACE:] += weights["pile_card"]
-    card, under = np.indices(costs.shape)
-    weighing["discard_costs"][covered(under, card)] = costs
+    for card, under in np.ndindex(costs.shape):
+        weighing["discard_costs"][covered(under, card)] = costs[card, under]
     return Evaluation(_evaluate, _prepare, weighing)
 
 
@@ -105,8 +105,8 @@ def _values_of_offers(variety: int, near_payoff: int) -> np.ndarray:
     for payoff in range(ACE, QUEEN + 1):
         for below in range(1, _NEAR_RANKS + 1):
             by_rank[payoff, payoff - ACE - below] += near_payoff // below
-    sets = np.array([from_half(np.arange(SETS_IN_A_HALF), half) for half in range(2)])
-    return np.tensordot(by_rank, [has_rank(sets, rank) for rank in range(ACE, QUEEN + 1)], 1)
+    in_set = np.arange(SETS_IN_A_HALF) >> np.arange(QUEEN // 2)[:, None] & 1  # [rank of a half, set]
+    return by_rank.reshape(KING + 1, 2, -1) @ in_set
 
 
 @kernel
@@ -116,12 +116,11 @@ def _prepare(view: Record, afterstate: Record) -> int:
     pack_piles(view, rival, piles)
     missing = missing_ranks(view["payoff_tops"][rival], 0, piles)
     store(still_needed(view, missing, kings_on_top(piles)), weighing["rival_lacks"])
-    for pile in range(MAX_PILES):
-        mess = cards = 0
-        for depth in range(1, view["depths"][seat, pile] + 1):
-            cards = covered(cards, discard_at(view, seat, pile, depth))
-            mess += weighing["discard_costs"][cards & _TOP_TWO]
-            weighing["mess_under"][pile, depth + 1] = mess
+    mess = weighing["mess_under"]
+    for depth in range(1, deepest(view) + 1):
+        for pile in range(MAX_PILES):
+            cards = covered(discard_at(view, seat, pile, depth - 1), discard_at(view, seat, pile, depth))
+            mess[pile, depth + 1] = mess[pile, depth] + weighing["discard_costs"][cards]
     return 0
 
 
@@ -139,7 +138,8 @@ def _holdings(weighing: Record, afterstate: Record) -> int:
     hand, size = afterstate["hand"], afterstate["hand_size"]
     offered, in_runs = ranks_of(hand), 0
     twins = size - held(hand, KING) - count_bits(offered)
-    value = weighing["ace"] * held(ranks_in(hand), ACE) - weighing["hand_card"] * size - weighing["twin"] * twins
+    value = weighing["ace"] * held(ranks_in(hand), ACE)
+    value -= weighing["hand_card"] * size + weighing["twin"] * twins
     for pile in range(MAX_PILES):
         cards = afterstate["piles"][pile]
         offered |= only_rank(card_at(cards, 0))

@@ -15,7 +15,6 @@ from numba.extending import intrinsic, models, register_model
 Vector: TypeAlias = Any
 WIDTH = 16  # Of a vector by card: room for every card, in whole registers.
 _COUNT_BITS = 4  # As in a hand.
-_MOST = 2**31 - 1
 _WORD = ir.IntType(32)
 _WORDS = ir.VectorType(_WORD, WIDTH)
 
@@ -38,6 +37,7 @@ _BY_CARD = VectorType(_WORD.width, WIDTH)
 def as_lanes(context: Any, builder: Any, kind: Any, operand: Any, lanes: Any) -> Any:
     """An operand of the numba type ``kind``, as a vector of the LLVM type ``lanes``."""
     if isinstance(kind, types.Array):
+        assert kind.dtype.bitwidth == lanes.element.width
         data = context.make_array(kind)(context, builder, operand).data
         return builder.load(builder.bitcast(data, lanes.as_pointer()), align=lanes.element.width // 8)
     if isinstance(kind, types.Integer):
@@ -74,17 +74,21 @@ except_for = _lane_by_lane(lambda builder, a, b: builder.and_(a, builder.xor(b, 
 
 @intrinsic
 def vector_of(_: Any, row: Any) -> Any:
-    """The WIDTH numbers of an int32 array."""
-    return _BY_CARD(row), lambda context, builder, _, args: as_lanes(context, builder, row, args[0], _WORDS)
+    """The WIDTH numbers of an array."""
+    vector = VectorType(row.dtype.bitwidth, WIDTH)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return as_lanes(context, builder, row, args[0], vector.lanes)
+
+    return vector(row), generate
 
 
 @intrinsic
 def store(_: Any, vector: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         data = context.make_array(row)(context, builder, args[1]).data
-        builder.store(
-            args[0], builder.bitcast(data, vector.lanes.as_pointer()), align=row.dtype.bitwidth // 8
-        )
+        place = builder.bitcast(data, vector.lanes.as_pointer())
+        builder.store(args[0], place, align=row.dtype.bitwidth // 8)
         return context.get_dummy_value()
 
     return types.none(vector, row), generate
@@ -93,10 +97,11 @@ def store(_: Any, vector: Any, row: Any) -> Any:
 @intrinsic
 def bit_counts(_: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        name, shape = f"llvm.ctpop.v{WIDTH}i32", ir.FunctionType(_WORDS, [_WORDS])
+        lanes = vector.lanes
+        name, shape = f"llvm.ctpop.v{lanes.count}{lanes.element}", ir.FunctionType(lanes, [lanes])
         return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
 
-    return _BY_CARD(_BY_CARD), generate
+    return vector(vector), generate
 
 
 def _counts(builder: Any, hand: Any) -> Any:
@@ -121,12 +126,13 @@ def where_held(_: Any, hand: Any, copies: Any, number: Any) -> Any:
 @intrinsic
 def least_held(_: Any, vector: Any, hand: Any) -> Any:
     """The least number among the lanes of the cards in a hand, which must not be empty."""
+    most = 2 ** (vector.lanes.element.width - 1) - 1
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         is_held = builder.icmp_signed("!=", _counts(builder, args[1]), _WORDS(0))
-        return reduced(builder, "smin", builder.select(is_held, args[0], _WORDS(_MOST)))
+        return reduced(builder, "smin", builder.select(is_held, args[0], vector.lanes(most)))
 
-    return types.int64(_BY_CARD, types.int64), generate
+    return types.int64(vector, types.int64), generate
 
 
 @intrinsic

@@ -61,6 +61,15 @@ def packed_pile(view: Record, seat: int, pile: int) -> int:
 
 
 @helper
+def deepest(view: Record) -> int:
+    """The depth of the mover's deepest pile. One loop to there is faster than a loop for each pile."""
+    most = 0
+    for pile in range(MAX_PILES):
+        most = max(most, view["depths"][view["seat"], pile])
+    return most
+
+
+@helper
 def lead_of(view: Record, seat: int) -> int:
     """The pay-off cards by which a seat is ahead of the best of the others."""
     sizes, fewest = view["payoff_sizes"], PILE_ROOM

@@ -12,17 +12,17 @@ from spite.engine.state import (
     DRAW,
     NO_CARD,
     NOBODY,
+    RANK_BITS,
     TURN_END,
     cards_held,
     discard_at,
-    held,
     lowest_rank,
     one,
     ranks_in,
     seat_after,
 )
 from spite.jit.decorators import Record, helper, subroutine
-from spite.jit.native import call_at
+from spite.jit.native import call_at, copy_record, lowest_bit
 from spite.search.afterstate import (
     CARD,
     NEW_HAND,
@@ -30,6 +30,7 @@ from spite.search.afterstate import (
     TURN_OVER,
     card_at,
     covered,
+    deepest,
     final_value,
     lead_of,
 )
@@ -38,7 +39,7 @@ from spite.search.planner import random_below
 from spite.search.proofs import find_payoff, find_safety, forget_rival, rival_can_finish
 from spite.search.room import room_value
 from spite.search.settings import PER_MILLE
-from spite.search.state import LOST, OPEN, UNSAFE, WON, search_at
+from spite.search.state import LOST, NUMBER_BITS, NUMBER_MASK, OPEN, UNSAFE, WIDENED, WON, search_at
 from spite.search.tidiness import best_piles, cheapest_held, is_absurd
 from spite.search.tree import (
     NO_NODE,
@@ -49,6 +50,7 @@ from spite.search.tree import (
     has_paid,
     stock_at,
     stock_is_out,
+    top_at,
 )
 
 # A priority holds the certainty, less the flaws against natural play, above any value.
@@ -62,11 +64,10 @@ def prepare(view: Record, search: Record) -> None:
     """Work out what all the candidates of a view share."""
     seat = view["seat"]
     search["lead"] = lead_of(view, seat)
-    for pile in range(MAX_PILES):
-        cards = 0
-        for depth in range(1, view["depths"][seat, pile] + 1):
-            cards = covered(cards, discard_at(view, seat, pile, depth))
-            search["packed"][pile, depth] = cards
+    packed = search["packed"]
+    for depth in range(1, deepest(view) + 1):
+        for pile in range(MAX_PILES):
+            packed[pile, depth] = covered(packed[pile, depth - 1], discard_at(view, seat, pile, depth))
     if rival_is_on_last_card(view):
         forget_rival(search["rivals_proof"])
     if search["prepare"]:
@@ -175,8 +176,7 @@ def _flaws(view: Record, search: Record, index: int) -> int:
 
 @helper
 def _tidiest_discard(view: Record, search: Record, node: Record) -> int:
-    piles = search["afterstate"]["piles"]
-    tops = card_at(piles[0], 0), card_at(piles[1], 0), card_at(piles[2], 0), card_at(piles[3], 0)
+    tops = top_at(view, node, 0), top_at(view, node, 1), top_at(view, node, 2), top_at(view, node, 3)
     costs = best_piles(search["discards"], tops, view["rules"])
     return cheapest_held(costs, _to_discard_from(view, search, node))
 
@@ -240,19 +240,41 @@ def _enter(planner: Record, search: Record, candidate: Record) -> None:
     search["count"] += 1
 
 
+@helper
+def list_candidate(view: Record, search: Record, index: int) -> None:
+    """End a plan at a node, with the tidiest discard, or else `pass`, if the turn is over there."""
+    node, candidate = search["tree"]["nodes"][index], search["candidates"][search["listed"]]
+    candidate["node"], candidate["last_move"] = index, NO_MOVE
+    if goes_on(view, node):
+        candidate["last_move"] = _tidiest_discard(view, search, node) if node["hand"] else PASS
+    search["listed"] += 1
+
+
+@subroutine
+def weigh_listed(view: Record, planner: Record) -> None:
+    """This is a pass of its own, so that no evaluation waits for its discard to be chosen."""
+    search = search_at(planner["memory"])
+    for number in range(search["count"], search["listed"]):
+        candidate = search["candidates"][number]
+        _weigh(view, search, candidate)
+        _enter(planner, search, candidate)
+        promise = candidate["priority"] << NUMBER_BITS | ~number & NUMBER_MASK
+        candidate["promise"] = promise if is_discard(candidate["last_move"]) else WIDENED
+
+
 @subroutine
 def add_candidate(view: Record, planner: Record, index: int) -> None:
-    """Weigh ending the plan at a node, with the tidiest discard, or else `pass`, if the turn is over."""
     search = search_at(planner["memory"])
+    search["listed"] = search["count"]
+    list_candidate(view, search, index)
+    weigh_listed(view, planner)
+
+
+@helper
+def _weigh(view: Record, search: Record, candidate: Record) -> None:
+    index, last_move = int(np.int64(candidate["node"])), int(np.int64(candidate["last_move"]))
     node, afterstate = search["tree"]["nodes"][index], search["afterstate"]
-    candidate = search["candidates"][search["count"]]
     look_from(view, search, index)
-    if node["hand"] == 0:
-        passes = afterstate["end"] == TURN_OVER and not stock_is_out(view, node)
-        last_move = PASS if passes else NO_MOVE
-    else:
-        last_move = _tidiest_discard(view, search, node) if afterstate["end"] == TURN_OVER else NO_MOVE
-    candidate["node"], candidate["last_move"] = index, last_move
     candidate["flaws"] = _flaws(view, search, index)
     result = result_at(view, node, afterstate)
     if result == UNDECIDED and _wins_with_any_new_hand(view, search, node):
@@ -260,11 +282,12 @@ def add_candidate(view: Record, planner: Record, index: int) -> None:
         candidate["certainty"], candidate["value"] = WON, final_value(afterstate["lead"] + 1, 1) - 1
     elif result == UNDECIDED:
         candidate["certainty"] = OPEN if _is_safe(view, search, node) else UNSAFE
-        candidate["value"] = value_after(view, search, last_move)
+        if is_discard(last_move):
+            make_discard(afterstate, last_move)
+        candidate["value"] = evaluate(view, search)
     else:
         candidate["certainty"] = WON if result > 0 else LOST if result < 0 else OPEN
         candidate["value"] = final_value(afterstate["lead"], result)
-    _enter(planner, search, candidate)
 
 
 @helper
@@ -284,21 +307,26 @@ def add_other_discards(view: Record, planner: Record, number: int) -> None:
     node = search["tree"]["nodes"][first["node"]]
     if result_at(view, node, afterstate) != UNDECIDED:
         return
-    ranks = ranks_in(_to_discard_from(view, search, node))
-    while ranks:
-        rank = lowest_rank(ranks)
-        ranks &= ranks - 1
-        empty_piles = 0
-        for pile in range(view["rules"]["discard_piles"]):
-            move, is_empty = make_move(rank, TO_PILE + pile), afterstate["depths"][pile] == 0
-            empty_piles += is_empty
-            if not held(pile_takes(view["rules"], card_at(afterstate["piles"][pile], 0)), rank):
-                continue
-            if search["settings"]["tidy"] and _looks_absurd(view, afterstate, rank, pile):
-                continue
-            if move != first["last_move"] and not (is_empty and empty_piles > 1):
-                candidate = search["candidates"][search["count"]]
-                candidate["node"], candidate["certainty"] = first["node"], first["certainty"]
-                candidate["flaws"] = first["flaws"]
-                candidate["last_move"], candidate["value"] = move, value_after(view, search, move)
-                _enter(planner, search, candidate)
+    discards = _discards_of(view, afterstate, ranks_in(_to_discard_from(view, search, node)))
+    tried = int(np.int64(first["last_move"]))
+    discards &= ~(one(source_of(tried)) << target_of(tried) - TO_PILE)
+    while discards:
+        card, pile = lowest_rank(discards), lowest_bit(discards) % RANK_BITS
+        discards &= discards - 1
+        if not (search["settings"]["tidy"] and _looks_absurd(view, afterstate, card, pile)):
+            move, candidate = make_move(card, TO_PILE + pile), search["candidates"][search["count"]]
+            copy_record(candidate, first)
+            candidate["last_move"], candidate["value"] = move, value_after(view, search, move)
+            _enter(planner, search, candidate)
+
+
+@helper
+def _discards_of(view: Record, afterstate: Record, ranks: int) -> int:
+    """In the layout of a hand, a bit for each pile that takes the rank. One empty pile stands for all."""
+    discards = empty_piles = 0
+    for pile in range(view["rules"]["discard_piles"]):
+        is_empty = afterstate["depths"][pile] == 0
+        taken = ranks & pile_takes(view["rules"], card_at(afterstate["piles"][pile], 0))
+        discards |= taken * (is_empty * empty_piles == 0) << pile
+        empty_piles += is_empty
+    return discards

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from spite.engine.legal import forced_ranks
 from spite.engine.moves import NO_MOVE
 from spite.engine.play import cards_to_draw
 from spite.engine.rules import MAX_PILES, MAX_STACKS
@@ -13,15 +12,17 @@ from spite.search.candidates import (
     add_candidate,
     add_other_discards,
     is_discard,
+    list_candidate,
     overdue,
     prepare,
     rival_is_on_last_card,
+    weigh_listed,
     wins_by_block,
 )
 from spite.search.planner import MAX_PLAN, random_below, seed_from_view
 from spite.search.proofs import find_payoff, find_safety
 from spite.search.settings import LOW_STOCK, PER_MILLE
-from spite.search.state import OPEN, WON, search_at
+from spite.search.state import NUMBER_MASK, OPEN, WIDENED, WON, search_at
 from spite.search.tree import (
     NO_NODE,
     ROOT,
@@ -37,8 +38,6 @@ from spite.search.tree import (
     set_table,
 )
 from spite.search.writing import copy_heights, trace, write_last_move, write_plays
-
-_NO_PRIORITY = -(1 << 62)
 
 
 @kernel
@@ -83,9 +82,8 @@ def _draw_handicaps(view: Record, planner: Record, search: Record) -> None:
 def _weigh_turns(view: Record, planner: Record, search: Record) -> None:
     tree, settings = search["tree"], search["settings"]
     copy_record(tree["nodes"][ROOT], search["start"])
-    tree["grows_by_held"] = settings["natural"] or forced_ranks(view["rules"]) != 0
     clear(view, view["seat"], tree, settings["nodes"])
-    search["count"] = 0
+    search["count"] = search["listed"] = 0
     index = ROOT
     while index < tree["count"]:
         node = tree["nodes"][index]
@@ -99,12 +97,13 @@ def _weigh_turns(view: Record, planner: Record, search: Record) -> None:
             tree["limit"] = settings["nodes"]
         if not (can_pay and settings["eager"]) or wins_by_block(view, node):
             if not forced:
-                add_candidate(view, planner, index)
+                list_candidate(view, search, index)
             if is_open and _plays_ahead(search, node) < search["horizon"]:
                 grow_by_others(view, tree, index)
             if (rank := forced or overdue(view, search, node)) and not can_pay:
                 grow_by_held(view, tree, index, rank)  # So that some plan ends as it should.
         index += 1
+    weigh_listed(view, planner)
     _widen(view, planner, search)
 
 
@@ -117,16 +116,14 @@ def _plays_ahead(search: Record, node: Record) -> int:
 def _widen(view: Record, planner: Record, search: Record) -> None:
     """Try every discard after the nodes of highest priority."""
     candidates, count = search["candidates"], search["count"]
-    for number in range(count):
-        search["narrow"][number] = is_discard(candidates[number]["last_move"])
     for _ in range(search["settings"]["beam"]):
-        chosen, most = -1, _NO_PRIORITY
+        most = WIDENED
         for number in range(count):
-            priority = candidates[number]["priority"] if search["narrow"][number] else _NO_PRIORITY
-            chosen, most = number if priority > most else chosen, max(priority, most)
-        if chosen < 0:
+            most = max(most, candidates[number]["promise"])
+        if most == WIDENED:
             return
-        search["narrow"][chosen] = False
+        chosen = ~most & NUMBER_MASK
+        candidates[chosen]["promise"] = WIDENED
         add_other_discards(view, planner, chosen)
 
 

@@ -38,7 +38,7 @@ def _run(pile: int) -> int:
 
 
 # [pay-off card, wanted rank]
-_WAYS = np.array([[_way(wanted, payoff) for wanted in range(WIDTH)] for payoff in range(KING + 1)], np.int32)
+_WAYS = np.array([[_way(wanted, payoff) for wanted in range(WIDTH)] for payoff in range(KING + 1)], np.int16)
 # [a pile's top card, pay-off card, wanted rank]: the way if that card can be played on it, and else nothing.
 _WAYS_OPEN_TO = np.array([_WAYS * (top == KING or _WAYS & only_rank(top) != 0) for top in range(KING + 1)])
 # By a pile's upper cards: those that come off it in rising order.

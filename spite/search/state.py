@@ -12,6 +12,9 @@ from spite.search.tidiness import DISCARDS
 from spite.search.tree import MOST_BEYOND, NODE, TREE
 
 _MAX_WEIGHED = MAX_BUDGET * (1 + MOST_BEYOND) + 1
+NUMBER_BITS = _MAX_WEIGHED.bit_length()  # Of a candidate.
+NUMBER_MASK = (1 << NUMBER_BITS) - 1
+WIDENED = -(1 << 62)
 
 # What is certain about a plan. A better certainty beats any value.
 LOST, UNSAFE, OPEN, WON = range(4)
@@ -24,6 +27,9 @@ CANDIDATE = np.dtype(
         ("flaws", "i2"),  # Against natural play.
         ("value", "i4"),
         ("priority", "i8"),  # What it is chosen by: the certainty, few flaws, the value with handicaps.
+        # While its other discards are untried: the priority above the inverted number, so that one maximum
+        # finds the first of the best. Otherwise WIDENED.
+        ("promise", "i8"),
     ],
     align=True,
 )
@@ -39,14 +45,14 @@ SEARCH = np.dtype(
         ("haste", "i8"),  # That of the settings, with their urgency.
         ("proves", "i8"),  # Whether this decision makes the exact checks.
         ("lead", "i8"),
-        ("count", "i8"),  # Of candidates.
+        ("listed", "i8"),  # Candidates,
+        ("count", "i8"),  # and those of them that have been weighed.
         ("best", "i8"),
         ("best_priority", "i8"),
         ("heights", "i8", (MAX_STACKS,)),  # The centre as far as the plan has been written.
         ("start", NODE),
         ("path", "i4", (MAX_PLAN,)),
         ("packed", *PACKED_PILES),
-        ("narrow", "u1", (_MAX_WEIGHED,)),  # Candidates whose other discards are still untried.
         ("candidates", CANDIDATE, (_MAX_WEIGHED + (MAX_BEAM + 1) * MAX_HAND * MAX_PILES,)),
         ("tree", TREE),
         ("proof", PROOF),

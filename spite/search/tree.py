@@ -45,8 +45,7 @@ TREE = np.dtype(
     [
         ("seat", "i8"),
         ("overlooked", "i8"),  # A bit for each discard pile that is not to be played from.
-        ("king_ranks", "i8"),  # The ranks that a king may stand for.
-        ("grows_by_held", "i8"),  # Whether `grow_by_held` may be called.
+        ("stands_for", "i8", (KING + 1,)),  # By card, the ranks that it may be played as.
         ("count", "i8"),
         ("limit", "i8"),
         ("last_slot", "i8"),
@@ -113,16 +112,15 @@ def clear(view: Record, seat: int, tree: Record, limit: int) -> None:
     """Leave only the root, which the caller fills in, and make room for ``limit`` nodes."""
     tree["first_id"] += tree["count"] + 1
     tree["seat"], tree["count"], tree["limit"] = seat, 1, limit
-    tree["king_ranks"] = king_ranks(view["rules"])
-    # A small search uses a small part of the table, which then stays in the cache.
-    most = limit * (1 + (MOST_BEYOND if tree["grows_by_held"] else MAX_STACKS))
-    tree["last_slot"] = (_SMALL_TABLE if most < _SMALL_TABLE else 2 * MAX_NODES) - 1
+    for card in range(ACE, KING + 1):
+        tree["stands_for"][card] = king_ranks(view["rules"]) if card == KING else one(card)
+    tree["last_slot"] = _SMALL_TABLE - 1  # Most searches are small, and then their slots stay in the cache.
 
 
 @helper
 def _ranks_for(tree: Record, node: Record, card: int) -> int:
     """The ranks as which a card can be played now."""
-    return ranks_in(node["wanted"]) & (tree["king_ranks"] if card == KING else one(card))
+    return ranks_in(node["wanted"]) & tree["stands_for"][card]
 
 
 @helper
@@ -139,7 +137,7 @@ def grow_by_payoff(view: Record, tree: Record, index: int) -> None:
 
 
 @helper
-def _top_at(view: Record, node: Record, pile: int) -> int:
+def top_at(view: Record, node: Record, pile: int) -> int:
     return discard_at(view, view["seat"], pile, depth_of(node, pile))
 
 
@@ -148,7 +146,7 @@ def held_ranks(view: Record, node: Record) -> int:
     """Those in the mover's hand and on top of their discard piles."""
     ranks = ranks_in(node["hand"])
     for pile in range(MAX_PILES):
-        ranks |= one(_top_at(view, node, pile))
+        ranks |= one(top_at(view, node, pile))
     return ranks
 
 
@@ -157,7 +155,7 @@ def discardable(view: Record, node: Record) -> int:
     """The ranks in the hand that one of the mover's piles takes."""
     taken = 0
     for pile in range(view["rules"]["discard_piles"]):
-        taken |= pile_takes(view["rules"], _top_at(view, node, pile))
+        taken |= pile_takes(view["rules"], top_at(view, node, pile))
     return taken & ranks_in(node["hand"])
 
 
@@ -176,7 +174,7 @@ def grow_by_held(view: Record, tree: Record, index: int, rank: int) -> None:
     """Add the play of a card that fits, past the limit: from the first pile that shows it, or the hand."""
     source = rank
     for pile in range(MAX_PILES - 1, -1, -1):
-        source = FROM_PILE + pile if _top_at(view, tree["nodes"][index], pile) == rank else source
+        source = FROM_PILE + pile if top_at(view, tree["nodes"][index], pile) == rank else source
     limit, tree["limit"] = tree["limit"], tree["count"] + 1
     _add_plays(tree, index, source, one(rank))
     tree["limit"] = limit
@@ -185,19 +183,19 @@ def grow_by_held(view: Record, tree: Record, index: int, rank: int) -> None:
 @helper
 def grow_by_others(view: Record, tree: Record, index: int) -> None:
     """Add the nodes that one more card from the hand or a discard pile reaches, by source and then rank."""
+    if tree["count"] >= tree["limit"]:
+        return
     node = tree["nodes"][index]
     in_hand, wanted = ranks_in(node["hand"]), ranks_in(node["wanted"])
-    fitting = wanted | one(KING)
-    # One loop over the sources that can be played, since a test of each cannot be predicted.
-    sources = in_hand & fitting
-    piles = 0
+    # Loops over the sources that can be played, since a test of each cannot be predicted.
+    fitting, piles = in_hand & wanted, 0
+    while fitting:
+        _add_play(tree, index, lowest_rank(fitting), lowest_rank(fitting))
+        fitting &= fitting - 1
+    # A king never stands in for a rank in the same hand: the other way round is at least as good.
+    _add_plays(tree, index, KING, _ranks_for(tree, node, KING) * held(in_hand, KING) & ~in_hand)
     for pile in range(MAX_PILES):
-        piles |= held(fitting, discard_at(view, tree["seat"], pile, depth_of(node, pile))) << pile
-    while sources:
-        card = lowest_rank(sources)
-        sources &= sources - 1
-        # A king never stands in for a rank in the same hand: the other way round is at least as good.
-        _add_plays(tree, index, card, _ranks_for(tree, node, card) & (~in_hand | one(card)))
+        piles |= held(wanted | one(KING), discard_at(view, tree["seat"], pile, depth_of(node, pile))) << pile
     piles &= ~tree["overlooked"]
     while piles:
         pile = lowest_bit(piles)
@@ -208,12 +206,21 @@ def grow_by_others(view: Record, tree: Record, index: int) -> None:
 
 @helper
 def _add_plays(tree: Record, parent: int, source: int, ranks: int) -> None:
-    while ranks and tree["count"] < tree["limit"]:
-        child = tree["nodes"][tree["count"]]
-        advance(tree["nodes"][parent], source, lowest_rank(ranks), child)
-        child["parent"] = parent
-        tree["count"] += _is_new(tree, child)
+    if tree["last_slot"] < min(2 * tree["count"], _SMALL_TABLE):
+        _use_all_slots(tree)
+    while ranks:
+        _add_play(tree, parent, source, lowest_rank(ranks))
         ranks &= ranks - 1
+
+
+@helper
+def _add_play(tree: Record, parent: int, source: int, rank: int) -> None:
+    count = tree["count"]
+    if count < tree["limit"]:
+        child = tree["nodes"][count]
+        advance(tree["nodes"][parent], source, rank, child)
+        child["parent"] = parent
+        tree["count"] = count + (_first_like(tree, count) == count)
 
 
 @helper
@@ -233,21 +240,30 @@ def advance(node: Record, source: int, rank: int, child: Record) -> None:
 
 
 @helper
-def _is_new(tree: Record, node: Record) -> bool:
-    """Look the next node up by open addressing, and enter it if it is not there."""
-    first, second, third = _HASH_MULTIPLIERS
+def _first_like(tree: Record, index: int) -> int:
+    """Look a node up by open addressing, and enter it if it is not there. Return the index of its entry."""
+    node, (first, second, third) = tree["nodes"][index], _HASH_MULTIPLIERS
     slot = node["hand"] * first + node["wanted"] * second + node["depths"] * third >> _HASH_SHIFT
     while True:
         slot &= tree["last_slot"]
-        # A free slot stands for the node itself, since a branch on which is free cannot be predicted.
-        index = tree["slots"][slot] - tree["first_id"]
-        index = int(np.int64(min(np.uint64(index), np.uint64(tree["count"]))))
-        if _is_same(tree["nodes"][index], node):
-            tree["slots"][slot] = tree["first_id"] + index
-            return index == tree["count"]
+        # A free slot stands for the node itself, since a branch on whether it is free cannot be predicted.
+        known = int(np.int64(min(np.uint64(tree["slots"][slot] - tree["first_id"]), np.uint64(index))))
+        if _is_same(tree["nodes"][known], node):
+            tree["slots"][slot] = tree["first_id"] + known
+            return known
         slot += 1
 
 
 @helper
-def _is_same(one: Record, other: Record) -> bool:
-    return (one["hand"] ^ other["hand"] | one["wanted"] ^ other["wanted"] | one["depths"] ^ other["depths"]) == 0
+def _is_same(node: Record, other: Record) -> bool:
+    cards = node["hand"] ^ other["hand"] | node["depths"] ^ other["depths"]
+    return cards | node["wanted"] ^ other["wanted"] == 0
+
+
+@subroutine
+def _use_all_slots(tree: Record) -> None:
+    """Enter the nodes again, in the whole table."""
+    tree["first_id"] += tree["count"]
+    tree["last_slot"] = 2 * MAX_NODES - 1
+    for index in range(ROOT + 1, tree["count"]):
+        _first_like(tree, index)

@@ -6,7 +6,15 @@ from spite.engine.cards import QUEEN
 from spite.engine.moves import NO_MOVE, PASS, TO_PILE, make_move, source_of, target_of
 from spite.engine.rules import MAX_STACKS
 from spite.jit.decorators import Record, helper, kernel
-from spite.search.candidates import UNDECIDED, add_candidate, is_discard, prepare, result_at, value_after
+from spite.search.candidates import (
+    UNDECIDED,
+    add_candidate,
+    is_discard,
+    look_from,
+    prepare,
+    result_at,
+    value_after,
+)
 from spite.search.state import search_at
 from spite.search.tree import ROOT, advance, set_table
 
@@ -87,4 +95,5 @@ def weigh_moves(view: Record, planner: Record, length: int) -> None:
     add_candidate(view, planner, ROOT)
     candidate = search["candidates"][0]
     if is_discard(candidate["last_move"]) and result_at(view, node, search["afterstate"]) == UNDECIDED:
+        look_from(view, search, ROOT)
         candidate["value"] = value_after(view, search, move)

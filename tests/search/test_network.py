@@ -14,7 +14,6 @@ from spite.jit.native import new_record
 from spite.network.learned.architecture import LEARNED, OUTPUT_MAX, WEIGHTS, list_rows
 from spite.network.learned.inputs import LAYOUT, MAX_ACTIVE, ROW_LIST
 from spite.network.weights import Weights
-from spite.search.candidates import is_discard, make_discard
 from spite.search.evaluation import search_planner
 
 SHIPPED = LEARNED.shipped.read_bytes()
@@ -37,8 +36,6 @@ def evaluated(weights, seeds):
             inputs["waits"] = 0  # Only the evaluation of a plan sets it, and never to 0.
             planner.plan(view, 0)
             if planner.memory["count"] == 1 and inputs["waits"]:
-                if is_discard(plan["last_move"]):
-                    make_discard(afterstate, int(plan["last_move"]))
                 rows = new_record(ROW_LIST)
                 list_rows(view, afterstate, rows)
                 yield rows["numbers"][: rows["count"]], int(afterstate["lead"]), int(plan["value"])

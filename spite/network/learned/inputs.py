@@ -120,9 +120,9 @@ INPUTS = np.dtype(
         ("rivals_ranks", "i8"),
         ("waits", "i8"),  # Of the plan: see _WAITS.
         ("tops", "i8"),  # Of the plan: the ranks on top of the piles.
-        ("rival_lacks", "i4", (WIDTH,)),  # These three are by the rank that a stack wants.
-        ("missing", "i4", (WIDTH,)),
-        ("lacks", "i4", (WIDTH,)),
+        ("rival_lacks", "i2", (WIDTH,)),  # These three are by the rank that a stack wants.
+        ("missing", "i2", (WIDTH,)),
+        ("lacks", "i2", (WIDTH,)),
         ("unseen", "i8", (_CARDS,)),
         ("breaks_under", "i8", (MAX_PILES, PILE_ROOM + 1)),  # By depth: burials below the top card.
     ],
