@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from spite.agents.naming import path_in
+from spite.arena.positions import rules_at
 from spite.engine.game import Game
-from spite.engine.rules import PRESETS, Rules, RulesLike, preset_name
+from spite.engine.rules import RulesLike
 from spite.support.errors import InputError, located
 from spite.support.fields import plain_name
 from spite.support.files import PathLike, read_json
@@ -31,13 +31,8 @@ def game_from(position: object, rules: RulesLike | None, payoff: int | None, fol
     if not isinstance(position, Mapping):
         raise InputError(f"expected a position or a view, not {position!r:.60}")
     fields = {plain_name(str(key)): value for key, value in position.items()}
-    named = rules or getattr(position, "rules", None) or _found_from(folder, fields.get("rules"))
-    seats = len(fields["players"]) if isinstance(fields.get("players"), list) else None
-    # Unless it says how many play, a set of rules fits itself to the table.
-    says_players = isinstance(named, Rules) or (
-        isinstance(named, Mapping) and "players" in map(plain_name, map(str, named))
-    )
-    rules = Rules.load(named or "classic", payoff=payoff, players=None if says_players else seats)
+    named = rules or getattr(position, "rules", None) or fields.get("rules")
+    rules = rules_at(fields, named or "classic", Path() if rules else folder, payoff)
     is_view = "seat" in fields or "stock_size" in fields
     try:
         return Game.sample(position, rules, seed=0) if is_view else Game.from_position(position, rules)
@@ -45,12 +40,3 @@ def game_from(position: object, rules: RulesLike | None, payoff: int | None, fol
         if named:
             raise
         raise InputError(f"{error} (read as classic rules; --rules and --payoff choose others)") from None
-
-
-def _found_from(folder: Path, rules: Any) -> Any:
-    if not isinstance(rules, str) or not rules or preset_name(rules) in PRESETS:
-        return rules
-    beside = path_in(folder, rules)
-    # A file that is not beside the position may be in the working folder.
-    is_beside = os.path.exists(beside) or (Path(rules).suffix and not os.path.exists(rules))  # noqa: PTH110
-    return beside if is_beside else rules

@@ -18,7 +18,7 @@ from spite.jit.native import address_of, call_at, copy_record, new_record, recor
 from spite.search.afterstate import value_at_end
 from spite.search.evaluation import Evaluation, search_planner
 from spite.search.planner import MAX_PLAN, PLANNER, Planner, follow_plan, seed_from_view
-from spite.search.shortlist import copy_plan
+from spite.search.shortlist import best_value, copy_plan
 from spite.search.state import WON, search_at
 from spite.search.writing import write_candidate
 from spite.support.parameters import Parameter, Value
@@ -163,7 +163,7 @@ def _play_out(entry: Record, sampler: Record) -> int:
     """The value to the mover of following a plan in the current world."""
     game, player = sampler["game"], _planner_at(sampler["player"])
     copy_record(game, sampler["world"])
-    view, search = game["view"], search_at(player["memory"])
+    view = game["view"]
     seat, last_turn = view["seat"], game["turn"] + sampler["turns"] * view["rules"]["players"]
     length = copy_plan(entry, player, entry["length"])
     while True:
@@ -172,7 +172,7 @@ def _play_out(entry: Record, sampler: Record) -> int:
             return value_at_end(game, seat)
         length = call_at(player["policy"], view, player)
         if game["turn"] == last_turn:
-            return int(np.int64(search["candidates"][search["best"]]["value"]))
+            return best_value(player)
 
 
 @helper

@@ -8,8 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from spite.agents.naming import path_in
-from spite.arena.positions import Positions
+from spite.arena.positions import Positions, rules_at
 from spite.engine.game import Game
 from spite.engine.rules import Rules
 from spite.runs.manifest import differences
@@ -43,7 +42,7 @@ def _positions_in(data: Any, rules: Rules, folder: Path) -> tuple[Positions, Rul
     positions = []
     for number, position in enumerate(given):
         with located(f"position {number}"):
-            own = _rules_of(position, folder) or rules
+            own = rules_at(position, position["rules"], folder) if position.get("rules") else rules
             if own != rules and (number or rules != Rules()):
                 change = next(differences(own.to_dict(), rules.to_dict(), "rules"))
                 raise InputError(f"it was made for other rules: {change}")
@@ -68,17 +67,6 @@ def _listed(data: Any) -> Iterator[dict[str, Any]]:
     rules = {"rules": fields["rules"]} if "rules" in fields else {}
     inner = next((fields[name] for name in ("deals", "positions", "position") if name in fields), None)
     return iter([fields]) if inner is None else (rules | position for position in _listed(inner))
-
-
-def _rules_of(position: Mapping[str, Any], folder: Path) -> Rules | None:
-    if (named := position.get("rules")) is None:
-        return None
-    if isinstance(named, str) and (path := path_in(folder, named)).suffix:
-        return Rules.load(path)
-    seats = position.get("players")
-    return Rules.load(
-        named, players=len(seats) if isinstance(named, str) and isinstance(seats, list) else None
-    )
 
 
 def _checked(position: Mapping[str, Any], rules: Rules) -> dict[str, Any]:
