@@ -169,15 +169,13 @@ def _play_plan(game: Record, planner: Record, loop: Record) -> int:
     view = game["view"]
     timing, planner["seed"] = _timing_at(loop["timings"][view["seat"]]), loop["seeds"][view["seat"]]
     count = timed_plan(view, planner, timing) if loop["timed"] else call_at(planner["policy"], view, planner)
-    for index in range(min(count, MAX_PLAN)):
-        status = make_move(game, loop, int(np.int64(planner["plan"][index])))
-        if status == REFUSED:
-            return ILLEGAL_PLAN
-        if loop["timed"]:
-            timing["moves"] += 1
-        if status != FORESEEN:
-            break
-    return _FOLLOWED if count > 0 else EMPTY_PLAN
+    made, status = 0, FORESEEN
+    while made < min(count, MAX_PLAN) and status == FORESEEN:
+        status = make_move(game, loop, int(np.int64(planner["plan"][made])))
+        made += 1
+    if loop["timed"]:
+        timing["moves"] += made
+    return EMPTY_PLAN if made == 0 else ILLEGAL_PLAN if status == REFUSED else _FOLLOWED
 
 
 @helper

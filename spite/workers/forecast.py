@@ -54,7 +54,7 @@ class Forecast:
         is_long = seconds > max(_LONG_RUN, SLOW_GAME * games)
         if (is_long or left is not None) and calls > 2 * self._announced:
             self._announced, at_once = calls, min(self._options.concurrency, games)
-            wait = f", and {rough_duration(seconds / at_once)} with {at_once:,.0f} at once" * is_long
+            wait = f", and {rough_duration(max(seconds / at_once, 2))} with {at_once:,.0f} at once" * is_long
             budget = "" if left is None else f" The budget has {left:,} left."
             rounded = round(calls, 1 - math.floor(math.log10(calls)))
             notice(f"Playing {games:,.0f} games is likely to take about {rounded:,.0f} calls{wait}.{budget}")
