@@ -36,7 +36,8 @@ class PooledRuns(Tournament):
         folders, rules = [str(run.folder) for run in runs], runs[0].rules.to_dict()
         manifest = {"kind": "tournament", "runs": folders, "rules": rules, "agents": agents}
         super().__init__(runs[0].folder, manifest, renumbered)
-        self.summary = replace(self.summary, tally=tally_of(self.runs))
+        z = max(member.summary.z for member in self._members)  # A comparison's allows for its early stop.
+        self.summary = replace(self.summary, tally=tally_of(self.runs), z=z)
         self.title = f"{len(runs)} runs of {len(agents)} agents"
         self._repeated = sum(member.played for member in self._members) - self.played
         self._renamed = [

@@ -183,7 +183,8 @@ class Tournament(Run):
 
     def summarize(self, *, anchor: str | None = None, match_to: int | None = None) -> None:
         _check_anchor(self.summary.names, anchor)
-        matches = {} if match_to is None else match_fields(outcomes_by_deal(self.runs), match_to)
+        z = self.summary.z
+        matches = {} if match_to is None else match_fields(outcomes_by_deal(self.runs), match_to, z)
         self.summary = replace(self.summary, anchor=anchor, matches=matches)
 
     def covers(self, games: int) -> bool:

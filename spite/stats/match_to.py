@@ -26,7 +26,7 @@ _NORMAL = NormalDist()
 
 
 def match_fields(
-    stretches: Iterable[Sequence[Outcomes]], points: int
+    stretches: Iterable[Sequence[Outcomes]], points: int, z: float
 ) -> dict[tuple[int, int], dict[str, float]]:
     """For each pairing, both ways round. Each of the ``stretches`` has all the games of some deals.
 
@@ -49,14 +49,14 @@ def match_fields(
     fields = {}
     for a, b in scores:
         played = np.concatenate(scores[a, b]), np.concatenate(deals[a, b])
-        chance, low, high = _UNKNOWN if (a, b) in forfeited else match_chance(*played, points)
+        chance, low, high = _UNKNOWN if (a, b) in forfeited else match_chance(*played, points, z)
         fields[b, a] = dict(zip(_FIELDS, (points, 1 - chance, 1 - high, 1 - low), strict=True))
         fields[a, b] = dict(zip(_FIELDS, (points, chance, low, high), strict=True))
     return fields
 
 
-def match_chance(scores: Array, deals: Array, points: int) -> tuple[float, float, float]:
-    """The first player's chance, and its 95% interval. They are NaN if nobody ever scores.
+def match_chance(scores: Array, deals: Array, points: int, z: float = Z) -> tuple[float, float, float]:
+    """The first player's chance, and its interval of ``z`` standard errors; NaN if nobody ever scores.
 
     ``scores`` has a row of both players' for each game, and ``deals`` numbers its deal, from 0.
     """
@@ -72,14 +72,14 @@ def match_chance(scores: Array, deals: Array, points: int) -> tuple[float, float
     keys, places = np.unique(scores @ (width, 1), return_inverse=True)
     results = np.stack(np.divmod(keys, width), axis=1) // step
     match = _Match(np.concatenate([results, results[:, ::-1]]), -(-points // step))
-    chance, *bounds = _estimate(match, places, deals, 0)
+    chance, *bounds = _estimate(match, places, deals, 0, z)
     # As in Agresti and Coull's interval, a few imagined deals keep a sweep from seeming certain.
-    _, *cautious = _estimate(match, places, deals, Z**2)
+    _, *cautious = _estimate(match, places, deals, z**2, z)
     return chance, min(chance, *bounds, *cautious), max(chance, *bounds, *cautious)
 
 
 def _estimate(
-    match: "_Match", places: Array, deals: Array, imagined_deals: float
+    match: "_Match", places: Array, deals: Array, imagined_deals: float, z: float
 ) -> tuple[float, float, float]:
     """The chance, and its bounds by the delta method on the probit scale.
 
@@ -95,7 +95,7 @@ def _estimate(
     influence = (slopes - shares @ slopes) / games
     variance = (np.bincount(deals, influence[places]) ** 2).sum() + games_a_deal * imagined @ influence**2
     centre = _NORMAL.inv_cdf(min(max(chances[0, 0], _NEARLY_SURE), 1 - _NEARLY_SURE))
-    half = Z * math.sqrt(variance) / _NORMAL.pdf(centre)
+    half = z * math.sqrt(variance) / _NORMAL.pdf(centre)
     return float(chances[0, 0]), _NORMAL.cdf(centre - half), _NORMAL.cdf(centre + half)
 
 

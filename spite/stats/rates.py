@@ -126,15 +126,14 @@ class Rate(Sums):
         lost, won = self._squared_distance(WIN, 1) / whole, self._squared_distance(0, 1) / whole
         low = min(low, _agresti_coull(1 - lost, self.effective_deals, z)[0])
         high = max(high, _agresti_coull(won, self.effective_deals, z)[1])
-        if self.p_value > SIGNIFICANCE:  # Or it could rule out an even match where the test does not.
+        if self.p_value(z) > SIGNIFICANCE:  # Or it could rule out an even match where the test does not.
             low, high = min(low, 0.5), max(high, 0.5)
         return max(low, 0.0), min(high, 1.0)
 
-    @property
-    def p_value(self) -> float:
-        """Two-sided, against an even match. It is the test that goes with the interval of their Elo."""
+    def p_value(self, z: float = Z) -> float:
+        """Two-sided, against an even match. It goes with their Elo's interval of ``z`` standard errors."""
         log_odds, error = self._tested_log_odds()
-        return math.erfc(log_odds / error / math.sqrt(2))
+        return math.erfc(log_odds / (error * (z / Z)) / math.sqrt(2))
 
     @property
     def least_variance(self) -> float:

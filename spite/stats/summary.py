@@ -125,7 +125,7 @@ class Summary:
             "b": self.names[b],
             **side.counts,
             **rate_fields(side.wins, z=self.z),
-            "p_value": math.nan if a == b else side.wins.p_value,
+            "p_value": math.nan if a == b else side.wins.p_value(self.z),
             "significant": False,
             "score_a": side.histograms["score"].mean,
             "score_b": side.rivals_score / side.wins.games,

@@ -49,6 +49,12 @@ def test_its_intervals_allow_for_stopping(compare):
     for table, bounds in (("pairings", "low"), ("pairings", "margin_low"), ("ratings", "low")):
         assert getattr(result, table)[bounds][0] < getattr(fixed, table)[bounds][0]
     assert result.pairings["win_rate"][0] == fixed.pairings["win_rate"][0]
+    stopped, plain, pooled = (
+        spite.load_run(runs, match_to=300).pairings.iloc[0] for runs in (result, fixed, [fixed, result])
+    )
+    assert stopped.p_value > plain.p_value and stopped.match_low < plain.match_low
+    for column in ("games", "low", "p_value", "match_low"):  # The pool has the same games, counted once.
+        assert pooled[column] == pytest.approx(stopped[column])
 
 
 def test_more_players(compare):

@@ -132,4 +132,4 @@ def test_a_star_goes_with_intervals_that_leave_out_an_even_match(deals):
 def test_a_clear_result_is_significant_however_many_games_a_deal_has(games_a_deal):
     for share in (1, 0.75):
         rate = Rate.of(np.full(20, int(share * WIN * games_a_deal)), games_a_deal)
-        assert rate.p_value < 0.01 and rate.interval[0] > 0.6
+        assert rate.p_value() < 0.01 and rate.interval[0] > 0.6
