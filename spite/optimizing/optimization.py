@@ -70,7 +70,7 @@ class Optimization(Run):
 
     @property
     def params(self) -> dict[str, Value]:
-        """The values that were found. Until the run is finished, those that it has got to."""
+        """The values found, or the starting ones if those proved worse. In a partial run, those so far."""
         stages = [{"params": self._start}, *self._generations.values()]
         return dict((self._confirmed or stages[-1])["params"])
 
@@ -91,7 +91,10 @@ class Optimization(Run):
 
     @property
     def confirmation(self) -> dict[str, Any] | None:
-        """On fresh deals: its ``win_rate``, and its ``gain`` over the starting agent's, with intervals."""
+        """On fresh deals: its ``win_rate``, and its ``gain`` over the starting agent's, with intervals.
+
+        Values that gave way to the starting ones are under ``rejected``.
+        """
         return self._confirmed and {key: value for key, value in self._confirmed.items() if key != "params"}
 
     @property
@@ -154,30 +157,30 @@ class Optimization(Run):
         return str(self.folder / AGENT_FILE) if (self.folder / AGENT_FILE).exists() else None
 
     def description(self) -> str:
-        return f"Optimized from {self._name} with seed {self._seed}. {self._evidence()}"
+        return f"Optimized from {self._name} with seed {self._seed}. {self._evidence(' ')}"
 
-    def _evidence(self) -> str:
+    def _evidence(self, separator: str) -> str:
         found = self._confirmed
-        assert found is not None
+        assert found is not None and self.verdict
+        kept = " So the agent file keeps the starting values." * ("rejected" in found)
         low, high = (100 * end for end in found["gain_interval"])
         return (
-            f"In {found['games']:,} games on fresh deals it wins {percent(found['win_rate'])} against "
-            f"{self._against}, a gain of {100 * found['gain']:+z.1f} points "
-            f"(95% interval {low:+z.1f} to {high:+z.1f})."
+            f"In {found['games']:,} games on fresh deals the result wins {percent(found['win_rate'])} "
+            f"against {self._against}, a gain of {100 * found['gain']:+z.1f} points "
+            f"(95% interval {low:+z.1f} to {high:+z.1f}).{separator}{_VERDICTS[self.verdict]}{kept}"
         )
 
     def blocks(self) -> list[Block]:
         count = self.count_text(len(self._generations), self._planned)
         generations = "generation" if self._planned == 1 else "generations"
-        rows = [
-            [name, _value_text(self._start[name]), _value_text(value)] for name, value in self.params.items()
-        ]
+        found = (self._confirmed or {}).get("rejected", self.params)
+        rows = [[name, _value_text(self._start[name]), _value_text(value)] for name, value in found.items()]
         blocks: list[Block] = [
             f"{count} {generations} of {self._name}, {rules_text(self.rules)}, seed {self._seed}",
             Grid(["parameter", "start", "found" if self.finished else "so far"], rows),
         ]
         if self.verdict:
-            blocks.append(f"{self._evidence()}\n{_VERDICTS[self.verdict]}")
+            blocks.append(self._evidence("\n"))
         blocks += self._failures_text()
         if file := self._file():
             blocks.append(

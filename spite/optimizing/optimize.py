@@ -60,6 +60,12 @@ class _Search:
     games: int
     seed: int
 
+    def instead_of(self, worse: dict[str, Value]) -> dict[str, Any]:
+        """The starting values replace worse ones, unless a range was given that leaves them out."""
+        start = {name: value for name, value in self.agent.params.items() if name in worse}
+        in_range = {(axis.parameter.name, axis.parameter.default) for axis in self.axes}
+        return {"params": start, "rejected": worse} if start.items() <= in_range else {}
+
     def params_at(self, point: Sequence[float]) -> dict[str, Value]:
         return {axis.parameter.name: axis.value_at(x) for axis, x in zip(self.axes, point, strict=True)}
 
@@ -127,7 +133,8 @@ def optimize(
     ``params`` lists names, or maps them to ``(low, high)``. Each candidate of a generation plays ``games``
     games on the same deals. ``step`` is the first spread, as a share of each range. The result then plays
     ``confirm`` games on fresh deals, and is written to ``agent.toml`` in ``out``, and to the file ``save``.
-    The same call finishes an interrupted run, and more ``generations`` extend it.
+    If it proves worse, they get the starting values, provided that those are within the ranges. The same call
+    finishes an interrupted run, and more ``generations`` extend it.
     """
     start = load_agent(agent)
     axes = axes_of(start, params, real_number("step", step, 0.001, 1))
@@ -267,6 +274,7 @@ class _Optimizer:
             "start_win_rate": rate.mean - gain,
             "gain": gain,
             "gain_interval": [low, high],
+            **(self.search.instead_of(params) if high < 0 else {}),
         }
 
 

@@ -41,13 +41,16 @@ def _row(wins: Rate | Margin, margin: Margin) -> dict[str, Any]:
 
 
 def comparison_blocks(comparison: Comparison, plain: str, opponent: str) -> list[Block]:
-    names = {"reply": "the reply", "plain": f"plain {plain}", "difference": "difference"}
-    rows = [(name, *_cells(comparison[key], "+" * (key == "difference"))) for key, name in names.items()]
     gain, span, *_ = _cells(comparison["choice"], "+")
     kept = "the weights that it started from" if comparison["keeps_start"] else "the trained weights"
+    choice = f"Training changed the win rate against {opponent} by {gain} ({span}), so it keeps {kept}."
+    if "reply" not in comparison:
+        return [choice]
+    names = {"reply": "the reply", "plain": f"plain {plain}", "difference": "difference"}
+    rows = [(name, *_cells(comparison[key], "+" * (key == "difference"))) for key, name in names.items()]
     return [
-        f"Training changed the win rate by {gain} ({span}) on one set of deals, so the reply has {kept}.",
-        f"Against {opponent}, in {comparison['games']:,} games each on the same fresh deals. "
+        choice,
+        f"Against {opponent}, in {comparison['games']:,} games each on other deals. "
         "The lead is in pay-off cards at the end.",
         Grid(("", "wins", "95% interval", "lead", "95% interval"), rows),
         _finding(comparison["difference"], plain, opponent),

@@ -75,10 +75,11 @@ def train(
     """Learn weights for ``expert``, or for another ``network``. The same call with the same ``out`` resumes.
 
     It plays itself, or learns a reply to the agent that it is set ``against``. Given that or ``rules``, it
-    starts from the network's shipped weights. Otherwise it plays a mix of rules, and starts ``expert`` from
-    the weights of ``learned``, and ``learned`` from random ones. ``start_from`` is a weights file of either
-    network, the name of one, or ``"random"``. Fewer ``units`` and a coarser ``rounding`` make a smaller file.
-    ``games`` is rounded up to whole rounds. The result does not depend on ``jobs``.
+    starts from the network's shipped weights, and keeps its start if that does better. Otherwise it plays a
+    mix of rules, and starts ``expert`` from the weights of ``learned``, and ``learned`` from random ones.
+    ``start_from`` is a weights file of either network, the name of one, or ``"random"``. Fewer ``units`` and
+    a coarser ``rounding`` make a smaller file. ``games`` is rounded up to whole rounds. The result does not
+    depend on ``jobs``.
     """
     if not network and out is not None and Path(out, MANIFEST).exists():  # It goes on with its own.
         network = Training.manifest_in(out)["network"]
@@ -190,7 +191,7 @@ class _Session:
         (test,) = play_matches(self._workers, [_match(schedule, agent, "curve", deals)])
         point: Point = {"games": games, "seconds": time.monotonic() - self._began, "error": error}
         point |= rate_fields(test.rate) | {"test_games": test.rate.games}
-        if schedule.against and rounds == schedule.rounds:
+        if schedule.rules and rounds == schedule.rounds:
             point["comparison"] = self._comparison(agent, games)
         self._points.append(point)
         self._write_outputs()
@@ -199,7 +200,7 @@ class _Session:
         return point
 
     def _comparison(self, trained: Agent, games: int) -> Comparison:
-        """Training adds noise too. So the reply is the better of its start and its end, on other deals."""
+        """Training adds noise too. So the result is the better of its start and its end, on other deals."""
         start = self._player.with_weights(self._weights(0))
         deals = min(games // _GAMES_A_TEST_DEAL, _MOST_COMPARISON_DEALS)
 
@@ -209,7 +210,8 @@ class _Session:
 
         gain = played("choice", trained, start)["difference"]
         keeps_start = (gain["win_rate"], gain["lead"]) <= (0, 0)
-        comparison = played("comparison", start if keeps_start else trained, self._player)
+        kept = start if keeps_start else trained
+        comparison = played("comparison", kept, self._player) if self._schedule.against else {}
         return comparison | {"choice": gain, "keeps_start": keeps_start}
 
     def _write_outputs(self) -> None:

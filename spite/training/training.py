@@ -17,7 +17,7 @@ from spite.support.files import PathLike, write_atomically
 from spite.support.values import choice, whole_number
 from spite.training.replies import comparison_blocks
 
-Point = dict[str, Any]  # The COLUMNS. The last point of a finished reply also has its "comparison".
+Point = dict[str, Any]  # The COLUMNS. The last point may also have the "comparison".
 
 STATE, CURVE, CHECKPOINTS = "learner.npz", "curve.csv", "checkpoints"
 COLUMNS = ("games", "seconds", "error", "win_rate", "low", "high", "test_games")
@@ -56,7 +56,7 @@ class Training(Run):
 
     @property
     def weights(self) -> Path:
-        """The file of the latest weights, or of a finished reply's start if that did better."""
+        """The file of the latest weights, or of the start if that did better."""
         return self.folder / f"{self._network}.weights"
 
     @property
@@ -76,10 +76,10 @@ class Training(Run):
 
     @property
     def comparison(self) -> dict[str, Any] | None:
-        """For a finished reply to a fixed opponent, how it and the plain network do on the same fresh deals.
+        """After training on given rules: ``choice``, its end's gain on its start, decides ``keeps_start``.
 
-        ``reply``, ``plain`` and ``difference`` each have a ``win_rate`` and a ``lead``, with intervals.
-        ``choice`` is its end's gain on its start on other deals, which decides ``keeps_start``.
+        A reply to a fixed opponent also has ``reply``, ``plain`` (the shipped network) and ``difference``,
+        from other deals. Each of the four has a ``win_rate`` and a ``lead``, with intervals.
         """
         return self._points[-1].get("comparison") if self._points else None
 

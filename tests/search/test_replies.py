@@ -38,7 +38,7 @@ def test_a_training_that_does_harm_hands_back_its_start(tmp_path, monkeypatch):
     monkeypatch.setattr("spite.training.rounds._REPLYING_RATE", 1.0)
     run = train("lookahead", tmp_path, rules={"payoff": 8})
     assert run.comparison["choice"]["win_rate"] < 0 == run.comparison["difference"]["win_rate"]
-    assert "the reply has the weights that it started from" in str(run)
+    assert "keeps the weights that it started from" in str(run)
     first, last = map(Weights.read_any, sorted((tmp_path / "checkpoints").iterdir()))
     assert Weights.read_any(run.weights) == first != last
     run.weights.unlink()

@@ -42,11 +42,20 @@ def copied(trained, tmp_path):
 def test_training_on_own_rules_moves_on_from_the_shipped_weights_and_leaves_ones_that_play(trained):
     assert trained.curve["games"].tolist() == [128, 256, 384, 512]
     assert len(list((trained.folder / "checkpoints").iterdir())) == 4
-    weights, shipped = spite.load_agent(trained.agent).weights(), Weights.read(EXPERT)
+    weights, shipped = Weights.read_any(max((trained.folder / "checkpoints").iterdir())), Weights.read(EXPERT)
+    kept = shipped if trained.comparison["keeps_start"] else weights
+    assert spite.load_agent(trained.agent).weights().sha256 == kept.sha256
     assert weights.header["training"]["start_from"] == shipped.sha256 != weights.sha256
     assert weights.header["training"]["rules"] == spite.Rules(**SHORT).to_dict()
     assert str(spite.load_run(trained.folder)) == str(trained)
     assert "against learned" in str(trained)
+
+
+def test_self_play_that_does_harm_hands_back_its_start(tmp_path, monkeypatch):
+    monkeypatch.setattr("spite.training.rounds._REFINING_RATE", 1.0)
+    run = train(tmp_path, games=128, rules={"payoff": 8})
+    assert Weights.read_any(run.weights).sha256 == Weights.read(EXPERT).sha256
+    assert "keeps the weights that it started from" in str(spite.load_run(tmp_path))
 
 
 @pytest.mark.slow

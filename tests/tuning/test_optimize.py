@@ -62,6 +62,18 @@ def test_it_says_plainly_when_nothing_was_gained(optimize):
         assert len(set(json.loads(line)["value"]["scores"])) == 1  # Its candidates share them.
 
 
+def test_values_that_prove_worse_do_not_replace_the_start(optimize, monkeypatch):
+    monkeypatch.setattr("spite.optimizing.optimize._margins", lambda results: -results[0].margins)  # Misled.
+    start = spite.load_agent("greedy").params
+    result = optimize("greedy", games=200, step=0.5, confirm=2000, save="best.toml")
+    assert result.verdict == "worse" and result.confirmation["rejected"] != result.params
+    assert "the agent file keeps the starting values" in str(result)
+    for agent in (result.agent, spite.load_run(result.folder).agent, spite.load_agent("best.toml")):
+        assert agent.params == start
+    bound = optimize("greedy", params={"bury": (0, 1)}, confirm=1000)  # The start is outside this range.
+    assert bound.verdict == "worse" and bound.agent.params["bury"] <= 1
+
+
 def test_it_finds_a_switch_of_a_python_agent(optimize):
     Path("mine.py").write_text(MINE)
     result = optimize(
