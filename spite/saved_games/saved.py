@@ -5,11 +5,14 @@ whatever becomes of the shuffles and the agents, and an unfinished one goes on f
 """
 
 import hashlib
+import json
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from spite.agents.base import Agent
+from spite.agents.catalogue import built_in_from
 from spite.analysis.turns import Turn
 from spite.engine.game import Game
 from spite.engine.rules import Rules
@@ -82,6 +85,11 @@ class SavedGame(NewGame):
     def was_played_out(self) -> bool:
         return self.result is not None and not self.resigned
 
+    @property
+    def built_in(self) -> Agent | None:
+        """The opponent as it was, if it is a built-in agent. No other comes back: saved games run no code."""
+        return _built_in(self.opponent, json.dumps(self.identity))
+
     def game_at(self, step: Step) -> Game:
         """With the shuffles that the next move meets, so that it comes out as it did or will at the table."""
         return Game.from_position(step.position, self.rules, seed=seed_of(self.seed, step.number + 1))
@@ -116,6 +124,15 @@ class SavedGame(NewGame):
     def ranks(self) -> bool:
         """Whether it counts for the leaderboard."""
         return bool(self.daily) and not self.is_practice and not self.hints
+
+
+@cache
+def _built_in(name: str, identity: str) -> Agent | None:
+    try:
+        agent = built_in_from(json.loads(identity))
+    except InputError:
+        return None
+    return None if agent.cheats else agent.named(name)
 
 
 def points_of(result: Json, seat: int) -> float:

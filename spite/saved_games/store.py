@@ -146,9 +146,12 @@ class Store:
             renamed = [(name, game) for game in _ids(db, None) if Remains.of(db, game).person in people]
             db.executemany("UPDATE games SET player = ? WHERE id = ?", renamed)
 
-    def count_hint(self, game: int) -> None:
+    def count_hint(self, game: int, position: Json) -> None:
+        """The same hint, asked for again, counts once."""
         with self._connection() as db:
-            db.execute("UPDATE games SET hints = hints + 1 WHERE id = ? AND result IS NULL", (game,))
+            db.execute("CREATE TABLE IF NOT EXISTS hinted (game, position, UNIQUE (game, position))")
+            if db.execute("INSERT OR IGNORE INTO hinted VALUES (?, ?)", (game, _text(position))).rowcount:
+                db.execute("UPDATE games SET hints = hints + 1 WHERE id = ? AND result IS NULL", (game,))
 
     def replace_opponent(self, game: int, identity: Json) -> None:
         """Another agent goes on with a game, which then says nothing about any level's target."""

@@ -1,13 +1,10 @@
 """The computer's seat: which agent goes on with a saved game, and asking it for its moves."""
 
-import json
 import sys
 import threading
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from spite.agents.base import Agent, Fault
-from spite.agents.catalogue import built_in_from
 from spite.agents.compiled import CompiledAgent
 from spite.engine.game import Game, Result
 from spite.engine.moves import NOTATION, parse_move
@@ -15,7 +12,7 @@ from spite.saved_games.saved import ADAPTS, COMPUTER, TOOK_OVER_AT, SavedGame, S
 from spite.saved_games.store import Store
 from spite.support.errors import InputError
 from spite.support.fields import Json
-from spite.table.opponents import difference, opponent
+from spite.table.opponents import difference
 from spite.table.scenes import moves_json
 from spite.table.worker import AgentFailed, Tool, Worker
 
@@ -116,18 +113,9 @@ class Seats:
         changes = [difference(began, each.identity()) for each in named]
         if None in changes:
             return named[changes.index(None)], None
-        if (built_in := _built_in(saved.opponent, json.dumps(began))) or not named:
+        if (built_in := saved.built_in) or not named:
             return built_in, None
         return named[0], f"{saved.opponent} has changed since this game began: {changes[0]}"
 
     def _start(self, agent: Agent) -> Worker[_Computer]:
         return Worker(agent.name, lambda: _Computer(agent, self._store))
-
-
-@cache
-def _built_in(name: str, identity: str) -> Agent | None:
-    """Only a built-in agent comes back unasked, from its stored settings: saved games never run code."""
-    try:
-        return opponent(built_in_from(json.loads(identity)).named(name)).agent
-    except InputError:
-        return None

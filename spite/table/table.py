@@ -5,7 +5,6 @@ it is refused, so a move cannot be applied twice.
 """
 
 import secrets
-import threading
 from collections.abc import Sequence
 from concurrent.futures import wait
 from contextlib import suppress
@@ -53,9 +52,7 @@ class Table:
         self.store, self.daily = store, daily
         self.opponents = {each.key: each for each in opponents}
         self.teacher = Teacher()
-        self._hinted_at: dict[int, Json] = {}  # The same hint, asked for again, counts once.
         self._seats = Seats([each.agent for each in [*opponents, daily]], store)
-        self._lock = threading.Lock()
         self.is_warming_up = False
 
     def warm_up(self) -> None:
@@ -135,10 +132,7 @@ class Table:
     def hint(self, game: int, at: int) -> Json:
         saved = self._waiting_for(HUMAN, game, at)
         hint = self.teacher.hint(saved.key, current_turn(saved.replayed(self.store.steps(saved))))
-        with self._lock:
-            if self._hinted_at.get(game) != saved.last.position:
-                self.store.count_hint(game)
-                self._hinted_at[game] = saved.last.position
+        self.store.count_hint(game, saved.last.position)
         return hint
 
     def _workers(self) -> list[Worker[Any]]:

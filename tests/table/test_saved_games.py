@@ -51,7 +51,7 @@ def test_a_game_that_was_left_counts_by_its_winning_chance(ada, tmp_path):
     behind, resigned, ahead = table_games(tmp_path)  # In the fourth, the person never moved.
     assert behind.was_quit and resigned.was_quit
     assert 0.02 < behind.points == resigned.points < 0.25 and 0.7 < ahead.points < 0.98
-    Store(store_path(tmp_path)).count_hint(1)
+    Store(store_path(tmp_path)).count_hint(1, {})
     assert list(table_games(tmp_path)) == [resigned, ahead]
 
 

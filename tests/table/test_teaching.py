@@ -50,6 +50,19 @@ def test_the_same_hint_counts_once(ada, tmp_path):
     assert ada.ask("games/1")["hints"] == 2
 
 
+def test_a_hint_counts_once_after_a_restart_or_a_move_taken_back(tmp_path):
+    save_game(tmp_path, A_WIN)
+    with sitting(tmp_path) as ada:
+        hint(ada)
+        make(ada, ["H4-C1"])
+        hint(ada, 1)
+    with sitting(tmp_path) as ada:
+        hint(ada, 1)
+        ada.ask("games/1/take-back", {"at": 1})
+        hint(ada)
+        assert ada.ask("games/1")["hints"] == 2
+
+
 def test_a_hint_says_why_it_passes_up_the_payoff_card(ada, tmp_path):
     save_game(tmp_path, position_with(**COSTLY_RUN))
     advice = hint(ada)

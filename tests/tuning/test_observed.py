@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 from released.releases import archive_of, unpack
 from scipy.special import expit
+from table.sitting import OWN_GREEDY, save_game
 from tuning.coins import Coins
 
 import spite
 from spite import InputError
+from spite.saved_games.store import Store, store_path
 from spite.tuning.calibration.sampling import DialSample
 from spite.tuning.fitting.reference import reference_of, what_players_meet
 from spite.tuning.matches.journal import Entry
@@ -20,11 +22,12 @@ from spite.tuning.task.observed import Opponents, observed_in, read_sources
 from spite.tuning.task.tuned_agent import tuned_agent
 
 CLEAN = "player,opponent,result,payoff\nZoë,easy,win,13\nZoë,easy,loss,13\nbo,hard,draw,20\n,easy,win,\n"
+OWN_DIAL = ("greedy", "bury")
 STRENGTHS = {"easy": 0.3, "medium": 0.45, "hard": 0.7}
 
 
-def read(given, opponents=None, columns=None):
-    tuned, goals = tuned_agent("greedy", "bury", None), goals_of({}, None, (), "classic")
+def read(given, opponents=None, columns=None, dial=("compact", None)):
+    tuned, goals = tuned_agent(*dial, None), goals_of({}, None, (), "classic")
     sources = read_sources(given, columns or {})
     return observed_in(sources, Opponents(opponents or {}, tuned, goals, "classic", None))
 
@@ -117,9 +120,8 @@ def test_a_bad_row_is_named(in_tmp_path, row, message):
 
 def test_counts_rates_and_logs_add_up_and_names_can_stand_for_own_levels(in_tmp_path):
     Path("log.csv").write_text(CLEAN, "utf-8")
-    observed = read(
-        ["easy=4.5/10", Path("log.csv"), "hard=2/8", {"old": "30%"}], {"old": 17, "easy": "random"}
-    )
+    given = ["easy=4.5/10", Path("log.csv"), "hard=2/8", {"old": "30%"}]
+    observed = read(given, {"old": 17, "easy": "random", "hard": "hard"}, dial=OWN_DIAL)
     assert summary(observed) == [
         ("easy", 13, 6.5, 13),
         ("hard on piles of 20", 20, 0.5, 1),
@@ -162,6 +164,27 @@ def test_the_tables_folder_is_a_log_in_which_games_that_were_left_count(tmp_path
     assert {each.rules for each in observed.opponents} == {game.rules for game in games}
     points, left = map(sum, zip(*observed.quits.values(), strict=True))
     assert 0 < points < left == sum(game.was_quit for game in games)
+
+
+def test_a_game_at_the_table_is_against_who_played_it_whatever_the_name(tmp_path, capsys):
+    store = Store(store_path(tmp_path))
+    result = {"winner": 0, "ending": "payoff", "scores": [0, 0], "left": [0, 1], "turns": 9}
+    for agent in ("easy", "easy=compact:skill=0.9", OWN_GREEDY.named("hard")):
+        store.advance(store.game(save_game(tmp_path, against=agent)), None, result)
+    observed = read(tmp_path, dial=OWN_DIAL)
+    skills = [each.agent.params["skill"] for each in observed.opponents]
+    assert skills == [spite.load_agent("easy").params["skill"], 0.9]
+    assert "Left out 1 of the table's games, against 'hard'" in capsys.readouterr().err
+    assert read(tmp_path, {"hard": 17}, dial=OWN_DIAL).opponents[2].agent.params["bury"] == 17
+
+
+@pytest.mark.parametrize("given", ["Easy=0.4", "log.csv"])
+def test_beside_a_dial_of_ones_own_a_levels_name_must_be_explained(in_tmp_path, given):
+    Path("log.csv").write_text("opponent,result\neasy,win\n")
+    with pytest.raises(InputError, match=r"its bury with --opponent easy=VALUE.* --opponent easy=easy"):
+        read(given, dial=OWN_DIAL)
+    (ours,) = read(given, {"easy": "easy"}, dial=OWN_DIAL).opponents
+    assert (ours.agent.identity(), ours.rules.payoff) == (spite.load_agent("easy").identity(), 13)
 
 
 def chance(skill, opponent):

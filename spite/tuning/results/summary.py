@@ -68,13 +68,12 @@ def _players_lines(found: TuningTables) -> list[str]:
 
 
 def _answers_blocks(found: TuningTables) -> list[Block]:
-    played = {name: each for name, each in found.manifest["observed"].items() if "games" in each}
-    if not any("answers" in each for each in played.values()):
+    if not any("answers" in each for each in found.counted.values()):
         return []
     rows = [
         [name, str(each["rules"]["payoff"]), f"{each['games']:,}", percent(each["rate"], 0)]
         + [f"{each.get('answers', {}).get(answer, 0):,}" for answer in ANSWERS]
-        for name, each in sorted(played.items(), key=lambda pair: -pair[1]["rate"])
+        for name, each in sorted(found.counted.items(), key=lambda pair: -pair[1]["rate"])
     ]
     header = ["against", "piles", "games", "people win", *(answer.replace("_", " ") for answer in ANSWERS)]
     return [Grid(header, rows, title="What people said of the levels that they played.")]

@@ -50,9 +50,7 @@ class TuningTables:
         if not self.targets:
             raise InputError("it has no levels")
         self.is_fitted = bool(manifest["observed"])
-        self.built_in_opponents = [
-            name for name, each in manifest["observed"].items() if each["agent"] == name
-        ]
+        self.counted = {name: each for name, each in manifest["observed"].items() if "games" in each}
         self.log = manifest["log"] and {name: int(manifest["log"][name]) for name in ("games", "players")}
         self.reference: str = self.fitted.get("name", str(manifest["reference"]["name"]))
         identity = self.fitted.get("identity", manifest["reference"])

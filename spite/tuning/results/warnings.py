@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 
-from spite.agents.levels.level import SHIPPED_LEVELS
 from spite.support.display import percent
 from spite.tuning.calibration.problems import not_monotone
 from spite.tuning.results.tables import TuningTables, log_text
@@ -29,14 +28,9 @@ def _of_observations(found: TuningTables) -> Iterator[str]:
             f"No one reference explains what was observed: {listed}. Different people may choose each "
             "opponent, or an opponent may not be the agent that it was taken for."
         )
-    played = {without_piles(each["rules"]) for each in found.manifest["observed"].values()}
+    played = {without_piles(each["rules"]) for each in found.counted.values()}
     if found.log and played.isdisjoint(map(without_piles, found.rules.values())):
         yield "The people played under other rules than these levels have. To keep their rules, give --rules."
-    if found.is_own_dial and (taken := [name for name in found.built_in_opponents if name in SHIPPED_LEVELS]):
-        yield (
-            f"What was observed against {', '.join(taken)} was taken to be against this project's own "
-            f"levels. If those are your levels, say so, as in --opponent {taken[0]}=VALUE."
-        )
 
 
 def _of_log(found: TuningTables) -> Iterator[str]:

@@ -8,9 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from spite.agents.base import Agent
 from spite.engine.game import Game
 from spite.engine.rules import Rules
-from spite.saved_games.saved import HUMAN, person, points_of
+from spite.saved_games.saved import ADAPTS, HUMAN, TOOK_OVER_AT, person, points_of
 from spite.saved_games.store import store_path, stored_games
 from spite.support.errors import InputError, located, shown, suggestion
 from spite.support.fields import known_fields, plain_name
@@ -65,6 +66,7 @@ class LoggedGame(NamedTuple):
     player: str  # Empty if unknown.
     rules: Rules | int | None  # The rules, or only the size of the piles.
     playtest: PlaytestRow | None = None
+    agent: Agent | None = None  # The built-in one that a game at the table was against, whatever its name.
 
 
 def is_table_folder(path: Path) -> bool:
@@ -211,7 +213,9 @@ def table_games(folder: Path) -> Iterator[LoggedGame]:
     for game in unaided:
         result = game.result if game.was_played_out else None
         points = points_of(result, HUMAN) if result else _winning_chance(game.game_at(game.last))
-        yield LoggedGame(str(folder), game.opponent, points, not result, person(game.player), game.rules)
+        agent = None if game.identity.keys() & {ADAPTS, TOOK_OVER_AT} else game.built_in
+        player = person(game.player)
+        yield LoggedGame(str(folder), game.opponent, points, not result, player, game.rules, agent=agent)
 
 
 def _winning_chance(game: Game) -> float:

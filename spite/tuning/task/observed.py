@@ -12,7 +12,7 @@ import numpy as np
 
 from spite.agents.base import Agent
 from spite.agents.catalogue import BUILT_INS
-from spite.agents.levels.level import level_of
+from spite.agents.levels.level import SHIPPED_LEVELS, level_of
 from spite.agents.naming import AgentLike, load_agent
 from spite.engine.rules import Rules, RulesLike
 from spite.jit.decorators import Array
@@ -156,12 +156,16 @@ class Opponents:
         self._agents = {plain_name(name): self._load(name, agent) for name, agent in self.given.items()}
         self._used: set[str] = set()
 
-    def is_known(self, name: str) -> bool:
-        """A log is data, so it may name a built-in agent, but never a file or a program."""
-        return plain_name(name) in self._agents or plain_name(name.partition(":")[0]) in BUILT_INS
+    def explains(self, name: str) -> bool:
+        return plain_name(name) in self._agents
 
     def met(self, name: AgentLike, rules: Rules | int | None = None) -> Observation:
         key = plain_name(name) if isinstance(name, str) else ""
+        if key in SHIPPED_LEVELS and key not in self._agents and not self.tuned.is_skill:
+            raise InputError(
+                f"{key} may be your level or the built-in one. For yours, give its {self.tuned.range.name} "
+                f"with --opponent {key}=VALUE, and for the built-in one add --opponent {key}={key}"
+            )
         self._used.add(key)
         agent = self._agents.get(key) or load_agent(name)
         usual = self._usual_rules(agent, key)
@@ -169,17 +173,21 @@ class Opponents:
         return Observation(agent.name, agent, played)
 
     def met_in(self, game: LoggedGame) -> Observation:
-        """A playtest's row says who its level was, unless that had weights of its own."""
+        """A playtest's row and a game at the table say who the opponent was, if it was a built-in agent."""
         name, row = game.opponent, game.playtest
         if row and row.agent:
             self._used.add(plain_name(name))
             return Observation(name, row.agent.named(name), row.rules)
-        if row and plain_name(name) not in self._agents:
+        if game.agent and not self.explains(name):
+            assert isinstance(game.rules, Rules)
+            return Observation(name, game.agent, game.rules)
+        if row and not self.explains(name):
             raise InputError(
                 f"{shown(name)} does not play as the agent that its row names. If it was tuned with weights "
                 "of your own, export that run as levels.json, and add --opponent NAME=levels.json:NAME"
             )
-        if not self.is_known(name):
+        # A log is data, so it may name a built-in agent, but never a file or a program.
+        if not self.explains(name) and plain_name(name.partition(":")[0]) not in BUILT_INS:
             levels = [kind for kind in BUILT_INS if level_of(load_agent(kind))]
             hint = _ENCODING_HINT if "\\x" in name else suggestion(name, [*self.given, *levels])
             raise InputError(
@@ -282,11 +290,11 @@ def _add_log(observed: Observed, log: Log, opponents: Opponents) -> None:
     before, places, left_out = observed.games, {}, Counter[str]()
     for game in log.games:
         # At the table people try all sorts of opponents, so an unknown one is no mistake.
-        if log.is_of_table and not opponents.is_known(game.opponent):
+        if log.is_of_table and not (game.agent or opponents.explains(game.opponent)):
             left_out[game.opponent] += 1
             continue
         row = game.playtest
-        if (key := (game.opponent, game.rules, row and row.fingerprint)) not in places:
+        if (key := (game.opponent, game.rules, game.agent, row and row.fingerprint)) not in places:
             with located(game.place):
                 places[key] = _place_of(observed, opponents.met_in(game))
                 if observed.opponents[places[key]].bare_rate is not None:
