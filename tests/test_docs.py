@@ -10,6 +10,7 @@ import click
 import needs
 import pytest
 from click.testing import CliRunner
+from commands import run_spite
 from manual import PAGES, ROOT, blocks, commands, name_of, prose
 
 from spite.cli.app import build_app
@@ -93,6 +94,10 @@ def test_the_help_lists_every_command_under_its_job():
     listed = re.findall(r"^ (\w.*)|^  (\w+)", overview, re.MULTILINE)
     assert ["".join(each) for each in listed] == [each for job in GROUPS for each in (job, *GROUPS[job])]
     assert set(EXAMPLES) == {command.name for command in app.commands.values()}
+
+
+def test_the_short_flag_gives_the_help_too():
+    assert "Example:" in run_spite("tune", "-h").stdout
 
 
 def test_the_help_of_each_command_ends_with_an_example():

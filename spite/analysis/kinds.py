@@ -95,7 +95,7 @@ def _same_plays(played: Option, better: Option) -> bool:
 def _way(option: Option) -> str:
     if not (cards := option.cards):
         return "could be played"
-    return f"could be reached by playing {', '.join(map(named, cards))}"
+    return f"could be reached by playing {', '.join(map(spoken, cards))}"
 
 
 def _opens(option: Option, other: Option) -> str:

@@ -22,7 +22,9 @@ _OBJECTS_PER_COLLECTION = 300_000
 
 def build_app() -> click.Group:
     about = "A research and benchmarking harness for the card game Spite and Malice."
-    app = CommandsByJob("spite", COMMANDS | {"analyze": COMMANDS["analyse"]}, help=about)
+    commands = COMMANDS | {"analyze": COMMANDS["analyse"]}
+    flags = {"help_option_names": ["-h", "--help"]}
+    app = CommandsByJob("spite", commands, help=about, context_settings=flags)
     return click.version_option(__version__, message="spite %(version)s", help="Show the version.")(app)
 
 

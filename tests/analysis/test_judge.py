@@ -195,7 +195,7 @@ def test_the_reason_for_waiting_gives_the_cost():
     reason = waiting_reason(
         Option(way, Prospects(-0.4, 0.5, 0.9)), Option(wait, Prospects(0, 0.5, 0.2)), is_unsafe=False
     )
-    for words in ("by playing 6, king", "a king", "90% of deals instead of 20%"):
+    for words in ("by playing a 6, a king", "a king", "90% of deals instead of 20%"):
         assert words in reason
 
 
