@@ -5,17 +5,20 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # Each worker starts on a stretch of files of its own, so that few fixtures and kernels are made twice.
 PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-# Bytecode is half the time of an install. pip would make it on one core, and of the libraries' tests too.
-BYTECODE := $(BIN)/python -m compileall -qq -j 0 -x '[/\\]tests[/\\]' $(VENV) spite || true
+TWO_GAMES = --games 2 --jobs 1 --out "$$(mktemp -d)" >/dev/null
 
-.PHONY: demo compile test test-slow test-all test-bounds test-lowest test-browsers test-frameworks lint lint-js reference docs notebooks results benchmark release
+.PHONY: demo demo-games compile test test-slow test-all test-bounds test-lowest test-browsers test-frameworks lint lint-js reference docs notebooks results benchmark release
 
+# The demo compiles its kernels on one core. Meanwhile another makes what it needs last.
 demo: $(VENV)/has-core
+	@$(MAKE) --no-print-directory --jobs=2 demo-games $(VENV)/is-warm
+
+demo-games:
 	$(BIN)/spite tournament random greedy easy casual medium lookahead hard learned montecarlo:worlds=8 --games 100
 
 # Fills the cache with the kernels that most tests need. Otherwise every worker compiles them at the same time.
 compile: $(VENV)/has-core
-	$(BIN)/spite tournament random greedy lookahead learned expert --games 2 --jobs 1 --out "$$(mktemp -d)" >/dev/null
+	$(BIN)/spite tournament random greedy lookahead learned expert $(TWO_GAMES)
 
 test: $(VENV)/has-test
 	$(PYTEST) -m "not slow"
@@ -88,7 +91,12 @@ $(VENV)/pyvenv.cfg:
 
 $(VENV)/has-core: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(PIP) --no-compile --editable .
-	@$(BYTECODE)
+	@echo > $@
+
+# The game loop, and the libraries' bytecode. pip would spend half its time on that, and on their tests too.
+$(VENV)/is-warm: $(VENV)/has-core
+	@$(BIN)/spite tournament greedy greedy $(TWO_GAMES) 2>&1
+	@$(BIN)/python -m compileall -qq -x '[/\\]tests[/\\]' $(VENV) spite || true
 	@echo > $@
 
 $(VENV)/has-%: pyproject.toml | $(VENV)/pyvenv.cfg
