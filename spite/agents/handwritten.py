@@ -63,11 +63,7 @@ WEIGHING = np.dtype(
         ("by_end", "i8", (NEW_HAND + 1,)),
         ("reach", "i8", (PLAN_ENDS, QUEEN + 1)),  # By how the plan ends, and the cards lacking.
         ("block", "i8", (PLAN_ENDS, QUEEN + 1)),
-        (
-            "offered",
-            "i4",
-            (KING + 1, 2, SETS_IN_A_HALF),
-        ),  # By the pay-off card and the ranks' `halves`.
+        ("offered", "i4", (KING + 1, 2, SETS_IN_A_HALF)),  # By the pay-off card and the `halves`.
         ("discard_costs", "i8", (_TOP_TWO + 1,)),  # By the two upper cards of a packed pile.
         # The rest is worked out for each view.
         ("rivals_piles", "i8", (MAX_PILES,)),
@@ -138,7 +134,7 @@ def _holdings(weighing: Record, afterstate: Record) -> int:
     hand, size = afterstate["hand"], afterstate["hand_size"]
     offered, in_runs = ranks_of(hand), 0
     twins = size - held(hand, KING) - count_bits(offered)
-    value = weighing["ace"] * held(ranks_in(hand), ACE)
+    value = weighing["ace"] * held(ranks_in(hand), ACE)  # Taken from `offered`, it compiles to a branch.
     value -= weighing["hand_card"] * size + weighing["twin"] * twins
     for pile in range(MAX_PILES):
         cards = afterstate["piles"][pile]

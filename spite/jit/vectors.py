@@ -112,6 +112,10 @@ def _counts(builder: Any, hand: Any) -> Any:
     return builder.and_(shifted, _WORDS((1 << _COUNT_BITS) - 1))
 
 
+def _is_held(builder: Any, hand: Any) -> Any:
+    return builder.icmp_signed("!=", _counts(builder, hand), _WORDS(0))
+
+
 @intrinsic
 def where_held(_: Any, hand: Any, copies: Any, number: Any) -> Any:
     """``number`` for each card that a hand holds ``copies`` or more times, and 0 for the others."""
@@ -129,8 +133,8 @@ def least_held(_: Any, vector: Any, hand: Any) -> Any:
     most = 2 ** (vector.lanes.element.width - 1) - 1
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        is_held = builder.icmp_signed("!=", _counts(builder, args[1]), _WORDS(0))
-        return reduced(builder, "smin", builder.select(is_held, args[0], vector.lanes(most)))
+        chosen = builder.select(_is_held(builder, args[1]), args[0], vector.lanes(most))
+        return reduced(builder, "smin", chosen)
 
     return types.int64(vector, types.int64), generate
 
@@ -140,7 +144,6 @@ def held_bits(_: Any, hand: Any) -> Any:
     """A number in which bit ``card`` is set for each card that a hand holds."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        is_held = builder.icmp_signed("!=", _counts(builder, args[0]), _WORDS(0))
-        return builder.zext(builder.bitcast(is_held, ir.IntType(WIDTH)), ir.IntType(64))
+        return builder.zext(builder.bitcast(_is_held(builder, args[0]), ir.IntType(WIDTH)), ir.IntType(64))
 
     return types.int64(types.int64), generate

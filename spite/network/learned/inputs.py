@@ -26,7 +26,7 @@ from spite.engine.state import (
 )
 from spite.jit.decorators import Record, helper
 from spite.jit.native import count_bits
-from spite.jit.vectors import WIDTH, lesser, store
+from spite.jit.vectors import WIDTH, least_held, lesser, store
 from spite.network.rows import Rows, add_row, row_list
 from spite.search.afterstate import PLAN_ENDS, TURN_OVER, card_at
 from spite.search.rank_sets import ALL, ONLY_ACE, ranks_of
@@ -120,9 +120,8 @@ INPUTS = np.dtype(
         ("rivals_ranks", "i8"),
         ("waits", "i8"),  # Of the plan: see _WAITS.
         ("tops", "i8"),  # Of the plan: the ranks on top of the piles.
-        ("rival_lacks", "i2", (WIDTH,)),  # These three are by the rank that a stack wants.
-        ("missing", "i2", (WIDTH,)),
-        ("lacks", "i2", (WIDTH,)),
+        ("rival_lacks", "i2", (WIDTH,)),  # By the rank that a stack wants.
+        ("missing", "i2", (WIDTH,)),  # Of the plan, likewise.
         ("unseen", "i8", (_CARDS,)),
         ("breaks_under", "i8", (MAX_PILES, PILE_ROOM + 1)),  # By depth: burials below the top card.
     ],
@@ -258,8 +257,8 @@ def _add_stacks(rows: Rows, view: Record, afterstate: Record, inputs: Record) ->
     offered = _twice_round(in_hand | ranks_of(inputs["tops"]))
     on_ways = missing_ranks(payoff, in_hand, afterstate["piles"])
     store(on_ways, inputs["missing"])
-    store(still_needed(view, on_ways, kings), inputs["lacks"])
-    lacks = rival_lacks = _MOST_LACKING
+    lacks = min(least_held(still_needed(view, on_ways, kings), wanted), _MOST_LACKING)
+    rival_lacks = _MOST_LACKING
     in_reach = 0
     for _ in range(view["rules"]["centre_stacks"]):
         rank = lowest_rank(wanted)
@@ -271,7 +270,6 @@ def _add_stacks(rows: Rows, view: Record, afterstate: Record, inputs: Record) ->
         rows = _add(rows, _STACK_THREAT, inputs["rival_lacks"][rank], rivals_gap, int(end == TURN_OVER))
         rows = _add(rows, _STACK_WAY, min(count_bits(missing), _MOST_LACKING), gap, missing & ONLY_ACE)
         rows = _add(rows, _STACK_NEXT, _window(offered, rank), _window(inputs["rivals_ranks"], rank), 0)
-        lacks = min(lacks, inputs["lacks"][rank])
         rival_lacks = min(rival_lacks, inputs["rival_lacks"][rank])
         in_reach |= _reach(offered, rank, kings)
     rows = _add(rows, _LACKING, lacks, rival_lacks, end)
